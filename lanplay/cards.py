@@ -1,0 +1,45 @@
+"""What a card and a deck are."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+CardKind = Literal["picture", "text", "trait"]
+
+# Each colour stands for one side of a personality.
+TRAIT_COLOURS: dict[str, str] = {
+    "orange": "getting along",
+    "red": "drive and temper",
+    "yellow": "fun and flair",
+    "blue": "thinking",
+    "purple": "inner life",
+    "grey": "order and habits",
+    "green": "partners and family",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    id: str
+    kind: CardKind
+    text: str
+    # A trait's definition, a picture's description, or what sort of text this is.
+    detail: str = ""
+    colour: str = ""
+
+    def as_json(self) -> dict[str, str]:
+        fields = {"id": self.id, "kind": self.kind, "text": self.text}
+        if self.kind == "trait":
+            fields |= {"definition": self.detail, "colour": self.colour}
+        elif self.detail:
+            fields["description"] = self.detail
+        return fields
+
+
+@dataclass(frozen=True, slots=True)
+class Deck:
+    name: str
+    cards: tuple[Card, ...]
+
+    @property
+    def holds_traits(self) -> bool:
+        return self.cards[0].kind == "trait"

@@ -1,0 +1,1 @@
+"""Card data, and reading players' own decks."""

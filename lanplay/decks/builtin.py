@@ -1,0 +1,17 @@
+"""The two decks that come with the game."""
+
+import json
+from functools import cache
+from pathlib import Path
+
+from lanplay.cards import Card, Deck
+
+_DATA = Path(__file__).with_name("data")
+_FILES = {"one-of-us": ("pictures.json", "texts.json"), "orangino": ("traits.json",)}
+BUILTIN_DECKS = tuple(_FILES)
+
+
+@cache
+def builtin_deck(name: str) -> Deck:
+    rows = [row for file in _FILES[name] for row in json.loads((_DATA / file).read_bytes())]
+    return Deck(name, tuple(Card(**row) for row in rows))

@@ -1,0 +1,1 @@
+"""The lanplay protocol as pure state machines: no socket, clock, file or game."""
