@@ -1,0 +1,157 @@
+"""Rasterise art/*.svg into the picture cards: python -m tools.draw_pictures [--sheets FOLDER]
+
+One SVG is one card. Its file name gives the id, its <title> the caption and its <desc> the
+description. Draw on a 32 by 32 grid, over an opaque background, in flat colours from the
+xterm-256 palette; whole-number edges stay sharpest.
+"""
+
+import argparse
+import base64
+import io
+import json
+import sys
+import zlib
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+from xml.etree import ElementTree
+
+import resvg_py
+from PIL import Image
+
+from lanplay.decks.pictures import SIZES, XTERM_COLOURS
+
+ROOT = Path(__file__).resolve().parent.parent
+ART = ROOT / "art"
+DATA = ROOT / "lanplay" / "decks" / "data"
+
+SAMPLES_PER_SIDE = 6
+# How strongly a colour that is rare in the picture is preferred within one pixel. Without
+# it, eyes and thin lines lose every vote to what lies behind them.
+DETAIL_BIAS = 0.15
+
+SHEET_COLUMNS, SHEET_ROWS = 7, 5
+SHEET_TILE, SHEET_GAP = 192, 12
+SHEET_BACKGROUNDS = {"dark": "#121212", "light": "#ffffff"}
+
+PALETTE = [
+    channel
+    for number in range(256)
+    for channel in bytes.fromhex(XTERM_COLOURS.get(number, "#000000")[1:])
+]
+COLOUR_NUMBERS = {colour: number for number, colour in XTERM_COLOURS.items()}
+
+
+class ArtError(Exception):
+    """An SVG that can't become a card."""
+
+
+@dataclass(frozen=True)
+class Picture:
+    card: dict[str, str]
+    # By size: one xterm colour number a pixel, row by row.
+    rasters: dict[int, bytes]
+
+
+def read_picture(path: Path) -> Picture:
+    svg = path.read_text(encoding="utf-8")
+    try:
+        return Picture(read_card(path.stem, svg), {size: rasterise(svg, size) for size in SIZES})
+    except (ArtError, ElementTree.ParseError) as error:
+        raise ArtError(f"{path.name}: {error}") from error
+
+
+def read_card(slug: str, svg: str) -> dict[str, str]:
+    root = ElementTree.fromstring(svg)
+    caption, description = root.findtext("{*}title"), root.findtext("{*}desc")
+    if not caption or not description:
+        raise ArtError("needs a <title> and a <desc>")
+    return {"id": f"picture-{slug}", "kind": "picture", "text": caption, "detail": description}
+
+
+def rasterise(svg: str, size: int) -> bytes:
+    """Give each pixel one of the colours drawn in it: blends turn to mud in 256 colours."""
+    samples = sample_colours(svg, size * SAMPLES_PER_SIDE)
+    weights = {number: area**-DETAIL_BIAS for number, area in Counter(samples.tobytes()).items()}
+    raster = bytearray()
+    for top in range(0, samples.height, SAMPLES_PER_SIDE):
+        for left in range(0, samples.width, SAMPLES_PER_SIDE):
+            box = (left, top, left + SAMPLES_PER_SIDE, top + SAMPLES_PER_SIDE)
+            cell = samples.crop(box).tobytes()
+            raster.append(max((cell.count(n) * weights[n], n) for n in set(cell))[1])
+    return bytes(raster)
+
+
+def sample_colours(svg: str, side: int) -> Image.Image:
+    """Render without anti-aliasing, to an image whose values are xterm colour numbers."""
+    png = resvg_py.svg_to_bytes(
+        svg, width=side, height=side, shape_rendering="crisp_edges", skip_system_fonts=True
+    )
+    image = Image.open(io.BytesIO(png)).convert("RGBA")
+    if image.size != (side, side):
+        raise ArtError("needs a square viewBox")
+    if image.getchannel("A").getextrema() != (255, 255):
+        raise ArtError("needs an opaque background")
+    colours = image.convert("RGB").tobytes().hex(" ", 3).split()
+    numbers = {colour: COLOUR_NUMBERS.get(f"#{colour}", 0) for colour in set(colours)}
+    if strays := sorted(f"#{colour}" for colour, number in numbers.items() if not number):
+        raise ArtError(f"not in the xterm-256 palette: {', '.join(strays[:5])}")
+    return Image.frombytes("L", image.size, bytes(map(numbers.__getitem__, colours)))
+
+
+def write_package_data(pictures: list[Picture], folder: Path) -> None:
+    packed = {
+        picture.card["id"]: {
+            size: base64.b64encode(zlib.compress(raster, 9)).decode()
+            for size, raster in picture.rasters.items()
+        }
+        for picture in pictures
+    }
+    cards = [picture.card for picture in pictures]
+    for name, content in (("pictures.json", cards), ("pixels.json", packed)):
+        text = json.dumps(content, indent=1, ensure_ascii=False) + "\n"
+        (folder / name).write_text(text, encoding="utf-8", newline="\n")
+
+
+def write_contact_sheets(pictures: list[Picture], folder: Path) -> None:
+    """Sheets have no captions, so that a picture has to speak for itself."""
+    folder.mkdir(parents=True, exist_ok=True)
+    per_sheet = SHEET_COLUMNS * SHEET_ROWS
+    for page, start in enumerate(range(0, len(pictures), per_sheet), start=1):
+        for size in SIZES:
+            for theme, background in SHEET_BACKGROUNDS.items():
+                sheet = contact_sheet(pictures[start : start + per_sheet], size, background)
+                sheet.save(folder / f"{size}px-{theme}-{page}.png")
+
+
+def contact_sheet(pictures: list[Picture], size: int, background: str) -> Image.Image:
+    step = SHEET_TILE + SHEET_GAP
+    extent = (SHEET_COLUMNS * step + SHEET_GAP, SHEET_ROWS * step + SHEET_GAP)
+    sheet = Image.new("RGB", extent, background)
+    for place, picture in enumerate(pictures):
+        tile = Image.frombytes("P", (size, size), picture.rasters[size])
+        tile.putpalette(PALETTE)
+        row, column = divmod(place, SHEET_COLUMNS)
+        enlarged = tile.resize((SHEET_TILE, SHEET_TILE), Image.Resampling.NEAREST)
+        sheet.paste(enlarged, (SHEET_GAP + column * step, SHEET_GAP + row * step))
+    return sheet
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("--sheets", type=Path, metavar="FOLDER", help="also write contact sheets")
+    arguments = parser.parse_args()
+    try:
+        pictures = [read_picture(path) for path in sorted(ART.glob("*.svg"), key=lambda p: p.stem)]
+    except ArtError as error:
+        sys.exit(str(error))
+    write_package_data(pictures, DATA)
+    if arguments.sheets:
+        write_contact_sheets(pictures, arguments.sheets)
+    print(f"Drew {len(pictures)} pictures.")
+
+
+if __name__ == "__main__":
+    main()
