@@ -1,0 +1,1 @@
+"""Discovery and links: the only code that touches sockets. docs/links.md gives the bytes."""

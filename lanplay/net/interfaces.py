@@ -1,0 +1,98 @@
+"""This laptop's addresses, as they are now."""
+
+import functools
+import ipaddress
+import re
+import socket
+import sys
+
+import ifaddr
+import trio
+
+from lanplay.net.addresses import IP, Local, Reach, parse_ip
+from lanplay.net.pacing import log
+
+SocketAddress = tuple[str, int] | tuple[str, int, int, int]
+
+_VIRTUAL_ADAPTER = re.compile(
+    r"^(docker|br-|bridge|veth|virbr|lxc|lxd|cni|podman|vmnet|vbox|u?tun|tap|wg|zt|ppp|ipsec"
+    r"|awdl|llw|anpi)|vpn|virtual|vmware|wireguard|wintun|tailscale|zerotier|nordlynx|bluetooth",
+    re.IGNORECASE,
+)
+
+
+def family_of(ip: IP) -> socket.AddressFamily:
+    return socket.AF_INET6 if ip.version == 6 else socket.AF_INET
+
+
+def socket_address(ip: IP, port: int, scope: int = 0) -> SocketAddress:
+    return (str(ip), port, 0, scope) if ip.version == 6 else (str(ip), port)
+
+
+def scan(only: IP | None) -> Reach:
+    """With no network, falls back to loopback: two players on one laptop still meet."""
+    if only is not None and only.is_loopback:
+        return Reach((_loopback(only),), only)
+    found = [
+        local
+        for local in _listed()
+        if not local.ip.is_loopback and only in (None, local.ip) and _can_bind(local)
+    ]
+    found.sort(key=_rank)
+    if only is not None:
+        return Reach(tuple(found[:1]), only)
+    return Reach(tuple(found) or (_loopback(parse_ip("127.0.0.1")),))
+
+
+async def scan_without_blocking(only: IP | None) -> Reach:
+    if sys.platform == "win32":
+        # GetAdaptersAddresses is slow. Elsewhere the scan costs less than a hop to a thread.
+        return await trio.to_thread.run_sync(scan, only, abandon_on_cancel=True)
+    await trio.lowlevel.checkpoint()
+    return scan(only)
+
+
+def _loopback(ip: IP) -> Local:
+    return Local(ipaddress.ip_interface(ip), "loopback", 0)
+
+
+def _listed() -> list[Local]:
+    try:
+        adapters = ifaddr.get_adapters()
+    except (OSError, ValueError) as error:
+        log("can't list the interfaces: %s", error)
+        return []
+    return [
+        _local(
+            address.ip if isinstance(address.ip, str) else address.ip[0],
+            address.network_prefix,
+            adapter.nice_name,
+            adapter.index or 0,
+        )
+        for adapter in adapters
+        # macOS gives its loopback adapter a link-local address too.
+        if adapter.name != "lo0"
+        for address in adapter.ips
+    ]
+
+
+@functools.lru_cache(maxsize=256)
+def _local(host: str, prefix: int, adapter: str, index: int) -> Local:
+    # Windows reports an unknown prefix as 255.
+    prefix = min(prefix, ipaddress.ip_address(host).max_prefixlen)
+    subnet = ipaddress.ip_interface(f"{host}/{prefix}")
+    return Local(subnet, adapter, index, virtual=bool(_VIRTUAL_ADAPTER.search(adapter)))
+
+
+def _can_bind(local: Local) -> bool:
+    """An address is listed before it is usable, and on Windows while its cable is out."""
+    try:
+        with socket.socket(family_of(local.ip), socket.SOCK_DGRAM) as probe:
+            probe.bind(socket_address(local.ip, 0, local.scope))
+    except OSError:
+        return False
+    return True
+
+
+def _rank(local: Local) -> tuple[bool, bool, int]:
+    return local.virtual, local.ip.is_link_local, local.ip.version

@@ -1,0 +1,54 @@
+"""Every bound and timer of the network layer. docs/links.md explains them to others."""
+
+KIB = 1024
+MIB = 1024 * KIB
+
+# Below every system's range of ephemeral ports, and the blocks that Windows reserves there.
+DEFAULT_PORT = 24816
+
+MAX_PAYLOAD_BYTES = 256 * KIB
+FRAMES_PER_S = 10_000
+FRAME_BURST = 20_000
+BYTES_PER_S = 8 * MIB
+BYTE_BURST = 32 * MIB
+FRAMES_PER_TURN = 32
+
+MAX_QUEUE_BYTES = 32 * MIB
+MAX_ALL_QUEUES_BYTES = 128 * MIB
+QUEUE_STALL_S = 10.0
+FLUSH_S = 2.0
+
+HEARTBEAT_S = 1.0
+DOUBT_S = 2.0
+SILENCE_S = 3.5
+
+# Together these stay under the 256 open files that macOS gives a process.
+MAX_LINKS = 64
+MAX_HALF_OPEN = 64
+MAX_DIALS = 64
+
+MAX_STRANGER_DIALS = 32
+STRANGER_DIALS_PER_S = 100
+HANDSHAKES_PER_S = 50
+ACCEPTS_PER_S = 1000
+# The system repeats an unanswered SYN after 1 s, so this sends one a second.
+CONNECT_S = 1.9
+HANDSHAKE_S = 4.0
+
+REDIAL_S = 0.5
+SLOW_REDIAL_S = 5.0
+FRESH_NEWS_S = 10.0
+FORGET_S = 600.0
+FIRST_BACK_OFF_S = 2.0
+MAX_BACK_OFF_S = 60.0
+
+MAX_PEERS = 256
+MAX_ADDRESSES = 8
+MAX_JOINS = 16
+MAX_OTHER_VERSIONS = 8
+OTHER_VERSION_S = 15.0
+
+# zeroconf ignores a packet that it also heard in the last second.
+SEEKING_ANNOUNCE_S = 1.05
+SETTLED_ANNOUNCE_S = 10.0
+MDNS_RESPONSES_PER_S = 500

@@ -1,0 +1,221 @@
+"""The network as the rest of lanplay sees it: links to keys, and frames on them."""
+
+import itertools
+import socket
+from collections.abc import Iterable, Sequence
+
+import trio
+
+from lanplay.errors import LanplayError
+from lanplay.net import limits
+from lanplay.net.addresses import Reach, parse_address, parse_hints, parse_interface
+from lanplay.net.adverts import Advert
+from lanplay.net.certificate import KEY_BYTES
+from lanplay.net.channel import close_socket
+from lanplay.net.dialler import Dialler
+from lanplay.net.discovery import Discovery, Plan
+from lanplay.net.handshake import Greeter
+from lanplay.net.interfaces import scan, scan_without_blocking
+from lanplay.net.listening import Reception, candidate_ports, listen_on_first_free
+from lanplay.net.mesh import Listener, Mesh
+from lanplay.net.pacing import Bell, log
+from lanplay.net.peers import PeerBook
+from lanplay.net.status import OtherVersions, Status, interface_problem, join_problem, port_problem
+from lanplay.net.tls import Credentials
+from lanplay.net.wire import Preamble
+
+__all__ = ["Listener", "Network", "Status"]
+
+_FLUSH_POLL_S = 0.005
+_OVERSLEPT_S = 0.1
+
+
+class Network:
+    """Use it from the trio thread. `port=0` takes any free port."""
+
+    def __init__(
+        self,
+        seed: bytes,
+        listener: Listener,
+        *,
+        interface: str | None,
+        port: int | None,
+        discover: bool = True,
+    ) -> None:
+        self.status = Status()
+        self.port = 0
+        self._listener = listener
+        self._interface = interface
+        self._asked_port = port
+        self._discover = discover
+        self._reach = Reach(())
+        self._startup_problem: str | None = None
+        self._sockets: list[socket.socket] = []
+        self._review = Bell()
+        self._other_versions = OtherVersions()
+        self._credentials = Credentials(seed)
+        self._book = PeerBook()
+        self._mesh = Mesh(listener, self._book, self._links_changed)
+        greeter = Greeter(self._credentials, self._mesh, lambda: self.port, self._met_other_version)
+        self._reception = Reception(greeter)
+        self._dialler = Dialler(greeter, self._mesh, self._book, self._reach, self._review.ring)
+        self._discovery = Discovery(self._credentials.key, self._found, self._review.ring)
+
+    async def run(self, task_status: trio.TaskStatus[None] = trio.TASK_STATUS_IGNORED) -> None:
+        """Runs until cancelled. Whatever may mend itself is a problem in `status`, not an error."""
+        if not 0 <= (self._asked_port or 0) < 65536:
+            raise LanplayError(f"There is no port {self._asked_port}. Give one from 1 to 65535.")
+        reach = scan(parse_interface(self._interface))
+        try:
+            async with trio.open_nursery() as nursery:
+                self._mesh.nursery = nursery
+                self._move_to(reach)
+                self._start_listening(nursery)
+                self._refresh()
+                if self._discover:
+                    nursery.start_soon(self._discovery.run)
+                nursery.start_soon(self._dialler.run)
+                nursery.start_soon(self._report_changes)
+                task_status.started()
+                await self._keep_time(nursery)
+        finally:
+            self._mesh.links.clear()
+            for sock in self._sockets:
+                close_socket(sock)
+
+    def send(self, key: bytes, payload: bytes) -> None:
+        """Never blocks. With no link to `key`, does nothing."""
+        if len(payload) > limits.MAX_PAYLOAD_BYTES:
+            raise ValueError(f"a payload of {len(payload)} bytes doesn't fit in a frame")
+        if link := self._mesh.links.get(key):
+            link.send(payload)
+
+    async def flush(self) -> None:
+        """Until the system has every frame sent so far, or for FLUSH_S."""
+        with trio.move_on_after(limits.FLUSH_S):
+            await trio.lowlevel.checkpoint()
+            while not all(link.flushed for link in self._mesh.links.values()):
+                await trio.sleep(_FLUSH_POLL_S)
+
+    def join(self, address: str) -> None:
+        """Keeps a link to whoever listens there. Raises LanplayError if it is no address."""
+        self._dialler.join(parse_address(address))
+        self._review.ring()
+
+    def learn(self, key: bytes, addresses: Sequence[str]) -> None:
+        """Takes a peer's word for where `key` may be. What isn't plausible is ignored."""
+        if len(key) != KEY_BYTES or key == self._credentials.key:
+            return
+        hints = parse_hints(itertools.islice(addresses, limits.MAX_ADDRESSES))
+        endpoints = [hint for hint in hints if self._reach.believes(hint.ip)]
+        if endpoints and self._book.hint(key, endpoints, trio.current_time()):
+            self._dialler.bell.ring()
+
+    def addresses_of(self, key: bytes) -> tuple[str, ...]:
+        """Hints are left out, or a false one would go round the table for ever."""
+        if key == self._credentials.key:
+            return self.status.addresses
+        endpoints = self._book.peers[key].first_hand if key in self._book.peers else ()
+        return tuple(map(str, endpoints[: limits.MAX_ADDRESSES]))
+
+    def favour(self, keys: Iterable[bytes]) -> None:
+        """Replaces the set of peers that are never evicted or forgotten, and are dialled first."""
+        favoured = frozenset(keys) - {self._credentials.key}
+        if favoured != self._book.favoured:
+            self._book.favoured = favoured
+            self._links_changed()
+
+    async def _keep_time(self, nursery: trio.Nursery) -> None:
+        """One timer does all the periodic work, since each wake-up costs an idle laptop."""
+        wake_at = beat_at = trio.current_time()
+        while True:
+            await trio.sleep_until(wake_at)
+            now = trio.current_time()
+            late_s = now - wake_at
+            wake_at = self._mesh.check(now, late_s if late_s > _OVERSLEPT_S else 0.0)
+            if now >= beat_at:
+                beat_at = now + limits.HEARTBEAT_S
+                self._mesh.beat(now)
+                self._book.forget_stale(now)
+                self._move_to(await scan_without_blocking(self._reach.only))
+                self._start_listening(nursery)
+                self._report()
+            wake_at = min(wake_at, beat_at)
+
+    def _move_to(self, reach: Reach) -> None:
+        if reach != self._reach:
+            log("our addresses: %s", ", ".join(str(local.ip) for local in reach.locals))
+            self._reach = reach
+            self._mesh.drop_stranded(reach)
+            self._dialler.move_to(reach)
+
+    def _start_listening(self, nursery: trio.Nursery) -> None:
+        if self._sockets or not self._reach.locals:
+            return
+        # Nobody types the address of a demo, so it leaves the usual port to a real game.
+        usual = limits.DEFAULT_PORT if self._discover else 0
+        wanted = usual if self._asked_port is None else self._asked_port
+        try:
+            self._credentials.load()
+            ports = candidate_ports(wanted, self._credentials.key)
+            self._sockets = listen_on_first_free(ports, self._reach)
+        except OSError as error:
+            self._startup_problem = f"lanplay can't take connections ({error}). Still trying."
+            return
+        self._startup_problem = None
+        self.port = self._sockets[0].getsockname()[1]
+        log("listening on port %d", self.port)
+        for sock in self._sockets:
+            nursery.start_soon(self._reception.serve, sock)
+
+    def _found(self, adverts: list[Advert]) -> None:
+        now = trio.current_time()
+        fresh = set()
+        for instance, key, _, advertised in adverts:
+            endpoints = [endpoint for endpoint in advertised if self._reach.believes(endpoint.ip)]
+            is_peer = endpoints and key != self._credentials.key
+            if is_peer and self._book.advertise(key, instance, endpoints, now):
+                fresh.add(key)
+        if fresh or not all(self._mesh.is_sound(advert.key, now) for advert in adverts):
+            self._dialler.hurry(fresh)
+
+    def _met_other_version(self, preamble: Preamble, address: str) -> None:
+        log("%s speaks version %d", address, preamble.version)
+        self._other_versions.add(preamble, address, trio.current_time())
+        self._review.ring()
+
+    def _links_changed(self) -> None:
+        self._dialler.bell.ring()
+        self._review.ring()
+
+    async def _report_changes(self) -> None:
+        self._listener.network_changed()
+        while True:
+            await self._review.wait()
+            self._report()
+
+    def _report(self) -> None:
+        before = self.status
+        self._refresh()
+        if self.status != before:
+            self._listener.network_changed()
+
+    def _refresh(self) -> None:
+        reach, links = self._reach, self._mesh.links
+        seeking = not links or not self._book.favoured <= links.keys()
+        self._discovery.steer(Plan(reach, self.port) if self.port else None, seeking=seeking)
+        problems = [
+            interface_problem(reach),
+            self._startup_problem,
+            port_problem(self._asked_port, self.port),
+            self._discovery.problem,
+        ]
+        for address, result in self._dialler.joins.items():
+            # Once someone has answered there, their absence is the table's news, not ours.
+            if not (result and result.key):
+                problems.append(join_problem(address, result and result.outcome, reach))
+        self.status = Status(
+            addresses=tuple(map(str, reach.endpoints(self.port))) if self.port else (),
+            problems=tuple(filter(None, problems)),
+            other_versions=self._other_versions.current(trio.current_time()),
+        )

@@ -1,0 +1,62 @@
+"""What the lobby shows about the network, in plain sentences. Pure."""
+
+from dataclasses import dataclass
+
+from lanplay.net import limits
+from lanplay.net.addresses import Endpoint, NamedHost, Reach
+from lanplay.net.handshake import Outcome
+from lanplay.net.wire import Preamble
+
+
+@dataclass(frozen=True)
+class Status:
+    addresses: tuple[str, ...] = ()  # What a friend can type, best first.
+    problems: tuple[str, ...] = ()
+    other_versions: tuple[tuple[str, int], ...] = ()  # Address and protocol version.
+
+
+class OtherVersions:
+    """Told apart by their preambles, so that a laptop with three addresses is listed once."""
+
+    def __init__(self) -> None:
+        self._met: dict[Preamble, tuple[str, float]] = {}
+
+    def add(self, preamble: Preamble, address: str, now: float) -> None:
+        if preamble in self._met:
+            self._met[preamble] = (self._met[preamble][0], now)
+        elif len(self._met) < limits.MAX_OTHER_VERSIONS:
+            self._met[preamble] = (address, now)
+
+    def current(self, now: float) -> tuple[tuple[str, int], ...]:
+        self._met = {
+            preamble: (address, met_at)
+            for preamble, (address, met_at) in self._met.items()
+            if now - met_at < limits.OTHER_VERSION_S
+        }
+        return tuple((address, preamble.version) for preamble, (address, _) in self._met.items())
+
+
+def interface_problem(reach: Reach) -> str | None:
+    if not reach.locals:
+        return f"This laptop doesn't have the address {reach.only}. Check --interface."
+    if reach.only is None and reach.loopback_only:
+        return "This laptop is on no network. Connect to the Wi-Fi; lanplay will notice."
+    return None
+
+
+def port_problem(asked: int | None, taken: int) -> str | None:
+    if asked and taken and asked != taken:
+        return f"Port {asked} is busy or not allowed, so lanplay listens on port {taken}."
+    return None
+
+
+def join_problem(
+    address: Endpoint | NamedHost, outcome: Outcome | None, reach: Reach
+) -> str | None:
+    if reach.confined if isinstance(address, NamedHost) else not reach.allows(address.ip):
+        return f"{address} can't be reached from the interface {reach.only}."
+    if outcome is Outcome.OURSELVES:
+        return f"{address} is this player's own address. Type a friend's."
+    if outcome is Outcome.FAILED:
+        return f"No answer from lanplay at {address} yet. Still trying."
+    return None
