@@ -1,0 +1,151 @@
+"""Turns what people typed into cards, and keeps account of all that was changed or left out."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from dataclasses import dataclass
+
+from lanplay.cards import TRAIT_COLOURS, Card
+from lanplay.decks.wire import MAX_CARDS, MAX_TEXT_CHARS
+from lanplay.text import harmless, likeness
+
+_MAX_LISTED = 10
+# Not the ideographic space: in Japanese it is a deliberate part of the text.
+_SPACES = re.compile(r"[^\S\u3000]+")
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
+_INVISIBLE = " \u3000\u200b\u2060\ufeff"
+
+
+class BadFile(Exception):
+    """The cause and the next step. `read_deck` puts the file's name in front."""
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    """Its remark and its fault count only if the cell turns out to be part of a card."""
+
+    text: str
+    remark: str = ""
+    fault: str = ""
+
+
+BLANK = Cell("")
+
+
+def tidy(text: str) -> str:
+    return _SPACES.sub(" ", text).strip(_INVISIBLE)
+
+
+def quoted(text: str) -> str:
+    """People's text, short and safe enough to stand in a message."""
+    text = harmless(tidy(text[:200]))
+    return f'"{text}"' if len(text) <= 40 else f'"{text[:37]}..."'
+
+
+def listed(items: list[str]) -> str:
+    more = len(items) - _MAX_LISTED
+    return ", ".join(items[:_MAX_LISTED]) + (f" and {more:,} more" if more > 0 else "")
+
+
+class Collector:
+    def __init__(self) -> None:
+        self.cards: list[Card] = []
+        self._notes: list[str] = []
+        self._rows_by_remark: dict[str, list[int]] = defaultdict(list)
+        self._first_seen: dict[str, tuple[int, Card]] = {}
+        self._duplicates: list[str] = []
+
+    def note(self, note: str) -> None:
+        self._notes.append(note)
+
+    def remark(self, row: int, remark: str) -> None:
+        """A note that may apply to many rows, and is then given once for all."""
+        rows = self._rows_by_remark[remark]
+        if row not in rows[-1:]:
+            rows.append(row)
+
+    def notes(self) -> tuple[str, ...]:
+        remarks = [
+            f"{'Rows' if rows[1:] else 'Row'} {listed([str(row) for row in rows])}: {remark}"
+            for remark, rows in self._rows_by_remark.items()
+        ]
+        duplicates = self._duplicates[:_MAX_LISTED]
+        if more := len(self._duplicates) - len(duplicates):
+            duplicates.append(f"Further duplicates left out: {more:,}.")
+        return (*self._notes, *remarks, *duplicates)
+
+    def add_text(self, row: int, text: Cell) -> None:
+        if words := self._clean(row, text, "card"):
+            self._add(row, Card(self._next_id(), "text", words))
+        else:
+            self.remark(row, "no text for a card, so left out.")
+
+    def add_trait(self, row: int, trait: Cell, definition: Cell, colour: Cell) -> None:
+        name = self._clean(row, trait, "trait")
+        meaning = self._clean(row, definition, "definition")
+        if name and meaning:
+            self._add(row, Card(self._next_id(), "trait", name, meaning, self._colour(row, colour)))
+        elif name:
+            raise BadFile(f"row {row}: {quoted(name)} has no definition. Add one.")
+        elif meaning:
+            raise BadFile(f"row {row}: the definition {quoted(meaning)} has no trait. Add one.")
+        else:
+            self.remark(row, "no trait or definition, so left out.")
+
+    def _next_id(self) -> str:
+        return f"own-{len(self.cards) + 1}"
+
+    def _add(self, row: int, card: Card) -> None:
+        first_row, first = self._first_seen.setdefault(likeness(card.text), (row, card))
+        if first is card:
+            self.cards.append(card)
+        else:
+            alike = (first.detail, first.colour) == (card.detail, card.colour)
+            self._duplicates.append(
+                f"Row {row}: {quoted(card.text)} is a duplicate of row {first_row}, so left out."
+                + ("" if alike else " Its definition or colour differs; the first was kept.")
+            )
+        if len(self.cards) > MAX_CARDS:
+            raise BadFile(f"row {row}: a deck holds at most {MAX_CARDS:,} cards. Split it up.")
+
+    def _colour(self, row: int, cell: Cell) -> str:
+        typed = self._clean(row, cell, "colour")
+        if not typed:
+            self.remark(row, "no colour given, so grey.")
+        colour = likeness(typed).rstrip(".").replace("gray", "grey") or "grey"
+        if colour not in TRAIT_COLOURS:
+            raise BadFile(
+                f"row {row}: {quoted(typed)} is not a colour of the game."
+                f" Use {', '.join(TRAIT_COLOURS)}, or leave it empty."
+            )
+        return colour
+
+    def _clean(self, row: int, cell: Cell, what: str) -> str:
+        if cell.fault:
+            raise BadFile(f"row {row}: {cell.fault}")
+        typed = tidy(cell.text)
+        # Normalising a huge cell would be slow, and could not make it short enough.
+        text = typed[: 4 * MAX_TEXT_CHARS]
+        text = unicodedata.normalize("NFC", tidy(harmless(_COLOUR_CODE.sub("", text))))
+        if len(text) > MAX_TEXT_CHARS or len(typed) > 4 * MAX_TEXT_CHARS:
+            raise BadFile(
+                f"row {row}: the {what} {quoted(typed)} has {len(typed):,} characters."
+                f" Shorten it to {MAX_TEXT_CHARS}."
+            )
+        if cell.remark:
+            self.remark(row, cell.remark)
+        if "\n" in cell.text.strip():
+            self.remark(row, "a line break inside a card became a space.")
+        if harmless(typed) != typed:
+            self.remark(row, "invisible control codes were removed or replaced.")
+        elif _looks_garbled(typed):
+            self.remark(row, "some letters look garbled in the file itself. Type them again.")
+        return text if likeness(text) else ""
+
+
+def _looks_garbled(text: str) -> bool:
+    """True for UTF-8 that some earlier program opened as Windows-1252 and saved again."""
+    try:
+        return text.encode("cp1252").decode() != text
+    except UnicodeError:
+        return "\ufffd" in text

@@ -1,0 +1,160 @@
+import contextlib
+import unicodedata
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from lanplay.cards import Card
+from lanplay.decks.files import read_deck
+from lanplay.decks.wire import pack_deck, unpack_deck
+from lanplay.errors import LanplayError
+
+CLEAN = 'trait,definition,colour\nNaïve,"Trusts, mostly.",orange\nTidy,Folds socks.,grey\n'
+CARDS = (
+    Card("own-1", "trait", "Naïve", "Trusts, mostly.", "orange"),
+    Card("own-2", "trait", "Tidy", "Folds socks.", "grey"),
+)
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content):
+        path = tmp_path / "ours.csv"
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return read_deck(str(path))
+
+    return read
+
+
+def texts(reading):
+    return [card.text for card in reading.deck.cards]
+
+
+def test_a_clean_file_needs_no_notes(read):
+    reading = read(CLEAN)
+    assert (reading.deck.name, reading.deck.cards, reading.notes) == ("ours", CARDS, ())
+
+
+ENCODINGS = ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+AS_PEOPLE_SAVE_IT = {
+    **{name: CLEAN.encode(name) for name in ENCODINGS},
+    "crlf": CLEAN.replace("\n", "\r\n"),
+    "cr": CLEAN.replace("\n", "\r"),
+    "no last line end": CLEAN.rstrip(),
+    "ctrl-z": CLEAN + "\x1a",
+    "decomposed": unicodedata.normalize("NFD", CLEAN),
+    **{
+        f"separator {separator!r}": (
+            "trait;definition;colour\nNaïve;Trusts, mostly.;orange\nTidy;Folds socks.;grey"
+        ).replace(";", separator)
+        for separator in ";\t|"
+    },
+    "misread mark": "ï»¿" + CLEAN,
+    "sep hint": "sep=,\n" + CLEAN,
+    "spelling": CLEAN.replace("trait,definition,colour", "TRAITS,Definition:,Color (optional)"),
+    "colour spelling": CLEAN.replace("grey", "Gray").replace("orange", "ORANGE."),
+    "order": 'colour,definition,trait\norange,"Trusts, mostly.",Naïve\ngrey,Folds socks.,Tidy',
+    "title": "Our traits, second try\n\nby Ada,,\n" + CLEAN,
+    "empty rows": "\n" + CLEAN.replace("\n", "\n,,\n \n"),
+    "padding": CLEAN + ",,\n" * 150_000,
+    "extra columns": CLEAN.replace("\n", ",by,\n"),
+    "stray spaces": CLEAN.replace(",", " ,  ").replace("s ,", "s,").replace("\n", "\xa0\n"),
+    "line break": CLEAN.replace(", mostly", ",\r\nmostly"),
+    "colour codes": CLEAN.replace("Tidy", "\x1b[32mTidy\x1b[0m"),
+    "pasted": f"```csv\n{CLEAN}```\n",
+    "pasted twice": CLEAN + CLEAN,
+}
+
+
+@pytest.mark.parametrize("form", AS_PEOPLE_SAVE_IT)
+def test_a_file_as_people_save_it_gives_the_same_cards(read, form):
+    assert read(AS_PEOPLE_SAVE_IT[form]).deck.cards == CARDS
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le"])
+def test_cards_in_any_script(read, encoding):
+    cards = ["雨の日　の散歩", "Привет", "می\u200cخواهم", "שלום", "नमस्ते", "👨\u200d👩\u200d👧"]
+    reading = read("\n".join(["text", *cards]).encode(encoding))
+    assert (texts(reading), reading.notes) == (cards, ())
+
+
+def test_without_a_header_each_line_is_a_card_as_typed(read):
+    cards = ["Call, text, or write", '"Oops," she said', "# 1 fan", "007", '"Hi"', "a;b", "=1", "|"]
+    reading = read("\n\n".join(cards))
+    assert (texts(reading), reading.notes) == (cards, ())
+    assert {card.kind for card in reading.deck.cards} == {"text"}
+
+
+def test_one_column_keeps_commas_whether_quoted_or_not(read):
+    reading = read('Our cards\nText\n"Yes, please"\nNo, thanks\n"Oops" is my motto\n"A ""B"""\n')
+    assert texts(reading) == ["Yes, please", "No, thanks", '"Oops" is my motto', 'A "B"']
+
+
+NOTED = [
+    ("Tea\nCake\n TEA\n", 'Row 3: "TEA" is a duplicate of row 1'),
+    ("Tea\n" * 30, "Further duplicates left out: 19."),
+    (CLEAN + "tidy,Other.,red", "differs; the first was kept"),
+    ("text,by,\nTea,Ada,x\n", 'Ignored the columns "by", number 3 (no name).'),
+    ("text,by\nTea,Ada\n,Bo\n", "Row 3: no text for a card"),
+    ("Party\ntext\nTea\n", 'Row 1: "Party" is above the header'),
+    ("a\nb\nc\nd\ne\ntext\nf\n", "Row 6: read as a card"),
+    ('text\n"Tea\nfor two"\n', "Row 2: a line break"),
+    ("trait,definition\nA,B.\nC,D.\n", "Rows 2, 3: no colour given, so grey."),
+    ("Tea\nCa\x07ke\u202e\n", "Row 2: invisible control codes"),
+    ("Tea\nCafÃ©\n", "Row 2: some letters look garbled"),
+    (b"Tea\nCaf\xe9\n", 'Windows-1252. If "Café" in row 2'),
+    ("Kind;Helps.\nTidy;Folds.\n", "This may be a table"),
+]
+
+
+@pytest.mark.parametrize(("content", "note"), NOTED, ids=[note for _, note in NOTED])
+def test_nothing_is_dropped_or_changed_silently(read, content, note):
+    assert note in "\n".join(read(content).notes)
+
+
+def test_a_trait_with_no_colour_is_grey(read):
+    assert read("trait,definition,colour\nKind,Helps.").deck.cards[0].colour == "grey"
+
+
+REFUSED = [
+    ("", "it has no cards"),
+    ("text\n", "no cards. Type"),
+    (CLEAN + "Loud,,red", 'row 4: "Loud" has no definition'),
+    (CLEAN + ",Is heard.,red", 'row 4: the definition "Is heard." has no trait'),
+    (CLEAN + "Loud,Is heard.,pink", 'row 4: "pink" is not a colour'),
+    (CLEAN + "Loud,Is heard, often.,red", 'row 4: "red" is beyond the last column'),
+    (CLEAN + 'Loud,"Is heard,red\nShy,Hides.,red', "row 4: a quotation mark"),
+    ('text\n"a\nb"\n' + "x" * 301, "row 3: the card"),
+    ("Tea\n" + "x" * 100_001, "row 2: it has 100,001 characters"),
+    ("trait,colour\nKind,red", 'row 1: "trait" needs a column "definition"'),
+    ("text,trait,definition\na,b,c", "row 1: .* Keep one of the two"),
+    ("text,Text\na,b", "row 1: more than one column"),
+    ("Café\n".encode() + b"Cr\xe8me\n", "row 2: this row is not UTF-8"),
+    ("Tea\nПривет".encode("cp1251"), "row 2: the letters are in an unknown encoding"),
+    ("a\nb".encode("utf-16")[:-1], "row 2: this is not valid UTF-16"),
+    (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x20\0\0\0\x20", "not text"),
+    (b"{\\rtf1\\ansi Tea}", "rich text"),
+    (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "old Office file"),
+]
+
+
+@pytest.mark.parametrize(("content", "message"), REFUSED, ids=[text for _, text in REFUSED])
+def test_a_refusal_gives_the_row_and_the_cause(read, content, message):
+    with pytest.raises(LanplayError, match=rf"ours\.csv: .*{message}"):
+        read(content)
+
+
+PIECES = st.sampled_from(
+    [*(s.encode() for s in ["text", "trait,definition", "red", "\u202e", "\u0301", "\u3000"])]
+    + [bytes([byte]) for byte in b'a,;\t"\n\r \0\x1b\xe9\xff\xfe\x81']
+)
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=300)
+@given(st.lists(PIECES, max_size=20).map(b"".join))
+def test_any_file_is_refused_or_gives_a_deck_that_peers_accept(read, content):
+    deck = None
+    with contextlib.suppress(LanplayError):
+        deck = read(content).deck
+    assert deck is None or unpack_deck(pack_deck(deck)) == deck

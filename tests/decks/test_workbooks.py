@@ -1,0 +1,172 @@
+import datetime
+import io
+import struct
+import tracemalloc
+import zipfile
+
+import openpyxl
+import pytest
+
+from lanplay.cards import Card
+from lanplay.decks.files import read_deck
+from lanplay.decks.workbook import MAX_UNPACKED_BYTES
+from lanplay.errors import LanplayError
+
+SHEET = "xl/worksheets/sheet1.xml"
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(data):
+        # Content decides, not the name.
+        path = tmp_path / "ours.csv"
+        path.write_bytes(data)
+        return read_deck(str(path))
+
+    return read
+
+
+def workbook(*sheets, number_format="General", hide_first=False):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for number, rows in enumerate(sheets, start=1):
+        sheet = book.create_sheet(f"Sheet{number}")
+        for row in rows:
+            sheet.append(row)
+        sheet["A2"].number_format = number_format
+    if hide_first:
+        book.worksheets[0].sheet_state = "hidden"
+    file = io.BytesIO()
+    book.save(file)
+    return file.getvalue()
+
+
+def edited(data, old, new):
+    file = io.BytesIO()
+    with (
+        zipfile.ZipFile(io.BytesIO(data)) as source,
+        zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as target,
+    ):
+        assert old in source.read(SHEET)
+        for name in sorted(source.namelist(), key=SHEET.__eq__):
+            content = source.read(name)
+            target.writestr(name, content.replace(old, new, 1) if name == SHEET else content)
+    return file.getvalue()
+
+
+def texts(reading):
+    return [card.text for card in reading.deck.cards]
+
+
+def test_a_sheet_as_people_lay_it_out(read):
+    rows = [
+        ["Our traits"],
+        [],
+        [None, " Color ", "Added", "Definition", "TRAIT"],
+        [None, "Red", datetime.date(2024, 1, 2), "Shouts,_x000D_\noften.", " Громкий "],
+    ]
+    reading = read(workbook(rows))
+    assert reading.deck.cards == (Card("own-1", "trait", "Громкий", "Shouts, often.", "red"),)
+    assert 'Ignored the column "Added".' in reading.notes
+
+
+@pytest.mark.parametrize(
+    ("value", "number_format", "typed"),
+    [
+        (1984, "General", "1984"),
+        (0, "General", "0"),
+        (0.1 + 0.2, "General", "0.3"),
+        (7, "000", "007"),
+        (2.5, "0.00", "2.50"),
+        (1.1, "0%", "110%"),
+        (1000000, "#,##0", "1,000,000"),
+        (5, '"$"#,##0_);[Red]("$"#,##0)', "$5"),
+        (9.99, "[$£-809]#,##0.00", "£9.99"),
+        (True, "General", "TRUE"),
+        (datetime.time(9, 30), "h:mm", "9:30"),
+        (datetime.date(1999, 12, 31), "yyyy\\-mm\\-dd", "1999-12-31"),
+    ],
+)
+def test_a_card_that_the_spreadsheet_took_for_a_number(read, value, number_format, typed):
+    reading = read(workbook([["text"], [value]], number_format=number_format))
+    assert (texts(reading), reading.notes) == ([typed], ())
+
+
+def test_a_number_shown_in_some_other_way_is_noted(read):
+    reading = read(workbook([["text"], [0.5]], number_format="# ?/?"))
+    assert texts(reading) == ["0.5"]
+    assert reading.notes[0].startswith("Row 2: read as a plain number")
+
+
+@pytest.mark.parametrize(
+    ("value", "number_format", "cause"),
+    [
+        (datetime.date(2024, 1, 2), "d-mmm", "for a date"),
+        ("#NAME?", "General", "shows the error"),
+        ("=A1", "General", "no saved result"),
+        (1.2e19, "General", "rounded a long number"),
+    ],
+)
+def test_a_card_that_cannot_be_recovered_is_refused(read, value, number_format, cause):
+    with pytest.raises(LanplayError, match=f"row 2: .*{cause}.*apostrophe"):
+        read(workbook([["text"], [value]], number_format=number_format))
+
+
+def test_a_formula_gives_its_saved_result(read):
+    data = workbook([["text"], ["=1+1"], ['=""'], ["Tea"]])
+    data = edited(data, b"<f>1+1</f>", b"<f>1+1</f><v>2</v>")
+    assert texts(read(edited(data, b'<c r="A3"', b'<c r="A3" t="str"'))) == ["2", "Tea"]
+
+
+def test_the_first_visible_sheet_with_a_header_is_read_and_the_rest_are_named(read):
+    sheets = [["text"], ["Old"]], [["Read me"]], [["text"], ["Tea"]], []
+    reading = read(workbook(*sheets, hide_first=True))
+    assert texts(reading) == ["Tea"]
+    assert reading.notes == ('Read only the sheet "Sheet3", and not "Sheet1", "Sheet2".',)
+
+
+def test_only_a_single_column_can_do_without_a_header(read):
+    assert texts(read(workbook([["Tea"], ["Cake"]]))) == ["Tea", "Cake"]
+    with pytest.raises(LanplayError, match="row 2: several columns, but no header"):
+        read(workbook([["Tea"], ["Cake", "Ada"]]))
+
+
+def test_a_wrongly_declared_size_loses_no_cards(read):
+    data = edited(workbook([["text"], ["Tea"], ["Cake"]]), b'ref="A1:A3"', b'ref="A1:A2"')
+    assert texts(read(data)) == ["Tea", "Cake"]
+
+
+SMALL = [["text"], ["Tea"]]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "times", "cause"),
+    [
+        (b"Tea", b"a", MAX_UNPACKED_BYTES, "unpacks to more than 32 MiB"),
+        (b"<sheetPr>", b"<a/>", 1_000_000, "far more cells"),
+        (b"</sheetData>", b'<row><c r="XFD1"/></row>', 200, "far more cells"),
+        (b"<worksheet", b'<!DOCTYPE a [<!ENTITY b "c">]><worksheet', 1, "damaged"),
+        (b"</sheetData>", b"<", 1, "damaged"),
+    ],
+    ids=["bytes", "tags", "gaps", "entities", "broken"],
+)
+def test_a_bloated_or_broken_workbook_is_refused(read, old, new, times, cause):
+    tail = old if times > 1 else b""
+    with pytest.raises(LanplayError, match=cause):
+        read(edited(workbook(SMALL), old, new * times + tail))
+
+
+def test_a_part_that_lies_about_its_size_is_never_inflated(read):
+    data = bytearray(edited(workbook(SMALL), b"Tea", b"a" * MAX_UNPACKED_BYTES))
+    struct.pack_into("<I", data, data.rindex(b"PK\x01\x02") + 24, 1000)
+    tracemalloc.start()
+    with pytest.raises(LanplayError, match="damaged"):
+        read(data)
+    _, peak_bytes = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak_bytes < MAX_UNPACKED_BYTES / 2
+
+
+def test_a_workbook_cut_short_is_refused(read):
+    with pytest.raises(LanplayError, match="damaged"):
+        read(workbook(SMALL)[:-100])
