@@ -94,6 +94,11 @@ def parse_interface(text: str | None) -> IP | None:
     )
 
 
+def check_port(port: int | None) -> None:
+    if port is not None and not 0 <= port < 65536:
+        raise LanplayError(f"There is no port {port}. Give one from 1 to 65535.")
+
+
 @dataclass(frozen=True)
 class Local:
     """One address of this laptop."""

@@ -123,7 +123,10 @@ class Greeter:
             token = self._mesh.token_for(key, trio.current_time())
             channel.write(Hello(self._own_port(), token).encode())
             await channel.drain()
-        hello = parse_hello(await channel.read_exactly(HELLO_BYTES))
+        try:
+            hello = parse_hello(await channel.read_exactly(HELLO_BYTES))
+        except ConnectionLost:  # This is how the chooser turns a duplicate down.
+            return Result(Outcome.FAILED, key)
         now = trio.current_time()
         if not self._mesh.admits(key, channel.remote_ip, now):
             return Result(Outcome.FAILED, key)

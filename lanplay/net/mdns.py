@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Sequence
 from typing import Any
 
-# zeroconf documents its record classes, but leaves them out of `__all__`.
+# zeroconf offers its record classes here, but leaves them out of `__all__`.
 from zeroconf import (  # type: ignore[attr-defined]
     DNSAddress,
     DNSOutgoing,

@@ -6,9 +6,8 @@ from collections.abc import Iterable, Sequence
 
 import trio
 
-from lanplay.errors import LanplayError
 from lanplay.net import limits
-from lanplay.net.addresses import Reach, parse_address, parse_hints, parse_interface
+from lanplay.net.addresses import Reach, check_port, parse_address, parse_hints, parse_interface
 from lanplay.net.adverts import Advert
 from lanplay.net.certificate import KEY_BYTES
 from lanplay.net.channel import close_socket
@@ -63,8 +62,7 @@ class Network:
 
     async def run(self, task_status: trio.TaskStatus[None] = trio.TASK_STATUS_IGNORED) -> None:
         """Runs until cancelled. Whatever may mend itself is a problem in `status`, not an error."""
-        if not 0 <= (self._asked_port or 0) < 65536:
-            raise LanplayError(f"There is no port {self._asked_port}. Give one from 1 to 65535.")
+        check_port(self._asked_port)
         reach = scan(parse_interface(self._interface))
         try:
             async with trio.open_nursery() as nursery:

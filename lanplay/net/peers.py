@@ -91,7 +91,8 @@ class PeerBook:
 
     def redial_s(self, key: bytes, now: float) -> float:
         peer = self.peers[key]
-        eager = key in self.favoured or peer.was_linked or now - peer.news_at < limits.FRESH_NEWS_S
+        fresh_s = limits.FRESH_LINK_S if peer.was_linked else limits.FRESH_NEWS_S
+        eager = key in self.favoured or now - peer.news_at < fresh_s
         return limits.REDIAL_S if eager else limits.SLOW_REDIAL_S
 
     def forget_stale(self, now: float) -> None:

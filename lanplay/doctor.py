@@ -1,0 +1,197 @@
+"""`lanplay doctor`: why laptops can't see each other, with measurements kept apart from guesses."""
+
+import json
+import textwrap
+from dataclasses import asdict, dataclass
+from typing import Literal
+
+import trio
+
+from lanplay.net import probes
+from lanplay.net.addresses import (
+    Endpoint,
+    NamedHost,
+    Reach,
+    check_port,
+    parse_address,
+    parse_interface,
+    parse_ip,
+)
+from lanplay.net.adverts import Advert
+from lanplay.net.advice import firewall_advice, this_system
+from lanplay.net.interfaces import scan
+from lanplay.net.limits import DEFAULT_PORT
+from lanplay.net.status import interface_problem
+from lanplay.net.wire import VERSION
+from lanplay.text import harmless
+
+_WIDTH = 79
+
+Level = Literal["ok", "note", "problem"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    check: str
+    level: Level
+    text: str
+    basis: Literal["measured", "guessed"] = "measured"
+
+
+def run(peer: str | None, interface: str | None, port: int | None, as_json: bool) -> int:
+    """Returns 1 if it measured a problem, else 0. Raises LanplayError for a malformed flag."""
+    address = None if peer is None else parse_address(peer)
+    check_port(port)
+    reach = scan(parse_interface(interface))
+    findings = trio.run(_examine, reach, port or DEFAULT_PORT, address)
+    healthy = all(finding.level != "problem" for finding in findings)
+    if as_json:
+        report = {"event": "doctor", "ok": healthy, "system": this_system()}
+        print(json.dumps(report | {"findings": [asdict(finding) for finding in findings]}))
+    else:
+        print(_render(findings))
+    return 0 if healthy else 1
+
+
+async def _examine(reach: Reach, port: int, peer: Endpoint | NamedHost | None) -> list[Finding]:
+    findings = _check_interfaces(reach)
+    if not reach.locals:
+        return findings
+    findings.append(await _check_port(reach, port))
+    adverts, problem = await probes.browse(reach)
+    findings += _check_multicast(reach, problem)
+    own_ips = {local.ip for local in reach.locals}
+    others = [a for a in adverts if reach.confined or a.endpoints[0].ip not in own_ips]
+    if not others:
+        findings.append(Finding("players", "note", "Heard no lanplay on another laptop."))
+    players = await _check_players(others, reach)
+    asked = [_judge("peer", peer, await probes.knock(peer, reach))] if peer else []
+    return findings + players + asked + _guesses(reach, port, players, asked)
+
+
+def _check_interfaces(reach: Reach) -> list[Finding]:
+    if problem := interface_problem(reach):
+        return [Finding("interfaces", "problem", problem)]
+    return [
+        Finding("interfaces", "ok", f"{local.adapter} has the address {local.subnet}.")
+        for local in reach.locals
+    ]
+
+
+async def _check_port(reach: Reach, port: int) -> Finding:
+    if (error := probes.listening_error(port, reach)) is None:
+        return Finding("port", "ok", f"Can listen on TCP port {port}.")
+    here = Endpoint(reach.only or parse_ip("127.0.0.1"), port)
+    if (await probes.knock(here, reach)).version is not None:
+        return Finding("port", "ok", f"lanplay is running here, on TCP port {port}.")
+    text = (
+        f"Can't listen on TCP port {port} ({_reason(error)}). lanplay will take another, "
+        "and its lobby shows which."
+    )
+    return Finding("port", "note", text)
+
+
+def _check_multicast(reach: Reach, listening_problem: str | None) -> list[Finding]:
+    if listening_problem:
+        findings = [Finding("multicast", "problem", listening_problem)]
+    else:
+        findings = [Finding("multicast", "ok", "Can listen for mDNS on UDP port 5353.")]
+    errors = {local: probes.multicast_error(local) for local in reach.locals}
+    working = dict.fromkeys(local.adapter for local, error in errors.items() if error is None)
+    if working:
+        findings.append(Finding("multicast", "ok", f"Can send multicast on {', '.join(working)}."))
+    for local, error in errors.items():
+        if error and not local.virtual:
+            text = f"Can't send multicast from {local.ip} on {local.adapter}: {_reason(error)}."
+            findings.append(Finding("multicast", "note" if working else "problem", text))
+    return findings
+
+
+async def _check_players(adverts: list[Advert], reach: Reach) -> list[Finding]:
+    findings = []
+
+    async def check(advert: Advert) -> None:
+        failures = []
+        for endpoint in advert.endpoints:
+            knock = await probes.knock(endpoint, reach)
+            if knock.version is not None:
+                findings.append(_judge("players", endpoint, knock, heard=True))
+                return
+            failures.append(_judge("players", endpoint, knock, heard=True))
+        findings.append(failures[0])
+
+    async with trio.open_nursery() as nursery:
+        for advert in adverts:
+            nursery.start_soon(check, advert)
+    return sorted(findings, key=lambda finding: finding.text)
+
+
+def _judge(
+    check: str, address: Endpoint | NamedHost, knock: probes.Knock, *, heard: bool = False
+) -> Finding:
+    if knock.version == VERSION:
+        return Finding(check, "ok", f"lanplay answers at {address}.")
+    if knock.version is not None:
+        older = "that laptop" if knock.version < VERSION else "this laptop"
+        text = (
+            f"lanplay at {address} speaks protocol version {knock.version}, and this one "
+            f"{VERSION}. Upgrade lanplay on {older}."
+        )
+    elif knock.error is None:
+        text = f"Something that isn't lanplay answers at {address}. Check the port."
+    elif isinstance(knock.error, ConnectionRefusedError):
+        text = f"{address} refuses the connection. Is lanplay running there, on that port?"
+    else:
+        text = f"Can't connect to {address}: {_reason(knock.error)}."
+    return Finding(check, "problem", f"Heard a player over mDNS. {text}" if heard else text)
+
+
+def _guesses(
+    reach: Reach, port: int, players: list[Finding], asked: list[Finding]
+) -> list[Finding]:
+    tried = players + asked
+    if players and all(finding.level == "ok" for finding in tried):
+        return []
+    guesses = {}
+    if not players and any(finding.level == "ok" for finding in asked):
+        guesses["multicast"] = "The router or a firewall drops multicast. Use --join."
+    else:
+        if not tried:
+            guesses["players"] = (
+                "Perhaps nobody else has started lanplay. Start it on a friend's laptop, "
+                "and give the doctor the address that their lobby shows."
+            )
+        guesses["isolation"] = (
+            "The laptops may be on different networks, or on a guest Wi-Fi that keeps its "
+            "clients apart. A phone's hotspot usually works, and needs no internet."
+        )
+    guesses["firewall"] = firewall_advice(port)
+    if virtual := dict.fromkeys(local.adapter for local in reach.locals if local.virtual):
+        guesses["vpn"] = (
+            f"These look like VPNs or virtual networks: {', '.join(virtual)}. A VPN can block "
+            "the local network: allow LAN traffic in its settings, or disconnect it."
+        )
+    return [Finding(check, "note", text, "guessed") for check, text in guesses.items()]
+
+
+def _reason(error: OSError) -> str:
+    return error.strerror or str(error)
+
+
+def _render(findings: list[Finding]) -> str:
+    sections = []
+    for basis, title in (("measured", "Measured:"), ("guessed", "Guessed, not measured:")):
+        lines = [
+            textwrap.fill(
+                harmless(finding.text),
+                _WIDTH,
+                initial_indent=f"  {finding.level:<9}",
+                subsequent_indent=" " * 11,
+                break_on_hyphens=False,
+            )
+            for finding in findings
+            if finding.basis == basis
+        ]
+        if lines:
+            sections.append("\n".join([title, *lines]))
+    return "\n\n".join(sections)

@@ -1,0 +1,101 @@
+"""Single measurements for `lanplay doctor`. None of them shows up at anyone's table."""
+
+import socket
+from typing import NamedTuple
+
+import trio
+
+from lanplay.net import mdns
+from lanplay.net.addresses import Endpoint, Local, NamedHost, Reach
+from lanplay.net.adverts import Advert
+from lanplay.net.channel import close_socket, connect
+from lanplay.net.dialler import look_up
+from lanplay.net.discovery import Discovery, Plan
+from lanplay.net.errors import BadFrame, ConnectionLost
+from lanplay.net.interfaces import family_of, socket_address
+from lanplay.net.limits import CONNECT_S, MAX_LINKS
+from lanplay.net.listening import listen
+
+# Long enough for two questions, and for a laptop that is alone to announce itself twice.
+BROWSE_S = 2.5
+
+
+class Knock(NamedTuple):
+    """With no error and no version, something answered that isn't lanplay."""
+
+    version: int | None = None
+    error: OSError | None = None
+
+
+async def knock(address: Endpoint | NamedHost, reach: Reach) -> Knock:
+    """The best result among the routes to `address`. It only listens, and sends nothing."""
+    if isinstance(address, Endpoint):
+        routes = [(address, scope) for scope in reach.scopes(address.ip)]
+    else:
+        routes = [] if reach.confined else await look_up(address)
+    best = Knock(error=OSError("it has no address that this laptop can use"))
+    for endpoint, scope in routes:
+        result = await _knock_once(endpoint, scope, reach)
+        if result.version is not None:
+            return result
+        if best.error is not None:
+            best = result
+    return best
+
+
+async def _knock_once(endpoint: Endpoint, scope: int, reach: Reach) -> Knock:
+    try:
+        channel = await connect(endpoint, scope, reach)
+    except OSError as error:
+        return Knock(error=error)
+    try:
+        with trio.move_on_after(CONNECT_S):
+            return Knock(version=(await channel.read_preamble()).version)
+    except (BadFrame, ConnectionLost):
+        pass
+    finally:
+        channel.close()
+    return Knock()
+
+
+def listening_error(port: int, reach: Reach) -> OSError | None:
+    try:
+        for sock in listen(port, reach):
+            close_socket(sock)
+    except OSError as error:
+        return error
+    return None
+
+
+def multicast_error(local: Local) -> OSError | None:
+    """zeroconf keeps such errors to itself, and on macOS they show a refused permission."""
+    (packet,) = mdns.question().packets()
+    try:
+        with socket.socket(family_of(local.ip), socket.SOCK_DGRAM) as sock:
+            sock.bind(socket_address(local.ip, 0, local.scope))
+            if local.ip.version == 4:
+                sock.setsockopt(socket.IPPROTO_IP, socket.IP_MULTICAST_IF, local.ip.packed)
+                sock.sendto(packet, ("224.0.0.251", 5353))
+            else:
+                sock.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_MULTICAST_IF, local.index)
+                sock.sendto(packet, ("ff02::fb", 5353, 0, local.index))
+    except OSError as error:
+        return error
+    return None
+
+
+async def browse(reach: Reach) -> tuple[list[Advert], str | None]:
+    """The players heard over mDNS, and what kept us from listening, if anything did."""
+    heard: dict[bytes, Advert] = {}
+
+    def found(adverts: list[Advert]) -> None:
+        for advert in adverts:
+            endpoints = tuple(e for e in advert.endpoints if reach.believes(e.ip))
+            if endpoints and len(heard) < MAX_LINKS:
+                heard[advert.key] = advert._replace(endpoints=endpoints)
+
+    discovery = Discovery(None, found, lambda: None)
+    discovery.steer(Plan(reach, 0), seeking=True)
+    with trio.move_on_after(BROWSE_S):
+        await discovery.run()
+    return list(heard.values()), discovery.problem
