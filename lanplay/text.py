@@ -1,6 +1,8 @@
-"""People's text, made safe to show and measured as a terminal draws it."""
+"""People's text, made safe to show and to tell apart."""
 
 import unicodedata
+from collections.abc import Iterable
+from itertools import count
 
 # Embeddings, overrides, isolates and marks: they reorder the text around them.
 _DIRECTION_CONTROLS = frozenset(
@@ -31,3 +33,10 @@ def likeness(text: str) -> str:
         c for c in folded if unicodedata.category(c) != "Cf" and not "\ufe00" <= c <= "\ufe0f"
     )
     return " ".join("".join(visible).split())
+
+
+def unlike(name: str, taken: Iterable[str]) -> str:
+    """The name, with a number after it if it could be mistaken for one that is taken."""
+    used = set(map(likeness, taken))
+    candidates = (name if n == 1 else f"{name} ({n})" for n in count(1))
+    return next(candidate for candidate in candidates if likeness(candidate) not in used)

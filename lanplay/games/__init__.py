@@ -1,0 +1,15 @@
+"""The games, by name."""
+
+from lanplay.games import one_of_us, orangino
+from lanplay.games.base import Game, Settings, word
+
+GAMES: dict[str, Game] = {game.name: game for game in (one_of_us.GAME, orangino.GAME)}
+
+
+def game_of(settings: Settings) -> Game:
+    return GAMES[word(settings, "game", tuple(GAMES))]
+
+
+def settle(wished: Settings) -> Settings:
+    game = game_of(wished)
+    return {"game": game.name, **game.settle(wished)}

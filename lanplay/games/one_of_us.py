@@ -1,0 +1,271 @@
+"""One of Us: whom does this card suit? The table scores when a majority agrees."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from lanplay.cards import Card
+from lanplay.games.base import (
+    YES_NO,
+    Advice,
+    Answered,
+    Ask,
+    Deal,
+    Dealt,
+    Dial,
+    End,
+    Entry,
+    Event,
+    Game,
+    Option,
+    Pause,
+    Player,
+    Regrouped,
+    Result,
+    Settings,
+    Standing,
+    Step,
+    Swapped,
+    Table,
+    counted,
+    is_majority,
+    number,
+    word,
+)
+from lanplay.text import likeness, unlike
+
+COLOURS = ("red", "blue", "yellow", "green", "purple", "orange", "grey")
+FEWEST_COLOURS = 3
+LENGTHS = range(1, 1001)
+RATINGS = (
+    (11, "One mind in several bodies."),
+    (9, "You finish each other's sentences."),
+    (7, "Old friends, and it shows."),
+    (4, "Getting to know you."),
+    (0, "Have you all met before?"),
+)
+VARIANTS = {
+    "classic": (
+        "A card appears. In silence, pick the player whom it suits best.",
+        "If most of you pick the same person, the table wins a point.",
+        "You play together: reach the target before the cards run out.",
+    ),
+    "we-are-one": (
+        "A card appears. In silence, pick the player whom it suits best.",
+        "All of you must pick the same person to win the card.",
+        "The first disagreement ends the run. How far can you get?",
+    ),
+}
+RULES = (
+    "You all play on one side. For each card, pick in secret the player whom it suits best. "
+    "That can be you, and any link counts: they love it, hate it or look like it.",
+    "The picks are shown together. When more than half of you chose the same person, the table "
+    "wins a point. Every card is played, and the target (10 of 15, unless changed) wins.",
+    "Anyone can swap a card for a spare one, until the last pick is in.",
+    "We are One: every card needs all of you to agree, and the first miss ends the run.",
+    "Teams: two people share a colour, pick as one and are picked as one. On two laptops they "
+    "may point, but not talk. If their picks differ, they agree with nobody.",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Colour:
+    slot: int
+    name: str
+    members: tuple[Player, ...]
+
+    @property
+    def option(self) -> Option:
+        return Option(self.slot + 1, self.name, self.name, COLOURS[self.slot])
+
+
+def _coloured(colours: Sequence[Colour], players: Sequence[Player]) -> tuple[Colour, ...]:
+    """Leavers free their colour; newcomers join their teammate, or take the first free slot."""
+    kept = (replace(c, members=tuple(p for p in c.members if p in players)) for c in colours)
+    slots = {colour.slot: colour for colour in kept if colour.members}
+    placed = {player for colour in slots.values() for player in colour.members}
+    for player in (player for player in players if player not in placed):
+        team = likeness(player.team)
+        open_pairs = (c for c in slots.values() if len(c.members) == 1)
+        pair = next((c for c in open_pairs if team and likeness(c.members[0].team) == team), None)
+        if pair is not None:
+            slots[pair.slot] = replace(pair, members=(*pair.members, player))
+        else:
+            slot = min(set(range(len(slots) + 1)) - slots.keys())
+            name = unlike(player.team or player.name, (c.name for c in slots.values()))
+            slots[slot] = Colour(slot, name, (player,))
+    return tuple(slots[slot] for slot in sorted(slots))
+
+
+@dataclass(frozen=True, slots=True)
+class OneOfUs:
+    cards: int
+    target: int
+    unanimous: bool
+    colours: tuple[Colour, ...]
+    card: Card | None = None
+    played: int = 0
+    points: int = 0
+    # None until the table has voted on it.
+    overtime: bool | None = None
+    talking: bool = False
+    log: tuple[Entry, ...] = ()
+
+    def step(self, table: Table) -> Step:
+        if self.card is None and self._is_decided(table):
+            return End()
+        if self.played == self.cards and self.overtime is None:
+            question = f"Play on with extra cards until you have {self.target}?"
+            return Ask("overtime", (question,), table.present, YES_NO)
+        if self._too_few(table):
+            return Pause(f"One of Us needs {FEWEST_COLOURS} players or teams.")
+        if self.card is None:
+            return Deal(waits=self.talking)
+        asked = table.present & {p.name for colour in self.colours for p in colour.members}
+        options = tuple(colour.option for colour in self.colours)
+        swappers = asked if self._has_spare(table) else frozenset()
+        return Ask("pick", ("Whom does this card suit best?",), asked, options, swappers)
+
+    def after(self, event: Event, table: Table) -> "OneOfUs":
+        if isinstance(event, Regrouped):
+            return self._seat(table) if self.card is None or self._too_few(table) else self
+        if isinstance(event, Dealt):
+            return replace(self._seat(table), card=event.card, talking=False)
+        if self.card is None:
+            if not isinstance(event, Answered):
+                return self
+            yes = sum(pick == YES_NO[:1] for pick in event.picks.values())
+            overtime = is_majority(yes, len(event.picks))
+            note = "The table plays on." if overtime else "The table stops here."
+            return replace(self, overtime=overtime, talking=False, log=(*self.log, note))
+        if isinstance(event, Answered) and (event.picks or not self._has_spare(table)):
+            return self._score(self.card, event)
+        if not self._has_spare(table):
+            return self
+        note = "The card was swapped." if isinstance(event, Swapped) else "That card was dropped."
+        return replace(self, card=None, log=(*self.log, note))
+
+    def standing(self, table: Table) -> Standing:
+        won = self.points >= self.target and not self.overtime
+        if self.unanimous:
+            rating = next(line for least, line in RATINGS if self.points >= least)
+            score, outcome = f"Run {self.points}", f"A run of {self.points}. {rating}"
+        else:
+            score = f"Points {self.points} of {self.target}"
+            outcome = f"You {'won' if won else 'lost'}, with {counted(self.points, 'point')}"
+            extra = counted(self.played - self.cards, "extra card")
+            outcome += f" after {extra}." if self.overtime else f" from {self.played}."
+        left = counted(max(self.cards - self.played - (self.card is not None), 0), "card")
+        pairs = [[p.name for p in c.members] for c in self.colours if len(c.members) == 2]
+        return Standing(
+            {"table": self.points},
+            (score, "Overtime" if self.overtime else f"{left} left"),
+            outcome,
+            self.card,
+            won=won,
+            colours={p.name: COLOURS[c.slot] for c in self.colours for p in c.members},
+            teammates={a: b for pair in pairs for a, b in (pair, pair[::-1])},
+        )
+
+    def _is_decided(self, table: Table) -> bool:
+        if table.cards_left == 0 or (self.unanimous and self.points < self.played):
+            return True
+        return self.played >= self.cards and (self.points >= self.target or self.overtime is False)
+
+    def _too_few(self, table: Table) -> bool:
+        here = [c for c in self.colours if any(p.name in table.present for p in c.members)]
+        return len(here) < FEWEST_COLOURS
+
+    def _has_spare(self, table: Table) -> bool:
+        return table.cards_left > max(self.cards - self.played - 1, 0)
+
+    def _seat(self, table: Table) -> "OneOfUs":
+        return replace(self, colours=_coloured(self.colours, table.seated)[: len(COLOURS)])
+
+    def _score(self, card: Card, answers: Answered) -> "OneOfUs":
+        picks: dict[str, tuple[Option, ...] | None] = {}
+        split = set()
+        for colour in self.colours:
+            sealed = {answers.picks[p.name] for p in colour.members if p.name in answers.picks}
+            if sealed:
+                picks[colour.name] = next(iter(sealed)) if len(sealed) == 1 else None
+            if len(sealed - {None}) > 1:
+                split.add(colour.name)
+        tally = Counter(pick[0].label for pick in picks.values() if pick)
+        favourite, votes = max(tally.items(), key=lambda item: item[1], default=("", 0))
+        needed = max(len(picks), 1) if self.unanimous else len(picks) // 2 + 1
+        scored = votes >= needed
+        if scored:
+            reason = f"{votes} of {len(picks)} picked {favourite}."
+        else:
+            reason = f"At most {votes} of {len(picks)} agreed, and it takes {needed}."
+        options = tuple(colour.option for colour in self.colours)
+        verdict = "A point!" if scored else "No point."
+        result = Result(card, options, picks, verdict, reason, scored, split=frozenset(split))
+        state = replace(self, card=None, played=self.played + 1, points=self.points + scored)
+        return replace(state, talking=True, log=(*self.log, result, *state._news(scored)))
+
+    def _news(self, scored: bool) -> tuple[str, ...]:
+        if self.unanimous:
+            return ()
+        if scored and self.points == self.target:
+            return (
+                f"That makes {self.target}" + (", at last." if self.overtime else ": you win!"),
+            )
+        misses = self.played - self.points
+        if not scored and not self.overtime and misses == self.cards - self.target + 1:
+            return (f"That is miss number {misses}: {self.target} points are out of reach.",)
+        return ()
+
+
+def _settle(wished: Settings) -> Settings:
+    variant = word(wished, "variant", tuple(VARIANTS))
+    cards = number(wished, "cards", 15, LENGTHS)
+    target = number(wished, "target", (2 * cards + 2) // 3, LENGTHS)
+    return {"variant": variant, "cards": cards, "target": target if variant == "classic" else cards}
+
+
+def _dials(settings: Settings) -> tuple[Dial, ...]:
+    cards = Dial("cards", "Cards", LENGTHS)
+    target = Dial("target", "Points to win", LENGTHS)
+    return (cards, target) if settings["variant"] == "classic" else (cards,)
+
+
+def _advise(settings: Settings, players: Sequence[Player], pool: int) -> Advice | None:
+    cards, target = int(settings["cards"]), int(settings["target"])
+    colours = len(_coloured((), players))
+    if cards > pool:
+        fix = {"cards": pool, "target": (2 * pool + 2) // 3}
+        return Advice(f"The deck has only {counted(pool, 'card')}.", fix, f"play {pool}")
+    if target > cards:
+        text = f"{counted(cards, 'card')} can't give {target} points."
+        return Advice(text, {"target": cards}, f"aim for {cards}")
+    if len(players) == 2:
+        duo = {"game": "orangino", "variant": "duo"}
+        return Advice("One of Us needs 3 players.", duo, "play Orangino for two")
+    if colours < FEWEST_COLOURS:
+        return Advice("One of Us needs 3 players or teams.")
+    if colours > len(COLOURS):
+        text = "One of Us has 7 colours: pair up in teams."
+        return Advice(text, {"game": "orangino"}, "play Orangino")
+    return None
+
+
+def _start(settings: Settings, table: Table) -> OneOfUs:
+    cards, target = int(settings["cards"]), int(settings["target"])
+    return OneOfUs(cards, target, settings["variant"] == "we-are-one", _coloured((), table.seated))
+
+
+GAME = Game(
+    name="one-of-us",
+    title="One of Us",
+    deck="one-of-us",
+    variants=VARIANTS,
+    rules=RULES,
+    settle=_settle,
+    dials=_dials,
+    pool=lambda settings, deck: range(len(deck.cards)),
+    advise=_advise,
+    has_room=lambda settings, players, new: len(_coloured((), (*players, new))) <= len(COLOURS),
+    start=_start,
+)

@@ -1,0 +1,84 @@
+"""Two players and no score: each rates themselves and the other on the same card."""
+
+from dataclasses import dataclass, replace
+
+from lanplay.cards import Card
+from lanplay.games.base import (
+    Answered,
+    Ask,
+    Deal,
+    Dealt,
+    End,
+    Entry,
+    Event,
+    Pause,
+    Regrouped,
+    Result,
+    Standing,
+    Step,
+    Swapped,
+    Table,
+    counted,
+)
+from lanplay.games.orangino.scoring import RATINGS
+
+_QUESTIONS = ("How well does this describe you?", "How well does it describe the other player?")
+
+
+@dataclass(frozen=True, slots=True)
+class Duo:
+    pair: tuple[str, ...]
+    # None when the clock decides.
+    cards: int | None
+    card: Card | None = None
+    played: int = 0
+    swapped: bool = False
+    time_up: bool = False
+    talking: bool = False
+    log: tuple[Entry, ...] = ()
+
+    def step(self, table: Table) -> Step:
+        both = frozenset(self.pair)
+        if self.card is None and (
+            self.played == self.cards or self.time_up or not table.cards_left
+        ):
+            return End()
+        if not both <= table.present:
+            return Pause("Duo needs both of its players.")
+        if self.card is None:
+            return Deal(waits=self.talking)
+        may_swap = not self.swapped and table.cards_left > self._cards_to_come()
+        return Ask("rate-both", _QUESTIONS, both, RATINGS, both if may_swap else frozenset())
+
+    def after(self, event: Event, table: Table) -> "Duo":
+        if isinstance(event, Dealt):
+            card = None if event.time_up else event.card
+            return replace(self, card=card, time_up=event.time_up, talking=False)
+        if isinstance(event, Regrouped) or self.card is None:
+            return self
+        if isinstance(event, Swapped):
+            note = f"{event.by} swapped the card."
+            return replace(self, card=None, swapped=True, log=(*self.log, note))
+        if not isinstance(event, Answered) or not event.picks:
+            return replace(self, card=None, log=(*self.log, "That card was dropped."))
+        log = (*self.log, self._compared(self.card, event))
+        return Duo(self.pair, self.cards, None, self.played + 1, False, event.time_up, True, log)
+
+    def standing(self, table: Table) -> Standing:
+        left = f"{counted(self._cards_to_come(), 'card')} left"
+        status = left if self.cards else f"{counted(self.played, 'card')} played"
+        return Standing({}, (status,), "That was the last card.", self.card)
+
+    def _cards_to_come(self) -> int:
+        return 0 if self.cards is None else self.cards - self.played - (self.card is not None)
+
+    def _compared(self, card: Card, event: Answered) -> Result:
+        first, second = (event.picks.get(name) for name in self.pair)
+        if first is None or second is None:
+            return Result(card, RATINGS, event.picks, "No comparison.", "A pick was withheld.")
+        views = zip(self.pair, (first[0], second[0]), (second[1], first[1]), strict=True)
+        differing = [name for name, own, seen in views if own != seen]
+        verdict = ("You see each other alike.", "One surprise.", "Two surprises.")[len(differing)]
+        who = f"about {differing[0]}" if len(differing) == 1 else "about both of you"
+        reason = f"You {'differ' if differing else 'agree'} {who}."
+        return Result(card, RATINGS, event.picks, verdict, reason)

@@ -1,0 +1,168 @@
+"""Every complete wave that we hold, the best of them, and the messages still waiting for one."""
+
+from collections.abc import Callable, Iterator
+
+from lanplay_protocol.errors import ProtocolError
+from lanplay_protocol.genesis import Genesis
+from lanplay_protocol.messages import Message, Rank, Wave, wave_hash
+from lanplay_protocol.position import Position, best_head
+from lanplay_protocol.proofs import Proof, Witness, prove
+from lanplay_protocol.script import Script
+
+MAX_WAVES = 100_000
+# For each player, and for all who were never seated together. The oldest gives way.
+MAX_LOOSE_MESSAGES = 32
+
+
+class Chain:
+    def __init__(
+        self, genesis: Genesis, script: Script, follows_fork: Callable[[Position], bool]
+    ) -> None:
+        self.head = Position.before(genesis, script)
+        # The head and its ancestors, by height.
+        self.line = [self.head]
+        self.proofs: dict[bytes, Proof] = {}
+        # Filled here, emptied by whoever stores and announces them.
+        self.new_positions: list[Position] = []
+        self.new_proofs: list[Proof] = []
+        # The highest epoch that all signed and that still can't be a wave.
+        self.failed_epoch = b""
+        self._follows_fork = follows_fork
+        self._known = {self.head.hash: self.head}
+        self._loose: dict[tuple[bytes, Rank], dict[bytes, Message]] = {}
+        self._queues: dict[bytes, list[Message]] = {}
+        self._witness = Witness()
+
+    @property
+    def halted(self) -> bool:
+        """After a proof, only a fork without the cheat goes on."""
+        return any(
+            proof.first.game == self.head.game or cheat in self.head.roster.keys
+            for cheat, proof in self.proofs.items()
+        )
+
+    def position(self, digest: bytes) -> Position | None:
+        return self._known.get(digest)
+
+    def is_on_line(self, position: Position) -> bool:
+        return position.height < len(self.line) and self.line[position.height] is position
+
+    def loose(self) -> Iterator[Message]:
+        for slot in self._loose.values():
+            yield from slot.values()
+
+    def heard(self, rank: Rank) -> dict[bytes, Message]:
+        return self._loose.get((self.head.game, rank), {})
+
+    def add(self, message: Message, verified: bool = False) -> bool:
+        """True if the message is news that others may need."""
+        slot = self._loose.get((message.game, message.rank), {})
+        earlier = slot.get(message.author) or self._witness.recall(message)
+        if earlier is not None and earlier.hash == message.hash:
+            return False
+        if not verified:
+            message.verify()
+        self.accuse(prove(earlier, message) if earlier else self._witness.examine(message))
+        if earlier is not None or not self._is_ahead(message.game, message.rank):
+            return False
+        self._keep(message)
+        self._complete(message.game, message.rank)
+        return True
+
+    def add_wave(self, wave: Wave) -> Position | None:
+        """A complete wave, from a peer or the journal. None if the one before it is unknown."""
+        if known := self._known.get(wave_hash(wave)):
+            self._consider(known)
+            return known
+        parent = self._known.get(best_head(wave).previous)
+        if parent is None:
+            return None
+        position = parent.then(tuple(message.verify() for message in wave))
+        for message in wave:
+            if rival := self._loose.get((message.game, message.rank), {}).get(message.author):
+                self.accuse(prove(rival, message))
+        self._attach(position)
+        return position
+
+    def accuse(self, proof: Proof | None) -> None:
+        if proof is None or proof.cheat in self.proofs or proof.cheat not in self.head.epoch.since:
+            return
+        # A game's id is the hash of its genesis or fork, so only ids of this table are known.
+        origin = self._known.get(proof.first.game)
+        if origin is not None and origin.game == origin.hash and self.is_on_line(origin):
+            self.proofs[proof.cheat] = proof
+            self.new_proofs.append(proof)
+
+    def _is_ahead(self, game: bytes, rank: Rank) -> bool:
+        # An unknown id may be that of a fork which is about to complete here.
+        return rank > self.head.rank and (game == self.head.game or game not in self._known)
+
+    def _keep(self, message: Message) -> None:
+        self._loose.setdefault((message.game, message.rank), {})[message.author] = message
+        owner = message.author if message.author in self.head.epoch.since else b""
+        queue = self._queues.setdefault(owner, [])
+        queue.append(message)
+        if len(queue) > MAX_LOOSE_MESSAGES:
+            oldest = queue.pop(0)
+            slot = self._loose[oldest.game, oldest.rank]
+            del slot[oldest.author]
+            if not slot:
+                del self._loose[oldest.game, oldest.rank]
+
+    def _complete(self, game: bytes, rank: Rank) -> None:
+        if position := self._assemble(game, rank):
+            self._attach(position)
+
+    def _assemble(self, game: bytes, rank: Rank) -> Position | None:
+        slot = self._loose.get((game, rank))
+        if not slot:
+            return None
+        signers = (next(iter(slot.values())).roster or self.head.roster).signers
+        if len(slot) < len(signers) or not all(key in slot for key in signers):
+            return None
+        wave = tuple(slot[key] for key in signers)
+        parent = self._known.get(best_head(wave).previous)
+        if parent is None or wave_hash(wave) in self._known:
+            return None
+        try:
+            return parent.then(wave)
+        except ProtocolError:
+            # A message that breaks the rules counts as not sent.
+            if rank[1] == 0:
+                self.failed_epoch = max(self.failed_epoch, rank[0])
+            return None
+
+    def _attach(self, position: Position) -> None:
+        pending = [position]
+        while pending and len(self._known) <= MAX_WAVES:
+            position = pending.pop()
+            self._known[position.hash] = position
+            self.new_positions.append(position)
+            self._consider(position)
+            for message in position.wave:
+                self.accuse(self._witness.examine(message))
+                self._witness.remember(message)
+            following = (self._assemble(*place) for place in list(self._loose))
+            if found := next(filter(None, following), None):
+                pending.append(found)
+
+    def _consider(self, position: Position) -> None:
+        head = self.head
+        if head.closed:
+            return
+        if position.game == head.game:
+            # Only a higher epoch can undo an ending, and it would end the same way.
+            better = position.rank > head.rank or position.closed
+        else:
+            better = position.wave[0].game == head.game and self._follows_fork(position)
+        if not better:
+            return
+        path, step = [], position
+        while not self.is_on_line(step) and step.parent is not None:
+            path.append(step)
+            step = step.parent
+        self.line[step.height + 1 :] = reversed(path)
+        self.head = position
+        self._loose = {at: slot for at, slot in self._loose.items() if self._is_ahead(*at)}
+        for queue in self._queues.values():
+            queue[:] = [m for m in queue if (m.game, m.rank) in self._loose]

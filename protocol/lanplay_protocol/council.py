@@ -1,0 +1,118 @@
+"""From everyone's stance to the roster that the table wants. No timer has a vote."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Set
+
+from lanplay_protocol.messages import Message, Rank
+from lanplay_protocol.position import Position
+from lanplay_protocol.roster import MAX_SEATS, Roster, epoch_number, is_majority
+from lanplay_protocol.stance import Stance, Vote
+
+# No message can move our epoch number further at once, so the numbers can't be used up.
+MAX_EPOCH_STEP = 1000
+
+
+class Council:
+    """Everyone computes this from the same notes, so they soon want the same roster."""
+
+    def __init__(
+        self,
+        head: Position,
+        stances: Mapping[bytes, Stance],
+        in_reach: Set[bytes],
+        cheats: Set[bytes],
+    ) -> None:
+        self._head, self._cheats = head, cheats
+        seats = head.roster.keys
+        self._stances = {k: stance for k, stance in stances.items() if stance.branch == head.game}
+        self.elsewhere = frozenset(stances.keys() - self._stances.keys())
+        self.in_reach = frozenset(in_reach - self.elsewhere)
+        self.left = frozenset(k for k, stance in stances.items() if stance.left)
+        self.away = frozenset(k for k, stance in self._stances.items() if stance.away)
+        self.deciders = (head.roster.present & self.in_reach) - self.left
+        self.votes: dict[tuple[bytes, Vote], set[bytes]] = defaultdict(set)
+        for voter in seats & self._stances.keys():
+            for key, since, vote in self._stances[voter].ballots:
+                if since == head.epoch.since.get(key, 0):
+                    self.votes[key, vote].add(voter)
+        self.admitted = frozenset(
+            key
+            for (key, vote), voters in self.votes.items()
+            if vote is Vote.ADMIT and is_majority(voters, self.deciders) and key not in cheats
+        )
+        self.declined = frozenset(
+            key
+            for (key, vote), voters in self.votes.items()
+            if vote is Vote.DECLINE and not is_majority(self.deciders - voters, self.deciders)
+        )
+
+    def voters(self, key: bytes, *votes: Vote) -> set[bytes]:
+        return set().union(*(self.votes.get((key, vote), ()) for vote in votes))
+
+    def wanted(self) -> Roster | None:
+        """None if those who should be present are no majority."""
+        head = self._head
+        seats, present = list(head.roster.seats), set(head.roster.present)
+        keys = head.roster.keys
+        for key in sorted(self._stances):
+            stance = self._stances[key]
+            asks = stance.enters == head.epoch.since.get(key, 0) and key in self.in_reach
+            if not asks or stance.left or key in present:
+                continue
+            if key in keys:
+                present.add(key)
+            elif key in self.admitted and self._has_room(Roster(tuple(seats), frozenset()), stance):
+                seats.append(stance.seat)
+                present.add(key)
+        for key in keys:
+            if key in self.away or is_majority(self.voters(key, Vote.SKIP, Vote.REMOVE), keys):
+                present.discard(key)
+        for seat in head.roster.seats:
+            going = seat.key in self.left or is_majority(self.voters(seat.key, Vote.REMOVE), keys)
+            # A leaver whom the majority still needs stays a moment, and goes in the next regroup.
+            if going and head.is_quorum(present - {seat.key}):
+                seats.remove(seat)
+                present.discard(seat.key)
+        roster = Roster(tuple(seats), frozenset(present))
+        return roster if head.is_quorum(present) and is_majority(present, roster.keys) else None
+
+    def remnant(self, own: bytes) -> frozenset[bytes]:
+        """The seats that we could play on with."""
+        gone = self.left | self.away | self._cheats
+        return frozenset(
+            key
+            for key in (self._head.roster.keys & self.in_reach) - gone
+            if own not in self.voters(key, Vote.SKIP, Vote.REMOVE)
+        )
+
+    def forkers(self) -> frozenset[bytes]:
+        return frozenset(key for key, stance in self._stances.items() if stance.forks)
+
+    def fork(self, own: bytes) -> Roster | None:
+        """A fork needs the word of everyone in it."""
+        members = self.remnant(own)
+        if own not in members or not members <= self.forkers():
+            return None
+        return Roster(tuple(s for s in self._head.roster.seats if s.key in members), members, True)
+
+    def _has_room(self, roster: Roster, stance: Stance) -> bool:
+        script = self._head.play.script
+        return len(roster.seats) < MAX_SEATS and script.has_room(roster, stance.seat)
+
+
+def next_epoch(
+    head: Position, wanted: Roster, mark: Rank, regroups: Iterable[Message], failed: bytes
+) -> tuple[bytes, bool] | None:
+    """The epoch to sign for `wanted`, and whether we'd be the first. None if there is no need."""
+    promised = [m.rank[0] for m in regroups if m.author in wanted.present and m.game == head.game]
+    own = max(mark[0], head.rank[0])
+    highest = max((own, *promised))
+    unchanged = (wanted.seats, wanted.present) == (head.roster.seats, head.roster.present)
+    if highest == head.rank[0] and unchanged and not wanted.fork:
+        return None
+    number = epoch_number(highest)
+    furthest = epoch_number(own) + MAX_EPOCH_STEP
+    fits = wanted.epoch(number) == highest > head.rank[0] and highest != failed
+    if fits and number <= furthest:
+        return None if highest == own else (highest, False)
+    return wanted.epoch(min(number + 1, furthest)), True

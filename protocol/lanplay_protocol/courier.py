@@ -1,0 +1,129 @@
+"""Carries a game's messages to its table: at once, by relay, and by repair after a loss."""
+
+from collections.abc import Iterable, Set
+
+from lanplay_protocol.chain import Chain
+from lanplay_protocol.codec import HASH_BYTES, MAX_ITEMS, Fields
+from lanplay_protocol.crypto import SIGNATURE_BYTES
+from lanplay_protocol.frames import Backoff, Frame, Outbox
+from lanplay_protocol.mesh import Mesh
+from lanplay_protocol.messages import MAX_MESSAGE_BYTES, Message, parse_message, read_wave
+from lanplay_protocol.notes import Board, Note
+from lanplay_protocol.proofs import Proof
+from lanplay_protocol.roster import EPOCH_BYTES, MAX_SEATS
+from lanplay_protocol.stance import Stance
+
+BATCH_BYTES = 100 * 1024
+MAX_STANCE_BYTES = 4096
+MAX_LANDMARKS = 32
+_TAG_BYTES = 8
+_MAX_TAGS = 4096
+
+
+class Courier:
+    def __init__(
+        self, chain: Chain, stances: Board[Stance], mesh: Mesh, outbox: Outbox, game: bytes
+    ) -> None:
+        # Only these ever get anything of the game: the seated and the admitted.
+        self.audience: Set[bytes] = chain.head.roster.keys
+        self.neighbours: list[bytes] = []
+        self.repair = Backoff()
+        self._chain, self._stances, self._mesh = chain, stances, mesh
+        self._outbox, self._game = outbox, game
+        self._caught_up_to = game
+
+    def address(self, audience: Set[bytes]) -> None:
+        self.audience = audience
+        self.neighbours = sorted(audience & self._mesh.links)
+
+    def send_messages(self, messages: Iterable[Message], keys: Iterable[bytes]) -> None:
+        self._send(keys, Frame.MESSAGES, [message.raw for message in messages])
+
+    def send_stance(self, note: Note[Stance], keys: Iterable[bytes]) -> None:
+        self._send(keys, Frame.STANCE, note.raw)
+
+    def send_proof(self, proof: Proof, keys: Iterable[bytes]) -> None:
+        self._send(keys, Frame.PROOF, proof.raws())
+
+    def send_have(self, keys: Iterable[bytes]) -> None:
+        """Tells what we hold. The answer is whatever we lack."""
+        line, head = self._chain.line, self._chain.head
+        steps_back = (0, *(2**n for n in range(len(line).bit_length())))
+        landmarks = [line[max(head.height - n, 0)].hash for n in steps_back]
+        tags = b"".join(item[:_TAG_BYTES] for item in self._held())
+        self._send(keys, Frame.HAVE, head.game, *head.rank, [self._caught_up_to, *landmarks], tags)
+
+    def receive_messages(self, sender: bytes, fields: Fields) -> list[Message]:
+        news = []
+        for raw in fields.blobs(MAX_SEATS, SIGNATURE_BYTES, MAX_MESSAGE_BYTES):
+            message = parse_message(raw)
+            if self._chain.add(message):
+                news.append(message)
+                if lacking := self._mesh.lacking(message.author, self.neighbours, sender):
+                    self.send_messages([message], lacking)
+        return news
+
+    def receive_stance(self, sender: bytes, fields: Fields) -> bool:
+        raw = fields.blob(SIGNATURE_BYTES, MAX_STANCE_BYTES)
+        note = self._stances.accept(raw, lambda key: key in self.audience or key == self._mesh.key)
+        if note is None:
+            return False
+        own = note.author == self._mesh.key
+        lacking = self._mesh.lacking(note.author, self.neighbours, sender)
+        self.send_stance(note, self.neighbours if own else lacking)
+        return True
+
+    def receive_waves(self, sender: bytes, fields: Fields) -> None:
+        before = self._caught_up_to
+        waves = fields.array(MAX_ITEMS)
+        while len(waves) and (position := self._chain.add_wave(read_wave(waves))):
+            self._caught_up_to = position.hash
+        if self._caught_up_to != before:
+            self.send_have(dict.fromkeys((sender, *self.neighbours)))
+
+    def receive_have(self, sender: bytes, fields: Fields) -> None:
+        branch, rank = fields.blob(HASH_BYTES), (fields.blob(EPOCH_BYTES), fields.number())
+        landmarks = fields.blobs(MAX_LANDMARKS, HASH_BYTES)
+        packed_tags = fields.blob(0, _TAG_BYTES * _MAX_TAGS)
+        if sender not in self.audience:
+            return
+        chain, head = self._chain, self._chain.head
+        if branch == head.game and rank > head.rank and not head.closed:
+            self.send_have([sender])
+        elif head.hash not in landmarks and chain.position(branch) is not None:
+            shared = filter(None, map(chain.position, landmarks))
+            height = max((p.height for p in shared if chain.is_on_line(p)), default=0)
+            if self._send_waves(sender, height + 1) < len(chain.line):
+                return
+        tags = {packed_tags[n : n + _TAG_BYTES] for n in range(0, len(packed_tags), _TAG_BYTES)}
+        for item_hash, item in self._held().items():
+            if item_hash[:_TAG_BYTES] in tags:
+                continue
+            if isinstance(item, Proof):
+                self.send_proof(item, [sender])
+            elif isinstance(item, Note):
+                self.send_stance(item, [sender])
+            elif item.rank > rank:
+                self.send_messages([item], [sender])
+
+    def _held(self) -> dict[bytes, Proof | Note[Stance] | Message]:
+        return {
+            **self._chain.proofs,
+            **{note.hash: note for note in self._stances.notes.values()},
+            **{message.hash: message for message in self._chain.loose()},
+        }
+
+    def _send_waves(self, key: bytes, height: int) -> int:
+        """One batch; gives the height after it."""
+        batch, size = [], 0
+        for position in self._chain.line[height : height + MAX_ITEMS]:
+            batch.append([message.raw for message in position.wave])
+            size += sum(map(len, batch[-1]))
+            if size > BATCH_BYTES:
+                break
+        self._send([key], Frame.WAVES, batch)
+        return height + len(batch)
+
+    def _send(self, keys: Iterable[bytes], kind: Frame, *fields: object) -> None:
+        frame = kind.of(self._game, *fields)
+        self._outbox.extend([(key, frame) for key in keys])

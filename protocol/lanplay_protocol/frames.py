@@ -1,0 +1,49 @@
+"""What travels over a link: one msgpack array, whose first field says what it is."""
+
+from enum import IntEnum
+
+from lanplay_protocol.codec import pack
+
+MAX_FRAME_BYTES = 256 * 1024
+
+# Frames that wait to be sent, each with the key of its link.
+Outbox = list[tuple[bytes, bytes]]
+
+
+class Frame(IntEnum):
+    PRESENCE = 0
+    CENSUS = 1
+    WANT = 2
+    CHUNK = 3
+    # From here on, the second field is the id of the genesis.
+    MESSAGES = 4
+    STANCE = 5
+    HAVE = 6
+    WAVES = 7
+    PROOF = 8
+
+    def of(self, *fields: object) -> bytes:
+        return pack(int(self), *fields)
+
+
+class Backoff:
+    """Fires half a second after the last change, then ever less often."""
+
+    FIRST_S = 0.5
+    LONGEST_S = 4.0
+
+    def __init__(self) -> None:
+        self._due_s: float | None = None
+        self._wait_s = self.FIRST_S
+
+    def reset(self) -> None:
+        self._due_s, self._wait_s = None, self.FIRST_S
+
+    def fires(self, now_s: float) -> bool:
+        if self._due_s is None:
+            self._due_s = now_s + self._wait_s
+        if now_s < self._due_s:
+            return False
+        self._wait_s = min(2 * self._wait_s, self.LONGEST_S)
+        self._due_s = now_s + self._wait_s
+        return True

@@ -1,0 +1,233 @@
+"""One player's part in one game: frames and choices in, records and frames out.
+
+The caller must have `records` on the disk before it sends the outbox, whenever `must_store`
+is set. If it can't, it must drop both and this object, and start again from the journal.
+"""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from lanplay_protocol.chain import Chain
+from lanplay_protocol.codec import Fields
+from lanplay_protocol.council import Council, next_epoch
+from lanplay_protocol.courier import Courier
+from lanplay_protocol.crypto import Entropy, Identity
+from lanplay_protocol.frames import Frame, Outbox
+from lanplay_protocol.genesis import Genesis
+from lanplay_protocol.mesh import Mesh
+from lanplay_protocol.messages import Kind, Message
+from lanplay_protocol.notes import Board
+from lanplay_protocol.position import Position
+from lanplay_protocol.proofs import Proof
+from lanplay_protocol.records import Progress, Record
+from lanplay_protocol.roster import MAX_SEATS, Roster, Seat
+from lanplay_protocol.script import Script
+from lanplay_protocol.signer import Choice, Signed, Signer
+from lanplay_protocol.stance import Stance
+
+# Between two epochs that we are the first to propose.
+PROPOSAL_GAP_S = 0.2
+
+
+class Match:
+    def __init__(
+        self,
+        genesis: Genesis,
+        script: Script,
+        identity: Identity,
+        seat: Seat,
+        mesh: Mesh,
+        outbox: Outbox,
+        entropy: Entropy,
+    ) -> None:
+        self.genesis, self.identity, self.key = genesis, identity, identity.key
+        self.records: list[Record] = []
+        self.must_store = False
+        # While set, nothing is signed that would have to be stored.
+        self.muted = False
+        self.played_s = 0.0
+        self.stance = Stance(seat, genesis.id)
+        self.signer = Signer(identity, entropy)
+        self.chain = Chain(genesis, script, self._follows_fork)
+        self.stances = Board(identity, "stance", genesis.id, Stance.read)
+        self.courier = Courier(self.chain, self.stances, mesh, outbox, genesis.id)
+        self.council = Council(self.head, {}, set(), set())
+        self.wanted: Roster | None = None
+        self._mesh = mesh
+        self._reviewed: object = None
+        self._mesh_version = -1
+        self._wishes: set[bytes] = set()
+        self._regrouping = False
+        self._proposed_s = -PROPOSAL_GAP_S
+
+    @property
+    def head(self) -> Position:
+        return self.chain.head
+
+    def replay(self, records: Iterable[Record]) -> None:
+        for record in records:
+            match record:
+                case tuple():
+                    self.chain.add_wave(record)
+                case Signed():
+                    self.signer.note(record)
+                    self.chain.add(record.message)
+                case Choice():
+                    self.signer.choice = record
+                case Proof():
+                    self.chain.accuse(record)
+                case Progress():
+                    self.played_s = record.played_s
+                    self.stance = replace(self.stance, left=record.left)
+        self.chain.new_positions.clear()
+        self.chain.new_proofs.clear()
+
+    def take_stance(self, **changes: Any) -> None:
+        stance = replace(self.stance, **changes)
+        if stance != self.stance:
+            self.stance, self._reviewed = stance, None
+
+    def store(self, record: Record) -> None:
+        self.records.append(record)
+        self.must_store = True
+
+    def receive(self, sender: bytes, kind: Frame, fields: Fields) -> None:
+        if kind is Frame.MESSAGES:
+            for message in self.courier.receive_messages(sender, fields):
+                self._heard(message)
+        elif kind is Frame.STANCE:
+            if self.courier.receive_stance(sender, fields):
+                self._reviewed = None
+        elif kind is Frame.HAVE:
+            self.courier.receive_have(sender, fields)
+        elif kind is Frame.WAVES:
+            self.courier.receive_waves(sender, fields)
+        elif kind is Frame.PROOF:
+            self.chain.accuse(Proof.read(fields))
+
+    def tick(self, now_s: float) -> None:
+        if self.courier.repair.fires(now_s):
+            self.courier.send_have(self._sources())
+
+    def advance(self, now_s: float) -> None:
+        """Signs all that can be signed now."""
+        signed: list[Message] = []
+        recipients = set(self.courier.neighbours)
+        while True:
+            self._absorb()
+            if len(signed) == MAX_SEATS or (move := self._move(now_s)) is None:
+                break
+            recipients.update(self.courier.neighbours)
+            self.signer.note(move)
+            self.store(move)
+            self.chain.add(move.message, verified=True)
+            self._heard(move.message)
+            signed.append(move.message)
+        if signed:
+            self.courier.send_messages(signed, sorted(recipients))
+
+    def wish(self) -> bytes | None:
+        """Any valid wish for another card that we have heard of."""
+        current = self.head.play.round
+        if current is None or current.locked:
+            return None
+        # Notes outlive their round: each is checked once, and then forgotten.
+        self._wishes = {wish for wish in self._wishes if current.grants(wish)}
+        return min(self._wishes, default=None)
+
+    def _heard(self, message: Message) -> None:
+        self.courier.repair.reset()
+        if message.kind is Kind.REGROUP:
+            self._regrouping = True
+        if message.wish is not None:
+            self._wishes.add(message.wish)
+        if message.author == self.key and message.rank > self.signer.mark:
+            # Ours, but not in the journal: its tail was lost.
+            self.signer.note(Signed(message, self.head.play.deal))
+
+    def _absorb(self) -> None:
+        chain = self.chain
+        for position in chain.new_positions:
+            self.records.append(position.wave)
+            for message in position.wave:
+                if message.author == self.key:
+                    self._heard(message)
+        for proof in chain.new_proofs:
+            self.store(proof)
+            self.courier.send_proof(proof, self.courier.neighbours)
+        chain.new_positions.clear()
+        chain.new_proofs.clear()
+        head = chain.head
+        state = head.epoch, head.unsettled, head.closed, len(chain.proofs), self._mesh.version
+        if state != self._reviewed:
+            self._review()
+            self._reviewed = state
+
+    def _review(self) -> None:
+        """Who is in reach, who may listen and what roster is wanted. Not needed for each wave."""
+        head, courier = self.head, self.courier
+        forks = self.stance.forks and self.stance.branch == head.game
+        self.stance = replace(self.stance, branch=head.game, has_ending=head.closed, forks=forks)
+        note = self.stances.post(self.stance)
+        stances = {key: note.content for key, note in self.stances.notes.items()}
+        self._wishes.update(stance.wish for stance in stances.values() if stance.wish)
+        before = courier.audience
+        playing = {
+            key
+            for key, presence in self._mesh.everyone().items()
+            if presence.game == self.genesis.id
+        }
+        in_reach = self._mesh.everyone(playing & (before | head.roster.keys)).keys()
+        self.council = Council(head, stances, in_reach, self.chain.proofs.keys())
+        courier.address(head.roster.keys | self.council.admitted)
+        if note is not None:
+            courier.send_stance(note, courier.neighbours)
+        if self._mesh_version != self._mesh.version or before != courier.audience:
+            self._mesh_version = self._mesh.version
+            courier.send_have(self._sources())
+        courier.repair.reset()
+        wanted = None if self.chain.halted else self.council.wanted()
+        self.wanted = self.council.fork(self.key) or wanted
+        self._regrouping = True
+
+    def _sources(self) -> list[bytes]:
+        """Whom to ask. Someone far behind may know none of those who are seated by now."""
+        return self.courier.neighbours or [
+            key
+            for key in sorted(self._mesh.links)
+            if (presence := self._mesh.presence(key)) and presence.game == self.genesis.id
+        ]
+
+    def _move(self, now_s: float) -> Signed | None:
+        head = self.head
+        # A start is the same however often it is signed, so a full disk needn't hold it up.
+        if head.closed or (self.muted and head.height > 0):
+            return None
+        if self._regrouping and head.height > 0 and (move := self._regroup(now_s)):
+            return move
+        if head.next_rank <= self.signer.mark or (self.chain.proofs and self.chain.halted):
+            return None
+        limit_s = head.play.script.time_limit_s
+        return self.signer.next(head, self.wish(), limit_s is not None and self.played_s >= limit_s)
+
+    def _regroup(self, now_s: float) -> Signed | None:
+        head, wanted, chain = self.head, self.wanted, self.chain
+        regroups = [message for message in chain.loose() if message.kind is Kind.REGROUP]
+        step = None
+        if wanted is not None and self.key in wanted.present:
+            step = next_epoch(head, wanted, self.signer.mark, regroups, chain.failed_epoch)
+        if wanted is None or step is None:
+            self._regrouping = bool(regroups)
+            return None
+        epoch, is_first = step
+        if is_first:
+            if now_s - self._proposed_s < PROPOSAL_GAP_S:
+                return None
+            self._proposed_s = now_s
+        return self.signer.regroup(head, wanted, epoch, chain.loose())
+
+    def _follows_fork(self, fork: Position) -> bool:
+        if self.key in fork.roster.keys:
+            return self.signer.mark == fork.rank
+        return self.stance.left or self.key not in self.head.roster.keys

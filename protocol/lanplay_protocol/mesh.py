@@ -1,0 +1,113 @@
+"""Who is on the network, who is linked to whom, and who therefore needs a relay."""
+
+from collections.abc import Container, Iterable
+from dataclasses import replace
+
+from lanplay_protocol.codec import HASH_BYTES, Fields
+from lanplay_protocol.crypto import SIGNATURE_BYTES, Identity, digest
+from lanplay_protocol.frames import Backoff, Frame, Outbox
+from lanplay_protocol.notes import MAX_NOTE_BYTES, Board, Note
+from lanplay_protocol.presence import MAX_KEYS, Presence
+
+MAX_PRESENCES = 128
+
+
+class Mesh:
+    def __init__(self, identity: Identity, outbox: Outbox) -> None:
+        self.key = identity.key
+        self.links: set[bytes] = set()
+        # Rises with every change, so that others can tell when to look again.
+        self.version = 0
+        self._board = Board(identity, "presence", b"", Presence.read)
+        self._outbox = outbox
+        self._census = Backoff()
+
+    def presence(self, key: bytes) -> Presence | None:
+        return self._board.get(key)
+
+    def everyone(self, through: Container[bytes] | None = None) -> dict[bytes, Presence]:
+        """Those in reach, ourselves included. A link counts if both ends announce it."""
+        own = self._board.get(self.key)
+        found = {self.key: own} if own else {}
+        frontier = list(found)
+        for key in frontier:
+            for other in sorted(self.links if key == self.key else found[key].links):
+                if other in found or (through is not None and other not in through):
+                    continue
+                presence = self._board.get(other)
+                if presence is not None and (key == self.key or key in presence.links):
+                    found[other] = presence
+                    frontier.append(other)
+        return found
+
+    def lacking(self, author: bytes, among: Iterable[bytes], sender: bytes) -> list[bytes]:
+        """Neighbours that have no link to the author. In a healthy mesh there are none."""
+        return [
+            key
+            for key in among
+            if key != sender
+            and key != author
+            and ((presence := self._board.get(key)) is None or author not in presence.links)
+        ]
+
+    def announce(self, presence: Presence) -> None:
+        links = frozenset(sorted(self.links)[:MAX_KEYS])
+        if note := self._board.post(replace(presence, links=links)):
+            self._spread(note, sorted(self.links))
+
+    def link_up(self, key: bytes) -> None:
+        self.links.add(key)
+        self._changed()
+        self._tell_all(key)
+
+    def link_down(self, key: bytes) -> None:
+        self.links.discard(key)
+        self._changed()
+
+    def receive(self, sender: bytes, kind: Frame, fields: Fields) -> None:
+        if kind is Frame.CENSUS:
+            if fields.blob(HASH_BYTES) != self._summary():
+                self._tell_all(sender)
+            return
+        note = self._board.accept(fields.blob(SIGNATURE_BYTES, MAX_NOTE_BYTES), self._has_room)
+        if note is not None:
+            links = sorted(self.links)
+            own = note.author == self.key
+            self._spread(note, links if own else self.lacking(note.author, links, sender))
+
+    def tick(self, now_s: float) -> None:
+        """Relays can miss a note while links change; comparing summaries repairs that."""
+        if self.links and self._census.fires(now_s):
+            frame = Frame.CENSUS.of(self._summary())
+            self._outbox.extend((key, frame) for key in sorted(self.links))
+
+    def _summary(self) -> bytes:
+        return digest("census", *(self._board.notes[key].hash for key in sorted(self.everyone())))
+
+    def _tell_all(self, key: bytes) -> None:
+        # Their own note too: after a restart they must outbid it.
+        for known in dict.fromkeys((*self.everyone(), key)):
+            if note := self._board.notes.get(known):
+                self._outbox.append((key, Frame.PRESENCE.of(note.raw)))
+
+    def _spread(self, note: Note[Presence], keys: Iterable[bytes]) -> None:
+        self._changed()
+        frame = Frame.PRESENCE.of(note.raw)
+        self._outbox.extend((key, frame) for key in keys)
+
+    def _changed(self) -> None:
+        self.version += 1
+        self._census.reset()
+
+    def _has_room(self, author: bytes) -> bool:
+        notes = self._board.notes
+        if author in notes or len(notes) < MAX_PRESENCES:
+            return True
+        # Those out of reach go first, then the most distant, and only for a neighbour.
+        in_reach = self.everyone()
+        gone = [key for key in notes if key not in in_reach]
+        if not gone and author in self.links:
+            gone = [key for key in in_reach if key not in self.links and key != self.key][-1:]
+        for key in gone:
+            del notes[key]
+        return bool(gone)

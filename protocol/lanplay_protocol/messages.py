@@ -1,0 +1,132 @@
+"""The signed messages that waves are made of."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any
+
+from lanplay_protocol.codec import HASH_BYTES, KEY_BYTES, Fields, pack, unpack
+from lanplay_protocol.crypto import SECRET_BYTES, SIGNATURE_BYTES, Identity, digest, is_signed
+from lanplay_protocol.errors import ProtocolError
+from lanplay_protocol.roster import EPOCH_BYTES, MAX_ROSTER_BYTES, MAX_SEATS, Roster, epoch_number
+
+MAX_MESSAGE_BYTES = 8192
+MAX_TASK_BYTES = 384
+MAX_PICK_BYTES = 16
+MAX_OPENING_BYTES = SECRET_BYTES + MAX_PICK_BYTES
+WISH_BYTES = KEY_BYTES + SIGNATURE_BYTES
+
+# An epoch, and a wave's index in it. Higher is better.
+Rank = tuple[bytes, int]
+
+
+class Kind(IntEnum):
+    START = 0
+    COMMIT = 1
+    LOCK = 2
+    REVEAL = 3
+    SHOW = 4
+    REGROUP = 5
+    SETTLE = 6
+    CLOSE = 7
+
+
+@dataclass(slots=True, eq=False)
+class Message:
+    raw: bytes
+    # Of the body alone: a signer can make many valid signatures for one body.
+    hash: bytes
+    kind: Kind
+    game: bytes
+    author: bytes
+    rank: Rank
+    previous: bytes
+    # The rank of `previous`: the author's head when they signed.
+    head: Rank
+    task: bytes = b""
+    commitment: bytes | None = None
+    wish: bytes | None = None
+    redo: bool = False
+    time_up: bool = False
+    opening: bytes | None = None
+    roster: Roster | None = None
+    # Each is a key, then that key's opening.
+    carried: tuple[bytes, ...] = ()
+
+    def verify(self) -> "Message":
+        signature, body = self.raw[:SIGNATURE_BYTES], self.raw[SIGNATURE_BYTES:]
+        if not is_signed(self.author, "message", body, signature):
+            raise ProtocolError("a signature is wrong")
+        return self
+
+
+Wave = tuple[Message, ...]
+
+
+def sign_message(
+    identity: Identity, kind: Kind, game: bytes, rank: Rank, previous: bytes, *payload: object
+) -> Message:
+    body = pack(int(kind), game, identity.key, *rank, previous, *payload)
+    return parse_message(identity.sign("message", body) + body)
+
+
+def parse_message(raw: bytes) -> Message:
+    """Checks the form only, so that a duplicate can be dropped before it costs a `verify`."""
+    body = raw[SIGNATURE_BYTES:]
+    fields = unpack(body, MAX_MESSAGE_BYTES - SIGNATURE_BYTES)
+    kind = Kind(fields.number(Kind.CLOSE))
+    game, author = fields.blob(HASH_BYTES), fields.blob(KEY_BYTES)
+    epoch, index = fields.blob(EPOCH_BYTES), fields.number()
+    previous = fields.blob(HASH_BYTES)
+    if (index == 0) != (kind is Kind.REGROUP):
+        raise ProtocolError("a regroup, and nothing else, opens an epoch")
+    payload = _payload(kind, fields, epoch, author)
+    payload.setdefault("head", (epoch, index - 1))
+    fields.end()
+    return Message(
+        raw, digest("message", body), kind, game, author, (epoch, index), previous, **payload
+    )
+
+
+def _payload(kind: Kind, fields: Fields, epoch: bytes, author: bytes) -> dict[str, Any]:
+    if kind is Kind.COMMIT:
+        return {
+            "task": fields.blob(0, MAX_TASK_BYTES),
+            "commitment": fields.blob_or_nil(HASH_BYTES),
+            "wish": fields.blob_or_nil(WISH_BYTES),
+        }
+    if kind is Kind.LOCK:
+        redo, time_up = fields.flag(), fields.flag()
+        return {"redo": redo, "time_up": time_up, "wish": fields.blob_or_nil(WISH_BYTES)}
+    if kind is Kind.REVEAL or kind is Kind.SHOW:
+        return {"opening": fields.blob_or_nil(SECRET_BYTES, MAX_OPENING_BYTES)}
+    if kind is Kind.REGROUP:
+        roster = Roster.parse(fields.blob(0, MAX_ROSTER_BYTES))
+        head = fields.blob(EPOCH_BYTES), fields.number()
+        carried = fields.blobs(MAX_SEATS, KEY_BYTES + SECRET_BYTES, KEY_BYTES + MAX_OPENING_BYTES)
+        if roster.epoch(epoch_number(epoch)) != epoch or head[0] >= epoch:
+            raise ProtocolError("a regroup's epoch doesn't fit its roster or its head")
+        if author not in roster.present:
+            raise ProtocolError("a regroup leaves its own author out")
+        return {"roster": roster, "head": head, "carried": carried}
+    return {}
+
+
+def read_wave(fields: Fields) -> Wave:
+    raws = fields.blobs(MAX_SEATS, SIGNATURE_BYTES, MAX_MESSAGE_BYTES)
+    if not raws:
+        raise ProtocolError("a wave is empty")
+    return tuple(map(parse_message, raws))
+
+
+def wave_hash(wave: Sequence[Message]) -> bytes:
+    return digest("wave", *(message.hash for message in wave))
+
+
+def sign_wish(identity: Identity, game: bytes, deal: bytes) -> bytes:
+    """A wish for another card. Whoever carries it into a wave makes it come true."""
+    return identity.key + identity.sign("swap", game + deal)
+
+
+def is_wish_signed(wish: bytes, game: bytes, deal: bytes) -> bool:
+    return is_signed(wish[:KEY_BYTES], "swap", game + deal, wish[KEY_BYTES:])

@@ -1,0 +1,71 @@
+"""Signed notes outside the chain. Each player has one of a sort, and the newest counts."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Generic, Protocol, TypeVar
+
+from lanplay_protocol.codec import KEY_BYTES, MAX_NUMBER, Fields, pack, unpack
+from lanplay_protocol.crypto import SIGNATURE_BYTES, Identity, digest, is_signed
+from lanplay_protocol.errors import ProtocolError
+
+MAX_NOTE_BYTES = 48 * 1024
+
+
+class Content(Protocol):
+    def fields(self) -> tuple[object, ...]: ...
+
+
+C = TypeVar("C", bound=Content)
+
+
+@dataclass(frozen=True, slots=True)
+class Note(Generic[C]):
+    raw: bytes
+    hash: bytes
+    author: bytes
+    serial: int
+    content: C
+
+
+class Board(Generic[C]):
+    def __init__(
+        self, identity: Identity, purpose: str, scope: bytes, read: Callable[[bytes, Fields], C]
+    ) -> None:
+        """Signatures cover `scope`, so a note can't be carried into another game."""
+        self.notes: dict[bytes, Note[C]] = {}
+        self._identity, self._purpose, self._scope, self._read = identity, purpose, scope, read
+
+    def get(self, key: bytes) -> C | None:
+        note = self.notes.get(key)
+        return None if note is None else note.content
+
+    def post(self, content: C) -> Note[C] | None:
+        """Our own note. None if it says nothing new."""
+        own = self.notes.get(self._identity.key)
+        if own is not None and own.content == content:
+            return None
+        return self._sign(content, own.serial + 1 if own else 0)
+
+    def accept(self, raw: bytes, welcome: Callable[[bytes], bool]) -> Note[C] | None:
+        """The note to pass on, if this one changed anything."""
+        body = raw[SIGNATURE_BYTES:]
+        fields = unpack(body, MAX_NOTE_BYTES)
+        author, serial = fields.blob(KEY_BYTES), fields.number(MAX_NUMBER)
+        note_hash = digest(self._purpose, body)
+        held = self.notes.get(author)
+        if (held and (held.serial, held.hash) >= (serial, note_hash)) or not welcome(author):
+            return None
+        if not is_signed(author, self._purpose, self._scope + body, raw[:SIGNATURE_BYTES]):
+            raise ProtocolError("a note's signature is wrong")
+        if author == self._identity.key:
+            # Ours, from before a restart. Outbidding it needs neither a clock nor a disk.
+            return held and self._sign(held.content, serial + 1)
+        self.notes[author] = Note(raw, note_hash, author, serial, self._read(author, fields))
+        return self.notes[author]
+
+    def _sign(self, content: C, serial: int) -> Note[C]:
+        key = self._identity.key
+        body = pack(key, serial, *content.fields())
+        raw = self._identity.sign(self._purpose, self._scope + body) + body
+        self.notes[key] = Note(raw, digest(self._purpose, body), key, serial, content)
+        return self.notes[key]

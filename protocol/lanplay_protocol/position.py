@@ -1,0 +1,164 @@
+"""The fold: a game's whole state as a pure function of its complete waves.
+
+Live play, a restart and the audit all step through `Position.then`.
+"""
+
+from collections.abc import Mapping, Set
+from dataclasses import dataclass
+
+from lanplay_protocol.errors import ProtocolError
+from lanplay_protocol.genesis import Genesis
+from lanplay_protocol.messages import Kind, Message, Rank, Wave, wave_hash
+from lanplay_protocol.roster import Roster, epoch_number, is_majority
+from lanplay_protocol.rounds import Round
+from lanplay_protocol.script import DRAW, Drawn, Script, Voided
+
+
+@dataclass(frozen=True, slots=True)
+class Epoch:
+    # The genesis hash, or the hash of the latest fork's wave.
+    game: bytes
+    roster: Roster
+    # For everyone ever seated: the epoch number at which they last came, went or lost their seat.
+    since: Mapping[bytes, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Play:
+    # The hash of the wave that ended the last round.
+    deal: bytes
+    pool: int
+    script: Script
+    round: Round | None
+
+
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class Position:
+    parent: "Position | None"
+    height: int
+    wave: Wave
+    hash: bytes
+    rank: Rank
+    epoch: Epoch
+    play: Play
+    # Earlier sets of seats that a regroup must still win, until a wave settles the new one.
+    unsettled: tuple[frozenset[bytes], ...] = ()
+
+    @staticmethod
+    def before(genesis: Genesis, script: Script) -> "Position":
+        roster = genesis.roster
+        epoch = Epoch(genesis.id, roster, dict.fromkeys(roster.keys, 0))
+        play = Play(genesis.id, genesis.pool, script, None)
+        return Position(None, 0, (), genesis.id, (roster.epoch(0), 0), epoch, play)
+
+    @property
+    def roster(self) -> Roster:
+        return self.epoch.roster
+
+    @property
+    def game(self) -> bytes:
+        return self.epoch.game
+
+    @property
+    def next_rank(self) -> Rank:
+        return self.rank[0], self.rank[1] + 1
+
+    @property
+    def closed(self) -> bool:
+        return bool(self.wave) and self.wave[0].kind is Kind.CLOSE
+
+    @property
+    def expects(self) -> Kind | None:
+        """The kind of the next ordinary wave; None when the game is paused or closed."""
+        if self.rank[1] == 0:
+            return Kind.SETTLE if self.wave else Kind.START
+        if self.play.round is not None:
+            return self.play.round.phase
+        return Kind.CLOSE if self.play.script.over and not self.closed else None
+
+    def is_quorum(self, present: Set[bytes]) -> bool:
+        return all(is_majority(present, keys) for keys in (*self.unsettled, self.roster.keys))
+
+    def check(self, message: Message) -> None:
+        """Whether a message may be part of the next ordinary wave."""
+        place = message.game, message.rank, message.previous, message.kind
+        if place != (self.game, self.next_rank, self.hash, self.expects):
+            raise ProtocolError("a message doesn't follow the wave before it")
+        if self.rank[1] > 0 and self.play.round is not None:
+            self.play.round.check(message)
+
+    def then(self, wave: Wave) -> "Position":
+        """The caller has verified the signatures."""
+        first = wave[0]
+        if tuple(m.author for m in wave) != (first.roster or self.roster).signers:
+            raise ProtocolError("a wave lacks a player's message, or is out of order")
+        if first.roster is not None:
+            return self._regrouped(wave, first.roster)
+        for message in wave:
+            self.check(message)
+        digest, play = wave_hash(wave), self.play
+        if first.kind is Kind.START:
+            play = _next_round(self.game, digest, play.pool, play.script)
+        elif first.kind is not Kind.SETTLE and play.round is not None:
+            step = play.round.after(wave, play.pool)
+            if isinstance(step, Round):
+                play = Play(play.deal, play.pool, play.script, step)
+            else:
+                pool = play.pool & ~(1 << step.card) if isinstance(step, Drawn) else play.pool
+                play = _next_round(self.game, digest, pool, play.script.after(step))
+        return Position(self, self.height + 1, wave, digest, first.rank, self.epoch, play)
+
+    def _regrouped(self, wave: Wave, roster: Roster) -> "Position":
+        self._check_regroup(wave, roster)
+        digest, rank = wave_hash(wave), wave[0].rank
+        play, current = self.play, self.play.round
+        unsettled: tuple[frozenset[bytes], ...] = ()
+        if roster.fork:
+            script = play.script
+            if current is not None and current.task.what != DRAW:
+                script = script.after(Voided())
+            play = _next_round(digest, digest, play.pool, script.regrouped(roster, False))
+        else:
+            unsettled = tuple(dict.fromkeys((*self.unsettled, self.roster.keys)))
+            if current is not None and current.locked:
+                current = current.with_carried(item for m in wave for item in m.carried)
+                play = Play(play.deal, play.pool, play.script.regrouped(roster, True), current)
+            else:
+                # Back to the commit: a lock is only ever signed by those who just committed.
+                script = play.script.regrouped(roster, False)
+                redos = current.redos if current else ()
+                play = _next_round(self.game, play.deal, play.pool, script, redos)
+        moved = (roster.keys ^ self.roster.keys) | (roster.present ^ self.roster.present)
+        since = {**self.epoch.since, **dict.fromkeys(moved, epoch_number(rank[0]))}
+        epoch = Epoch(digest if roster.fork else self.game, roster, since)
+        return Position(self, self.height + 1, wave, digest, rank, epoch, play, unsettled)
+
+    def _check_regroup(self, wave: Wave, roster: Roster) -> None:
+        if not self.wave or self.closed:
+            raise ProtocolError("a regroup comes before the start or after the end")
+        if any((m.game, m.rank) != (self.game, wave[0].rank) for m in wave):
+            raise ProtocolError("a regroup mixes epochs or games")
+        best = best_head(wave)
+        if (best.previous, best.head) != (self.hash, self.rank):
+            raise ProtocolError("a regroup doesn't continue its best head")
+        if roster.fork:
+            if not roster.keys <= self.roster.keys or roster.present != roster.keys:
+                raise ProtocolError("a fork seats someone who is new or absent")
+        elif any(m.head == self.rank and m.previous != self.hash for m in wave):
+            raise ProtocolError("a regroup has two different heads of equal rank")
+        elif not self.is_quorum(roster.present):
+            raise ProtocolError("a regroup has no majority of the seats")
+
+
+def best_head(wave: Wave) -> Message:
+    """The message that names the wave which this one continues."""
+    return max(wave, key=lambda message: (message.head, message.previous))
+
+
+def _next_round(
+    game: bytes, deal: bytes, pool: int, script: Script, redos: tuple[bytes, ...] = ()
+) -> Play:
+    task = script.task
+    if task is not None and task.what == DRAW and not pool:
+        raise ProtocolError("there is no card left to draw")
+    return Play(deal, pool, script, None if task is None else Round(game, deal, task, redos))

@@ -1,0 +1,96 @@
+"""What a laptop tells every other laptop on the network. It holds nothing of a game's play."""
+
+from dataclasses import dataclass
+
+from lanplay_protocol.codec import HASH_BYTES, KEY_BYTES, Fields
+from lanplay_protocol.genesis import (
+    MAX_POOL_BYTES,
+    MAX_SETTING_CHARS,
+    MAX_SETTING_NAME_CHARS,
+    MAX_SETTINGS,
+    pool_bytes,
+)
+from lanplay_protocol.roster import MAX_NAME_CHARS, Seat
+
+MAX_KEYS = 64
+MAX_ADDRESSES = 16
+MAX_ADDRESS_CHARS = 80
+MAX_HELD = 8
+
+# A setting's name, its counter and its value.
+Change = tuple[str, int, int | str]
+
+
+@dataclass(frozen=True, slots=True)
+class Presence:
+    seat: Seat
+    watching: bool = False
+    table: str = ""
+    links: frozenset[bytes] = frozenset()
+    addresses: tuple[str, ...] = ()
+    # Hashes of what can be fetched from here. The built-in decks come first.
+    holds: tuple[bytes, ...] = ()
+    # In a lobby.
+    nonce: bytes = bytes(HASH_BYTES)
+    changes: tuple[Change, ...] = ()
+    seen: int = 0
+    removes: frozenset[bytes] = frozenset()
+    ready: bytes | None = None
+    knocks: bytes | None = None
+    # In a game.
+    game: bytes | None = None
+    started: bool = False
+    guests: frozenset[bytes] = frozenset()
+    declined: frozenset[bytes] = frozenset()
+
+    def fields(self) -> tuple[object, ...]:
+        return (
+            *self.seat.details(),
+            self.watching,
+            self.table,
+            sorted(self.links),
+            self.addresses,
+            self.holds,
+            self.nonce,
+            self.changes,
+            pool_bytes(self.seen),
+            sorted(self.removes),
+            self.ready,
+            self.knocks,
+            self.game,
+            self.started,
+            sorted(self.guests),
+            sorted(self.declined),
+        )
+
+    @staticmethod
+    def read(key: bytes, fields: Fields) -> "Presence":
+        def keys() -> frozenset[bytes]:
+            return frozenset(fields.blobs(MAX_KEYS, KEY_BYTES))
+
+        def addresses() -> tuple[str, ...]:
+            texts = fields.array(MAX_ADDRESSES)
+            return tuple(texts.text(MAX_ADDRESS_CHARS) for _ in range(len(texts)))
+
+        def change(row: Fields) -> Change:
+            name = row.text(MAX_SETTING_NAME_CHARS)
+            return name, row.number(), row.number_or_text(MAX_SETTING_CHARS)
+
+        return Presence(
+            seat=Seat.read(key, fields),
+            watching=fields.flag(),
+            table=fields.text(MAX_NAME_CHARS),
+            links=keys(),
+            addresses=addresses(),
+            holds=fields.blobs(MAX_HELD, HASH_BYTES),
+            nonce=fields.blob(HASH_BYTES),
+            changes=tuple(map(change, fields.rows(MAX_SETTINGS))),
+            seen=int.from_bytes(fields.blob(0, MAX_POOL_BYTES), "little"),
+            removes=keys(),
+            ready=fields.blob_or_nil(HASH_BYTES),
+            knocks=fields.blob_or_nil(HASH_BYTES),
+            game=fields.blob_or_nil(HASH_BYTES),
+            started=fields.flag(),
+            guests=keys(),
+            declined=keys(),
+        )

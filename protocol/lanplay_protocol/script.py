@@ -1,0 +1,91 @@
+"""What the protocol needs from a game, and what it tells it. It knows no rules."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol, Self
+
+from lanplay_protocol.codec import pack
+from lanplay_protocol.roster import Roster, Seat
+
+DRAW = "draw"
+
+
+@dataclass(frozen=True)
+class Task:
+    """One sealed round."""
+
+    what: str
+    asked: frozenset[bytes]
+    # A pick is `size` bytes, each one of `choices`.
+    choices: bytes = b""
+    size: int = 0
+    # Opens last, in a wave of their own.
+    late: bytes | None = None
+    swappers: frozenset[bytes] = frozenset()
+    # False for a draw that goes ahead without asking the people.
+    waits: bool = True
+
+    @cached_property
+    def packed(self) -> bytes:
+        """Every commit repeats this, so a transcript can be checked without knowing the game."""
+        return pack(self.what, self.choices, self.size, self.late)
+
+    def allows(self, pick: bytes) -> bool:
+        return len(pick) == self.size and all(byte in self.choices for byte in pick)
+
+
+@dataclass(frozen=True, slots=True)
+class Drawn:
+    card: int
+    seed: bytes
+    time_up: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Spoiled:
+    """A draw that lacks these players' openings. It runs again."""
+
+    missing: tuple[bytes, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Picked:
+    # None for a pick that was withheld or out of range.
+    picks: Mapping[bytes, bytes | None]
+    out_of_range: tuple[bytes, ...]
+    time_up: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Swapped:
+    by: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class Voided:
+    """A fork dropped the open round."""
+
+
+Outcome = Drawn | Spoiled | Picked | Swapped | Voided
+
+
+class Script(Protocol):
+    """A game's state. It never changes: each step gives a new one."""
+
+    @property
+    def task(self) -> Task | None:
+        """The next round, or None while the game is paused or over."""
+
+    @property
+    def over(self) -> bool: ...
+
+    @property
+    def time_limit_s(self) -> int | None: ...
+
+    def has_room(self, roster: Roster, seat: Seat) -> bool: ...
+
+    def regrouped(self, roster: Roster, locked: bool) -> Self:
+        """With `locked`, the open round still has to end as it was asked."""
+
+    def after(self, outcome: Outcome) -> Self: ...

@@ -1,0 +1,131 @@
+"""What an honest player signs next, and the local rules that keep their picks safe."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from lanplay_protocol.crypto import SECRET_BYTES, Entropy, Identity, commitment
+from lanplay_protocol.messages import Kind, Message, Rank, sign_message
+from lanplay_protocol.position import Position
+from lanplay_protocol.roster import Roster
+from lanplay_protocol.rounds import Round
+from lanplay_protocol.script import DRAW
+
+
+@dataclass(frozen=True, slots=True)
+class Signed:
+    """A message of ours, with what must be on the disk before it is sent."""
+
+    message: Message
+    deal: bytes
+    opening: bytes | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    deal: bytes
+    what: str
+    pick: bytes
+
+
+class Signer:
+    def __init__(self, identity: Identity, entropy: Entropy) -> None:
+        self.key = identity.key
+        # We sign only above this, so never twice for one place, nor in an epoch that we left.
+        self.mark: Rank = (b"", 0)
+        self.choice: Choice | None = None
+        # The deal in which the late player has said "show".
+        self.shown = b""
+        self._identity = identity
+        self._entropy = entropy
+        self._last: Message | None = None
+        self._secrets: dict[bytes, bytes] = {}
+        self._revealed: dict[bytes, bytes] = {}
+
+    def note(self, signed: Signed) -> None:
+        """Called for each message that we sign, and again when the journal is read."""
+        message = signed.message
+        if message.rank > self.mark:
+            self.mark, self._last = message.rank, message
+        if message.commitment is not None and signed.opening is not None:
+            self._secrets[message.commitment] = signed.opening
+        if message.opening is not None:
+            self._revealed[signed.deal] = message.opening
+
+    def pick_for(self, current: Round) -> bytes | None:
+        choice, task = self.choice, current.task
+        if choice is None or (choice.deal, choice.what) != (current.deal, task.what):
+            return None if task.waits else b""
+        return choice.pick if task.allows(choice.pick) else None
+
+    def has_revealed(self, current: Round) -> bool:
+        # A draw hides no opinion, and needs everyone's fresh bytes each time.
+        return current.task.what != DRAW and current.deal in self._revealed
+
+    def has_locked(self, head: Position) -> bool:
+        """Whether it is too late to change a pick or to swap."""
+        current, last = head.play.round, self._last
+        if current is None or current.locked:
+            return True
+        if last is None or last.kind is not Kind.LOCK or last.rank != head.next_rank:
+            return False
+        return not last.redo
+
+    def cannot_open(self, current: Round) -> bool:
+        return current.locked and current.is_due(self.key) and self._opening(current) is None
+
+    def next(self, head: Position, wish: bytes | None, time_up: bool) -> Signed | None:
+        kind, current = head.expects, head.play.round
+        if kind is None or head.next_rank <= self.mark or self.key not in head.roster.present:
+            return None
+        if current is None or kind is not current.phase:
+            return self._sign(head, kind)
+        if kind is Kind.COMMIT:
+            return self._commit(head, current, wish)
+        if kind is Kind.LOCK:
+            sealed = self._secrets.get(current.commitments.get(self.key, b""))
+            changed = sealed is None or sealed[SECRET_BYTES:] != self.pick_for(current)
+            return self._sign(head, kind, changed and current.may_redo(self.key), time_up, wish)
+        if not current.is_due(self.key):
+            return self._sign(head, kind, None)
+        if kind is Kind.SHOW and self.shown != current.deal and not self.has_revealed(current):
+            return None
+        opening = self._opening(current)
+        return None if opening is None else self._sign(head, kind, opening)
+
+    def regroup(
+        self, head: Position, roster: Roster, epoch: bytes, seen: Iterable[Message]
+    ) -> Signed:
+        openings = {}
+        if (current := head.play.round) is not None:
+            openings = dict(current.openings)
+            for message in seen:
+                if message.opening is not None and current.opens(message.author, message.opening):
+                    openings[message.author] = message.opening
+        carried = [key + opening for key, opening in sorted(openings.items())]
+        payload = roster.packed, *head.rank, carried
+        message = sign_message(
+            self._identity, Kind.REGROUP, head.game, (epoch, 0), head.hash, *payload
+        )
+        return Signed(message, head.play.deal)
+
+    def _commit(self, head: Position, current: Round, wish: bytes | None) -> Signed | None:
+        task = current.task
+        if wish is not None or self.key not in task.asked or self.has_revealed(current):
+            return self._sign(head, Kind.COMMIT, task.packed, None, wish)
+        pick = self.pick_for(current)
+        if pick is None:
+            return None
+        opening = self._entropy(SECRET_BYTES) + pick
+        sealed = commitment(head.game, current.deal, self.key, opening)
+        signed = self._sign(head, Kind.COMMIT, task.packed, sealed, None)
+        return Signed(signed.message, signed.deal, opening)
+
+    def _opening(self, current: Round) -> bytes | None:
+        opening = self._secrets.get(current.commitments[self.key])
+        if self.has_revealed(current) and self._revealed[current.deal] != opening:
+            return None
+        return opening
+
+    def _sign(self, head: Position, kind: Kind, *payload: object) -> Signed:
+        message = sign_message(self._identity, kind, head.game, head.next_rank, head.hash, *payload)
+        return Signed(message, head.play.deal)

@@ -1,0 +1,63 @@
+"""What a player tells their own table outside the chain: votes, wishes and pointing."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+from lanplay_protocol.codec import HASH_BYTES, KEY_BYTES, Fields
+from lanplay_protocol.messages import WISH_BYTES
+from lanplay_protocol.presence import MAX_KEYS
+from lanplay_protocol.roster import Seat
+
+# A nonce, a tag, the deal and one byte: the same length whoever is pointed at.
+POINT_BYTES = 24 + 16 + HASH_BYTES + 1
+
+
+class Vote(IntEnum):
+    SKIP = 0
+    REMOVE = 1
+    ADMIT = 2
+    DECLINE = 3
+
+
+# Whom it is about, and that player's `since`, so that it lapses when they come or go.
+Ballot = tuple[bytes, int, Vote]
+
+
+@dataclass(frozen=True, slots=True)
+class Stance:
+    seat: Seat
+    # The game's id, which a fork changes.
+    branch: bytes
+    left: bool = False
+    # Unable to sign for now, and content to be skipped.
+    away: bool = False
+    # Asks to be present, naming our own `since`.
+    enters: int | None = None
+    forks: bool = False
+    has_ending: bool = False
+    ballots: tuple[Ballot, ...] = ()
+    wish: bytes | None = None
+    point: bytes | None = None
+
+    def fields(self) -> tuple[object, ...]:
+        ballots = [(key, since, int(vote)) for key, since, vote in self.ballots]
+        flags = self.left, self.away, self.enters, self.forks, self.has_ending
+        return *self.seat.details(), self.branch, *flags, ballots, self.wish, self.point
+
+    @staticmethod
+    def read(key: bytes, fields: Fields) -> "Stance":
+        return Stance(
+            seat=Seat.read(key, fields),
+            branch=fields.blob(HASH_BYTES),
+            left=fields.flag(),
+            away=fields.flag(),
+            enters=None if fields.nil() else fields.number(),
+            forks=fields.flag(),
+            has_ending=fields.flag(),
+            ballots=tuple(
+                (row.blob(KEY_BYTES), row.number(), Vote(row.number(Vote.DECLINE)))
+                for row in fields.rows(MAX_KEYS)
+            ),
+            wish=fields.blob_or_nil(WISH_BYTES),
+            point=fields.blob_or_nil(POINT_BYTES),
+        )

@@ -1,0 +1,61 @@
+"""A game as a file: its genesis, its deck, its complete waves and any proofs. Nothing unsigned."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from lanplay_protocol.chain import MAX_WAVES
+from lanplay_protocol.codec import Fields, pack, unpack_all
+from lanplay_protocol.errors import ProtocolError
+from lanplay_protocol.frames import MAX_FRAME_BYTES
+from lanplay_protocol.genesis import MAX_DECK_BYTES, MAX_GENESIS_BYTES
+from lanplay_protocol.position import Position
+from lanplay_protocol.proofs import Proof
+
+FORMAT = 1
+MAGIC = b"lanplay transcript "
+MAX_TRANSCRIPT_BYTES = 128 * 1024 * 1024
+_HEADER = MAGIC + b"%d\n" % FORMAT
+_OPENING, _WAVE, _PROOF = range(3)
+
+
+@dataclass(frozen=True, slots=True)
+class Transcript:
+    """Taken apart, not yet believed: each wave and proof is an array still to be read."""
+
+    genesis: bytes
+    deck: bytes
+    waves: list[Fields]
+    proofs: list[Fields]
+
+
+def write_transcript(
+    genesis: bytes, deck: bytes, line: Iterable[Position], proofs: Iterable[Proof]
+) -> Iterator[bytes]:
+    yield _HEADER + pack(_OPENING, genesis, deck)
+    for position in line:
+        if position.wave:
+            yield pack(_WAVE, [message.raw for message in position.wave])
+    for proof in proofs:
+        yield pack(_PROOF, proof.raws())
+
+
+def read_transcript(data: bytes) -> Transcript:
+    if not data.startswith(MAGIC):
+        raise ProtocolError("it is not a lanplay transcript")
+    if not data.startswith(_HEADER):
+        raise ProtocolError("its format is unknown to this version of lanplay, so try a newer one")
+    if len(data) > MAX_TRANSCRIPT_BYTES:
+        raise ProtocolError("it is larger than any game")
+    items = unpack_all(data[len(_HEADER) :], MAX_DECK_BYTES + MAX_FRAME_BYTES)
+    opening = next(items, None)
+    if opening is None or opening.number() != _OPENING:
+        raise ProtocolError("it is cut short or damaged")
+    genesis, deck = opening.blob(0, MAX_GENESIS_BYTES), opening.blob(0, MAX_DECK_BYTES)
+    opening.end()
+    parts: dict[int, list[Fields]] = {_WAVE: [], _PROOF: []}
+    for item in items:
+        kind = item.number()
+        if kind not in parts or len(item) != 1 or len(parts[kind]) >= MAX_WAVES:
+            raise ProtocolError("it is cut short or damaged")
+        parts[kind].append(item)
+    return Transcript(genesis, deck, parts[_WAVE], parts[_PROOF])
