@@ -1,0 +1,77 @@
+"""The systems that a bundle serves, and what each one accepts."""
+
+from dataclasses import dataclass
+from functools import cache
+
+from packaging import tags
+
+PYTHONS = ((3, 11), (3, 12), (3, 13), (3, 14))
+
+
+@dataclass(frozen=True, slots=True)
+class System:
+    name: str
+    sys_platform: str
+    machine: str
+    # In order of preference.
+    platforms: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    system: System
+    python: tuple[int, int]
+
+    @property
+    def version(self) -> str:
+        return "{}.{}".format(*self.python)
+
+    @property
+    def abi(self) -> str:
+        return "cp{}{}".format(*self.python)
+
+    @property
+    def markers(self) -> dict[str, str]:
+        """Every marker, since one that is left out would take this machine's value."""
+        platform = self.system.sys_platform
+        return {
+            "implementation_name": "cpython",
+            "implementation_version": f"{self.version}.0",
+            "os_name": "nt" if platform == "win32" else "posix",
+            "platform_machine": self.system.machine,
+            "platform_python_implementation": "CPython",
+            "platform_release": "0",
+            "platform_system": "Windows" if platform == "win32" else platform.title(),
+            "platform_version": "0",
+            "python_full_version": f"{self.version}.0",
+            "python_version": self.version,
+            "sys_platform": platform,
+        }
+
+
+@cache
+def accepted_tags(target: Target) -> frozenset[tags.Tag]:
+    platforms = target.system.platforms
+    native = tags.cpython_tags(target.python, [target.abi], platforms)
+    return frozenset([*native, *tags.compatible_tags(target.python, target.abi, platforms)])
+
+
+def _linux(name: str, machine: str) -> System:
+    # Oldest first: a wheel for an old C library runs on every newer one.
+    baselines = ["manylinux2014", *(f"manylinux_2_{minor}" for minor in range(17, 29))]
+    return System(name, "linux", machine, tuple(f"{base}_{machine}" for base in baselines))
+
+
+def _macos(name: str, machine: str) -> System:
+    return System(name, "darwin", machine, tuple(tags.mac_platforms((11, 0), machine)))
+
+
+SYSTEMS = (
+    _linux("Linux, Intel or AMD", "x86_64"),
+    _linux("Linux, Arm", "aarch64"),
+    _macos("macOS, Apple silicon", "arm64"),
+    _macos("macOS, Intel", "x86_64"),
+    System("Windows, Intel or AMD", "win32", "AMD64", ("win_amd64",)),
+    System("Windows, Arm", "win32", "ARM64", ("win_arm64",)),
+)
+TARGETS = tuple(Target(system, python) for system in SYSTEMS for python in PYTHONS)

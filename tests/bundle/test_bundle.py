@@ -1,0 +1,169 @@
+"""Makes a real bundle with real pip, from a local folder of stand-in wheels, and installs it."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import zipfile
+from importlib import metadata
+from pathlib import Path
+
+import pytest
+from packaging.requirements import Requirement
+
+from lanplay.bundle import command, download, run
+from lanplay.bundle.repack import repack
+from lanplay.bundle.targets import SYSTEMS, Target
+from lanplay.errors import LanplayError
+
+HERE = Target(SYSTEMS[0], sys.version_info[:2])
+
+
+def use_index(patch, folder):
+    for name in [name for name in os.environ if name.startswith("PIP_")]:
+        patch.delenv(name)
+    patch.setenv("PIP_CONFIG_FILE", os.devnull)
+    patch.setenv("PIP_NO_INDEX", "1")
+    patch.setenv("PIP_FIND_LINKS", folder.as_uri())
+    patch.setattr(command, "TARGETS", (HERE,))
+
+
+@pytest.fixture(scope="module")
+def index(tmp_path_factory, make_wheel):
+    folder = tmp_path_factory.mktemp("index")
+    pips = [
+        *Path(sysconfig.get_path("stdlib")).glob("ensurepip/_bundled/pip-*.whl"),
+        *Path("/usr/share/python-wheels").glob("pip-*.whl"),
+    ]
+    if not pips:
+        pytest.skip("this Python carries no wheel of pip")
+    shutil.copy(pips[0], folder)
+    for need in map(Requirement, metadata.requires("lanplay")):
+        make_wheel(folder, need.name, metadata.version(need.name))
+    return folder
+
+
+@pytest.fixture(scope="module")
+def archive(tmp_path_factory, index):
+    stick = tmp_path_factory.mktemp("usb stick")
+    with pytest.MonkeyPatch.context() as patch:
+        use_index(patch, index)
+        assert run(str(stick)) == 0
+    assert os.listdir(stick) == ["lanplay-offline.zip"]
+    return stick / "lanplay-offline.zip"
+
+
+@pytest.fixture
+def unpacked(archive, tmp_path):
+    shutil.unpack_archive(archive, tmp_path / "unpacked")
+    return tmp_path / "unpacked"
+
+
+def install(bundle, tmp_path):
+    environment = os.environ | {"HOME": str(tmp_path), "USERPROFILE": str(tmp_path)}
+    # A guest's own pip settings must not matter.
+    environment |= {"PIP_USER": "1", "PATH": str(tmp_path / ".local" / "bin")}
+    arguments = [sys.executable, "-S", bundle]
+    return subprocess.run(arguments, env=environment, capture_output=True, text=True)
+
+
+def edit_manifest(bundle, **changes):
+    path = bundle / "manifest.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | changes))
+
+
+def test_the_archive_installs_with_one_command_over_an_earlier_install(archive, tmp_path):
+    home = tmp_path / "lanplay-app"
+    (home / "lib").mkdir(parents=True)
+    for name in ("lanplay-bundle.txt", "my deck.txt", "lib/stale.py"):
+        (home / name).touch()
+    result = install(archive, tmp_path)
+    assert result.returncode == 0, result.stderr
+    assert (home / "my deck.txt").exists() and not (home / "lib/stale.py").exists()
+    script = "import lanplay.decks.builtin as b; print(len(b.builtin_deck('orangino').cards))"
+    python = home / ("Scripts" if sys.platform == "win32" else "bin") / "python"
+    assert subprocess.check_output([python, "-I", "-c", script], text=True) == "220\n"
+    if sys.platform != "win32":
+        assert (tmp_path / ".local/bin/lanplay").samefile(home / "bin/lanplay")
+
+
+def test_the_guest_is_told_what_they_need(unpacked):
+    page = (unpacked / "README.txt").read_text()
+    assert HERE.version in page and "python3 lanplay-offline.zip" in page
+
+
+def test_a_damaged_copy_is_refused(unpacked, tmp_path):
+    next(unpacked.glob("wheels/trio-*")).write_bytes(b"")
+    result = install(unpacked, tmp_path)
+    assert result.returncode == 2 and "Copy all of it again" in result.stderr
+
+
+def test_another_python_is_told_which_ones_fit(unpacked, tmp_path):
+    edit_manifest(unpacked, pythons=["4.0"])
+    assert f"This is Python {HERE.version}. Run this with" in install(unpacked, tmp_path).stderr
+
+
+def test_a_bundle_for_other_systems_changes_nothing(unpacked, tmp_path):
+    hashes = json.loads((unpacked / "manifest.json").read_text())["sha256"]
+    edit_manifest(unpacked, sha256={k: v for k, v in hashes.items() if "trio" not in k})
+    assert "doesn't fit this laptop" in install(unpacked, tmp_path).stderr
+    assert not (tmp_path / "lanplay-app").exists()
+
+
+def test_somebody_elses_folder_is_left_alone(archive, tmp_path):
+    (tmp_path / "lanplay-app" / "bin").mkdir(parents=True)
+    assert "holds other files" in install(archive, tmp_path).stderr
+
+
+def test_a_repacked_wheel_has_the_code_and_nothing_of_this_machine(tmp_path):
+    names = zipfile.ZipFile(repack("lanplay", tmp_path)).namelist()
+    assert {"lanplay/decks/data/traits.json", "lanplay_protocol/__init__.py"} <= set(names)
+    assert any(name.endswith("licenses/LICENSE") for name in names)
+    names += zipfile.ZipFile(repack("zeroconf", tmp_path)).namelist()
+    assert not [n for n in names if n.endswith((".pyc", ".so", ".pyd", "direct_url.json"))]
+
+
+def test_a_system_without_wheels_is_named_and_left_out(index, tmp_path, monkeypatch, capsys):
+    def fetch(pip, requests, target, folder):
+        for wheel in index.iterdir():
+            shutil.copy(wheel, folder)
+        return True
+
+    real_gather = command.Wheelhouse.gather
+
+    def gather(house, root, target):
+        if target != HERE:
+            raise command.NoWheel("fast>=1")
+        return real_gather(house, root, target)
+
+    monkeypatch.setattr(command, "find_pip", list)
+    monkeypatch.setattr(command, "download", fetch)
+    monkeypatch.setattr(command.Wheelhouse, "gather", gather)
+    monkeypatch.setattr(command, "TARGETS", (HERE, Target(SYSTEMS[3], (3, 14))))
+    run(str(tmp_path / "folder"))
+    progress = "[ 2/2] macOS, Intel, Python 3.14: left out, as there is no wheel of fast>=1"
+    assert progress in capsys.readouterr().out
+    assert "not in this bundle" in (tmp_path / "folder" / "README.txt").read_text()
+    assert len(list(tmp_path.glob("folder/wheels/zeroconf-*"))) == 1
+
+
+def test_with_no_index_nothing_is_left_behind(tmp_path, monkeypatch):
+    use_index(monkeypatch, tmp_path)
+    with pytest.raises(LanplayError, match="needs the internet"):
+        run(str(tmp_path / "out"))
+    assert os.listdir(tmp_path) == []
+
+
+def test_a_lost_connection_is_not_taken_for_a_missing_wheel(tmp_path):
+    pip = [sys.executable, "-c", "exit('Retrying...\\nERROR: No matching distribution found')"]
+    with pytest.raises(LanplayError, match="can't be reached"):
+        download.download(pip, ["trio"], HERE, tmp_path)
+
+
+@pytest.mark.parametrize(("name", "cause"), [("old.zip", "exists"), ("no/new", "can't be written")])
+def test_a_bad_destination_is_refused(tmp_path, name, cause):
+    (tmp_path / "old.zip").touch()
+    with pytest.raises(LanplayError, match=cause):
+        run(str(tmp_path / name))
