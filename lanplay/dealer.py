@@ -44,6 +44,8 @@ class Dealer:
     state: State
     # The game's own log, with what happened to the table in between.
     log: tuple[Entry, ...] = ()
+    # Where the log stood when the table last went on to a new card.
+    page: int = 0
     out_of_range: frozenset[bytes] = frozenset()
     # The ask whose picks are locked: it ends as it began, whoever comes or goes.
     locked: Ask | Deal | None = None
@@ -137,7 +139,8 @@ class Dealer:
                 lot = here[uniform("lot", seed, len(here))]
                 table = replace(self.table, cards_left=self.table.cards_left - 1)
                 dealt = base.Dealt(self.deck.cards[card], lot, time_up)
-                dealer = replace(dealer, table=table)._told(dealt)
+                page = len(self.log) if self.step == Deal(waits=True) else self.page
+                dealer = replace(dealer, table=table, page=page)._told(dealt)
             case script.Spoiled(missing):
                 names = base.listed([self.name(key) for key in missing])
                 note = f"The draw was missing {names}'s part, so it ran again."

@@ -35,11 +35,8 @@ class Council:
             for key, since, vote in self._stances[voter].ballots:
                 if since == head.epoch.since.get(key, 0):
                     self.votes[key, vote].add(voter)
-        self.admitted = frozenset(
-            key
-            for (key, vote), voters in self.votes.items()
-            if vote is Vote.ADMIT and is_majority(voters, self.deciders) and key not in cheats
-        )
+        self.admitted = self._carried(Vote.ADMIT, Vote.WATCH)
+        self.seatable = self._carried(Vote.ADMIT)
         self.declined = frozenset(
             key
             for (key, vote), voters in self.votes.items()
@@ -61,7 +58,7 @@ class Council:
                 continue
             if key in keys:
                 present.add(key)
-            elif key in self.admitted and self._has_room(Roster(tuple(seats), frozenset()), stance):
+            elif key in self.seatable and self._has_room(Roster(tuple(seats), frozenset()), stance):
                 seats.append(stance.seat)
                 present.add(key)
         for key in keys:
@@ -94,6 +91,10 @@ class Council:
         if own not in members or not members <= self.forkers():
             return None
         return Roster(tuple(s for s in self._head.roster.seats if s.key in members), members, True)
+
+    def _carried(self, *votes: Vote) -> frozenset[bytes]:
+        guests = {key for key, vote in self.votes if vote in votes} - self._cheats
+        return frozenset(k for k in guests if is_majority(self.voters(k, *votes), self.deciders))
 
     def _has_room(self, roster: Roster, stance: Stance) -> bool:
         script = self._head.play.script

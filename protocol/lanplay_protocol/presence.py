@@ -40,6 +40,7 @@ class Presence:
     # In a game.
     game: bytes | None = None
     started: bool = False
+    ever_seated: frozenset[bytes] = frozenset()
     guests: frozenset[bytes] = frozenset()
     declined: frozenset[bytes] = frozenset()
 
@@ -59,6 +60,7 @@ class Presence:
             self.knocks,
             self.game,
             self.started,
+            sorted(self.ever_seated),
             sorted(self.guests),
             sorted(self.declined),
         )
@@ -91,6 +93,7 @@ class Presence:
             knocks=fields.blob_or_nil(HASH_BYTES),
             game=fields.blob_or_nil(HASH_BYTES),
             started=fields.flag(),
+            ever_seated=keys(),
             guests=keys(),
             declined=keys(),
         )

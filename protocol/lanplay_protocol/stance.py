@@ -16,7 +16,8 @@ class Vote(IntEnum):
     SKIP = 0
     REMOVE = 1
     ADMIT = 2
-    DECLINE = 3
+    WATCH = 3
+    DECLINE = 4
 
 
 # Whom it is about, and that player's `since`, so that it lapses when they come or go.

@@ -39,13 +39,17 @@ def write_transcript(
         yield pack(_PROOF, proof.raws())
 
 
-def read_transcript(data: bytes) -> Transcript:
+def why_unreadable(data: bytes) -> str | None:
     if not data.startswith(MAGIC):
-        raise ProtocolError("it is not a lanplay transcript")
+        return "it is not a lanplay transcript"
     if not data.startswith(_HEADER):
-        raise ProtocolError("its format is unknown to this version of lanplay, so try a newer one")
-    if len(data) > MAX_TRANSCRIPT_BYTES:
-        raise ProtocolError("it is larger than any game")
+        return "its format is unknown to this version of lanplay, so try a newer one"
+    return "it is larger than any game" if len(data) > MAX_TRANSCRIPT_BYTES else None
+
+
+def read_transcript(data: bytes) -> Transcript:
+    if reason := why_unreadable(data):
+        raise ProtocolError(reason)
     items = unpack_all(data[len(_HEADER) :], MAX_DECK_BYTES + MAX_FRAME_BYTES)
     opening = next(items, None)
     if opening is None or opening.number() != _OPENING:

@@ -1,0 +1,158 @@
+"""Checks a transcript by playing it again through the fold that the players ran."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from pathlib import Path
+from typing import Literal, cast
+
+from lanplay.dealer import Dealer
+from lanplay.decks.wire import unpack_deck
+from lanplay.errors import LanplayError
+from lanplay.storage.files import cause, read_at_most
+from lanplay_protocol.errors import ProtocolError
+from lanplay_protocol.genesis import Genesis, blob_hash
+from lanplay_protocol.messages import read_wave
+from lanplay_protocol.position import Position
+from lanplay_protocol.proofs import Offence, Proof, Witness
+from lanplay_protocol.transcript import MAX_TRANSCRIPT_BYTES, read_transcript, why_unreadable
+
+Verdict = Literal["fair", "cheated", "altered", "unfinished"]
+
+OFFENCES = {
+    Offence.TWO_MESSAGES: "told different players different things",
+    Offence.OLD_HEAD: "tried to wind the game back",
+    Offence.OUT_OF_RANGE: "sealed a pick that wasn't on offer",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    """`line` is what checked out; with a `problem`, nothing in the file is vouched for."""
+
+    line: Sequence[Position] = ()
+    proofs: Sequence[Proof] = ()
+    problem: str | None = None
+
+    @property
+    def dealer(self) -> Dealer:
+        return dealer_at(self.line[-1])
+
+    @property
+    def cheats(self) -> dict[str, Offence]:
+        if self.problem:
+            return {}
+        caught = dict.fromkeys(sorted(self.dealer.out_of_range), Offence.OUT_OF_RANGE)
+        caught |= {proof.cheat: proof.offence for proof in self.proofs}
+        return {self.dealer.name(key): offence for key, offence in caught.items()}
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.problem:
+            return "altered"
+        if self.cheats:
+            return "cheated"
+        return "fair" if self.line[-1].closed else "unfinished"
+
+    @property
+    def fingerprint(self) -> str | None:
+        """From the last round's last wave, which is the same even if the closing was redone."""
+        return None if self.problem else self.line[-1].play.deal[:16].hex(" ", 2)
+
+    @property
+    def forks(self) -> int:
+        return len({position.game for position in self.line}) - 1
+
+    def summary(self) -> dict[str, object]:
+        facts: dict[str, object] = {
+            "verdict": self.verdict,
+            "scores": {},
+            "fingerprint": self.fingerprint,
+            "cheats": list(self.cheats),
+        }
+        if self.problem:
+            return facts | {"problem": self.problem}
+        dealer, finished = self.dealer, self.line[-1].closed
+        return facts | {
+            "scores": dict(dealer.standing.scores),
+            "game": dealer.game.name,
+            "variant": dealer.settings["variant"],
+            "players": [player.name for player in dealer.players.values()],
+            "finished": finished,
+            "outcome": dealer.standing.outcome if finished else "Unfinished.",
+            "forks": self.forks,
+        }
+
+
+def dealer_at(position: Position) -> Dealer:
+    return cast(Dealer, position.play.script)
+
+
+def belongs(proof: Proof, line: Sequence[Position]) -> bool:
+    """A stranger can sign anything, but only a player's word in this game counts."""
+    return proof.cheat in line[-1].epoch.since and any(p.game == proof.first.game for p in line)
+
+
+def audit(data: bytes) -> Report:
+    line: list[Position] = []
+    place = "the file"
+    try:
+        transcript = read_transcript(data)
+        place = "the set-up"
+        genesis = Genesis.parse(transcript.genesis)
+        if blob_hash(transcript.deck) != genesis.deck:
+            raise ProtocolError("the deck isn't the one that the players signed")
+        if not transcript.waves:
+            raise ProtocolError("nobody signed it")
+        line.append(Position.before(genesis, Dealer.start(genesis, unpack_deck(transcript.deck))))
+        for number, fields in enumerate(transcript.waves, start=1):
+            place = f"wave {number}"
+            line.append(line[-1].then(tuple(message.verify() for message in read_wave(fields))))
+        place = "a proof"
+        proofs = [Proof.read(fields) for fields in transcript.proofs]
+        if not all(belongs(proof, line) for proof in proofs):
+            raise ProtocolError("it is from another game")
+    except ProtocolError as error:
+        return Report(problem=f"in {place}, {error}")
+    except LanplayError:
+        return Report(problem="the deck is not a valid deck")
+    return Report(line, proofs)
+
+
+def audit_file(path: Path) -> Report:
+    try:
+        data = read_at_most(path, MAX_TRANSCRIPT_BYTES)
+        reason = why_unreadable(data)
+    except OSError as error:
+        reason = cause(error)
+    if reason:
+        raise LanplayError(f"Can't audit {path}: {reason}. `lanplay history` lists your games.")
+    return audit(data)
+
+
+def cross_examine(reports: Sequence[Report]) -> Iterator[Proof]:
+    """Proofs that only show when the files lie side by side."""
+    witness = Witness()
+    for report in reports:
+        for message in (message for position in report.line for message in position.wave):
+            if proof := witness.examine(message):
+                yield proof
+            witness.remember(message)
+
+
+def saw_the_same(reports: Sequence[Report]) -> bool:
+    """True also if one laptop stopped early. Its last wave wasn't final, so it may differ."""
+
+    def leads_to(first: Report, second: Report) -> bool:
+        if first.line[-1].closed:
+            return second.line[-1].closed and first.fingerprint == second.fingerprint
+        ordinary = [p for p in first.line if p.rank[1] > 0]
+        final = ordinary[-1].parent or first.line[0]
+        return any(position.hash == final.hash for position in second.line)
+
+    def agree(first: Report, second: Report) -> bool:
+        return leads_to(first, second) or leads_to(second, first)
+
+    return not any(r.problem for r in reports) and all(
+        agree(*two) for two in combinations(reports, 2)
+    )

@@ -1,0 +1,99 @@
+"""The `lanplay` command. Each branch imports what it needs, so that none pays for the others."""
+
+import argparse
+import contextlib
+import sys
+
+from lanplay.arguments import parse
+from lanplay.errors import LanplayError
+from lanplay.text import harmless
+from lanplay.ui.output import prepare_output
+
+EXIT_REFUSED = 2
+EXIT_BUG = 70
+EXIT_INTERRUPTED = 130
+
+
+def main(argv: list[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    prepare_output()
+    try:
+        return _run(parse(argv))
+    except BaseException as raised:
+        error = _first(raised)
+        if isinstance(error, KeyboardInterrupt):
+            return EXIT_INTERRUPTED
+        if not isinstance(error, Exception):
+            raise
+        if isinstance(error, LanplayError):
+            _complain(str(error), "--json" in argv)
+            return EXIT_REFUSED
+        _complain(_report_bug(), "--json" in argv)
+        return EXIT_BUG
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    match arguments.command:
+        case "audit":
+            from lanplay.ui import audit_report
+
+            return audit_report.run(arguments.files, arguments.json)
+        case "history":
+            from lanplay.ui import history
+
+            return history.run(arguments.action, arguments.which, arguments.file, arguments.json)
+        case "deck":
+            from lanplay.decks import commands
+
+            if arguments.action == "check":
+                return commands.check(arguments.file, arguments.json)
+            return commands.new(arguments.file, arguments.game or "one-of-us")
+        case "doctor":
+            from lanplay import doctor
+
+            peer = arguments.peer or next(iter(arguments.join or ()), None)
+            return doctor.run(peer, arguments.interface, arguments.port, arguments.json)
+        case "bundle":
+            from lanplay import bundle
+
+            return bundle.run(arguments.destination)
+        case _:
+            from lanplay import launch
+
+            return launch.run(arguments)
+
+
+def _first(error: BaseException) -> BaseException:
+    """trio wraps whatever a task raises in a group."""
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
+    return error
+
+
+def _complain(message: str, as_json: bool) -> None:
+    if as_json:
+        import json
+
+        from lanplay.ui.output import say
+
+        say(json.dumps({"event": "error", "message": message}))
+    with contextlib.suppress(OSError, ValueError):
+        print("\n".join(map(harmless, message.split("\n"))), file=sys.stderr)
+
+
+def _report_bug() -> str:
+    import logging
+
+    from lanplay.storage.files import make_folder
+    from lanplay.storage.home import data_folder
+    from lanplay.storage.log import log_path, start_log
+
+    if not logging.getLogger().handlers:
+        with contextlib.suppress(OSError):
+            make_folder(data_folder())
+        start_log(data_folder())
+    logging.getLogger("lanplay").exception("stopped by an error")
+    return (
+        "lanplay stopped because of a fault of its own. In a game, start it again to return to "
+        f"your seat. For a bug report, the details are in {log_path(data_folder())}"
+    )

@@ -1,0 +1,194 @@
+"""From flags to a running table: `lanplay`, `lanplay bot` and `lanplay demo`."""
+
+import argparse
+import contextlib
+import gc
+import os
+import signal
+import sys
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from functools import partial
+
+import trio
+
+from lanplay.decks.builtin import builtin_deck
+from lanplay.errors import LanplayError
+from lanplay.games import game_of, settle
+from lanplay.games.base import Player
+from lanplay.session.runtime import BOT_NAMES, Session, Wiring
+from lanplay.session.view import Command, Options
+from lanplay.session.wishes import checked_name, checked_wishes, deck_wishes
+from lanplay.storage.archive import Archive
+from lanplay.storage.home import Home
+from lanplay.storage.journal import FileJournals, MemoryJournals
+from lanplay.storage.log import start_log
+from lanplay.ui.faces import Frontend, choose_face, has_terminal
+from lanplay_protocol.crypto import Identity
+from lanplay_protocol.roster import MAX_SEATS
+
+_SETTINGS = ("game", "variant", "cards", "target", "turns", "minutes", "colours", "only", "order")
+_STOPS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
+_DEMO_PLAYERS = 4
+
+
+def run(arguments: argparse.Namespace) -> int:
+    options, notes = _options(arguments)
+    wiring = Wiring(arguments.interface, arguments.port, tuple(arguments.join or ()))
+    home = Home()
+    home.notices += notes
+    start_log(home.path)
+    # What the imports made lives for ever, so no collection need look at it again.
+    gc.freeze()
+    if arguments.command is not None:
+        visit = _demo if arguments.command == "demo" else _bot
+        return trio.run(visit, arguments, options, wiring, home)
+    with home.locked():
+        return trio.run(_play, arguments, options, wiring, home)
+
+
+def _options(arguments: argparse.Namespace) -> tuple[Options, tuple[str, ...]]:
+    given = {name: getattr(arguments, name) for name in _SETTINGS}
+    wishes = checked_wishes({name: value for name, value in given.items() if value is not None})
+    if arguments.players is not None and not 2 <= arguments.players <= MAX_SEATS:
+        raise LanplayError(f"--players takes a number from 2 to {MAX_SEATS}.")
+    deck, notes = None, ()
+    if arguments.deck is not None:
+        from lanplay.decks.files import read_deck
+
+        reading = read_deck(arguments.deck)
+        deck, implied = reading.deck, deck_wishes(reading.deck)
+        if wishes.get("game", implied["game"]) != implied["game"]:
+            raise LanplayError(
+                f"That deck is for {game_of(implied).title}, not {game_of(wishes).title}. "
+                "`lanplay deck check` shows how it was read."
+            )
+        wishes = {**implied, **wishes}
+    names = {
+        what: "" if value is None else checked_name(value, what)
+        for what, value in (
+            ("player", arguments.name),
+            ("team", arguments.team),
+            ("table", arguments.table),
+        )
+    }
+    options = Options(
+        name=names["player"],
+        team=names["team"],
+        watching=arguments.watch,
+        table=names["table"] or None,
+        players=arguments.players,
+        wishes=wishes,
+        deck=deck,
+        once=arguments.json,
+    )
+    return options, reading.notes if deck else notes
+
+
+async def _play(arguments: argparse.Namespace, options: Options, wiring: Wiring, home: Home) -> int:
+    face = choose_face(arguments, home)
+
+    async def play(running: list[Session]) -> None:
+        name = options.name or _remembered_name(home) or await face.ask_name()
+        if not name:
+            return
+        home.remember(name=name)
+        seed, save = home.seed(), Archive(home.path).save
+        while not running or running[-1].laptop.needs_new_key:
+            seed = home.new_seed() if running else seed
+            with contextlib.closing(FileJournals(home.path, Identity(seed).key)) as journals:
+                running.append(Session(seed, replace(options, name=name), wiring, journals, save))
+                if running[-1].laptop.needs_new_key:
+                    home.notices += (notice.text for notice in running[-1].laptop.view().notices)
+                else:
+                    await _run_session(running[-1], face, home, bots=0)
+
+    return await _until_stopped(face, play, keeps_seat=True)
+
+
+async def _bot(arguments: argparse.Namespace, options: Options, wiring: Wiring, home: Home) -> int:
+    name = options.name or BOT_NAMES[os.urandom(1)[0] % len(BOT_NAMES)]
+    options = replace(options, name=name, bot=True, once=True)
+    face = choose_face(arguments, home, unattended=True)
+    return await _until_stopped(face, partial(_visit, options, wiring, face, home, 0), False)
+
+
+async def _demo(arguments: argparse.Namespace, options: Options, wiring: Wiring, home: Home) -> int:
+    watching = options.watching or not (arguments.json or has_terminal())
+    players = options.players or (2 if options.wishes.get("variant") == "duo" else _DEMO_PLAYERS)
+    face = choose_face(arguments, home, unattended=watching)
+    options = replace(
+        options,
+        name=options.name or ("Echo" if watching else _remembered_name(home) or "You"),
+        bot=watching,
+        watching=False,
+        table="demo",
+        players=players if watching or arguments.json else None,
+        once=watching or arguments.json,
+    )
+    _check_playable(options, players)
+    wiring = Wiring("127.0.0.1", wiring.port or 0, discover=False)
+    return await _until_stopped(
+        face, partial(_visit, options, wiring, face, home, players - 1), False
+    )
+
+
+def _check_playable(options: Options, players: int) -> None:
+    """Nobody else will come to a demo's lobby and mend its settings."""
+    settings, game = settle(options.wishes), game_of(options.wishes)
+    pool = game.pool(settings, options.deck or builtin_deck(game.deck))
+    advice = game.advise(settings, [Player(str(n)) for n in range(players)], len(pool))
+    if advice and advice.blocks:
+        raise LanplayError(advice.text + f" You could {advice.fix_label}." * bool(advice.fix))
+
+
+async def _visit(
+    options: Options, wiring: Wiring, face: Frontend, home: Home, bots: int, running: list[Session]
+) -> None:
+    """With a throw-away key, which needs neither a lock nor a journal on the disk."""
+    save = Archive(home.path).save
+    running.append(Session(os.urandom(32), options, wiring, MemoryJournals(), save))
+    await _run_session(running[-1], face, home, bots)
+
+
+async def _run_session(session: Session, face: Frontend, home: Home, bots: int) -> None:
+    while home.notices:
+        session.laptop.notify(home.notices.pop(0))
+    session.bot_think_s = face.bot_think_s
+    await session.run(face, bots)
+
+
+def _remembered_name(home: Home) -> str:
+    with contextlib.suppress(LanplayError):
+        return checked_name(home.settings().get("name"), "player")
+    return ""
+
+
+async def _until_stopped(
+    face: Frontend, play: Callable[[list[Session]], Awaitable[None]], keeps_seat: bool
+) -> int:
+    """The signal receiver is outermost, so the face always gets to restore the terminal."""
+    stops = [getattr(signal, name) for name in _STOPS if hasattr(signal, name)]
+    running: list[Session] = []
+    code = 0
+
+    async def watch_signals() -> None:
+        nonlocal code
+        async for number in signals:
+            if number == signal.SIGINT and face.interrupt():
+                continue
+            if keeps_seat or code or not running:
+                nursery.cancel_scope.cancel()
+            else:
+                running[-1].post(Command("leave"))
+            code = 128 + number
+
+    with trio.open_signal_receiver(*stops) as signals:
+        async with face.opened(), trio.open_nursery() as nursery:
+            nursery.start_soon(watch_signals)
+            await play(running)
+            nursery.cancel_scope.cancel()
+    if code and keeps_seat and running and running[-1].laptop.sitting:
+        with contextlib.suppress(OSError):
+            print("Your seat is kept. Start lanplay again to return to it.", file=sys.stderr)
+    return code

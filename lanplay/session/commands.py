@@ -1,0 +1,113 @@
+"""What each command does. Its value comes from a face or a script, so nothing is assumed."""
+
+from lanplay.cards import Deck
+from lanplay.decks.wire import pack_deck
+from lanplay.errors import LanplayError
+from lanplay.games.base import Ask, Option
+from lanplay.session.library import Library
+from lanplay.session.lobby import Lobby
+from lanplay.session.play_view import Numbering, admit_questions, question_for
+from lanplay.session.sitting import Sitting
+from lanplay.session.view import Command, Question
+from lanplay.session.wishes import checked_name, checked_wishes, deck_wishes
+from lanplay.text import likeness
+from lanplay_protocol.stance import Vote
+
+LOBBY_COMMANDS = ("ready", "set", "deck", "table", "join", "skip", "unskip", "remove")
+GAME_COMMANDS = ("answer", "point", "swap", "skip", "unskip", "remove", "back", "fork", "end")
+
+
+def in_lobby(lobby: Lobby, library: Library, command: Command) -> None:
+    value = command.value
+    match command.do:
+        case "ready":
+            lobby.set_ready(value is not False)
+        case "set":
+            lobby.change(checked_wishes(value))
+        case "deck" if isinstance(value, Deck):
+            lobby.change({**deck_wishes(value), "deck": library.add(pack_deck(value)).hex()})
+        case "skip" | "remove" | "unskip":
+            lobby.vote_out(str(value), command.do != "unskip")
+        case "table":
+            lobby.move(None if value is None else checked_name(value, "table"))
+        case "join":
+            tables = [o for o in lobby.others if value in (None, o.view().id)]
+            if len(tables) != 1:
+                raise LanplayError("Say which table to join, by its id in the `tables` event.")
+            if tables[0].game is None:
+                lobby.move(tables[0].name)
+            else:
+                lobby.knock(tables[0].game)
+        case _:
+            raise LanplayError("That only works during a game, and this is the lobby.")
+
+
+def in_game(sitting: Sitting, numbering: Numbering, command: Command) -> None:
+    value, match, dealer = command.value, sitting.match, sitting.dealer
+    match command.do:
+        case "answer":
+            _answer(sitting, numbering, command)
+        case "swap":
+            sitting.swap()
+        case "point":
+            sitting.point(
+                _option(dealer.step.options if isinstance(dealer.step, Ask) else (), value)
+            )
+        case "skip" | "remove" | "unskip":
+            key = dealer.keys.get(str(value))
+            if key is None or key not in match.head.roster.keys:
+                raise LanplayError("Nobody at this table has that name.")
+            if match.key not in match.head.roster.keys:
+                raise LanplayError("Only the players have a vote.")
+            sitting.vote(key, {"skip": Vote.SKIP, "remove": Vote.REMOVE}.get(command.do))
+        case "back":
+            sitting.come_back()
+        case "fork":
+            if not sitting.is_stranded() or match.key not in match.head.roster.keys:
+                raise LanplayError("A fork is only for players who have no other way to go on.")
+            match.take_stance(forks=True)
+        case _:
+            raise LanplayError("That only works in the lobby, and a game is under way.")
+
+
+def _answer(sitting: Sitting, numbering: Numbering, command: Command) -> None:
+    if type(command.id) is not int or not 0 < command.id <= numbering.latest:
+        raise LanplayError("No ask has that id. Use the id of the latest `ask` event.")
+    for key, admit in admit_questions(sitting, numbering).items():
+        if admit.id == command.id:
+            presence = sitting.knockers()[key]
+            yes = _chosen(admit, command.value)[0].value
+            sitting.vote(key, sitting.welcome_for(presence) if yes else Vote.DECLINE)
+            if yes:
+                sitting.carry_on_if_deserted()
+            return
+    question = question_for(sitting, numbering)
+    if sitting.benched:
+        # Any sign of life will do, even an answer to the card that they missed.
+        sitting.come_back()
+    elif question is None or question.id != command.id:
+        if not numbering.was_admit(command.id):
+            raise LanplayError("That ask is over: the table has moved on.")
+    elif question.kind == "show":
+        _chosen(question, command.value)
+        sitting.show()
+    else:
+        sitting.choose(_chosen(question, command.value))
+
+
+def _chosen(question: Question, value: object) -> tuple[Option, ...]:
+    if len(question.texts) == 1:
+        return (_option(question.options, value),)
+    if not isinstance(value, list | tuple) or len(value) != len(question.texts):
+        raise LanplayError(f"That ask takes a list of {len(question.texts)} of its options.")
+    return tuple(_option(question.options, each) for each in value)
+
+
+def _option(options: tuple[Option, ...], value: object) -> Option:
+    for option in options:
+        # True equals 1, so the type counts.
+        if type(option.value) is type(value) and likeness(str(option.value)) == likeness(
+            str(value)
+        ):
+            return option
+    raise LanplayError("That is not one of the options on offer.")

@@ -1,0 +1,116 @@
+"""Keeps a match and its journal in step, so that nothing is sent before it is on the disk."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from lanplay.storage.files import cause
+from lanplay.storage.journal import JournalError, Journals, Stored
+from lanplay_protocol.codec import pack, unpack
+from lanplay_protocol.errors import ProtocolError
+from lanplay_protocol.frames import MAX_FRAME_BYTES, Outbox
+from lanplay_protocol.genesis import MAX_DECK_BYTES, MAX_GENESIS_BYTES, Genesis
+from lanplay_protocol.match import Match
+from lanplay_protocol.records import Progress, pack_record, read_record
+from lanplay_protocol.roster import MAX_NAME_CHARS
+
+RETRY_S = 3.0
+# After a torn tail: how long the table has to show us anything of ours that it holds.
+WARY_S = 1.5
+_CLOCK_STEP_S = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Cover:
+    """A journal's first record."""
+
+    genesis: Genesis
+    deck: bytes
+    table: str
+
+    def packed(self) -> bytes:
+        return pack(self.genesis.packed, self.deck, self.table)
+
+    @staticmethod
+    def read(stored: Stored) -> "Cover":
+        try:
+            fields = unpack(stored.records[0], MAX_DECK_BYTES + MAX_FRAME_BYTES)
+            genesis = Genesis.parse(fields.blob(0, MAX_GENESIS_BYTES))
+            return Cover(genesis, fields.blob(0, MAX_DECK_BYTES), fields.text(MAX_NAME_CHARS))
+        except ProtocolError as error:
+            raise JournalError("its first record is damaged") from error
+
+
+class Keeper:
+    def __init__(
+        self, cover: Cover, journals: Journals, outbox: Outbox, new_match: Callable[[], Match]
+    ) -> None:
+        self.disk_problem: str | None = None
+        self.wary = self._exists = False
+        self._cover, self._journals, self._outbox = cover, journals, outbox
+        self._new_match = new_match
+        self._retry_s = self._stored_clock_s = 0.0
+        self._in_touch_s: float | None = None
+        self._load()
+        self.match.muted = self.wary
+
+    def store(self, now_s: float) -> None:
+        """Called before every send."""
+        if self.match.must_store and self.disk_problem is None:
+            self._append(now_s)
+
+    def tick(self, now_s: float) -> None:
+        match = self.match
+        if self.wary:
+            if not match.head.is_quorum(match.council.in_reach):
+                self._in_touch_s = None
+            elif self._in_touch_s is None:
+                self._in_touch_s = now_s
+            elif now_s - self._in_touch_s >= WARY_S:
+                self.wary, match.muted = False, self.disk_problem is not None
+            return
+        timed = match.head.play.script.time_limit_s is not None
+        retry = self.disk_problem is not None and now_s >= self._retry_s
+        if retry or (timed and match.played_s - self._stored_clock_s >= _CLOCK_STEP_S):
+            self.note_progress()
+        if match.records and (retry or self.disk_problem is None):
+            self._append(now_s)
+
+    def note_progress(self) -> None:
+        self._stored_clock_s = self.match.played_s
+        self.match.store(Progress(int(self.match.played_s), self.match.stance.left))
+
+    def shelve(self, now_s: float) -> None:
+        if self.match.records:
+            self._append(now_s)
+        self._journals.shelve(self._cover.genesis.id)
+
+    def _load(self) -> None:
+        stored = self._journals.read(self._cover.genesis.id)
+        self.match = self._new_match()
+        self._exists, self.wary = stored is not None, stored is not None and stored.torn
+        try:
+            self.match.replay(map(read_record, stored.records[1:] if stored else ()))
+        except ProtocolError as error:
+            raise JournalError("a record is damaged") from error
+
+    def _append(self, now_s: float) -> None:
+        match = self.match
+        records = [pack_record(record) for record in match.records]
+        if not self._exists:
+            records.insert(0, self._cover.packed())
+        try:
+            self._journals.append(self._cover.genesis.id, records)
+        except OSError as error:
+            self._retry_s = now_s + RETRY_S
+            if self.disk_problem is None:
+                # What was signed but not stored must never leave: forget it, as a crash would.
+                self._outbox.clear()
+                wary = self.wary
+                self._load()
+                self.wary, self.match.muted, self.match.played_s = wary, True, match.played_s
+                self.match.take_stance(left=match.stance.left, ballots=match.stance.ballots)
+            self.disk_problem = cause(error)
+            return
+        self._exists, self.disk_problem, match.muted = True, None, self.wary
+        match.records.clear()
+        match.must_store = False

@@ -1,0 +1,54 @@
+"""The decks and geneses that this laptop holds, by hash, and the cards that it has seen."""
+
+from functools import cache
+
+from lanplay.cards import Deck
+from lanplay.decks.builtin import BUILTIN_DECKS, builtin_deck
+from lanplay.decks.wire import pack_deck, unpack_deck
+from lanplay.errors import LanplayError
+from lanplay_protocol.genesis import blob_hash
+
+_KEPT = 4
+
+
+@cache
+def _builtin(name: str) -> tuple[bytes, bytes]:
+    packed = pack_deck(builtin_deck(name))
+    return blob_hash(packed), packed
+
+
+class Library:
+    def __init__(self) -> None:
+        self.builtin = {name: _builtin(name)[0] for name in BUILTIN_DECKS}
+        # For each deck, as a pool.
+        self.seen: dict[bytes, int] = {}
+        self._blobs = dict(map(_builtin, BUILTIN_DECKS))
+        self._decks: dict[bytes, Deck | str] = {
+            digest: builtin_deck(name) for name, digest in self.builtin.items()
+        }
+
+    @property
+    def holds(self) -> tuple[bytes, ...]:
+        return tuple(self._blobs)
+
+    def add(self, blob: bytes) -> bytes:
+        digest = blob_hash(blob)
+        if digest not in self.builtin.values():
+            self._blobs.pop(digest, None)
+            self._blobs[digest] = blob
+            for old in self.holds[len(self.builtin) : -_KEPT]:
+                del self._blobs[old]
+                self._decks.pop(old, None)
+        return digest
+
+    def blob(self, digest: bytes) -> bytes | None:
+        return self._blobs.get(digest)
+
+    def deck(self, digest: bytes) -> Deck | str | None:
+        """The deck, or why it was refused, or None if we don't hold it."""
+        if digest not in self._decks and digest in self._blobs:
+            try:
+                self._decks[digest] = unpack_deck(self._blobs[digest])
+            except LanplayError as error:
+                self._decks[digest] = str(error)
+        return self._decks.get(digest)

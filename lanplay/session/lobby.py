@@ -1,0 +1,233 @@
+"""Before a game: which table we sit at, who else does, and whether we are ready."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from lanplay.dealer import players_of
+from lanplay.decks.wire import pack_deck
+from lanplay.errors import LanplayError
+from lanplay.games.base import Settings
+from lanplay.session.library import Library
+from lanplay.session.proposal import Proposal, propose
+from lanplay.session.settings import SharedSettings
+from lanplay.session.tables import Sighting, is_in_lobby, made_up_name, sightings
+from lanplay.session.view import LobbyView, Options, Person
+from lanplay.text import harmless, likeness
+from lanplay_protocol.codec import HASH_BYTES
+from lanplay_protocol.crypto import Entropy
+from lanplay_protocol.genesis import Genesis
+from lanplay_protocol.mesh import Mesh
+from lanplay_protocol.presence import MAX_KEYS, Presence
+from lanplay_protocol.roster import Seat, is_majority
+from lanplay_protocol.words import check_words
+
+# A newcomer looks around before deciding that a table is the only one.
+LOOK_AROUND_S = 0.5
+# For this long after the first sight of anyone, we count as the one who joined.
+NEWCOMER_S = 3.0
+LONELY_S = 10.0
+# This many can play by themselves, so they don't knock at a game unasked.
+_TABLE_OF_THEIR_OWN = 3
+
+
+class Lobby:
+    def __init__(
+        self,
+        options: Options,
+        mesh: Mesh,
+        library: Library,
+        entropy: Entropy,
+        notify: Callable[[str], None],
+        now_s: float,
+    ) -> None:
+        self.options = options
+        self.table = options.table or ""
+        self.members: dict[bytes, Presence] = {}
+        self.others: list[Sighting] = []
+        # The game that we ask to join, and those that we won't ask again unless told to.
+        self.knocks: bytes | None = None
+        self.shunned: set[bytes] = set()
+        self._mesh, self._library, self._entropy, self._notify = mesh, library, entropy, notify
+        self._key = mesh.key
+        self._flags = dict(options.wishes)
+        if options.deck is not None:
+            self._flags["deck"] = library.add(pack_deck(options.deck)).hex()
+        self._settings = SharedSettings(self._key, self._flags)
+        self._nonce = entropy(HASH_BYTES)
+        self._removes: set[bytes] = set()
+        self._removed: set[bytes] = set()
+        self._ready_for: tuple[object, frozenset[Seat]] | None = None
+        self._opened_s = self._company_s = self._now_s = now_s
+        self._undecided, self._joined = options.table is None, False
+        self._knocked_by_choice = False
+        self.proposal: Proposal = propose(self._flags, {}, library)
+
+    def presence(self, base: Presence) -> Presence:
+        genesis = self.proposal.genesis
+        return replace(
+            base,
+            table=self.table,
+            nonce=self._nonce,
+            changes=self._settings.changes,
+            seen=self._library.seen.get(self.proposal.deck_hash, 0),
+            removes=frozenset(sorted(self._removes)[:MAX_KEYS]),
+            ready=genesis.id if genesis and self._is_ready(genesis) else None,
+            knocks=self.knocks,
+        )
+
+    def review(self, now_s: float) -> None:
+        self._now_s = now_s
+        everyone = self._mesh.everyone()
+        self._gather(everyone)
+        if self._key in self._removed:
+            self._notify("That table voted to play without you, so you have one of your own.")
+            self.move(None)
+        elif self._look_around(everyone):
+            self._gather(everyone)
+        self._settings.merge(self.members, self._removed)
+        if len(self.members) > 1:
+            self._company_s = now_s
+            if not self._joined and now_s - self._opened_s < NEWCOMER_S:
+                wished = self._settings.wished
+                self.change({k: v for k, v in self._flags.items() if wished.get(k) != v})
+            self._joined = True
+        self.proposal = propose(self._settings.wished, self.members, self._library)
+        if self._ready_for is not None:
+            terms, seats = self._terms()
+            gone = {seat.key for seat in self._ready_for[1] - seats}
+            if terms != self._ready_for[0] or seats - self._ready_for[1] or gone - self._removed:
+                self._ready_for = None
+
+    def agreed(self) -> Genesis | None:
+        """The genesis, once every player is ready for this very one."""
+        genesis = self.proposal.genesis
+        if genesis is None or self._key not in genesis.roster.keys:
+            return None
+        ready = all(self.members[key].ready == genesis.id for key in genesis.roster.keys)
+        return genesis if ready else None
+
+    def set_ready(self, ready: bool) -> None:
+        advice = self.proposal.advice
+        if ready and advice and advice.blocks:
+            raise LanplayError(f"The game can't start yet. {advice.text}")
+        self._ready_for = self._terms() if ready else None
+
+    def change(self, wishes: Settings) -> None:
+        self._settings.change(wishes)
+
+    def vote_out(self, name: str, remove: bool) -> None:
+        key = next((k for k, known in self._names().items() if known == name), None)
+        if key is None or key == self._key:
+            raise LanplayError("Nobody else at this table has that name.")
+        (self._removes.add if remove else self._removes.discard)(key)
+
+    def move(self, table: str | None) -> None:
+        """To the lobby of that name, or with None to a new one."""
+        self.table = made_up_name(self._entropy(2)) if table is None else table
+        self._settings = SharedSettings(self._key, self._flags)
+        self._opened_s, self._undecided, self._joined = self._now_s, False, False
+        self._ready_for, self.knocks, self._knocked_by_choice = None, None, False
+        self._removes, self._removed = set(), set()
+        self.members = {k: p for k, p in self.members.items() if k == self._key}
+
+    def knock(self, game: bytes) -> None:
+        self.knocks, self._knocked_by_choice = game, True
+
+    def start_over(self) -> None:
+        """A start fell through. A new nonce makes sure that it can't complete by accident."""
+        self._nonce = self._entropy(HASH_BYTES)
+
+    def view(self) -> LobbyView:
+        proposal, names = self.proposal, self._names()
+        people: dict[bool, list[Person]] = {False: [], True: []}
+        for key, name in names.items():
+            presence = self.members[key]
+            ready = proposal.genesis is not None and presence.ready == proposal.genesis.id
+            votes = sum(key in p.removes for p in self.members.values() if not p.watching)
+            seat, voted = presence.seat, key in self._removes
+            you, team = key == self._key, harmless(seat.team)
+            person = Person(name, you, seat.bot, team, ready, votes=votes, your_vote=voted)
+            people[presence.watching].append(person)
+        return LobbyView(
+            table=harmless(self.table),
+            people=tuple(people[False]),
+            watchers=tuple(people[True]),
+            game=proposal.game,
+            settings=proposal.settings,
+            deck=proposal.deck,
+            pool=proposal.pool,
+            avoided=proposal.avoided,
+            advice=proposal.advice,
+            words=check_words(proposal.players),
+            tables=tuple(other.view() for other in self.others),
+            knocking=next(
+                (o.view() for o in self.others if o.game and o.game == self.knocks), None
+            ),
+            lonely=not self.others and self._now_s - self._company_s >= LONELY_S,
+        )
+
+    def _names(self) -> dict[bytes, str]:
+        watchers = tuple(p.seat for _, p in sorted(self.members.items()) if p.watching)
+        players = players_of(watchers, self.proposal.players)
+        return {key: player.name for key, player in players.items() if key in self.members}
+
+    def _terms(self) -> tuple[object, frozenset[Seat]]:
+        seats = frozenset(presence.seat for presence in self.members.values())
+        return (self.proposal.settings, self.proposal.deck_hash), seats
+
+    def _is_ready(self, genesis: Genesis) -> bool:
+        if self.options.watching:
+            return False
+        if self.options.players is not None:
+            return len(genesis.roster.seats) >= self.options.players
+        if self.options.bot:
+            return any(p.ready == genesis.id for k, p in self.members.items() if k != self._key)
+        return self._ready_for is not None
+
+    def _gather(self, everyone: dict[bytes, Presence]) -> None:
+        table = likeness(self.table)
+        here = {k for k, p in everyone.items() if is_in_lobby(p) and likeness(p.table) == table}
+        members = self._mesh.everyone(here)
+        voters = {key for key, presence in members.items() if not presence.watching}
+        self._removed = {
+            key
+            for key in set().union(*(members[voter].removes for voter in voters))
+            if is_majority({voter for voter in voters if key in members[voter].removes}, voters)
+        }
+        self.members = self._mesh.everyone(here - self._removed)
+        seen = sightings({key: presence for key, presence in everyone.items() if key != self._key})
+        self.others = [other for other in seen if other.game or likeness(other.name) != table]
+
+    def _look_around(self, everyone: dict[bytes, Presence]) -> bool:
+        """Joins the only table, or knocks at it. True if we moved."""
+        games = {other.game: other for other in self.others if other.game}
+        asked = games.get(self.knocks) if self.knocks else None
+        if asked and any(self._key in presence.declined for presence in asked.members.values()):
+            self._notify("That table would rather play on without you.")
+            self.shunned.update(filter(None, [asked.game]))
+            asked = None
+        if not (asked and self._knocked_by_choice):
+            self.knocks, self._knocked_by_choice = None, False
+        if leader := everyone.get(self.options.follows or b""):
+            self.knocks = leader.game if leader.started else None
+            moves = leader.table != self.table
+            if moves:
+                self.move(leader.table)
+            return moves
+        waited_s = self._now_s - self._opened_s
+        if self.knocks or waited_s < LOOK_AROUND_S:
+            return False
+        ours = [o for o in self.others if likeness(o.name) == likeness(self.table)]
+        choices = self.others if self._undecided else ours
+        if len(choices) != 1:
+            return False
+        only = choices[0]
+        if only.game is None:
+            moves = not self._joined and waited_s < NEWCOMER_S
+            if moves:
+                self.move(only.name)
+            return moves
+        few = sum(not p.watching for p in self.members.values()) < _TABLE_OF_THEIR_OWN
+        if only.game not in self.shunned and (few or self.options.watching):
+            self.knocks = only.game
+        return False

@@ -1,0 +1,238 @@
+"""A sitting, as its player should see it."""
+
+from collections.abc import Hashable
+from math import ceil
+from typing import Literal
+
+from lanplay.audit import OFFENCES
+from lanplay.games.base import YES_NO, Ask, Deal, Option, Pause, Result, listed
+from lanplay.session.sitting import Sitting
+from lanplay.session.tables import sightings
+from lanplay.session.view import Person, PlayView, Question, Trouble
+from lanplay.text import harmless, unlike
+from lanplay_protocol.crypto import SECRET_BYTES
+from lanplay_protocol.errors import ProtocolError
+from lanplay_protocol.messages import Kind
+from lanplay_protocol.stance import Vote
+
+# A wave that needs no person is worth naming only when it takes this long.
+SLOW_S = 1.0
+# Links take a moment to form, so bad news about them waits this long.
+SETTLING_S = 2.5
+GO_ON = (Option(1, True, "Go on"),)
+_REMEMBERED_QUESTIONS = 64
+
+
+class Numbering:
+    """Gives a question the same id for as long as it is the same question."""
+
+    def __init__(self) -> None:
+        self.latest = 0
+        self._ids: dict[tuple[Hashable, ...], int] = {}
+
+    def __call__(self, *question: Hashable) -> int:
+        if question not in self._ids:
+            self.latest += 1
+            self._ids[question] = self.latest
+            if len(self._ids) > _REMEMBERED_QUESTIONS:
+                del self._ids[next(iter(self._ids))]
+        return self._ids[question]
+
+    def was_admit(self, number: int) -> bool:
+        """Others' votes often settle it first, and an answer after that is no mistake."""
+        return any(n == number and question[0] == "admit" for question, n in self._ids.items())
+
+
+def play_view(sitting: Sitting, numbering: Numbering) -> PlayView:
+    match, dealer = sitting.match, sitting.dealer
+    head, step, standing = match.head, dealer.step, dealer.standing
+    current, waiting = head.play.round, _waiting(sitting)
+    page = dealer.log[dealer.page :]
+    at = max((n for n, entry in enumerate(page) if isinstance(entry, Result)), default=-1)
+    last = page[at] if at >= 0 else None
+    result = last if isinstance(last, Result) and standing.card in (None, last.card) else None
+    teammate = sitting.teammate()
+    may_swap = current is not None and match.key in current.task.swappers
+    limit_s = dealer.time_limit_s
+    return PlayView(
+        id=match.genesis.id,
+        game=dealer.game,
+        settings=dealer.settings,
+        standing=standing,
+        people=_people(sitting, waiting),
+        watchers=tuple(
+            harmless(presence.seat.name)
+            for key in sorted(match.council.in_reach - head.roster.keys)
+            if (presence := sitting.mesh.presence(key))
+        ),
+        log=dealer.log,
+        result=result,
+        notes=tuple(entry for entry in page[at + 1 :] if isinstance(entry, str)),
+        role=_role(sitting),
+        asking=step.kind if isinstance(step, Ask) else "next" if step == Deal(True) else None,
+        question=question_for(sitting, numbering),
+        admit=next(iter(admit_questions(sitting, numbering).values()), None),
+        waiting=tuple(dealer.name(s.key) for s in head.roster.seats if s.key in waiting),
+        can_swap=may_swap and not match.signer.has_locked(head),
+        early=_early(sitting),
+        trouble=_trouble(sitting),
+        minutes_left=limit_s and max(ceil((limit_s - match.played_s) / 60), 0),
+        teammate=None if teammate is None else dealer.name(teammate),
+        pointed=sitting.pointed(),
+    )
+
+
+def question_for(sitting: Sitting, numbering: Numbering) -> Question | None:
+    match, step = sitting.match, sitting.dealer.step
+    head, current = match.head, match.head.play.round
+    if sitting.benched and match.key in head.roster.keys and not head.closed:
+        number = numbering("back", head.game, head.epoch.since[match.key])
+        return Question(number, "next", ("The table skipped you. Come back in?",), GO_ON)
+    if current is None or match.key not in current.task.asked or match.chain.halted:
+        return None
+    if match.key not in head.roster.present or sitting.keeper.disk_problem or match.stance.left:
+        return None
+    pick = match.signer.pick_for(current)
+    if not isinstance(step, Ask):
+        number = numbering("next", current.deal)
+        answered = pick is not None or current.phase is not Kind.COMMIT
+        return (
+            Question(number, "next", ("Next card?",), GO_ON, answered)
+            if current.task.waits
+            else None
+        )
+    own, revealed = sitting.dealer.options(pick), match.signer.has_revealed(current)
+    if current.phase is Kind.SHOW and current.is_due(match.key):
+        text = "When the panel has given its reasons, show your number."
+        shown = revealed or match.signer.shown == current.deal
+        return Question(numbering("show", current.deal), "show", (text,), GO_ON, shown, own=own)
+    if own is None and (revealed or current.phase is not Kind.COMMIT or match.wish()):
+        return None
+    number = numbering(step.kind, current.deal, step.options)
+    changeable = sitting.can_choose(current)
+    return Question(number, step.kind, step.questions, step.options, bool(own), changeable, own)
+
+
+def admit_questions(sitting: Sitting, numbering: Numbering) -> dict[bytes, Question]:
+    """One at a time, so that a crowd of strangers can't bury the game."""
+    council = sitting.match.council
+    for key, presence in sitting.knockers().items():
+        taken = (player.name for known, player in sitting.dealer.players.items() if known != key)
+        name = unlike(harmless(presence.seat.name), taken)
+        wish = "join" if sitting.welcome_for(presence) is Vote.ADMIT else "watch"
+        text = f"{name}{' (a bot)' * presence.seat.bot} asks to {wish}. Let them in?"
+        yes, no = council.voters(key, Vote.ADMIT, Vote.WATCH), council.voters(key, Vote.DECLINE)
+        number = numbering("admit", key, presence.nonce)
+        others_say = len(yes) > len(no) if yes or no else None
+        return {key: Question(number, "admit", (text,), YES_NO, player=name, others_say=others_say)}
+    return {}
+
+
+def _waiting(sitting: Sitting) -> frozenset[bytes]:
+    match = sitting.match
+    head, current = match.head, match.head.play.round
+    slow = sitting.now_s - sitting.moved_s >= SLOW_S
+    offline = head.roster.keys - match.council.in_reach
+    if match.wanted is not None and match.signer.mark > head.next_rank:
+        missing = match.wanted.present - match.chain.heard(match.signer.mark).keys()
+        return missing if slow else missing & offline
+    if head.expects is None:
+        return frozenset()
+    missing = head.roster.present
+    for key, message in match.chain.heard(head.next_rank).items():
+        try:
+            head.check(message)
+        except ProtocolError:
+            continue
+        missing -= {key}
+    thinking: frozenset[bytes] = frozenset()
+    if current is not None and head.expects is Kind.COMMIT and current.task.waits:
+        thinking = frozenset() if current.redos else current.task.asked
+    elif current is not None and head.expects is Kind.SHOW and current.task.late:
+        thinking = frozenset([current.task.late])
+    return missing if slow else missing & (thinking | offline)
+
+
+def _people(sitting: Sitting, waiting: frozenset[bytes]) -> tuple[Person, ...]:
+    match, dealer = sitting.match, sitting.dealer
+    head, council = match.head, match.council
+    asked = head.play.round.task.asked if head.play.round else frozenset()
+    return tuple(
+        Person(
+            name=dealer.name(seat.key),
+            you=seat.key == match.key,
+            bot=seat.bot,
+            team=dealer.players[seat.key].team,
+            done=seat.key in asked and seat.key not in waiting and seat.key in head.roster.present,
+            offline=seat.key not in council.in_reach and not head.closed,
+            skipped=seat.key not in head.roster.present,
+            votes=len(council.voters(seat.key, Vote.SKIP, Vote.REMOVE)),
+            your_vote=sitting.vote_on(seat.key) in (Vote.SKIP, Vote.REMOVE),
+            for_good=bool(council.voters(seat.key, Vote.REMOVE)),
+        )
+        for seat in head.roster.seats
+    )
+
+
+def _role(sitting: Sitting) -> Literal["playing", "skipped", "joining", "watching"]:
+    match = sitting.match
+    if match.key in match.head.roster.present:
+        return "playing"
+    if match.key in match.head.roster.keys:
+        return "skipped" if sitting.benched else "joining"
+    wanted = match.wanted is not None and match.key in match.wanted.keys
+    return "joining" if wanted else "watching"
+
+
+def _early(sitting: Sitting) -> Result | None:
+    dealer, current = sitting.dealer, sitting.match.head.play.round
+    step, card = dealer.step, dealer.standing.card
+    if current is None or current.phase is not Kind.SHOW or not isinstance(step, Ask) or not card:
+        return None
+    picks = {
+        player.name: dealer.options(current.openings.get(key, b"")[SECRET_BYTES:])
+        for key, player in dealer.players.items()
+        if key in current.commitments and key != current.task.late
+    }
+    reason = f"{step.late}'s number stays sealed until they show it."
+    return Result(card, step.options, picks, "The panel explains.", reason, focus=step.late)
+
+
+def _trouble(sitting: Sitting) -> Trouble | None:
+    match, dealer = sitting.match, sitting.dealer
+    head, council, step = match.head, match.council, dealer.step
+    if head.closed or match.stance.left:
+        return None
+    seated = match.key in head.roster.keys
+    offers = ("fork", "end") if seated else ("end",)
+    forkers = tuple(dealer.name(key) for key in sorted(council.forkers() & head.roster.keys))
+    if match.chain.halted:
+        proofs = [p for p in match.chain.proofs.values() if p.cheat in dealer.players]
+        caught = " ".join(f"{dealer.name(p.cheat)}'s laptop {OFFENCES[p.offence]}." for p in proofs)
+        text = f"Caught cheating: {caught} The signed proof is in the transcript."
+        return Trouble("caught", text, offers, forkers)
+    if problem := sitting.keeper.disk_problem:
+        text = f"Can't save the game ({problem}), so it goes on without you. Free some space."
+        return Trouble("disk", text, ("end",))
+    if not sitting.in_touch or not seated:
+        tables = sightings(sitting.mesh.everyone())
+        if sitting.is_shut_out(tables):
+            text = "The table has gone on without you. End this game, and you can ask to join."
+            return Trouble("shut-out", text, ("end",))
+    gone = head.roster.keys - council.remnant(match.key)
+    settled = sitting.now_s - sitting.opened_s >= SETTLING_S or gone <= council.left
+    if settled and head.height > 0 and sitting.is_stranded():
+        names = listed([dealer.name(s.key) for s in head.roster.seats if s.key in gone])
+        if gone <= council.left:
+            text = f"{names} left. The game is paused, with the score kept."
+            return Trouble("no-majority", text, offers, forkers)
+        if len(council.in_reach) == 1:
+            text = "Nobody from this game is in reach. It goes on by itself when they are."
+            return Trouble("alone", text, offers, forkers)
+        text = f"Without {names}, this is no majority of the table. It waits for them."
+        return Trouble("no-majority", text, offers, forkers)
+    if isinstance(step, Pause):
+        text = f"Paused, with the score kept. {step.reason} A latecomer can still join."
+        room = dealer.game.has_room(dealer.settings, (), dealer.table.seated[0])
+        return Trouble("paused", text, ("bot", "end") if room and seated else ("end",))
+    return None

@@ -1,0 +1,81 @@
+"""The game that a lobby would start: the same on every laptop that sees the same notes."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from lanplay.cards import Deck
+from lanplay.dealer import players_of, suits
+from lanplay.decks.builtin import BUILTIN_DECKS
+from lanplay.games import game_of, settle
+from lanplay.games.base import Advice, Game, Player, Settings
+from lanplay.session.library import Library
+from lanplay_protocol.genesis import Genesis, as_pool
+from lanplay_protocol.presence import Presence
+from lanplay_protocol.roster import MAX_SEATS, Roster, Seat
+
+# Cards that the table has seen are left out only while that leaves this many to swap with.
+_SPARES = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    game: Game
+    settings: Settings
+    seats: tuple[Seat, ...]
+    players: Mapping[bytes, Player]
+    deck_hash: bytes
+    deck: Deck | None
+    advice: Advice | None
+    pool: int = 0
+    avoided: int = 0
+    genesis: Genesis | None = None
+
+
+def propose(wished: Settings, members: Mapping[bytes, Presence], library: Library) -> Proposal:
+    settings = settle(wished)
+    game = game_of(settings)
+    playing = [presence.seat for presence in members.values() if not presence.watching]
+    seats = tuple(sorted(playing, key=lambda seat: (seat.name.casefold(), seat.key)))
+    players = players_of(seats, {})
+    digest = _own_deck(wished)
+    deck = None if digest is None else library.deck(digest)
+    if digest is None or (isinstance(deck, Deck) and not suits(game, deck)):
+        digest = _commonest_edition(game.deck, members) or library.builtin[game.deck]
+        deck = library.deck(digest)
+    if not isinstance(deck, Deck) or not suits(game, deck):
+        text = deck if isinstance(deck, str) else "Fetching the deck."
+        waiting = Advice(text, {"deck": ""}, "use the built-in deck")
+        return Proposal(game, settings, seats, players, digest, None, waiting)
+
+    def advise(cards: int) -> Advice | None:
+        if len(seats) > MAX_SEATS:
+            return Advice(f"A table seats {MAX_SEATS}: some can watch, or start another table.")
+        return game.advise(settings, list(players.values()), cards)
+
+    pool = whole = as_pool(game.pool(settings, deck))
+    for presence in members.values():
+        pool &= ~presence.seen
+    tight = advise(max(pool.bit_count() - _SPARES, 0))
+    if tight and tight.blocks:
+        pool = whole
+    advice, genesis = advise(pool.bit_count()), None
+    if not (advice and advice.blocks):
+        nonces = [members[seat.key].nonce for seat in seats]
+        genesis = Genesis.make(Roster(seats, frozenset(players)), nonces, settings, digest, pool)
+    sizes = pool.bit_count(), (whole ^ pool).bit_count()
+    return Proposal(game, settings, seats, players, digest, deck, advice, *sizes, genesis)
+
+
+def _own_deck(wished: Settings) -> bytes | None:
+    try:
+        return bytes.fromhex(str(wished.get("deck", ""))) or None
+    except ValueError:
+        return None
+
+
+def _commonest_edition(name: str, members: Mapping[bytes, Presence]) -> bytes | None:
+    """Laptops of different ages may have different built-in cards."""
+    at = BUILTIN_DECKS.index(name)
+    editions = Counter(digest for p in members.values() for digest in p.holds[at : at + 1])
+    return max(editions, key=lambda digest: (editions[digest], digest), default=None)

@@ -1,0 +1,258 @@
+"""Our seat in a game: what the player's commands do to the match, and when we ask to be in."""
+
+from collections.abc import Set
+from dataclasses import replace
+
+from lanplay.audit import dealer_at
+from lanplay.dealer import Dealer
+from lanplay.errors import LanplayError
+from lanplay.games.base import Ask, Option
+from lanplay.session.keeper import Cover, Keeper
+from lanplay.session.tables import Sighting
+from lanplay_protocol.crypto import Entropy
+from lanplay_protocol.match import Match
+from lanplay_protocol.mesh import Mesh
+from lanplay_protocol.messages import Kind, sign_wish
+from lanplay_protocol.position import Position
+from lanplay_protocol.presence import MAX_KEYS, Presence
+from lanplay_protocol.roster import MAX_SEATS
+from lanplay_protocol.rounds import MAX_REDOS, Round
+from lanplay_protocol.script import DRAW
+from lanplay_protocol.signer import Choice
+from lanplay_protocol.stance import Vote
+
+# Skipped after being in touch for this long, a player was idle rather than cut off.
+IN_TOUCH_S = 2.0
+# A longer gap between ticks means that the laptop was asleep.
+ASLEEP_S = 1.5
+DECLINE_LASTS_S = 60.0
+_TOO_LATE = "It is too late: everyone's picks are locked."
+
+
+class Sitting:
+    def __init__(
+        self,
+        cover: Cover,
+        keeper: Keeper,
+        mesh: Mesh,
+        entropy: Entropy,
+        watching: bool,
+        now_s: float,
+    ) -> None:
+        self.cover, self.keeper, self.mesh, self.watching = cover, keeper, mesh, watching
+        # Let in without a question: our own bots, and those who watched the lobby.
+        self.invited: dict[bytes, Vote] = {}
+        # Skipped while idle, so it takes a key press to come back.
+        self.benched = False
+        self.now_s = self.opened_s = self.moved_s = self.touch_changed_s = self._ticked_s = now_s
+        self.in_touch = False
+        self._entropy = entropy
+        self._head = self.match.head
+        self._votes: dict[bytes, tuple[int, Vote, float]] = {}
+        self._reviewed: object = None
+
+    @property
+    def match(self) -> Match:
+        return self.keeper.match
+
+    @property
+    def dealer(self) -> Dealer:
+        return dealer_at(self.match.head)
+
+    def presence(self, base: Presence) -> Presence:
+        match, head = self.match, self.match.head
+        ever_seated = sorted(head.epoch.since, key=lambda key: key not in head.roster.keys)
+        return replace(
+            base,
+            table=self.cover.table,
+            game=match.genesis.id,
+            started=head.height > 0 and not head.closed,
+            knocks=None if match.key in head.epoch.since else match.genesis.id,
+            ever_seated=frozenset(ever_seated[:MAX_KEYS]),
+            guests=frozenset(sorted(match.courier.audience)[:MAX_KEYS]),
+            declined=frozenset(sorted(match.council.declined)[:MAX_KEYS]),
+        )
+
+    def tick(self, now_s: float) -> None:
+        gap_s, self._ticked_s = now_s - self._ticked_s, now_s
+        if gap_s > ASLEEP_S:
+            self.touch_changed_s = now_s
+        elif self.match.head.play.round is not None:
+            self.match.played_s += gap_s
+        self._votes = {
+            key: (since, vote, cast_s)
+            for key, (since, vote, cast_s) in self._votes.items()
+            if vote is not Vote.DECLINE or now_s - cast_s < DECLINE_LASTS_S
+        }
+        self._reviewed = None
+        self.keeper.tick(now_s)
+        self.match.tick(now_s)
+
+    def advance(self, now_s: float) -> None:
+        self.now_s = now_s
+        match = self.match
+        while True:
+            match.advance(now_s)
+            if match.head is not self._head:
+                self._moved(self._head, match.head)
+            if self._reviewed is match.council:
+                return
+            self._reviewed = match.council
+            self._review()
+
+    def choose(self, options: tuple[Option, ...]) -> None:
+        match, current = self.match, self._open_round()
+        pick = b"" if current.task.what == DRAW else bytes(option.number for option in options)
+        if match.signer.pick_for(current) == pick:
+            return
+        if not self.can_choose(current):
+            raise LanplayError(_TOO_LATE)
+        match.signer.choice = Choice(current.deal, current.task.what, pick)
+        match.store(match.signer.choice)
+
+    def can_choose(self, current: Round) -> bool:
+        match = self.match
+        if match.signer.has_locked(match.head) or match.signer.has_revealed(current):
+            return False
+        committed = current.phase is Kind.LOCK or match.signer.mark == match.head.next_rank
+        return not committed or current.redos.count(match.key) < MAX_REDOS - 1
+
+    def show(self) -> None:
+        self.match.signer.shown = self._open_round().deal
+
+    def swap(self) -> None:
+        match, current = self.match, self._open_round()
+        if match.key not in current.task.swappers:
+            raise LanplayError("You can't swap now: it isn't your swap, or no spare card is left.")
+        if match.signer.has_locked(match.head):
+            raise LanplayError(_TOO_LATE)
+        match.take_stance(wish=sign_wish(match.identity, current.game, current.deal))
+
+    def teammate(self) -> bytes | None:
+        dealer, key = self.dealer, self.match.key
+        name = dealer.standing.teammates.get(dealer.name(key)) if key in dealer.players else None
+        return None if name is None else dealer.keys[name]
+
+    def point(self, option: Option) -> None:
+        match, teammate = self.match, self.teammate()
+        if teammate is None:
+            raise LanplayError("You have no teammate on another laptop to point for.")
+        text = self._open_round().deal + bytes([option.number])
+        match.take_stance(point=match.identity.whisper(teammate, text, self._entropy))
+
+    def pointed(self) -> Option | None:
+        match, teammate = self.match, self.teammate()
+        stance = match.stances.get(teammate) if teammate else None
+        if not (teammate and stance and stance.point and isinstance(self.dealer.step, Ask)):
+            return None
+        text = match.identity.overhear(teammate, stance.point) or b""
+        options = self.dealer.options(text[-1:]) if text[:-1] == match.head.play.deal else None
+        return options[0] if options else None
+
+    def vote(self, key: bytes, vote: Vote | None) -> None:
+        self._votes.pop(key, None)
+        if vote is not None:
+            self._votes[key] = self.match.head.epoch.since.get(key, 0), vote, self.now_s
+        self._reviewed = None
+
+    def vote_on(self, key: bytes) -> Vote | None:
+        return self._votes[key][1] if key in self._votes else None
+
+    def come_back(self) -> None:
+        self.benched, self._reviewed = False, None
+
+    def knockers(self) -> dict[bytes, Presence]:
+        """Those about whom we still have to decide."""
+        match = self.match
+        if match.key not in match.head.roster.present or match.head.height == 0:
+            return {}
+        decided = match.courier.audience | match.council.declined | self._votes.keys()
+        return {
+            key: presence
+            for key, presence in sorted(self.mesh.everyone().items())
+            if presence.knocks == match.genesis.id and key not in decided
+        }
+
+    def welcome_for(self, presence: Presence) -> Vote:
+        roster = self.match.head.roster
+        room = len(roster.seats) < MAX_SEATS and self.dealer.has_room(roster, presence.seat)
+        return Vote.ADMIT if room and not presence.watching else Vote.WATCH
+
+    def is_stranded(self) -> bool:
+        """Whether only a fork can go on."""
+        match = self.match
+        return match.chain.halted or not match.head.is_quorum(match.council.remnant(match.key))
+
+    def carry_on_if_deserted(self) -> None:
+        """Seating someone after the others have left is a choice to go on without them."""
+        council = self.match.council
+        if self.match.head.roster.keys - council.remnant(self.match.key) <= council.left:
+            self.match.take_stance(forks=self.is_stranded())
+
+    def is_shut_out(self, tables: list[Sighting]) -> bool:
+        ours = next((table for table in tables if table.game == self.match.genesis.id), None)
+        others = [p for key, p in ours.members.items() if key != self.match.key] if ours else []
+        unseated = self.match.key in self.dealer.players.keys() - self.match.head.roster.keys
+        unwelcome = bool(others) and not any(self.match.key in p.guests for p in others)
+        return unwelcome and (unseated or self.now_s - self.opened_s > IN_TOUCH_S)
+
+    def leave(self, leaving: bool = True) -> None:
+        self.match.take_stance(left=leaving)
+        self.keeper.note_progress()
+        self._reviewed = None
+
+    def _open_round(self) -> Round:
+        match = self.match
+        if self.keeper.disk_problem:
+            raise LanplayError("This laptop can't play until it can save again. Free some space.")
+        if match.head.play.round is None or match.key not in match.head.roster.present:
+            raise LanplayError("There is no card in play for you just now.")
+        return match.head.play.round
+
+    def _moved(self, old: Position, new: Position) -> None:
+        self._head, self.moved_s = new, self.now_s
+        key = self.match.key
+        if key in old.roster.present and key not in new.roster.present:
+            in_touch = self.in_touch and self.now_s - self.touch_changed_s >= IN_TOUCH_S
+            self.benched = in_touch and not self.match.stance.away
+        if new.play.deal != old.play.deal:
+            # Whoever played that round was not so idle after all.
+            skips = [k for k, (_, vote, _) in self._votes.items() if vote is Vote.SKIP]
+            for skipped in skips:
+                self.vote(skipped, None)
+            if self.match.stance.wish:
+                self.match.take_stance(wish=None)
+
+    def _review(self) -> None:
+        match, head, council = self.match, self.match.head, self.match.council
+        in_touch = head.is_quorum(council.in_reach)
+        if in_touch != self.in_touch:
+            self.in_touch, self.touch_changed_s = in_touch, self.now_s
+        self.benched &= in_touch
+        self._second(council.seatable, Vote.ADMIT)
+        self._second(council.admitted - council.seatable, Vote.WATCH)
+        for key in self.invited.keys() - head.epoch.since.keys():
+            self._second({key}, self.invited[key])
+        since = head.epoch.since
+        current = [(k, held) for k, held in self._votes.items() if held[0] == since.get(k, 0)]
+        self._votes = dict(current[-MAX_KEYS:])
+        unable = head.play.round is not None and match.signer.cannot_open(head.play.round)
+        away = self.keeper.disk_problem is not None or unable
+        seated = match.key in head.roster.keys
+        stays_out = away or self.benched or match.stance.left or (self.watching and not seated)
+        match.take_stance(
+            ballots=tuple((key, held[0], held[1]) for key, held in self._votes.items()),
+            away=away,
+            enters=None
+            if stays_out or match.key in head.roster.present
+            else since.get(match.key, 0),
+            forks=match.stance.forks and self.is_stranded(),
+        )
+
+    def _second(self, keys: Set[bytes], vote: Vote) -> None:
+        """Joining a majority keeps it one when other voters go."""
+        head = self.match.head
+        if self.match.key in head.roster.keys:
+            for key in sorted(keys - head.roster.keys):
+                if self.vote_on(key) not in (vote, Vote.ADMIT):
+                    self._votes[key] = head.epoch.since.get(key, 0), vote, self.now_s

@@ -1,0 +1,92 @@
+"""Checks what a flag, a key or a script asks for, before it reaches the table."""
+
+from collections.abc import Mapping
+
+from lanplay.cards import TRAIT_COLOURS, Deck
+from lanplay.dealer import suits
+from lanplay.errors import LanplayError
+from lanplay.games import GAMES, one_of_us, orangino, settle
+from lanplay.games.base import Settings
+from lanplay.text import harmless, likeness
+from lanplay_protocol.genesis import MAX_SETTING_CHARS
+from lanplay_protocol.roster import MAX_NAME_CHARS
+
+_RANGES = {
+    "cards": one_of_us.LENGTHS,
+    "target": one_of_us.LENGTHS,
+    "turns": orangino.TURNS,
+    "minutes": orangino.MINUTES,
+}
+
+
+def checked_name(value: object, what: str) -> str:
+    name = " ".join(harmless(value).split()) if isinstance(value, str) else ""
+    if not likeness(name) or len(name) > MAX_NAME_CHARS:
+        raise LanplayError(f"A {what}'s name takes 1 to {MAX_NAME_CHARS} characters. Try another.")
+    return name
+
+
+def checked_wishes(value: object) -> Settings:
+    if not isinstance(value, Mapping):
+        raise LanplayError('Settings are an object, such as {"cards": 10}.')
+    wishes = {str(name): _checked(str(name), each) for name, each in value.items()}
+    owners = [name for name, game in GAMES.items() if wishes.get("variant") in game.variants]
+    if owners and wishes.setdefault("game", owners[0]) not in owners:
+        variants = ", ".join(GAMES[str(wishes["game"])].variants)
+        raise LanplayError(f"That variant is not of {wishes['game']}, which has: {variants}.")
+    return wishes
+
+
+def deck_wishes(deck: Deck) -> Settings:
+    """A deck chooses its game. All of a player's own cards are in, whatever their colour."""
+    game = next(name for name, game in GAMES.items() if suits(game, deck))
+    own_traits = deck.holds_traits and deck.name != GAMES[game].deck
+    return {"game": game, "colours": ",".join(TRAIT_COLOURS)} if own_traits else {"game": game}
+
+
+def wishes_behind(settings: Settings) -> Settings:
+    """Only what differs from the defaults, so that a target can follow the number of cards."""
+    wishes = dict(settings)
+    for name in settings:
+        fewer = {other: value for other, value in wishes.items() if other != name}
+        if settle(fewer) == settings:
+            wishes = fewer
+    return wishes
+
+
+def _checked(name: str, value: object) -> int | str:
+    if name in _RANGES:
+        allowed = _RANGES[name]
+        if type(value) is not int or value not in allowed:
+            raise LanplayError(f"{name} takes a whole number from {allowed[0]} to {allowed[-1]}.")
+        return value
+    if name in ("colours", "only"):
+        return _checked_list(name, value)
+    words = {
+        "game": list(GAMES),
+        "variant": [variant for game in GAMES.values() for variant in game.variants],
+        "order": list(orangino.ORDERS),
+        "deck": [""],
+    }
+    if name not in words:
+        known = ", ".join([*_RANGES, *words, "colours", "only"])
+        raise LanplayError(f"There is no such setting. The settings are: {known}.")
+    if not isinstance(value, str) or value not in words[name]:
+        raise LanplayError(f"{name} takes one of: {', '.join(map(repr, words[name]))}.")
+    return value
+
+
+def _checked_list(name: str, value: object) -> str:
+    separator = "," if name == "colours" else "\n"
+    items = value.split(separator) if isinstance(value, str) else value
+    if not isinstance(items, list | tuple) or not all(isinstance(item, str) for item in items):
+        raise LanplayError(f"{name} takes a list of names.")
+    names = [harmless(item).strip() for item in items if item.strip()]
+    if name == "colours":
+        names = [colour.lower().replace("gray", "grey") for colour in names]
+        if not names or not set(names) <= TRAIT_COLOURS.keys():
+            raise LanplayError(f"colours takes one or more of: {', '.join(TRAIT_COLOURS)}.")
+    text = separator.join(dict.fromkeys(names))
+    if len(text) > MAX_SETTING_CHARS:
+        raise LanplayError("That is too many single cards. Choose by colour, or make a deck.")
+    return text

@@ -1,0 +1,192 @@
+"""Journals: what a player has signed in a game, on the disk before it is sent.
+
+A file is a header line, then batches. A batch is its length, a checksum of that length, a
+checksum of its body, and the body: records, each behind its own length. Zeros fill the rest.
+"""
+
+import contextlib
+import os
+import struct
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO, Protocol
+from zlib import crc32
+
+from lanplay.storage.files import open_private, read_at_most, sync, write_whole
+
+HEADER = b"lanplay journal 1\n"
+MAX_JOURNAL_BYTES = 256 * 1024 * 1024
+_BATCH = struct.Struct(">III")
+_LENGTH = struct.Struct(">I")
+# Writing into room that the file already has spares each flush a second one, for its size.
+_ROOM_BYTES = 64 * 1024
+_SHELVED_KEPT = 8
+
+
+class JournalError(Exception):
+    """The journal has lost more than its last batch, so it can't say what was signed."""
+
+
+@dataclass(frozen=True, slots=True)
+class Stored:
+    records: list[bytes]
+    torn: bool = False
+    end: int = 0
+
+
+class Journals(Protocol):
+    def active(self) -> bytes | None:
+        """The game that was under way when we last ran."""
+
+    def read(self, game: bytes) -> Stored | None: ...
+
+    def append(self, game: bytes, records: Sequence[bytes]) -> None:
+        """Durable when it returns. Raises OSError."""
+
+    def shelve(self, game: bytes) -> None:
+        """No longer resumed at launch, but still there in case we rejoin."""
+
+
+def pack_batch(records: Sequence[bytes]) -> bytes:
+    body = b"".join(_LENGTH.pack(len(record)) + record for record in records)
+    return _BATCH.pack(len(body), crc32(_LENGTH.pack(len(body))), crc32(body)) + body
+
+
+def parse_journal(data: bytes) -> Stored:
+    if not data.startswith(HEADER) or len(data) > MAX_JOURNAL_BYTES:
+        raise JournalError("it is no journal that this version knows")
+    records: list[bytes] = []
+    at, used = len(HEADER), len(data.rstrip(b"\0"))
+    while at < used:
+        start = at + _BATCH.size
+        length, length_sum, body_sum = _BATCH.unpack(data[at:start].ljust(_BATCH.size, b"\0"))
+        known_length = crc32(_LENGTH.pack(length)) == length_sum
+        body = data[start : start + length]
+        if not known_length or len(body) < length or crc32(body) != body_sum:
+            if used > start + (length if known_length else 0) or not records:
+                raise JournalError("it is damaged before its end")
+            return Stored(records, True, at)
+        records += _split(body)
+        at = start + length
+    if not records:
+        raise JournalError("it is empty")
+    return Stored(records, False, at)
+
+
+def _split(body: bytes) -> list[bytes]:
+    records, at = [], 0
+    while at < len(body):
+        start = at + _LENGTH.size
+        at = start + int.from_bytes(body[at:start])
+        records.append(body[start:at])
+    return records
+
+
+class FileJournals:
+    def __init__(self, home: Path, key: bytes) -> None:
+        self._folder, self._owner = home / "journals", key.hex()[:16]
+        self._game = b""
+        self._file: BinaryIO | None = None
+        self._end = self._size = 0
+
+    def active(self) -> bytes | None:
+        for path in self._newest(f"*-{self._owner}.journal"):
+            with contextlib.suppress(ValueError):
+                return bytes.fromhex(path.name.partition("-")[0])
+        return None
+
+    def read(self, game: bytes) -> Stored | None:
+        for path in (self._path(game), self._path(game, "shelved")):
+            try:
+                return parse_journal(read_at_most(path, MAX_JOURNAL_BYTES))
+            except (FileNotFoundError, NotADirectoryError):
+                continue
+            except OSError as error:
+                raise JournalError("it can't be read") from error
+        return None
+
+    def append(self, game: bytes, records: Sequence[bytes]) -> None:
+        batch = pack_batch(records)
+        try:
+            if self._file is None or game != self._game:
+                self._open(game, batch)
+            else:
+                self._write(self._file, batch)
+        except OSError:
+            self.close()
+            raise
+
+    def shelve(self, game: bytes) -> None:
+        # Windows can't rename a file that is open.
+        self.close()
+        with contextlib.suppress(OSError):
+            os.replace(self._path(game), self._path(game, "shelved"))
+            for old in self._newest("*.shelved")[_SHELVED_KEPT:]:
+                old.unlink()
+
+    def close(self) -> None:
+        if self._file is not None:
+            with contextlib.suppress(OSError):
+                self._file.close()
+        self._file = None
+
+    def _open(self, game: bytes, batch: bytes) -> None:
+        self.close()
+        path = self._path(game)
+        try:
+            stored = self.read(game)
+        except JournalError as error:
+            raise OSError(0, "the journal is damaged") from error
+        if stored is None:
+            write_whole(path, HEADER + batch)
+        elif not path.exists():
+            os.replace(self._path(game, "shelved"), path)
+        self._file = open(path, "r+b", buffering=0, opener=open_private)  # noqa: SIM115
+        self._game = game
+        self._end = self._size = stored.end if stored else len(HEADER + batch)
+        self._file.truncate(self._end)
+        if stored is not None:
+            self._write(self._file, batch)
+
+    def _write(self, file: BinaryIO, batch: bytes) -> None:
+        end = self._end + len(batch)
+        data = memoryview(batch if end <= self._size else batch + bytes(_ROOM_BYTES))
+        size = max(self._size, self._end + len(data))
+        file.seek(self._end)
+        while data:
+            data = data[file.write(data) :]
+        sync(file.fileno())
+        self._end, self._size = end, size
+
+    def _path(self, game: bytes, suffix: str = "journal") -> Path:
+        return self._folder / f"{game.hex()}-{self._owner}.{suffix}"
+
+    def _newest(self, pattern: str) -> list[Path]:
+        try:
+            return sorted(self._folder.glob(pattern), key=os.path.getmtime, reverse=True)
+        except OSError:
+            return []
+
+
+class MemoryJournals:
+    """For a throw-away key: it dies with the process, and so may what it signed."""
+
+    def __init__(self) -> None:
+        self.games: dict[bytes, list[bytes]] = {}
+        self._active: bytes | None = None
+
+    def active(self) -> bytes | None:
+        return self._active
+
+    def read(self, game: bytes) -> Stored | None:
+        return Stored(list(self.games[game])) if game in self.games else None
+
+    def append(self, game: bytes, records: Sequence[bytes]) -> None:
+        self.games.setdefault(game, []).extend(records)
+        self._active = game
+
+    def shelve(self, game: bytes) -> None:
+        self._active = None
+        for old in list(self.games)[:-2]:
+            del self.games[old]

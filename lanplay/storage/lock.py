@@ -1,0 +1,33 @@
+"""One process for each data folder. The system frees the lock when that process dies."""
+
+import contextlib
+from collections.abc import Iterator
+from pathlib import Path
+
+import filelock
+
+from lanplay.errors import LanplayError
+from lanplay.storage.files import cause
+
+# A process that was just killed may hold on for a moment.
+_PATIENCE_S = 0.5
+
+
+@contextlib.contextmanager
+def hold(folder: Path) -> Iterator[None]:
+    lock = filelock.FileLock(folder / "lock", timeout=_PATIENCE_S, mode=0o600)
+    try:
+        lock.acquire()
+    except filelock.Timeout:
+        raise LanplayError(
+            "lanplay is already running on this laptop. Go back to its window. For a second "
+            "player here, set LANPLAY_HOME to another folder, or run `lanplay bot`."
+        ) from None
+    except OSError as error:
+        raise LanplayError(
+            f"Can't lock {folder}: {cause(error)}. Set LANPLAY_HOME to a folder on a local disk."
+        ) from None
+    try:
+        yield
+    finally:
+        lock.release()

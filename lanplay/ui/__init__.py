@@ -1,0 +1,1 @@
+"""Three faces on one view of the session: full-screen, plain and JSON."""

@@ -1,0 +1,93 @@
+"""What the launcher needs from a face, and which face suits this terminal."""
+
+import argparse
+import contextlib
+import os
+import sys
+from collections.abc import AsyncIterator
+from dataclasses import dataclass
+
+from lanplay.errors import LanplayError
+from lanplay.session.runtime import BotFace, Post
+from lanplay.session.view import View
+from lanplay.storage.home import Home
+
+
+@dataclass(frozen=True, slots=True)
+class Taste:
+    # None: use only colours that suit both.
+    theme: str | None = None
+    motion: bool = True
+    bell: bool = False
+
+
+class Frontend:
+    # How long bots on this laptop pretend to think.
+    bot_think_s = 0.0
+
+    def show(self, view: View) -> None:
+        raise NotImplementedError
+
+    def refuse(self, message: str) -> None:
+        raise NotImplementedError
+
+    async def run(self, post: Post) -> None:
+        raise NotImplementedError
+
+    async def ask_name(self) -> str:
+        """Empty if the player would rather go."""
+        raise LanplayError("lanplay needs to know your name. Add --name NAME, just this once.")
+
+    def interrupt(self) -> bool:
+        """Ctrl-C, as a signal. True if the face deals with it."""
+        return False
+
+    @contextlib.asynccontextmanager
+    async def opened(self) -> AsyncIterator[None]:
+        yield
+
+
+class Unattended(Frontend):
+    """A bot plays, and another face tells what happens."""
+
+    def __init__(self, teller: Frontend, think_s: float) -> None:
+        self._teller, self._bot, self.bot_think_s = teller, BotFace(think_s), think_s
+
+    def show(self, view: View) -> None:
+        self._teller.show(view)
+        self._bot.show(view)
+
+    def refuse(self, message: str) -> None:
+        self._bot.refuse(message)
+
+    async def run(self, post: Post) -> None:
+        await self._bot.run(post)
+
+
+def has_terminal() -> bool:
+    return all(stream is not None and stream.isatty() for stream in (sys.stdin, sys.stdout))
+
+
+def choose_face(arguments: argparse.Namespace, home: Home, unattended: bool = False) -> Frontend:
+    if arguments.json:
+        from lanplay.ui.json_face import JsonFace
+
+        return Unattended(JsonFace(), 0.0) if unattended else JsonFace()
+    from lanplay.ui.plain import Narrator, PlainFace
+
+    if unattended:
+        watched = arguments.command == "demo" and has_terminal() and not arguments.no_motion
+        return Unattended(Narrator(), 0.6 if watched else 0.0)
+    kept = home.settings()
+    taste = Taste(
+        theme=arguments.theme
+        or next((t for t in ("dark", "light") if kept.get("theme") == t), None),
+        motion=not arguments.no_motion and kept.get("motion") is not False,
+        bell=arguments.bell or kept.get("bell") is True,
+    )
+    if not arguments.plain and has_terminal() and os.environ.get("TERM") not in ("dumb", "unknown"):
+        from lanplay.ui.screen.terminal import open_screen
+
+        if screen := open_screen(taste, home.remember):
+            return screen
+    return PlainFace(taste)

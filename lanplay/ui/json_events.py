@@ -1,0 +1,34 @@
+"""Parts of a view as JSON, the same in play, in the audit and in the history."""
+
+from lanplay.games.base import Advice, Option, Result, Value
+from lanplay.session.view import Trouble
+
+Event = dict[str, object]
+
+
+def json_pick(pick: tuple[Option, ...] | None) -> Value | list[Value] | None:
+    if pick is None:
+        return None
+    return pick[0].value if len(pick) == 1 else [option.value for option in pick]
+
+
+def json_result(result: Result) -> Event:
+    return {
+        "card": result.card.as_json(),
+        **({"focus": result.focus} if result.focus else {}),
+        "picks": {name: json_pick(pick) for name, pick in result.picks.items()},
+        **({"split": sorted(result.split)} if result.split else {}),
+        "scored": result.scored,
+        "verdict": result.verdict,
+        "reason": result.reason,
+    }
+
+
+def json_advice(advice: Advice | None) -> Event | None:
+    return {"message": advice.text, "fix": advice.fix, "blocks": advice.blocks} if advice else None
+
+
+def json_trouble(trouble: Trouble | None) -> Event | None:
+    if trouble is None:
+        return None
+    return {"kind": trouble.kind, "message": trouble.text, "offers": trouble.offers}

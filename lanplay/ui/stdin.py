@@ -1,0 +1,37 @@
+"""Standard input, without blocking trio."""
+
+import contextlib
+import os
+import sys
+from collections.abc import Callable
+
+import trio
+
+MAX_LINE_BYTES = 64 * 1024
+
+
+async def read_some() -> bytes:
+    """Empty at the end of input."""
+    try:
+        if sys.platform != "win32":
+            # A file can't be waited for, and needn't be.
+            with contextlib.suppress(PermissionError):
+                await trio.lowlevel.wait_readable(0)
+                return os.read(0, MAX_LINE_BYTES)
+        return await trio.to_thread.run_sync(os.read, 0, MAX_LINE_BYTES, abandon_on_cancel=True)
+    except OSError:
+        return b""
+
+
+async def read_lines(take: Callable[[bytes | None], None]) -> None:
+    """Until the end of input. A line that is too long is given as None."""
+    pending, too_long = b"", False
+    while chunk := await read_some():
+        *lines, pending = (pending + chunk).split(b"\n")
+        for line in lines:
+            take(None if too_long or len(line) > MAX_LINE_BYTES else line)
+            too_long = False
+        if len(pending) > MAX_LINE_BYTES:
+            pending, too_long = b"", True
+    if pending or too_long:
+        take(None if too_long else pending)
