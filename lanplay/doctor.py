@@ -115,9 +115,9 @@ async def _check_players(adverts: list[Advert], reach: Reach) -> list[Finding]:
         for endpoint in advert.endpoints:
             knock = await probes.knock(endpoint, reach)
             if knock.version is not None:
-                findings.append(_judge("players", endpoint, knock, heard=True))
+                findings.append(_judge("players", endpoint, knock))
                 return
-            failures.append(_judge("players", endpoint, knock, heard=True))
+            failures.append(_judge("players", endpoint, knock))
         findings.append(failures[0])
 
     async with trio.open_nursery() as nursery:
@@ -126,11 +126,10 @@ async def _check_players(adverts: list[Advert], reach: Reach) -> list[Finding]:
     return sorted(findings, key=lambda finding: finding.text)
 
 
-def _judge(
-    check: str, address: Endpoint | NamedHost, knock: probes.Knock, *, heard: bool = False
-) -> Finding:
+def _judge(check: str, address: Endpoint | NamedHost, knock: probes.Knock) -> Finding:
+    heard = "Heard a player over mDNS. " if check == "players" else ""
     if knock.version == VERSION:
-        return Finding(check, "ok", f"lanplay answers at {address}.")
+        return Finding(check, "ok", f"{heard}lanplay answers at {address}.")
     if knock.version is not None:
         older = "that laptop" if knock.version < VERSION else "this laptop"
         text = (
@@ -143,7 +142,7 @@ def _judge(
         text = f"{address} refuses the connection. Is lanplay running there, on that port?"
     else:
         text = f"Can't connect to {address}: {_reason(knock.error)}."
-    return Finding(check, "problem", f"Heard a player over mDNS. {text}" if heard else text)
+    return Finding(check, "problem", heard + text)
 
 
 def _guesses(

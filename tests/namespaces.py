@@ -34,7 +34,7 @@ def require_namespaces() -> None:
 def _why_no_namespaces() -> str | None:
     if sys.platform != "linux":
         return "network namespaces need Linux"
-    if missing := [tool for tool in _TOOLS if not shutil.which(tool, path=_PATH)]:
+    if missing := [name for name in _TOOLS if not shutil.which(name, path=_PATH)]:
         return f"needs {', '.join(missing)} (util-linux, iproute2, nftables)"
     try:
         with Lan(1) as lan:
@@ -44,7 +44,7 @@ def _why_no_namespaces() -> str | None:
     return None
 
 
-def _tool(name: str) -> str:
+def tool(name: str) -> str:
     return shutil.which(name, path=_PATH) or name
 
 
@@ -75,7 +75,7 @@ class Lan:
         """`argv` as run on laptop i. nsenter doesn't fork, so a signal reaches the program."""
         user = [] if os.geteuid() == 0 else ["--user", "--preserve-credentials"]
         target = f"--target={self._holders[i].pid}"
-        return [_tool("nsenter"), target, *user, "--net", "--", *map(str, argv)]
+        return [tool("nsenter"), target, *user, "--net", "--", *map(str, argv)]
 
     def environment(self) -> dict[str, str]:
         return {name: value for name, value in os.environ.items() if name != "LANPLAY_INTERFACE"}
@@ -85,7 +85,7 @@ class Lan:
 
     def ip(self, i: int, *lines: str) -> None:
         """Run commands of ip(8) on laptop i, or with 0 on the switch."""
-        self._run(i, [_tool("ip"), "-batch", "-"], "\n".join(lines))
+        self._run(i, [tool("ip"), "-batch", "-"], "\n".join(lines))
 
     def readdress(self, i: int) -> str:
         """Replace both of a laptop's addresses, as a new network would. Returns the IPv4 one."""
@@ -132,10 +132,10 @@ class Lan:
 
     def _build(self) -> None:
         user = [] if os.geteuid() == 0 else ["--user", "--map-root-user"]
-        self._hold([_tool("unshare"), *user, "--net", *_HOLDER])
+        self._hold([tool("unshare"), *user, "--net", *_HOLDER])
         switch = ["link add br0 type bridge mcast_snooping 0", "link set br0 addrgenmode none"]
         for i in self._laptops:
-            pid = self._hold(self.command(0, [_tool("unshare"), "--net", *_HOLDER]))
+            pid = self._hold(self.command(0, [tool("unshare"), "--net", *_HOLDER]))
             switch += [
                 f"link add p{i} type veth peer name eth0 netns {pid}",
                 f"link set p{i} addrgenmode none",
@@ -175,7 +175,7 @@ class Lan:
         ]
         for rules in self._faults.values():
             script += [f"add rule bridge faults forward {rule}" for rule in rules]
-        self._run(0, [_tool("nft"), "-f", "-"], "\n".join(script))
+        self._run(0, [tool("nft"), "-f", "-"], "\n".join(script))
 
     def _run(self, i: int, argv: list[str], script: str) -> None:
         done = subprocess.run(

@@ -51,7 +51,7 @@ class Greeter:
         self._own_port = own_port
         self._met_other_version = met_other_version
         self._preamble = Preamble(VERSION, credentials.certificate).encode()
-        self._answer_budget = Budget(limits.HANDSHAKES_PER_S, limits.MAX_LINKS)
+        self._answer_budget = Budget(limits.HANDSHAKES_PER_S, limits.HANDSHAKES_PER_S)
         self._dialling: dict[bytes, trio.Event] = {}
 
     async def greet(

@@ -35,7 +35,7 @@ class Link:
         return self.ended is not None or not (self._queue or self.channel.unsent)
 
     def in_doubt(self, now: float) -> bool:
-        return self.ended is not None or now - self.heard_at >= limits.DOUBT_S
+        return self.ended is not None or now >= self.heard_at + limits.DOUBT_S
 
     def send(self, payload: bytes) -> None:
         if self.ended is not None:
@@ -58,7 +58,7 @@ class Link:
         self._wrote_at = min(now, self._wrote_at + lost_s)
 
     def check(self, now: float) -> None:
-        if now - self.heard_at >= limits.SILENCE_S:
+        if now >= self.heard_at + limits.SILENCE_S:
             self.end("silent")
         elif not self.flushed and now - self._wrote_at >= limits.QUEUE_STALL_S:
             self.end("it doesn't read", misbehaved=True)

@@ -100,8 +100,12 @@ class Responder(RecordUpdateListener):
         self._zeroconf.reach = reach
         self.ip_version = ip_version
         self._service = service
-        self._own_names = {service.key, service.server_key} if service else set()
-        self._own_pointer = service.dns_pointer() if service else None
+        self._own_records: set[DNSRecord] = set()
+        if service:
+            self._own_records.update(
+                (service.dns_pointer(), service.dns_service(), service.dns_text()),
+                service.get_address_and_nsec_records(),
+            )
         self._found = found
         self._heard: list[DNSRecord] = []
         self._budget = Budget(MDNS_RESPONSES_PER_S, MDNS_RESPONSES_PER_S)
@@ -116,26 +120,25 @@ class Responder(RecordUpdateListener):
 
     def announce(self) -> None:
         if self._service:
-            self._send(self._zeroconf.generate_service_broadcast(self._service, None))
+            self._zeroconf.async_send(
+                self._zeroconf.generate_service_broadcast(self._service, None)
+            )
 
     def ask(self) -> None:
-        self._send(question())
+        self._zeroconf.async_send(question())
 
     async def close(self) -> None:
         # One goodbye, where zeroconf would spend a quarter of a second on three.
         if goodbye := self._zeroconf.generate_unregister_all_services():
-            self._send(goodbye)
+            self._zeroconf.async_send(goodbye)
         await AsyncZeroconf(zc=self._zeroconf).async_close()
-
-    def _send(self, packet: DNSOutgoing) -> None:
-        self._zeroconf.async_send(packet)
 
     def async_update_records(self, zc: Zeroconf, now: float, records: list[RecordUpdate]) -> None:
         self._heard = [update.new for update in records if not update.new.is_expired(now)]
 
     def async_update_records_complete(self) -> None:
         # Our own records stay cached: that is how zeroconf limits the rate of its answers.
-        others = [r for r in self._heard if r.key not in self._own_names and r != self._own_pointer]
+        others = [record for record in self._heard if record not in self._own_records]
         self._heard = []
         for advert in adverts_in(others):
             self._found(advert)

@@ -1,0 +1,117 @@
+import json
+import socket
+import subprocess
+import sys
+import threading
+
+import pytest
+
+from lanplay import doctor
+from lanplay.errors import LanplayError
+from lanplay.net import advice, probes
+from lanplay.net.wire import Preamble
+from tests.namespaces import Lan, require_namespaces
+from tests.net.laptop import Laptop
+
+
+@pytest.fixture
+def alone(monkeypatch):
+    """Other tests play on loopback at the same time, so the doctor must not hear them."""
+
+    async def hear_nobody(reach):
+        return [], None
+
+    monkeypatch.setattr(probes, "browse", hear_nobody)
+    monkeypatch.setattr(probes, "multicast_error", lambda local: None)
+
+
+@pytest.fixture
+def server():
+    """Starts a server that greets two callers: the check of the port, and that of the peer."""
+    with socket.create_server(("127.0.0.1", 0)) as listening:
+
+        def serve(greeting):
+            for _ in range(2):
+                with listening.accept()[0] as caller:
+                    caller.sendall(greeting)
+
+        def start(greeting):
+            threading.Thread(target=serve, args=(greeting,), daemon=True).start()
+            return listening.getsockname()[1]
+
+        yield start
+
+
+def examine(lan, i, peer=None):
+    code = f"from lanplay import doctor; exit(doctor.run({peer!r}, None, None, True))"
+    argv = lan.command(i, [sys.executable, "-c", code])
+    return subprocess.Popen(argv, env=lan.environment(), stdout=subprocess.PIPE, text=True)
+
+
+def findings(process, exit_code):
+    report = json.loads(process.communicate()[0])
+    assert (process.returncode, report["ok"]) == (exit_code, exit_code == 0)
+    return "\n".join("{basis} {check} {level}: {text}".format(**f) for f in report["findings"])
+
+
+@pytest.mark.parametrize(
+    ("greeting", "exit_code", "words"),
+    [
+        (Preamble(1, b"").encode(), 0, ["lanplay answers at", "running here", "Use --join"]),
+        (Preamble(2, b"").encode(), 1, ["version 2", "Upgrade lanplay on this laptop"]),
+        (Preamble(0, b"").encode(), 1, ["Upgrade lanplay on that laptop"]),
+        (b"SSH-2.0\r\n", 1, ["isn't lanplay", "Can't listen on TCP port"]),
+    ],
+)
+def test_it_says_what_answers_at_an_address(alone, server, capsys, greeting, exit_code, words):
+    port = server(greeting)
+    assert doctor.run(f"127.0.0.1:{port}", "127.0.0.1", port, False) == exit_code
+    printed = capsys.readouterr().out
+    assert printed.index("Measured:") < printed.index("Guessed, not measured:")
+    assert max(map(len, printed.splitlines())) < 80
+    assert all(word in " ".join(printed.split()) for word in words)
+
+
+@pytest.mark.parametrize("flags", [("a b", "127.0.0.1", 1), (None, "x", 1), (None, "::1", 70000)])
+def test_a_malformed_flag_is_refused(flags):
+    with pytest.raises(LanplayError):
+        doctor.run(*flags, False)
+
+
+def test_on_a_lan_it_tells_health_from_isolation_and_from_no_network():
+    require_namespaces()
+    with Lan(4) as lan:
+        friend = Laptop(lan, 1)
+        friend.until_linked()
+        lan.block_pair(1, 3)
+        lan.ip(3, "link add tun0 up type bridge", "address add 10.8.0.2/24 dev tun0")
+        lan.ip(4, "address flush dev eth0")
+        healthy, isolated, offline = examine(lan, 2), examine(lan, 3, "10.77.0.1"), examine(lan, 4)
+
+        report = findings(healthy, 0)
+        assert "measured players ok: Heard a player over mDNS. lanplay answers at" in report
+        assert "guessed" not in report
+        report = findings(isolated, 1)
+        assert "measured peer problem: Can't connect to 10.77.0.1:24816" in report
+        assert all(f"guessed {cause}" in report for cause in ("isolation", "firewall", "vpn"))
+        assert "measured interfaces problem: This laptop is on no network" in findings(offline, 1)
+        assert friend.state["downs"] == 0
+        assert friend.stop() == ""
+
+
+@pytest.mark.parametrize("system", ["linux", "macos", "windows", "wsl"])
+def test_advice_fits_the_lobby_on_every_system(monkeypatch, system):
+    monkeypatch.setattr(advice, "this_system", lambda: system)
+    lines = advice.alone_advice()
+    assert len(lines) <= 4
+    assert max(map(len, lines)) <= 76
+    assert "lanplay doctor" in lines[-1]
+    assert "{" not in advice.firewall_advice(24816)
+
+
+def test_advice_is_cheap_to_import_and_the_network_leaves_mdns_to_its_thread():
+    code = (
+        "import sys, lanplay.net.advice; assert 'trio' not in sys.modules;"
+        "import lanplay.net.network; assert not {'zeroconf', 'asyncio'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)
