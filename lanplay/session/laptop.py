@@ -291,7 +291,8 @@ class Laptop:
     def _fell_through(self, sitting: Sitting) -> bool:
         """Someone changed their mind, or vanished, between saying ready and signing the start."""
         genesis, everyone = sitting.cover.genesis, self.mesh.everyone()
-        if any(p.game == genesis.id and p.started for p in everyone.values()):
+        started = any(p.game == genesis.id and p.started for p in everyone.values())
+        if started or self.key not in genesis.roster.keys:
             return False
         signers = [everyone[key] for key in genesis.roster.keys & everyone.keys()]
         moved_on = any(genesis.id not in (p.game, p.ready) for p in signers)
@@ -300,7 +301,7 @@ class Laptop:
     def _is_over(self, sitting: Sitting) -> bool:
         if self._deadline_s is None:
             return False
-        match, others = sitting.match, sitting.match.council.in_reach - {self.key}
+        match, others = sitting.match, (sitting.match.council.in_reach & self.table_keys) - {self.key}
         if match.head.closed:
             stances = map(match.stances.get, others & match.head.roster.present)
             served = all(stance and stance.has_ending for stance in stances)

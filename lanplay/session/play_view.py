@@ -62,7 +62,7 @@ def play_view(sitting: Sitting, numbering: Numbering) -> PlayView:
         people=_people(sitting, waiting),
         watchers=tuple(
             harmless(presence.seat.name)
-            for key in sorted(match.council.in_reach - head.roster.keys)
+            for key in sorted((match.council.in_reach & match.council.admitted) - head.roster.keys)
             if (presence := sitting.mesh.presence(key))
         ),
         log=dealer.log,
@@ -134,7 +134,8 @@ def _waiting(sitting: Sitting) -> frozenset[bytes]:
     slow = sitting.now_s - sitting.moved_s >= SLOW_S
     offline = head.roster.keys - match.council.in_reach
     if match.wanted is not None and match.signer.mark > head.next_rank:
-        missing = match.wanted.present - match.chain.heard(match.signer.mark).keys()
+        heard = match.chain.heard(match.signer.mark).values()
+        missing = match.wanted.present - {m.author for m in heard if match.chain.can_show(m)}
         return missing if slow else missing & offline
     if head.expects is None:
         return frozenset()

@@ -47,6 +47,11 @@ class Chain:
     def is_on_line(self, position: Position) -> bool:
         return position.height < len(self.line) and self.line[position.height] is position
 
+    def can_show(self, regroup: Message) -> bool:
+        """A head that would matter counts as named only once we have been shown it."""
+        named = self._known.get(regroup.previous)
+        return regroup.head < self.head.rank or (named is not None and named.rank == regroup.head)
+
     def loose(self) -> Iterator[Message]:
         for slot in self._loose.values():
             yield from slot.values()

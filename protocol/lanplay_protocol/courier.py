@@ -74,12 +74,13 @@ class Courier:
         return True
 
     def receive_waves(self, sender: bytes, fields: Fields) -> None:
-        before = self._caught_up_to
+        before = len(self._chain.new_positions)
         waves = fields.array(MAX_ITEMS)
         while len(waves) and (position := self._chain.add_wave(read_wave(waves))):
             self._caught_up_to = position.hash
-        if self._caught_up_to != before:
-            self.send_have(dict.fromkeys((sender, *self.neighbours)))
+        # Every neighbour answers a first request; only the quickest is asked for more.
+        if len(self._chain.new_positions) > before:
+            self.send_have([sender, *self._mesh.lacking(sender, self.neighbours, sender)])
 
     def receive_have(self, sender: bytes, fields: Fields) -> None:
         branch, rank = fields.blob(HASH_BYTES), (fields.blob(EPOCH_BYTES), fields.number())

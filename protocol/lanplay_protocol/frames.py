@@ -39,6 +39,11 @@ class Backoff:
     def reset(self) -> None:
         self._due_s, self._wait_s = None, self.FIRST_S
 
+    def soon(self) -> None:
+        """Never postpones, so that endless small changes can't hold it off."""
+        if self._wait_s > self.FIRST_S:
+            self.reset()
+
     def fires(self, now_s: float) -> bool:
         if self._due_s is None:
             self._due_s = now_s + self._wait_s

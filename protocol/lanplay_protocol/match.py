@@ -56,7 +56,7 @@ class Match:
         self.wanted: Roster | None = None
         self._mesh = mesh
         self._reviewed: object = None
-        self._mesh_version = -1
+        self._greeted: list[bytes] = []
         self._wishes: set[bytes] = set()
         self._regrouping = False
         self._proposed_s = -PROPOSAL_GAP_S
@@ -137,7 +137,10 @@ class Match:
         return min(self._wishes, default=None)
 
     def _heard(self, message: Message) -> None:
-        self.courier.repair.reset()
+        if message.rank <= self.head.next_rank:
+            self.courier.repair.reset()
+        else:
+            self.courier.repair.soon()
         if message.kind is Kind.REGROUP:
             self._regrouping = True
         if message.wish is not None:
@@ -172,21 +175,20 @@ class Match:
         note = self.stances.post(self.stance)
         stances = {key: note.content for key, note in self.stances.notes.items()}
         self._wishes.update(stance.wish for stance in stances.values() if stance.wish)
-        before = courier.audience
         playing = {
             key
             for key, presence in self._mesh.everyone().items()
             if presence.game == self.genesis.id
         }
-        in_reach = self._mesh.everyone(playing & (before | head.roster.keys)).keys()
+        in_reach = self._mesh.everyone(playing).keys()
         self.council = Council(head, stances, in_reach, self.chain.proofs.keys())
         courier.address(head.roster.keys | self.council.admitted)
         if note is not None:
             courier.send_stance(note, courier.neighbours)
-        if self._mesh_version != self._mesh.version or before != courier.audience:
-            self._mesh_version = self._mesh.version
-            courier.send_have(self._sources())
-        courier.repair.reset()
+        sources = [key for key in self._sources() if key in playing]
+        courier.send_have(key for key in sources if key not in self._greeted)
+        self._greeted = sources
+        courier.repair.soon()
         wanted = None if self.chain.halted else self.council.wanted()
         self.wanted = self.council.fork(self.key) or wanted
         self._regrouping = True

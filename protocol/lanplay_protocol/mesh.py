@@ -97,7 +97,7 @@ class Mesh:
 
     def _changed(self) -> None:
         self.version += 1
-        self._census.reset()
+        self._census.soon()
 
     def _has_room(self, author: bytes) -> bool:
         notes = self._board.notes

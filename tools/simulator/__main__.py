@@ -1,0 +1,65 @@
+"""`python -m tools.simulator --games 20000`, or `--seed N` to replay one game."""
+
+import argparse
+import sys
+import traceback
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from functools import lru_cache
+
+from lanplay import audit
+from lanplay_protocol import crypto, messages
+from tools.simulator.scenario import play
+
+_BATCH = 50
+
+
+def share_verifications() -> None:
+    """Every laptop parses and verifies the same bytes, so one real call can answer for all."""
+    for function in (crypto.is_signed, messages.parse_message, audit.audit):
+        shared = lru_cache(2048 if function is not audit.audit else 8)(function)
+        for name, module in list(sys.modules.items()):
+            ours = name.startswith(("lanplay", "tools.simulator"))
+            if ours and vars(module).get(function.__name__) is function:
+                vars(module)[function.__name__] = shared
+
+
+def run_batch(seeds: range) -> tuple[Counter[str], list[str]]:
+    counts: Counter[str] = Counter()
+    failures = []
+    for seed in seeds:
+        try:
+            counts += play(seed).world.counts
+        except Exception as error:
+            failures.append(f"--seed {seed}: {traceback.format_exception_only(error)[-1].strip()}")
+    return counts, failures
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m tools.simulator", description=__doc__)
+    parser.add_argument("--games", type=int, default=200)
+    parser.add_argument("--first", type=int, default=0, help="the first seed")
+    parser.add_argument("--seed", type=int, help="replay this game alone")
+    parser.add_argument("--jobs", type=int, help="processes; default: one for each core")
+    arguments = parser.parse_args()
+    counts: Counter[str] = Counter()
+    failed = 0
+    if arguments.seed is not None:
+        arguments.games, counts = 1, +play(arguments.seed).world.counts
+    else:
+        seeds = range(arguments.first, arguments.first + arguments.games)
+        batches = [seeds[at : at + _BATCH] for at in range(0, len(seeds), _BATCH)]
+        with ProcessPoolExecutor(arguments.jobs, initializer=share_verifications) as pool:
+            for fired, failures in pool.map(run_batch, batches):
+                counts += fired
+                failed += len(failures)
+                for failure in failures:
+                    print(failure, flush=True)
+    for what, times in sorted(counts.items()):
+        print(f"{times:>10,}  {what}")
+    print(f"{arguments.games:,} games, {failed} failed")
+    return int(failed > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,170 @@
+"""Modified clients. Each is the real laptop, with a signer that lies and a link that filters."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from random import Random
+
+from lanplay_protocol.codec import HASH_BYTES, pack, unpack
+from lanplay_protocol.crypto import SECRET_BYTES, SIGNATURE_BYTES, commitment
+from lanplay_protocol.frames import MAX_FRAME_BYTES, Frame
+from lanplay_protocol.match import Match
+from lanplay_protocol.messages import MAX_MESSAGE_BYTES, Kind, Message, sign_wish
+from lanplay_protocol.position import Position
+from lanplay_protocol.roster import MAX_SEATS, Roster
+from lanplay_protocol.rounds import Round
+from lanplay_protocol.script import DRAW
+from lanplay_protocol.signer import Signed, Signer
+
+TRICKS = (
+    "two commits",
+    "two locks",
+    "tell only some",
+    "copy a commitment",
+    "replay a commitment",
+    "open to another value",
+    "withhold a reveal",
+    "steer a draw",
+    "pick out of range",
+    "name an old head",
+    "name a head that doesn't exist",
+    "sign for another seat",
+    "hint at a swap and assent",
+)
+
+
+class Crook:
+    """Plays `tricks` when it can, `times` in all, and is honest in between."""
+
+    def __init__(
+        self, tricks: Sequence[str], times: int, chance: Random, counts: Counter[str]
+    ) -> None:
+        self.tricks, self.times, self.chance, self._counts = tricks, times, chance, counts
+        self.eagerness = 0.4
+        self.accomplices: set[bytes] = set()
+        # For a message of ours: who gets something else, and what (None: nothing).
+        self.doubles: dict[bytes, tuple[frozenset[bytes], bytes | None]] = {}
+
+    def corrupt(self, match: Match) -> None:
+        if not isinstance(match.signer, CrookedSigner):
+            match.signer = CrookedSigner(match, self)
+
+    def plays(self, trick: str) -> bool:
+        if trick not in self.tricks or not self.times or self.chance.random() >= self.eagerness:
+            return False
+        self.times -= 1
+        self._counts[f"cheat: {trick}"] += 1
+        return True
+
+    def tamper(self, key: bytes, frame: bytes) -> bytes | None:
+        victimised = [raw for raw, (victims, _) in self.doubles.items() if key in victims]
+        if not any(raw in frame for raw in victimised):
+            return frame
+        fields = unpack(frame, MAX_FRAME_BYTES)
+        if fields.number() != Frame.MESSAGES:
+            return None
+        game, raws = fields.blob(HASH_BYTES), fields.blobs(MAX_SEATS, 0, MAX_MESSAGE_BYTES)
+        told = (self.doubles[raw][1] if raw in victimised else raw for raw in raws)
+        return Frame.MESSAGES.of(game, [raw for raw in told if raw is not None])
+
+
+class CrookedSigner(Signer):
+    def __init__(self, match: Match, crook: Crook) -> None:
+        vars(self).update(vars(match.signer))
+        self._match, self._crook = match, crook
+        self._decided: dict[bytes, Callable[[], Signed | None]] = {}
+        self._copied: dict[bytes, bytes] = {}
+
+    def next(self, head: Position, wish: bytes | None, time_up: bool) -> Signed | None:
+        current = head.play.round
+        own_hint = wish is not None and wish.startswith(self.key)
+        lies_about_hint = own_hint and "hint at a swap and assent" in self._crook.tricks
+        if current is not None and current.locked and head.expects is current.phase:
+            copied = self._copied.get(current.commitments.get(self.key, b""))
+            if (
+                copied is not None
+                and head.next_rank > self.mark
+                and self.key in head.roster.present
+            ):
+                theirs = self._match.chain.heard(head.next_rank).get(copied)
+                return self._sign(head, current.phase, theirs.opening) if theirs else None
+        honest = super().next(head, None if lies_about_hint else wish, time_up)
+        if honest is None or current is None:
+            return honest
+        if head.hash not in self._decided:
+            self._decided[head.hash] = self._decide(head, current, honest)
+        return self._decided[head.hash]()
+
+    def regroup(
+        self, head: Position, roster: Roster, epoch: bytes, seen: Iterable[Message]
+    ) -> Signed:
+        if head.height > 1 and self._crook.plays("name an old head"):
+            line = self._match.chain.line
+            head = line[self._crook.chance.randrange(max(1, head.height - 6), head.height)]
+        elif self._crook.plays("name a head that doesn't exist"):
+            head = replace(head, hash=bytes(HASH_BYTES), rank=(head.rank[0], head.rank[1] + 9))
+        return super().regroup(head, roster, epoch, seen)
+
+    def _decide(
+        self, head: Position, current: Round, honest: Signed
+    ) -> Callable[[], Signed | None]:
+        crook, message = self._crook, honest.message
+        if message.commitment is not None and current.task.what != DRAW:
+            if crook.plays("copy a commitment"):
+                return lambda: self._copy(head, current)
+            honest = self._false_commit(head, current, honest)
+        elif message.opening is not None:
+            steers = current.task.what == DRAW and crook.plays("steer a draw")
+            if steers or crook.plays("withhold a reveal"):
+                return lambda: None
+            if crook.plays("open to another value"):
+                other = message.opening[:SECRET_BYTES] + current.task.choices[-1:] + b"\x01"
+                honest = self._sign(head, message.kind, other)
+        self._double(head, current, honest.message)
+        return lambda: honest
+
+    def _copy(self, head: Position, current: Round) -> Signed | None:
+        for key, theirs in self._match.chain.heard(head.next_rank).items():
+            if theirs.commitment is not None:
+                self._copied[theirs.commitment] = key
+                return self._sign(head, Kind.COMMIT, current.task.packed, theirs.commitment, None)
+        return None
+
+    def _false_commit(self, head: Position, current: Round, honest: Signed) -> Signed:
+        crook = self._crook
+        if self._secrets and crook.plays("replay a commitment"):
+            sealed, opening = next(iter(self._secrets.items()))
+        elif crook.plays("pick out of range"):
+            opening = crook.chance.randbytes(SECRET_BYTES) + b"\x63"
+            sealed = commitment(head.game, current.deal, self.key, opening)
+        else:
+            if self.key in current.task.swappers and crook.plays("hint at a swap and assent"):
+                self._match.take_stance(wish=sign_wish(self._identity, head.game, current.deal))
+            return honest
+        signed = self._sign(head, Kind.COMMIT, current.task.packed, sealed, None)
+        return Signed(signed.message, signed.deal, opening)
+
+    def pick_for(self, current: Round) -> bytes | None:
+        sealed = self._secrets.get(current.commitments.get(self.key, b""))
+        return super().pick_for(current) if sealed is None else sealed[SECRET_BYTES:]
+
+    def cannot_open(self, current: Round) -> bool:
+        return False
+
+    def _double(self, head: Position, current: Round, message: Message) -> None:
+        crook, other = self._crook, None
+        others = sorted(head.roster.present - crook.accomplices - {self.key})
+        if not others:
+            return
+        victims = frozenset(crook.chance.sample(others, max(1, len(others) // 2)))
+        if message.commitment is not None and crook.plays("two commits"):
+            sealed = crook.chance.randbytes(HASH_BYTES)
+            other = self._sign(head, Kind.COMMIT, current.task.packed, sealed, None).message.raw
+        elif message.kind is Kind.LOCK and current.may_redo(self.key) and crook.plays("two locks"):
+            other = self._sign(head, Kind.LOCK, not message.redo, False, None).message.raw
+        elif crook.plays("sign for another seat"):
+            body = message.raw[SIGNATURE_BYTES:].replace(pack(self.key)[1:], pack(others[0])[1:], 1)
+            other = self._identity.sign("message", body) + body
+        elif not crook.plays("tell only some"):
+            return
+        crook.doubles[message.raw] = victims, other

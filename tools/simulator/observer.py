@@ -1,0 +1,214 @@
+"""Stands outside the table, sees every frame and every head, and checks the promises."""
+
+from collections.abc import Mapping
+from hashlib import sha256
+
+from lanplay.audit import audit, dealer_at
+from lanplay.games.base import Result
+from lanplay_protocol.codec import HASH_BYTES, unpack
+from lanplay_protocol.crypto import SECRET_BYTES, commitment
+from lanplay_protocol.errors import ProtocolError
+from lanplay_protocol.frames import MAX_FRAME_BYTES, Frame
+from lanplay_protocol.messages import MAX_MESSAGE_BYTES, Kind, Message, Rank, parse_message
+from lanplay_protocol.position import Position
+from lanplay_protocol.roster import MAX_SEATS
+from lanplay_protocol.rounds import Round
+from lanplay_protocol.script import DRAW
+from tools.simulator.people import Person
+from tools.simulator.world import Node, World
+
+
+class BrokenPromise(Exception):
+    pass
+
+
+def require(holds: object, promise: str) -> None:
+    if not holds:
+        raise BrokenPromise(promise)
+
+
+class Observer:
+    def __init__(self, world: World, honest: Mapping[Node, Person]) -> None:
+        self._world, self._honest = world, honest
+        self._keys = {node.key: node for node in honest}
+        self._frame = b""
+        self._signed: dict[tuple[bytes, bytes, Rank], bytes] = {}
+        self._named: dict[tuple[bytes, bytes], Message] = {}
+        self._secrets: dict[bytes, bytes] = {}
+        # For each honest player and deal: the commit wave under which they first opened.
+        self._opened: dict[tuple[bytes, bytes], bytes] = {}
+        self._heads: dict[Node, Position] = {}
+        self._checked: set[bytes] = set()
+        self._final: dict[tuple[bytes, int], tuple[bytes, Node]] = {}
+        self._disputes: list[tuple[Node, Node]] = []
+        self._caught: dict[Node, set[bytes]] = {node: set() for node in honest}
+        world.taps.append(self._overhear)
+        world.on_bad_frame = self._bad_frame
+        for node in honest:
+            node.after_step.append(lambda node=node: self._inspect(node))  # type: ignore[misc]
+
+    def conclude(self) -> None:
+        for pair in self._disputes:
+            require(all(map(self._caught.get, pair)), "P3: final waves differ, with no proof")
+        for node in self._honest:
+            for transcript in node.transcripts.values():
+                report, live = audit(transcript), self._heads[node]
+                require(
+                    not report.problem, f"P7: an honest transcript is altered: {report.problem}"
+                )
+                require(node.name not in report.cheats, "P8: the audit blames an honest player")
+                same = report.line[-1].hash == live.hash
+                require(not same or report.dealer.log == dealer_at(live).log, "P7: another story")
+                self._world.counts[f"verdict: {report.verdict}"] += 1
+
+    def _bad_frame(self, sender: Node, error: ProtocolError) -> None:
+        require(sender not in self._honest, f"P8: an honest frame was refused: {error}")
+        self._world.counts["recovery: link closed on a bad frame"] += 1
+
+    def _overhear(self, sender: Node, receiver: Node, frame: bytes) -> None:
+        if frame is self._frame or sender not in self._honest:
+            return
+        self._frame = frame
+        fields = unpack(frame, MAX_FRAME_BYTES)
+        kind = fields.number()
+        self._world.counts["recovery: catch-up by whole waves"] += kind == Frame.WAVES
+        if kind != Frame.MESSAGES:
+            return
+        fields.blob(HASH_BYTES)
+        for message in map(parse_message, fields.blobs(MAX_SEATS, 0, MAX_MESSAGE_BYTES)):
+            if message.author == sender.key:
+                self._own_message(sender, message)
+            else:
+                self._world.counts["recovery: message relayed or repaired"] += 1
+
+    def _own_message(self, node: Node, message: Message) -> None:
+        place = message.game, message.author, message.rank
+        if place in self._signed:
+            require(self._signed[place] == message.hash, "P8: an honest player signed twice")
+            return
+        self._signed[place] = message.hash
+        last = self._named.setdefault(place[:2], message)
+        if message.rank > last.rank:
+            require(message.head >= last.head, "P8: an honest player named an older head")
+            self._named[place[:2]] = message
+        sitting = node.laptop and (node.laptop.sitting or node.laptop.previous)
+        before = sitting.match.chain.position(message.previous) if sitting else None
+        current = before.play.round if before else None
+        if before is None or current is None:
+            return
+        if message.commitment is not None:
+            self._try_to_guess(message, current)
+        if message.opening is not None:
+            commits = _locked_commits(before)
+            require(commits, "P1: an opening left before everyone had locked")
+            self._secrets[message.author] = message.opening[:SECRET_BYTES]
+            if commits and current.task.what != DRAW:
+                self._opened.setdefault((message.author, current.deal), commits.hash)
+
+    def _try_to_guess(self, message: Message, current: Round) -> None:
+        task = current.task
+        picks = [bytes([choice]) * task.size for choice in task.choices] or [b""]
+        for secret in (bytes(SECRET_BYTES), self._secrets.get(message.author, b"")):
+            guesses = (
+                commitment(current.game, current.deal, message.author, secret + p) for p in picks
+            )
+            require(message.commitment not in set(guesses), "P1: a commitment can be guessed")
+
+    def _inspect(self, node: Node) -> None:
+        if not node.laptop or not node.laptop.sitting:
+            return
+        chain, counts = node.laptop.sitting.match.chain, self._world.counts
+        for cheat in chain.proofs.keys() - self._caught[node]:
+            require(cheat not in self._keys, "P8: an honest player was proved a cheat")
+            counts[f"recovery: proof of {chain.proofs[cheat].offence}"] += 1
+            self._caught[node].add(cheat)
+        old = self._heads.get(node)
+        if old is chain.head or chain.head.height == 0:
+            return
+        self._heads[node] = chain.head
+        kept = old is None or (
+            old.height < len(chain.line) and chain.line[old.height].hash == old.hash
+        )
+        counts["recovery: a wave that wasn't final was lost"] += not kept
+        for position in chain.line[old.height + 1 if old and kept else 1 :]:
+            if position.hash not in self._checked:
+                self._checked.add(position.hash)
+                self._check_wave(node, position)
+
+    def _check_wave(self, node: Node, position: Position) -> None:
+        parent, kind, counts = position.parent, position.wave[0].kind, self._world.counts
+        if parent is None:
+            return
+        if kind is Kind.REGROUP:
+            self._check_regroup(parent, position)
+            return
+        final: Position | None = parent
+        while final is not None:
+            held, holder = self._final.setdefault((final.game, final.height), (final.hash, node))
+            if held != final.hash:
+                require(len(self._honest) < len(self._world.nodes), "P3: final waves differ")
+                self._disputes.append((holder, node))
+            final = final.parent if final.rank[1] == 0 else None
+        counts["play: pick changed"] += any(message.redo for message in position.wave)
+        counts["play: card swapped"] += any(message.wish for message in position.wave)
+        ended = parent.play.round if position.play.deal == position.hash else None
+        if ended is not None and kind in (Kind.REVEAL, Kind.SHOW):
+            self._check_round(parent, position, ended)
+
+    def _check_regroup(self, parent: Position, position: Position) -> None:
+        old, new, counts = parent.roster, position.roster, self._world.counts
+        majority = 2 * len(new.present & old.keys) > len(old.keys)
+        require(new.fork or majority, "P6: a minority went on without choosing a fork")
+        counts["recovery: fork"] += new.fork
+        counts["recovery: player skipped"] += bool((old.present - new.present) & new.keys)
+        counts["recovery: player came back"] += bool((new.present - old.present) & old.keys)
+        counts["recovery: latecomer seated"] += bool(new.keys - old.keys)
+        counts["recovery: seat freed"] += bool(old.keys - new.keys) and not new.fork
+        before, after = parent.play.round, position.play.round
+        carried = before and after and len(after.openings) > len(before.openings)
+        counts["recovery: opening carried by a regroup"] += bool(carried)
+
+    def _check_round(self, parent: Position, position: Position, ended: Round) -> None:
+        sent = {m.author: m.opening for m in position.wave if m.opening is not None}
+        openings, counts = {**ended.openings, **sent}, self._world.counts
+        missing = ended.commitments.keys() - openings.keys()
+        secrets = [openings[key][:SECRET_BYTES] for key in sorted(openings)]
+        copied = [k for k in openings if secrets.count(openings[k][:SECRET_BYTES]) > 1]
+        require(not any(key in self._keys for key in copied), "P2: a pick was copied")
+        if ended.task.what == DRAW:
+            counts["recovery: spoiled draw ran again"] += bool(missing)
+            expected = 0 if missing else 1 << _card_from(secrets, parent.play.pool)
+            require(parent.play.pool ^ position.play.pool == expected, "P4: a draw was steered")
+            return
+        commits = _locked_commits(parent)
+        for key in openings.keys() & self._keys.keys():
+            first = self._opened.get((key, ended.deal))
+            require(commits and first in (None, commits.hash), "P1: a pick counts that was known")
+            pick = ended.deal, openings[key][SECRET_BYTES:]
+            require(pick in self._honest[self._keys[key]].chosen, "P2: a pick was changed")
+        dealer = dealer_at(position)
+        results = [e for e in dealer.log[len(dealer_at(parent).log) :] if isinstance(e, Result)]
+        for key in missing:
+            counts["recovery: pick scored as withheld"] += 1
+            named = all(result.picks.get(dealer.name(key)) is None for result in results)
+            require(named, "P5: a withheld pick was scored as if shown")
+
+
+def _locked_commits(position: Position) -> Position | None:
+    """The last commit wave, if everyone in it has since signed a lock that stands by it."""
+    lock = position
+    while lock.parent is not None and lock.wave[0].kind not in (Kind.COMMIT, Kind.LOCK):
+        lock = lock.parent
+    commits = lock.parent
+    if commits is None or lock.wave[0].kind is not Kind.LOCK or any(m.redo for m in lock.wave):
+        return None
+    assents = {m.author for m in lock.wave if m.previous == commits.hash}
+    return commits if assents == {m.author for m in commits.wave} else None
+
+
+def _card_from(secrets: list[bytes], pool: int) -> int:
+    """The draw, worked out here again. A first value that has to be thrown away never occurs."""
+    seed = sha256(b"lanplay/1/seed\n" + b"".join(secrets)).digest()
+    value = int.from_bytes(sha256(b"lanplay/1/card\n" + seed + bytes(4)).digest())
+    cards = [card for card in range(pool.bit_length()) if pool >> card & 1]
+    return cards[value % len(cards)]
