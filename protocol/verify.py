@@ -1,0 +1,349 @@
+"""Check a lanplay transcript: python protocol/verify.py FILE [--json]
+
+Written from docs/PROTOCOL.md alone, it shares no code with lanplay and needs msgpack and PyNaCl.
+It knows no game's rules, so it lists the cards and picks but computes no scores.
+"""
+
+import argparse
+import contextlib
+import hashlib
+import itertools
+import json
+import sys
+from collections import Counter, namedtuple
+from typing import Any
+
+import msgpack
+from nacl.exceptions import CryptoError
+from nacl.signing import VerifyKey
+
+MAGIC, MAX_BYTES, MAX_WAVES = b"lanplay transcript 1\n", 128 << 20, 100_000
+EXIT = {"fair": 0, "cheated": 1, "altered": 1, "unreadable": 2, "unfinished": 3}
+START, COMMIT, LOCK, REVEAL, SHOW, REGROUP, SETTLE, CLOSE = range(8)
+
+# A shape is a type; a list, for an array of just those items; a set of alternatives; or a Sized.
+Sized = namedtuple("Sized", "type least most item", defaults=[None])
+NIL, NAME, BIN32, EPOCH = type(None), Sized(str, 0, 32), Sized(bytes, 32, 32), Sized(bytes, 40, 40)
+WISH, OPENING = {NIL, Sized(bytes, 96, 96)}, {NIL, Sized(bytes, 32, 48)}
+ROSTER = [Sized(list, 1, 16, [BIN32, NAME, NAME, bool, bool]), bool]
+SETTINGS = Sized(list, 0, 32, [NAME, {int, Sized(str, 0, 8000)}])
+GENESIS = [int, bytes, Sized(list, 1, 16, BIN32), SETTINGS, BIN32, Sized(bytes, 0, 1250)]
+DECK = [int, str, Sized(list, 0, 10_000, [str] * 5)]
+TASK = [str, bytes, int, {NIL, BIN32}]
+MESSAGES = Sized(list, 1, 16, Sized(bytes, 65, 8192))
+HEADER = [int, BIN32, BIN32, EPOCH, int, BIN32]
+PAYLOAD: dict[int, list[Any]] = {
+    START: [],
+    REVEAL: [OPENING],
+    SHOW: [OPENING],
+    SETTLE: [],
+    CLOSE: [],
+}
+PAYLOAD[COMMIT] = [Sized(bytes, 0, 384), {NIL, BIN32}, WISH]
+PAYLOAD[LOCK] = [bool, bool, WISH]
+PAYLOAD[REGROUP] = [bytes, EPOCH, int, Sized(list, 0, 16, Sized(bytes, 64, 80))]
+
+Roster = namedtuple("Roster", "names present fork")
+Message = namedtuple("Message", "kind game author epoch index previous payload hash")
+
+
+def need(condition: object, problem: str) -> None:
+    if not condition:
+        raise ValueError(problem)
+
+
+def fits(value: Any, shape: Any) -> bool:
+    if isinstance(shape, set):
+        return any(fits(value, option) for option in shape)
+    if isinstance(shape, list):
+        return type(value) is list and len(value) == len(shape) and all(map(fits, value, shape))
+    if isinstance(shape, Sized):
+        sized = type(value) is shape.type and shape.least <= len(value) <= shape.most
+        return sized and (shape.item is None or all(fits(item, shape.item) for item in value))
+    return type(value) is shape and (shape is not int or 0 <= value <= 2**62)
+
+
+def decode(raw: bytes, shape: Any, what: str) -> Any:
+    """Decode a roster, genesis, task or deck, which must be in its shortest encoding."""
+    value = msgpack.unpackb(raw)
+    need(fits(value, shape) and msgpack.packb(value) == raw, f"a malformed {what}")
+    return value
+
+
+def digest(purpose: str, data: bytes) -> bytes:
+    return hashlib.sha256(f"lanplay/1/{purpose}\n".encode() + data).digest()
+
+
+def check_signature(key: bytes, signature: bytes, purpose: str, data: bytes) -> None:
+    VerifyKey(key).verify(f"lanplay/1/{purpose}\n".encode() + data, signature)
+
+
+def uniform(purpose: str, seed: bytes, n: int) -> int:
+    hashes = (digest(purpose, seed + c.to_bytes(4, "big")) for c in itertools.count())
+    numbers = (int.from_bytes(h, "big") for h in hashes)
+    return next(v % n for v in numbers if v < 2**256 - 2**256 % n)
+
+
+def read_roster(raw: bytes) -> Roster:
+    seats, fork = decode(raw, ROSTER, "roster")
+    names, present = {s[0]: s[1] for s in seats}, {s[0] for s in seats if s[4]}
+    need(len(names) == len(seats) < 2 * len(present), "a roster repeats a key or has no majority")
+    need(not fork or len(present) == len(seats), "a fork has an absent seat")
+    return Roster(names, present, fork)
+
+
+def read_message(raw: bytes) -> Message:
+    """Check all that can be checked of a message by itself."""
+    body = msgpack.unpackb(raw[64:])
+    need(type(body) is list and fits(body[:6], HEADER), "a malformed message")
+    m = Message._make([*body[:6], body[6:], digest("message", raw[64:])])
+    check_signature(m.author, raw[:64], "message", raw[64:])
+    need(m.kind in PAYLOAD and fits(m.payload, PAYLOAD[m.kind]), "a malformed payload")
+    need((m.index == 0) == (m.kind == REGROUP), "index 0 is for regroups, and only for them")
+    if m.kind == REGROUP:
+        need(m.author in read_roster(m.payload[0]).present, "a regroup's author isn't present")
+        need(m.epoch[8:] == digest("roster", m.payload[0]), "an epoch doesn't name its roster")
+        need(m.payload[1] < m.epoch, "a regroup doesn't raise the epoch")
+    return m
+
+
+def named_head(m: Message) -> tuple[bytes, int]:
+    return (m.payload[1], m.payload[2]) if m.kind == REGROUP else (m.epoch, m.index - 1)
+
+
+class Game:
+    """The state after the waves so far. Its methods raise an error when a rule is broken."""
+
+    def __init__(self, genesis: bytes, deck: bytes) -> None:
+        version, roster, nonces, settings, deck_hash, pool = decode(genesis, GENESIS, "genesis")
+        need(len(deck) <= 4 << 20 and digest("blob", deck) == deck_hash, "the wrong deck")
+        deck_version, _, self.deck = decode(deck, DECK, "deck")
+        need(version == deck_version == 1, "an unknown version")
+        self.roster = first = read_roster(roster)
+        need(
+            len(first.names) == len(first.present) == len(nonces),
+            "a seat is absent or has no nonce",
+        )
+        need(not first.fork, "the first roster is a fork")
+        need(all(a[0] < b[0] for a, b in itertools.pairwise(settings)), "settings out of order")
+        bits = int.from_bytes(pool, "little")
+        need(not pool.endswith(b"\0") and bits >> len(self.deck) == 0, "a malformed pool")
+        self.pool = [i for i in range(len(self.deck)) if bits >> i & 1]
+        self.id = self.head = self.deal = digest("blob", genesis)
+        self.rank = (bytes(8) + digest("roster", roster), 0)
+        self.ids, self.names = {self.id}, dict(first.names)  # all that the game has ever had
+        self.in_force = [first]
+        self.next, self.settling = {START}, False  # a settle, if one is owed, comes before `next`
+        self.task: Any = None
+        self.commitments: dict[bytes, bytes] = {}
+        self.opened: dict[bytes, bytes] = {}
+        self.redos: Counter[bytes] = Counter()
+        self.cheats: set[bytes] = set()
+        self.cards: list[str] = []
+        self.rounds: list[dict[str, Any]] = []
+        self.story = [f"Players: {self.who(*first.names)}"]
+
+    def who(self, *keys: bytes) -> str:
+        return ", ".join(f"{self.names[key]} ({key.hex()[:8]})" for key in keys)
+
+    def add(self, wave: list[Message]) -> None:
+        kind, rank = wave[0].kind, (wave[0].epoch, wave[0].index)
+        need(self.next, "it follows the close")
+        same = all((m.kind, (m.epoch, m.index), m.game) == (kind, rank, self.id) for m in wave)
+        need(same, "its messages differ in kind or rank, or are from another game")
+        if kind == REGROUP:
+            self.regroup(wave)
+        else:
+            need(kind in ({SETTLE} if self.settling else self.next), "it is of the wrong kind")
+            follows = all((named_head(m), m.previous) == (self.rank, self.head) for m in wave)
+            need(follows, "it doesn't follow the wave before")
+            self.in_force = [self.roster]
+        need([m.author for m in wave] == sorted(self.roster.present), "it has the wrong signers")
+        self.head, self.rank = digest("wave", b"".join(m.hash for m in wave)), rank
+        self.settling = kind == REGROUP
+        if kind == START:
+            self.new_deal()
+        elif kind in (COMMIT, LOCK):
+            self.commit(wave) if kind == COMMIT else self.lock(wave)
+            self.swap([m.payload[2] for m in wave if m.payload[2]])
+        elif kind in (REVEAL, SHOW):
+            self.reveal(wave)
+        elif kind == REGROUP and self.roster.fork:
+            self.id, self.in_force = self.head, [self.roster]
+            self.ids.add(self.id)
+            self.new_deal()
+        elif kind == CLOSE:
+            self.next = set()
+
+    def new_deal(self) -> None:
+        self.deal, self.next, self.redos = self.head, {COMMIT, CLOSE}, Counter()
+
+    def commit(self, wave: list[Message]) -> None:
+        need(len({m.payload[0] for m in wave}) == 1, "its tasks differ")
+        task = decode(wave[0].payload[0], TASK, "task")
+        need(self.next != {COMMIT} or task == self.task, "a redo changes the task")
+        self.task, self.next, self.opened = task, {LOCK}, {}
+        self.commitments = {m.author: m.payload[1] for m in wave if m.payload[1]}
+        if task[0] == "draw":
+            need(task == ["draw", b"", 0, None] and self.pool, "an invalid draw")
+            need(len(self.commitments) == len(wave), "someone passes in a draw")
+
+    def lock(self, wave: list[Message]) -> None:
+        redoers = [m.author for m in wave if m.payload[0]]
+        self.redos.update(redoers)
+        need(all(k in self.commitments and self.redos[k] <= 3 for k in redoers), "a forbidden redo")
+        self.next = {COMMIT} if redoers else {REVEAL}
+
+    def swap(self, wishes: list[bytes]) -> None:
+        for wish in wishes:
+            check_signature(wish[:32], wish[32:], "swap", self.id + self.deal)
+        if wishes:
+            need(self.task[0] != "draw", "someone swaps in a draw")
+            self.story.append("  Swapped: nothing is opened")
+            self.new_deal()
+
+    def due(self, key: bytes) -> bool:
+        return key in self.commitments and self.next == {SHOW if key == self.task[3] else REVEAL}
+
+    def matches(self, key: bytes, opening: bytes) -> bool:
+        return digest("commit", self.id + self.deal + key + opening) == self.commitments[key]
+
+    def reveal(self, wave: list[Message]) -> None:
+        for m in wave:
+            need(self.due(m.author) == bool(m.payload[0]), "an opening is missing or isn't due")
+            if m.payload[0]:
+                need(self.matches(m.author, m.payload[0]), "an opening doesn't fit its commitment")
+                self.opened[m.author] = m.payload[0]
+        if self.next == {REVEAL} and self.task[3] in self.commitments:
+            self.next = {SHOW}
+        else:
+            self.draw() if self.task[0] == "draw" else self.result()
+            self.new_deal()
+
+    def draw(self) -> None:
+        if missing := sorted(self.commitments.keys() - self.opened.keys()):
+            self.story.append(f"Spoiled draw: no opening from {self.who(*missing)}")
+            return
+        seed = digest("seed", b"".join(self.opened[key][:32] for key in sorted(self.opened)))
+        card = self.deck[self.pool.pop(uniform("card", seed, len(self.pool)))]
+        self.cards.append(card[0])
+        self.story.append(f"Card {len(self.cards)}, {card[0]}: {card[2]}")
+
+    def result(self) -> None:
+        what, choices, size, _ = self.task
+        picks: dict[str, list[int] | None] = {key.hex(): None for key in self.commitments}
+        for key in self.commitments:
+            pick = list(self.opened.get(key, b"")[32:])
+            if key not in self.opened:
+                self.story.append(f"  {what}: {self.who(key)} withheld")
+            elif len(pick) == size and set(pick) <= set(choices):
+                picks[key.hex()] = pick
+                self.story.append(f"  {what}: {self.who(key)} picked {pick}")
+            else:
+                self.cheats.add(key)
+                self.story.append(f"  {what}: {self.who(key)} CHEATED: {pick} is out of range")
+        card = self.cards[-1] if self.cards else None
+        self.rounds.append({"what": what, "card": card, "picks": picks})
+
+    def regroup(self, wave: list[Message]) -> None:
+        need(self.next != {START}, "a regroup before the start")
+        new, heads = read_roster(wave[0].payload[0]), {(named_head(m), m.previous) for m in wave}
+        need(max(heads) == (self.rank, self.head), "it doesn't continue the best head")
+        if new.fork:
+            need(new.present <= self.roster.names.keys(), "a fork seats a stranger")
+        else:
+            need(sum(rank == self.rank for rank, _ in heads) == 1, "two heads have the best rank")
+            for old in self.in_force:
+                need(2 * len(new.present & old.names.keys()) > len(old.names), "it has no majority")
+        if new not in self.in_force:
+            self.in_force.append(new)
+        self.roster = new
+        self.names |= new.names
+        self.story.append(f"{'FORK' if new.fork else 'Regroup'}: {self.who(*sorted(new.present))}")
+        if self.next not in ({REVEAL}, {SHOW}):
+            self.next = {COMMIT, CLOSE}
+        for key, opening in ((c[:32], c[32:]) for m in wave for c in m.payload[3]):
+            if self.due(key) and self.matches(key, opening):
+                self.opened[key] = opening
+
+    def prove(self, pair: list[Message]) -> None:
+        need(len(pair) == 2, "it isn't two messages")
+        a, b = pair
+        need(a.game == b.game and a.game in self.ids, "it is from another game")
+        need(a.author == b.author and a.author in self.names, "it isn't by one player")
+        twice = (a.epoch, a.index) == (b.epoch, b.index) and a.hash != b.hash
+        old_head = b.kind == REGROUP and a.epoch < b.epoch and named_head(a) > named_head(b)
+        need(twice or old_head, "it proves nothing")
+        self.cheats.add(a.author)
+        deed = "signed two messages for one place" if twice else "named an old head"
+        self.story.append(f"Proof: {self.who(a.author)} CHEATED: {deed}")
+
+
+def check(data: bytes) -> tuple[dict[str, Any], list[str]]:
+    """Return the result, and the game told line by line."""
+
+    def refuse(verdict: str, problem: str) -> tuple[dict[str, Any], list[str]]:
+        empty: dict[str, Any] = {"fingerprint": None, "cheats": [], "cards": [], "rounds": []}
+        return {"verdict": verdict, **empty, "problem": problem}, [f"Problem: {problem}"]
+
+    if not data.startswith(MAGIC) or len(data) > MAX_BYTES:
+        return refuse("unreadable", "not a lanplay transcript, or over 128 MiB")
+    where, data = "the file", data[len(MAGIC) :]
+    records: list[list[Any]] = [[], [], []]
+    try:
+        stream = msgpack.Unpacker(max_buffer_size=MAX_BYTES)
+        stream.feed(data)
+        while (start := stream.tell()) < len(data):
+            stream.skip()  # measure first: a huge record would fill the memory as Python objects
+            need(stream.tell() - start <= 5 << 20, "a record is too large")
+            record = msgpack.unpackb(data[start : stream.tell()])
+            need(
+                fits(record, [int, MESSAGES] if start else [int, bytes, bytes]),
+                "a malformed record",
+            )
+            need(record[0] in ((1, 2) if start else (0,)), "a record of the wrong type")
+            records[record[0]].append(record[1] if start else record[1:])
+            if len(records[1]) > MAX_WAVES:
+                return refuse("unreadable", "over 100,000 waves")
+        need(records[1], "there is no wave")
+        game = Game(*records[0][0])
+        for name, step, items in ("wave", game.add, records[1]), ("proof", game.prove, records[2]):
+            for number, messages in enumerate(items, 1):
+                where = f"{name} {number}"
+                step([read_message(raw) for raw in messages])
+    except (ValueError, CryptoError, msgpack.UnpackException) as error:
+        return refuse("altered", f"{where}: {str(error) or 'invalid msgpack'}")
+    return {
+        "verdict": "cheated" if game.cheats else "unfinished" if game.next else "fair",
+        "fingerprint": game.deal[:16].hex(" ", 2),
+        "cheats": sorted(key.hex() for key in game.cheats),
+        "cards": game.cards,
+        "rounds": game.rounds,
+        "problem": None,
+    }, [*game.story, f"Fingerprint: {game.deal[:16].hex(' ', 2)}"]
+
+
+def verify(data: bytes) -> dict[str, Any]:
+    """Return a transcript's verdict, fingerprint, cheats, cards, rounds and problem."""
+    return check(data)[0]
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description="Check a lanplay transcript.")
+    parser.add_argument("file")
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    args = parser.parse_args()
+    try:
+        with open(args.file, "rb") as file:
+            result, story = check(file.read(MAX_BYTES + 1))
+    except OSError as error:
+        result, story = verify(b"") | {"problem": str(error)}, [f"Problem: {error}"]
+    lines = [json.dumps(result)] if args.json else [*story, f"Verdict: {result['verdict']}"]
+    with contextlib.suppress(OSError), open(1, "w", errors="replace", closefd=False) as out:
+        for line in lines:  # names and cards are untrusted: no control code reaches the terminal
+            print("".join(c if c.isprintable() else "?" for c in line), file=out)
+    return EXIT[result["verdict"]]
+
+
+if __name__ == "__main__":
+    sys.exit(main())
