@@ -77,7 +77,7 @@ class Dealt:
 
 @dataclass(frozen=True, slots=True)
 class Answered:
-    # None if withheld; no entry for the absent.
+    # None if withheld. No entry for those who sealed nothing, so it can be empty.
     picks: Mapping[str, tuple[Option, ...] | None]
     time_up: bool = False
 
@@ -189,7 +189,7 @@ YES_NO = (Option(1, True, "Yes"), Option(2, False, "No"))
 
 def number(wished: Settings, name: str, default: int, allowed: range) -> int:
     value = wished.get(name)
-    return value if isinstance(value, int) and value in allowed else default
+    return value if type(value) is int and value in allowed else default
 
 
 def word(wished: Settings, name: str, allowed: Sequence[str]) -> str:

@@ -1,7 +1,7 @@
 """One of Us: whom does this card suit? The table scores when a majority agrees."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 
 from lanplay.cards import Card
@@ -81,19 +81,27 @@ class Colour:
 
 def _coloured(colours: Sequence[Colour], players: Sequence[Player]) -> tuple[Colour, ...]:
     """Leavers free their colour; newcomers join their teammate, or take the first free slot."""
-    kept = (replace(c, members=tuple(p for p in c.members if p in players)) for c in colours)
-    slots = {colour.slot: colour for colour in kept if colour.members}
-    placed = {player for colour in slots.values() for player in colour.members}
-    for player in (player for player in players if player not in placed):
+    slots: dict[int, Colour] = {}
+
+    def pairs_up(player: Player) -> bool:
         team = likeness(player.team)
-        open_pairs = (c for c in slots.values() if len(c.members) == 1)
-        pair = next((c for c in open_pairs if team and likeness(c.members[0].team) == team), None)
-        if pair is not None:
-            slots[pair.slot] = replace(pair, members=(*pair.members, player))
-        else:
+        for colour in slots.values():
+            if team and [likeness(member.team) for member in colour.members] == [team]:
+                slots[colour.slot] = replace(colour, members=(*colour.members, player))
+                return True
+        return False
+
+    for colour in colours:
+        members = tuple(player for player in colour.members if player in players)
+        # Two who are left of one team pair up, so the players alone say how many colours they need.
+        if len(members) == 2 or (members and not pairs_up(members[0])):
+            slots[colour.slot] = replace(colour, members=members)
+    placed = {player for colour in slots.values() for player in colour.members}
+    for player in players:
+        if player not in placed and not pairs_up(player):
             slot = min(set(range(len(slots) + 1)) - slots.keys())
-            name = unlike(player.team or player.name, (c.name for c in slots.values()))
-            slots[slot] = Colour(slot, name, (player,))
+            wished = player.team if likeness(player.team) else player.name
+            slots[slot] = Colour(slot, unlike(wished, (c.name for c in slots.values())), (player,))
     return tuple(slots[slot] for slot in sorted(slots))
 
 
@@ -117,7 +125,7 @@ class OneOfUs:
         if self.played == self.cards and self.overtime is None:
             question = f"Play on with extra cards until you have {self.target}?"
             return Ask("overtime", (question,), table.present, YES_NO)
-        if self._too_few(table):
+        if self._too_few(table.present):
             return Pause(f"One of Us needs {FEWEST_COLOURS} players or teams.")
         if self.card is None:
             return Deal(waits=self.talking)
@@ -128,9 +136,9 @@ class OneOfUs:
 
     def after(self, event: Event, table: Table) -> "OneOfUs":
         if isinstance(event, Regrouped):
-            return self._seat(table) if self.card is None or self._too_few(table) else self
+            return self._regrouped(table)
         if isinstance(event, Dealt):
-            return replace(self._seat(table), card=event.card, talking=False)
+            return replace(self._seat(table.seated), card=event.card, talking=False)
         if self.card is None:
             if not isinstance(event, Answered):
                 return self
@@ -138,9 +146,10 @@ class OneOfUs:
             overtime = is_majority(yes, len(event.picks))
             note = "The table plays on." if overtime else "The table stops here."
             return replace(self, overtime=overtime, talking=False, log=(*self.log, note))
-        if isinstance(event, Answered) and (event.picks or not self._has_spare(table)):
+        spare = self._has_spare(table)
+        if isinstance(event, Answered) and not (spare and self._too_few(event.picks)):
             return self._score(self.card, event)
-        if not self._has_spare(table):
+        if not spare:
             return self
         note = "The card was swapped." if isinstance(event, Swapped) else "That card was dropped."
         return replace(self, card=None, log=(*self.log, note))
@@ -172,15 +181,27 @@ class OneOfUs:
             return True
         return self.played >= self.cards and (self.points >= self.target or self.overtime is False)
 
-    def _too_few(self, table: Table) -> bool:
-        here = [c for c in self.colours if any(p.name in table.present for p in c.members)]
+    def _too_few(self, names: Container[str]) -> bool:
+        here = [c for c in self.colours if any(p.name in names for p in c.members)]
         return len(here) < FEWEST_COLOURS
 
     def _has_spare(self, table: Table) -> bool:
         return table.cards_left > max(self.cards - self.played - 1, 0)
 
-    def _seat(self, table: Table) -> "OneOfUs":
-        return replace(self, colours=_coloured(self.colours, table.seated)[: len(COLOURS)])
+    def _regrouped(self, table: Table) -> "OneOfUs":
+        if self.card is None:
+            return self._seat(table.seated)
+        if not self._too_few(table.present):
+            return self
+        # Leavers keep their number for this card, or picks of them would pass to a latecomer.
+        known = (player for colour in self.colours for player in colour.members)
+        state = self._seat(tuple(dict.fromkeys((*known, *table.seated))))
+        reseated = self._seat(table.seated)
+        only_way = state._too_few(table.present) and not reseated._too_few(table.present)
+        return reseated if only_way else state
+
+    def _seat(self, players: Sequence[Player]) -> "OneOfUs":
+        return replace(self, colours=_coloured(self.colours, players)[: len(COLOURS)])
 
     def _score(self, card: Card, answers: Answered) -> "OneOfUs":
         picks: dict[str, tuple[Option, ...] | None] = {}
@@ -193,12 +214,14 @@ class OneOfUs:
                 split.add(colour.name)
         tally = Counter(pick[0].label for pick in picks.values() if pick)
         favourite, votes = max(tally.items(), key=lambda item: item[1], default=("", 0))
-        needed = max(len(picks), 1) if self.unanimous else len(picks) // 2 + 1
+        # Sealing nothing must not let one colour agree with itself.
+        voters = max(len(picks), FEWEST_COLOURS)
+        needed = voters if self.unanimous else voters // 2 + 1
         scored = votes >= needed
         if scored:
-            reason = f"{votes} of {len(picks)} picked {favourite}."
+            reason = f"{votes} of {voters} picked {favourite}."
         else:
-            reason = f"At most {votes} of {len(picks)} agreed, and it takes {needed}."
+            reason = f"At most {votes} of {voters} agreed, and it takes {needed}."
         options = tuple(colour.option for colour in self.colours)
         verdict = "A point!" if scored else "No point."
         result = Result(card, options, picks, verdict, reason, scored, split=frozenset(split))
@@ -214,7 +237,7 @@ class OneOfUs:
             )
         misses = self.played - self.points
         if not scored and not self.overtime and misses == self.cards - self.target + 1:
-            return (f"That is miss number {misses}: {self.target} points are out of reach.",)
+            return (f"That is miss number {misses}: the target of {self.target} is out of reach.",)
         return ()
 
 
@@ -234,8 +257,13 @@ def _dials(settings: Settings) -> tuple[Dial, ...]:
 def _advise(settings: Settings, players: Sequence[Player], pool: int) -> Advice | None:
     cards, target = int(settings["cards"]), int(settings["target"])
     colours = len(_coloured((), players))
+    if not pool:
+        return Advice("The deck has no cards.", {"deck": ""}, "use the built-in deck")
     if cards > pool:
-        fix = {"cards": pool, "target": (2 * pool + 2) // 3}
+        fix = {"cards": pool}
+        if settings["variant"] == "classic":
+            # The same share of the cards, rounded up: a harder game stays harder.
+            fix["target"] = -(-min(target, cards) * pool // cards)
         return Advice(f"The deck has only {counted(pool, 'card')}.", fix, f"play {pool}")
     if target > cards:
         text = f"{counted(cards, 'card')} can't give {target} points."
@@ -247,7 +275,9 @@ def _advise(settings: Settings, players: Sequence[Player], pool: int) -> Advice 
         return Advice("One of Us needs 3 players or teams.")
     if colours > len(COLOURS):
         text = "One of Us has 7 colours: pair up in teams."
-        return Advice(text, {"game": "orangino"}, "play Orangino")
+        if len(players) > 2 * len(COLOURS):
+            text = "One of Us takes 14 players at most, in 7 teams."
+        return Advice(text, {"game": "orangino", "variant": "coins"}, "play Orangino")
     return None
 
 

@@ -18,7 +18,7 @@ from lanplay.games.base import (
 from lanplay.games.orangino.duo import Duo
 from lanplay.games.orangino.laps import Laps
 from lanplay.games.orangino.turns import Orangino
-from lanplay.text import likeness
+from lanplay.text import harmless, likeness
 
 TURNS = range(1, 101)
 MINUTES = range(601)
@@ -65,13 +65,19 @@ def chosen_colours(settings: Settings) -> list[str]:
     return [colour for colour in TRAIT_COLOURS if colour in named]
 
 
+def _single_cards(wished: Settings) -> str:
+    only = wished.get("only")
+    names = map(harmless, only.splitlines() if isinstance(only, str) else ())
+    return "\n".join(name.strip() for name in names if likeness(name))
+
+
 def _settle(wished: Settings) -> Settings:
     variant = word(wished, "variant", tuple(VARIANTS))
     usual = [colour for colour in TRAIT_COLOURS if colour != "green" or variant == "duo"]
     settings: dict[str, int | str] = {
         "variant": variant,
         "colours": ",".join(chosen_colours(wished) or usual),
-        "only": str(wished.get("only", "")),
+        "only": _single_cards(wished),
         "minutes": number(wished, "minutes", 0, MINUTES),
     }
     if variant == "duo":
@@ -112,9 +118,9 @@ def _advise(settings: Settings, players: Sequence[Player], pool: int) -> Advice 
     if needed > pool:
         text = f"That takes {counted(needed, 'card')}, and the choice holds {pool}."
         if pool >= each:
-            return Advice(
-                text, {length: pool // each}, f"play {counted(pool // each, length[:-1])}"
-            )
+            most = pool // each
+            shorter = counted(most, "card") if duo else f"{counted(most, 'turn')} each"
+            return Advice(text, {length: most}, f"play {shorter}")
         if settings["only"] or len(chosen_colours(settings)) < len(TRAIT_COLOURS):
             return Advice(text, {"only": "", "colours": ",".join(TRAIT_COLOURS)}, "use every card")
         return Advice(text, {"deck": ""}, "use the built-in deck")

@@ -52,8 +52,9 @@ class Duo:
 
     def after(self, event: Event, table: Table) -> "Duo":
         if isinstance(event, Dealt):
-            card = None if event.time_up else event.card
-            return replace(self, card=card, time_up=event.time_up, talking=False)
+            if event.time_up:
+                return replace(self, time_up=True, log=(*self.log, "Time is up."))
+            return replace(self, card=event.card, talking=False)
         if isinstance(event, Regrouped) or self.card is None:
             return self
         if isinstance(event, Swapped):
@@ -65,7 +66,7 @@ class Duo:
         return Duo(self.pair, self.cards, None, self.played + 1, False, event.time_up, True, log)
 
     def standing(self, table: Table) -> Standing:
-        left = f"{counted(self._cards_to_come(), 'card')} left"
+        left = f"{counted(min(self._cards_to_come(), table.cards_left), 'card')} left"
         status = left if self.cards else f"{counted(self.played, 'card')} played"
         return Standing({}, (status,), "That was the last card.", self.card)
 

@@ -4,6 +4,8 @@ from dataclasses import dataclass, replace
 
 from lanplay.games.base import Table
 
+FEWEST_PLAYERS = 2
+
 
 @dataclass(frozen=True, slots=True)
 class Laps:
@@ -24,19 +26,28 @@ class Laps:
         """Turns that can be taken before another lap."""
         return [name for name in (*self.owed, *self.queue) if name in table.present]
 
-    def is_over(self, table: Table) -> bool:
+    def has_next(self, table: Table) -> bool:
         if self.due(table):
-            return table.cards_left == 0
-        return self.time_up or self.lap == self.turns or table.cards_left < len(table.present)
+            return table.cards_left > 0
+        if self.time_up or self.lap == self.turns:
+            return False
+        return table.cards_left >= max(len(self.here(table)), FEWEST_PLAYERS)
+
+    def is_over(self, table: Table) -> bool:
+        # Someone who is left alone waits for the other's last turn, and doesn't win by default.
+        waits = len(table.present) < FEWEST_PLAYERS and self.owed + self.queue and table.cards_left
+        return not (waits or self.has_next(table))
 
     def cards_needed(self, table: Table) -> int:
         """After the open turn, to the end of the game; with a time limit, of the lap."""
         laps_left = 0 if self.turns is None else self.turns - self.lap
         return len(self.owed) + len(self.queue) + laps_left * len(self.players)
 
-    def seat(self, table: Table, latecomers: bool) -> "Laps":
+    def seat(self, table: Table, up_to: int) -> "Laps":
+        """Drops leavers, and takes latecomers in until that many are here."""
         seated = [player.name for player in table.seated]
-        new = [name for name in seated if latecomers and name not in self.players]
+        waiting = [name for name in seated if name in table.present and name not in self.players]
+        new = waiting[: max(up_to - len(self.here(table)), 0)]
         players, queue, owed = (
             tuple(name for name in names if name in seated)
             for names in ((*self.players, *new), self.queue, self.owed)
@@ -44,16 +55,21 @@ class Laps:
         return replace(self, players=players, queue=queue, owed=owed)
 
     def next_turn(self, table: Table, lot: str) -> tuple["Laps", str]:
+        """The table is as it was before this turn's card was drawn."""
         laps = self
         if not self.due(table):
-            laps = self.seat(table, latecomers=True)
-            first = laps.players.index(lot) if self.lap == 0 else 0
+            laps = self.seat(table, up_to=table.cards_left)
+            first = laps.players.index(lot) if self.lap == 0 and lot in laps.players else 0
             order = laps.players[first:] + laps.players[:first]
             laps = Laps(self.turns, order, self.lap + 1, order, laps.owed + laps.queue)
-        focus = laps.due(table)[0]
-        if focus in laps.owed:
-            at = laps.owed.index(focus)
-            return replace(laps, owed=laps.owed[:at] + laps.owed[at + 1 :]), focus
+        owed, queue = (
+            [n for n in names if n in table.present] for names in (laps.owed, laps.queue)
+        )
+        # A turn that is made up must not take the card of someone who stayed.
+        if owed and table.cards_left > len(queue):
+            at = laps.owed.index(owed[0])
+            return replace(laps, owed=laps.owed[:at] + laps.owed[at + 1 :]), owed[0]
+        focus = queue[0]
         at = laps.queue.index(focus)
         return replace(laps, queue=laps.queue[at + 1 :], owed=laps.owed + laps.queue[:at]), focus
 

@@ -25,7 +25,7 @@ from lanplay.games.base import (
     is_majority,
     listed,
 )
-from lanplay.games.orangino.laps import Laps
+from lanplay.games.orangino.laps import FEWEST_PLAYERS, Laps
 from lanplay.games.orangino.scoring import RATINGS, coins_for, explain
 
 _YES, _NO = YES_NO[:1], YES_NO[1:]
@@ -61,8 +61,8 @@ class Orangino:
         turn, here = self.turn, self.laps.here(table)
         if turn is None and self.laps.is_over(table):
             return End()
-        if len(here) < 2:
-            return Pause("Orangino needs 2 players.")
+        if len(here) < FEWEST_PLAYERS:
+            return Pause(f"Orangino needs {FEWEST_PLAYERS} players.")
         if turn is None or turn.stage == "deal":
             return Deal(waits=self.talking)
         focus = frozenset([turn.focus])
@@ -102,9 +102,10 @@ class Orangino:
         if answer is None:
             return state._ended(f"{turn.focus} withheld their answer, so the turn passes.")
         if turn.stage == "persuade":
-            if answer == _YES and turn.dissenters & table.present:
-                return state._with(replace(turn, stage="concede"), f"{turn.focus} makes a case.")
-            return state._failed(turn, table, f"{turn.focus} lets it go.")
+            if answer == _NO:
+                return state._failed(turn, table, f"{turn.focus} lets it go.")
+            state = state._with(replace(turn, stage="concede"), f"{turn.focus} makes a case.")
+            return state._regrouped(table)
         if answer == _YES:
             second = Turn(turn.focus, turn.card, "deal", turn.swapped, second=True)
             return state._with(second, f"{turn.focus} takes a second card.")
@@ -120,7 +121,8 @@ class Orangino:
         lap = f"Lap {max(laps.lap, 1)}" + (f" of {laps.turns}" if laps.turns else "")
         status = [lap, "Time is up: last lap"] if laps.time_up else [lap]
         if laps.turns:
-            status.append(f"{counted(laps.cards_needed(table), 'card')} left")
+            left = min(laps.cards_needed(table), table.cards_left)
+            status.append(f"{counted(left, 'card')} left")
         scored = self.variant != "no-markers"
         return Standing(
             scores if scored else {},
@@ -133,22 +135,32 @@ class Orangino:
 
     def _regrouped(self, table: Table) -> "Orangino":
         # A latecomer waits for the next lap, unless the game would pause without them.
-        needed = len(self.laps.here(table)) < 2 or (self.turn is None and not self.laps.due(table))
-        state, turn = self._lapped(self.laps.seat(table, latecomers=needed)), self.turn
-        if turn is None or turn.focus in table.present:
+        laps = self.laps.seat(table, up_to=FEWEST_PLAYERS)
+        state, turn, here = self._lapped(laps), self.turn, laps.here(table)
+        if turn is None:
             return state
-        if turn.stage in ("deal", "rate") and not turn.second:
-            state = state._lapped(state.laps.owing(turn.focus).seat(table, latecomers=False))
-            return state._with(None, f"{turn.focus}'s turn waits until they are back.")
-        return state if turn.stage == "concede" else state._declined(turn)
+        if turn.stage == "concede":
+            if turn.dissenters & here or len(here) < FEWEST_PLAYERS:
+                return state
+            return state._failed(turn, table, "Nobody is left to persuade.")
+        if turn.focus in here:
+            return state
+        if turn.second or turn.stage not in ("deal", "rate"):
+            return state._declined(turn)
+        if turn.focus not in laps.players:
+            return state._with(None, "The turn passes.")
+        note = f"{turn.focus}'s turn waits until they are back."
+        return state._lapped(laps.owing(turn.focus))._with(None, note)
 
     def _dealt(self, event: Dealt, table: Table) -> "Orangino":
         if self.turn is not None:
             return self._with(replace(self.turn, card=event.card, stage="rate"))
-        if self.laps.time_up and not self.laps.due(table):
-            return self
-        laps, focus = self.laps.next_turn(table, event.lot)
-        return self._lapped(laps)._with(Turn(focus, event.card))
+        # Time may have run out during the draw, or the last player may have been skipped.
+        state, before = self._regrouped(table), replace(table, cards_left=table.cards_left + 1)
+        if not state.laps.has_next(before):
+            return state._ended("Time is up.") if state.laps.time_up else state
+        laps, focus = state.laps.next_turn(before, event.lot)
+        return state._lapped(laps)._with(Turn(focus, event.card))
 
     def _dropped(self, turn: Turn, table: Table) -> "Orangino":
         if table.cards_left <= len(self.laps.due(table)):
@@ -187,7 +199,11 @@ class Orangino:
         return self._ended(result("No coins.", reason, False))
 
     def _conceded(self, turn: Turn, event: Answered, table: Table) -> "Orangino":
-        came = [name for name, answer in event.picks.items() if answer != _NO]
+        came = [
+            name if answer else f"{name} (withheld)"
+            for name, answer in event.picks.items()
+            if answer != _NO
+        ]
         news = f"{listed(sorted(came))} came over" if came else "Nobody came over"
         if not is_majority(turn.panel - len(turn.dissenters) + len(came), turn.panel):
             return self._failed(turn, table, f"{news}: still no majority.")
@@ -198,20 +214,23 @@ class Orangino:
     def _won(self, turn: Turn, coins: int, table: Table, entry: Entry) -> "Orangino":
         # Otherwise a panel member could withhold to hand out one coin in place of a second card.
         if not is_majority(turn.shown, turn.panel) and self._may_take_second(turn, table):
-            return self._with(replace(turn, stage="second-card", offered=coins), entry)
+            note = f"A withheld pick made that majority, so {turn.focus} has a choice."
+            return self._with(replace(turn, stage="second-card", offered=coins), entry, note)
         return self._paid(turn, coins)._ended(entry)
 
     def _failed(self, turn: Turn, table: Table, note: str) -> "Orangino":
         if self._may_take_second(turn, table):
             return self._with(replace(turn, stage="second-card"), note)
-        return self._ended(note)
+        short = not turn.second and turn.focus in table.present
+        return self._ended(f"{note} No second card can be spared." if short else note)
 
     def _declined(self, turn: Turn) -> "Orangino":
         keeps = f"{turn.focus} keeps {counted(turn.offered, 'coin')}."
         return self._paid(turn, turn.offered)._ended(keeps if turn.offered else "The turn passes.")
 
     def _may_take_second(self, turn: Turn, table: Table) -> bool:
-        return not turn.second and table.cards_left > len(self.laps.owed + self.laps.queue)
+        spare = table.cards_left > len(self.laps.owed + self.laps.queue)
+        return spare and not turn.second and turn.focus in table.present
 
     def _paid(self, turn: Turn, coins: int) -> "Orangino":
         held = self.coins[turn.focus] + (turn.card.colour,) * coins
