@@ -102,6 +102,8 @@ async def _play(arguments: argparse.Namespace, options: Options, wiring: Wiring,
                     home.notices += (notice.text for notice in running[-1].laptop.view().notices)
                 else:
                     await _run_session(running[-1], face, home, bots=0)
+                name = running[-1].laptop.options.name
+                home.remember(name=name)
 
     return await _until_stopped(face, play, keeps_seat=True)
 
@@ -119,7 +121,7 @@ async def _demo(arguments: argparse.Namespace, options: Options, wiring: Wiring,
     face = choose_face(arguments, home, unattended=watching)
     options = replace(
         options,
-        name=options.name or ("Echo" if watching else _remembered_name(home) or "You"),
+        name=options.name or ("Echo" if watching else _remembered_name(home) or "Guest"),
         bot=watching,
         watching=False,
         table="demo",

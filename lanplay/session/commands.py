@@ -1,5 +1,7 @@
 """What each command does. Its value comes from a face or a script, so nothing is assumed."""
 
+from dataclasses import replace
+
 from lanplay.cards import Deck
 from lanplay.decks.wire import pack_deck
 from lanplay.errors import LanplayError
@@ -8,13 +10,22 @@ from lanplay.session.library import Library
 from lanplay.session.lobby import Lobby
 from lanplay.session.play_view import Numbering, admit_questions, question_for
 from lanplay.session.sitting import Sitting
-from lanplay.session.view import Command, Question
+from lanplay.session.view import Command, Options, Question
 from lanplay.session.wishes import checked_name, checked_wishes, deck_wishes
 from lanplay.text import likeness
 from lanplay_protocol.stance import Vote
 
 LOBBY_COMMANDS = ("ready", "set", "deck", "table", "join", "skip", "unskip", "remove")
 GAME_COMMANDS = ("answer", "point", "swap", "skip", "unskip", "remove", "back", "fork", "end")
+OWN_COMMANDS = ("name", "team", "watch")
+
+
+def about_ourselves(options: Options, command: Command) -> Options:
+    if command.do == "name":
+        return replace(options, name=checked_name(command.value, "player"))
+    if command.do == "team":
+        return replace(options, team=checked_name(command.value, "team") if command.value else "")
+    return replace(options, watching=command.value is not False)
 
 
 def in_lobby(lobby: Lobby, library: Library, command: Command) -> None:

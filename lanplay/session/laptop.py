@@ -17,7 +17,6 @@ from lanplay.session.lobby import Lobby
 from lanplay.session.play_view import Numbering, play_view
 from lanplay.session.sitting import Sitting
 from lanplay.session.view import Command, Ending, Notice, Options, View
-from lanplay.session.wishes import checked_name
 from lanplay.storage.journal import JournalError, Journals
 from lanplay_protocol.blobs import Fetcher, read_want, serve
 from lanplay_protocol.codec import HASH_BYTES, Fields, unpack
@@ -119,15 +118,9 @@ class Laptop:
         elif self.sitting:
             commands.in_game(self.sitting, self._numbering, command)
             return
-        elif command.do in ("team", "watch"):
-            team = (
-                checked_name(command.value, "team")
-                if command.do == "team" and command.value
-                else ""
-            )
-            watching = command.do == "watch" and command.value is not False
-            self.options = replace(self.options, team=team, watching=watching)
-            self.lobby.options = replace(self.lobby.options, team=team, watching=watching)
+        elif command.do in commands.OWN_COMMANDS:
+            self.options = commands.about_ourselves(self.options, command)
+            self.lobby.options = commands.about_ourselves(self.lobby.options, command)
         else:
             commands.in_lobby(self.lobby, self._library, command)
         self._reviewed = None
@@ -301,7 +294,10 @@ class Laptop:
     def _is_over(self, sitting: Sitting) -> bool:
         if self._deadline_s is None:
             return False
-        match, others = sitting.match, (sitting.match.council.in_reach & self.table_keys) - {self.key}
+        match, others = (
+            sitting.match,
+            (sitting.match.council.in_reach & self.table_keys) - {self.key},
+        )
         if match.head.closed:
             stances = map(match.stances.get, others & match.head.roster.present)
             served = all(stance and stance.has_ending for stance in stances)

@@ -158,7 +158,7 @@ class Lobby:
             pool=proposal.pool,
             avoided=proposal.avoided,
             advice=proposal.advice,
-            words=check_words(proposal.players),
+            words=check_words({k: p.nonce for k, p in self.members.items() if not p.watching}),
             tables=tuple(other.view() for other in self.others),
             knocking=next(
                 (o.view() for o in self.others if o.game and o.game == self.knocks), None

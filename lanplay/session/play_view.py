@@ -70,6 +70,8 @@ def play_view(sitting: Sitting, numbering: Numbering) -> PlayView:
         notes=tuple(entry for entry in page[at + 1 :] if isinstance(entry, str)),
         role=_role(sitting),
         asking=step.kind if isinstance(step, Ask) else "next" if step == Deal(True) else None,
+        asks=step.questions[0] if isinstance(step, Ask) else "",
+        options=step.options if isinstance(step, Ask) else (),
         question=question_for(sitting, numbering),
         admit=next(iter(admit_questions(sitting, numbering).values()), None),
         waiting=tuple(dealer.name(s.key) for s in head.roster.seats if s.key in waiting),
@@ -134,8 +136,7 @@ def _waiting(sitting: Sitting) -> frozenset[bytes]:
     slow = sitting.now_s - sitting.moved_s >= SLOW_S
     offline = head.roster.keys - match.council.in_reach
     if match.wanted is not None and match.signer.mark > head.next_rank:
-        heard = match.chain.heard(match.signer.mark).values()
-        missing = match.wanted.present - {m.author for m in heard if match.chain.can_show(m)}
+        missing = match.wanted.present - match.chain.regrouped(match.signer.mark)
         return missing if slow else missing & offline
     if head.expects is None:
         return frozenset()

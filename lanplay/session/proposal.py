@@ -10,7 +10,8 @@ from lanplay.decks.builtin import BUILTIN_DECKS
 from lanplay.games import game_of, settle
 from lanplay.games.base import Advice, Game, Player, Settings
 from lanplay.session.library import Library
-from lanplay_protocol.genesis import Genesis, as_pool
+from lanplay.text import harmless, likeness
+from lanplay_protocol.genesis import Genesis, as_pool, cards_in
 from lanplay_protocol.presence import Presence
 from lanplay_protocol.roster import MAX_SEATS, Roster, Seat
 
@@ -53,9 +54,8 @@ def propose(wished: Settings, members: Mapping[bytes, Presence], library: Librar
             return Advice(f"A table seats {MAX_SEATS}: some can watch, or start another table.")
         return game.advise(settings, list(players.values()), cards)
 
-    pool = whole = as_pool(game.pool(settings, deck))
-    for presence in members.values():
-        pool &= ~presence.seen
+    whole = as_pool(game.pool(settings, deck))
+    pool = whole & ~_seen_by_the_table([members[seat.key].seen for seat in seats])
     tight = advise(max(pool.bit_count() - _SPARES, 0))
     if tight and tight.blocks:
         pool = whole
@@ -63,8 +63,23 @@ def propose(wished: Settings, members: Mapping[bytes, Presence], library: Librar
     if not (advice and advice.blocks):
         nonces = [members[seat.key].nonce for seat in seats]
         genesis = Genesis.make(Roster(seats, frozenset(players)), nonces, settings, digest, pool)
+    if unknown := _not_in_deck(str(settings.get("only", "")), deck):
+        text = f"The deck has no card called “{harmless(unknown[0])[:24]}”."
+        known = [name for name in str(settings["only"]).splitlines() if name not in unknown]
+        advice, genesis = Advice(text, {"only": "\n".join(known)}, "leave it out"), None
     sizes = pool.bit_count(), (whole ^ pool).bit_count()
     return Proposal(game, settings, seats, players, digest, deck, advice, *sizes, genesis)
+
+
+def _seen_by_the_table(seen: list[int]) -> int:
+    """By half of it, and by two at least: one player's word could narrow the pool at will."""
+    viewers = Counter(card for pool in seen for card in cards_in(pool))
+    return as_pool(card for card, count in viewers.items() if count >= max(2, len(seen) / 2))
+
+
+def _not_in_deck(only: str, deck: Deck) -> list[str]:
+    texts = {likeness(card.text) for card in deck.cards} if only else set()
+    return [name for name in only.splitlines() if likeness(name) not in texts]
 
 
 def _own_deck(wished: Settings) -> bytes | None:

@@ -117,6 +117,8 @@ class PlayView:
     role: Literal["playing", "skipped", "joining", "watching"]
     # What the table is being asked, whether or not we are.
     asking: str | None
+    asks: str
+    options: tuple[Option, ...]
     question: Question | None
     admit: Question | None
     waiting: tuple[str, ...]

@@ -75,7 +75,7 @@ def story(report: Report) -> Iterator[str]:
     if report.forks:
         yield "This game was forked: some players went on without a majority of the table."
     yield f"Fingerprint: {report.fingerprint}"
-    yield _VERDICTS[report.verdict]
+    yield _VERDICTS[report.verdict].replace(".", ", as a fork." if report.forks else ".", 1)
 
 
 def _checked(report: Report) -> str:

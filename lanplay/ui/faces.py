@@ -73,9 +73,9 @@ def choose_face(arguments: argparse.Namespace, home: Home, unattended: bool = Fa
         from lanplay.ui.json_face import JsonFace
 
         return Unattended(JsonFace(), 0.0) if unattended else JsonFace()
-    from lanplay.ui.plain import Narrator, PlainFace
-
     if unattended:
+        from lanplay.ui.narrator import Narrator
+
         watched = arguments.command == "demo" and has_terminal() and not arguments.no_motion
         return Unattended(Narrator(), 0.6 if watched else 0.0)
     kept = home.settings()
@@ -90,4 +90,6 @@ def choose_face(arguments: argparse.Namespace, home: Home, unattended: bool = Fa
 
         if screen := open_screen(taste, home.remember):
             return screen
+    from lanplay.ui.plain import PlainFace
+
     return PlainFace(taste)

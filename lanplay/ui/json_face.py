@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 
 from lanplay.games.base import Entry, Result
-from lanplay.session.commands import GAME_COMMANDS, LOBBY_COMMANDS
+from lanplay.session.commands import GAME_COMMANDS, LOBBY_COMMANDS, OWN_COMMANDS
 from lanplay.session.runtime import Post
 from lanplay.session.view import Command, Ending, LobbyView, PlayView, Question, View
 from lanplay.ui.faces import Frontend
@@ -14,7 +14,7 @@ from lanplay.ui.stdin import MAX_LINE_BYTES, read_lines
 from lanplay.ui.wording import shared_length
 
 COMMANDS = tuple(
-    dict.fromkeys((*GAME_COMMANDS, *LOBBY_COMMANDS, "team", "watch", "connect", "bot", "leave"))
+    dict.fromkeys((*GAME_COMMANDS, *LOBBY_COMMANDS, *OWN_COMMANDS, "connect", "bot", "leave"))
 )
 
 

@@ -8,7 +8,9 @@ import sys
 import unicodedata
 
 _NEAREST = "lanplay-nearest"
-_LOOK_ALIKES = dict(zip("“”‘’–—…·✓●○▸◂─│╭╮╰╯█▀♪", "\"\"''--.-+*o><-|++++##~", strict=True))
+_LOOK_ALIKES = dict(
+    zip("“”‘’–—…·✓●○▸◂─│╭╮╰╯█▀♪◆↑↓←→", "\"\"''--.-+*o><-|++++##~@^v<>", strict=True)
+)
 
 
 def nearest_ascii(char: str) -> str:

@@ -18,7 +18,9 @@ async def read_some() -> bytes:
             with contextlib.suppress(PermissionError):
                 await trio.lowlevel.wait_readable(0)
                 return os.read(0, MAX_LINE_BYTES)
-        return await trio.to_thread.run_sync(os.read, 0, MAX_LINE_BYTES, abandon_on_cancel=True)
+        # Unbuffered: a thread that is left holding the buffer's lock would abort Python's exit.
+        with open(0, "rb", buffering=0, closefd=False) as raw:
+            return await trio.to_thread.run_sync(raw.read, MAX_LINE_BYTES, abandon_on_cancel=True)
     except OSError:
         return b""
 

@@ -4,11 +4,27 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations
 
-from lanplay.cards import Card
-from lanplay.games.base import Entry, Game, Option, Result, Settings, counted, listed
-from lanplay.session.view import Ending
+from lanplay.cards import TRAIT_COLOURS, Card
+from lanplay.games.base import Entry, Game, Option, Result, Settings, Standing, counted, listed
+from lanplay.session.view import Ending, LobbyView, OtherTable, PlayView, Question
 
 KEEPS_A_RECORD = "Every laptop keeps a transcript of the game, with everyone's picks."
+AGAINST_POINTING = "It differs from your teammate's pointing."
+FAIRNESS = (
+    "Nobody can peek: your pick stays on your laptop until everyone's is fixed, and no laptop is "
+    "in charge. `lanplay audit` checks a game afterwards."
+)
+LEAVING = "The others play on, and you can ask them to let you back in."
+FORKING = (
+    "This splits the game: those here go on by themselves, with the score so far and a new card. "
+    "It takes the word of all who are here, and the transcript will call it a fork."
+)
+ROLES = {
+    "playing": "Watch this one: you are in from the next card.",
+    "skipped": "The table skipped you.",
+    "joining": "Taking your seat…",
+    "watching": "You are watching.",
+}
 
 
 def shared_length(old: Sequence[Entry], new: Sequence[Entry]) -> int:
@@ -109,3 +125,52 @@ def _surprises(results: Sequence[Result]) -> list[str]:
                 line = f"{name} on “{result.card.text}”: said {own}, and {who} said {seen:.2g}."
                 gaps.append((abs(own - seen), line))
     return [line for gap, line in sorted(gaps, key=lambda item: -item[0])[:3] if gap]
+
+
+def outcome(ending: Ending) -> str:
+    return ending.play.standing.outcome if ending.finished else "The game ended unfinished."
+
+
+def ranking(standing: Standing) -> list[str]:
+    ranked = sorted(standing.scores.items(), key=lambda item: -item[1])
+    return [] if standing.won is not None else [f"{name} {score}" for name, score in ranked]
+
+
+def own_pick(question: Question) -> str:
+    return f"Your pick: {' and '.join(map(describe_option, question.own or ()))}"
+
+
+def pointing(play: PlayView) -> str:
+    if play.pointed is None:
+        return f"{play.teammate} hasn't pointed yet."
+    return f"{play.teammate} points at {play.pointed.label}."
+
+
+def waits_for_you_alone(play: PlayView | None) -> bool:
+    return play is not None and [p.you for p in play.people if p.name in play.waiting] == [True]
+
+
+def deck_summary(lobby: LobbyView) -> str:
+    if lobby.deck is None:
+        return "on its way"
+    name = "built-in" if lobby.deck.name == lobby.game.deck else lobby.deck.name
+    return f"{name} ({lobby.pool})"
+
+
+def trait_choice(settings: Settings) -> str:
+    if only := str(settings["only"]).splitlines():
+        return counted(len(only), "single card")
+    colours = str(settings["colours"]).split(",")
+    missing = [colour for colour in TRAIT_COLOURS if colour not in colours]
+    if len(missing) < 2:
+        return f"all but {missing[0]}" if missing else "all colours"
+    return ", ".join(colours) if len(colours) < 3 else counted(len(colours), "colour")
+
+
+def other_tables(lobby: LobbyView) -> str:
+    return f"{counted(len(lobby.tables), 'other table')} on this network."
+
+
+def describe_table(table: OtherTable) -> str:
+    doing = "playing" if table.playing else "gathering"
+    return f"{table.name or 'Unnamed table'}, {doing}: {listed(table.players) or 'nobody yet'}"

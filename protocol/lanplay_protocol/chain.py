@@ -47,10 +47,12 @@ class Chain:
     def is_on_line(self, position: Position) -> bool:
         return position.height < len(self.line) and self.line[position.height] is position
 
-    def can_show(self, regroup: Message) -> bool:
-        """A head that would matter counts as named only once we have been shown it."""
-        named = self._known.get(regroup.previous)
-        return regroup.head < self.head.rank or (named is not None and named.rank == regroup.head)
+    def regrouped(self, rank: Rank) -> set[bytes]:
+        """Who has signed that regroup. A head that would be the best must also have been shown."""
+        heard = self.heard(rank).values()
+        shown = [m for m in heard if (at := self._known.get(m.previous)) and at.rank == m.head]
+        best = max((message.head for message in shown), default=(b"", 0))
+        return {message.author for message in heard if message.head < best or message in shown}
 
     def loose(self) -> Iterator[Message]:
         for slot in self._loose.values():

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Set
 
 from lanplay_protocol.messages import Message, Rank
 from lanplay_protocol.position import Position
-from lanplay_protocol.roster import MAX_SEATS, Roster, epoch_number, is_majority
+from lanplay_protocol.roster import MAX_EPOCH_NUMBER, MAX_SEATS, Roster, epoch_number, is_majority
 from lanplay_protocol.stance import Stance, Vote
 
 # No message can move our epoch number further at once, so the numbers can't be used up.
@@ -62,7 +62,7 @@ class Council:
                 seats.append(stance.seat)
                 present.add(key)
         for key in keys:
-            if key in self.away or is_majority(self.voters(key, Vote.SKIP, Vote.REMOVE), keys):
+            if self._is_excused(key) or is_majority(self.voters(key, Vote.SKIP, Vote.REMOVE), keys):
                 present.discard(key)
         for seat in head.roster.seats:
             going = seat.key in self.left or is_majority(self.voters(seat.key, Vote.REMOVE), keys)
@@ -92,6 +92,14 @@ class Council:
             return None
         return Roster(tuple(s for s in self._head.roster.seats if s.key in members), members, True)
 
+    def _is_excused(self, key: bytes) -> bool:
+        """Stepping out needs no vote only once, and not to hide an opening: it would buy a draw."""
+        head, current = self._head, self._head.play.round
+        if key not in self.away or key not in head.roster.present:
+            return key in self.away
+        owes = current is not None and current.locked and key in current.commitments
+        return not owes and head.epoch.since[key] == 0
+
     def _carried(self, *votes: Vote) -> frozenset[bytes]:
         guests = {key for key, vote in self.votes if vote in votes} - self._cheats
         return frozenset(k for k in guests if is_majority(self.voters(k, *votes), self.deciders))
@@ -116,4 +124,5 @@ def next_epoch(
     fits = wanted.epoch(number) == highest > head.rank[0] and highest != failed
     if fits and number <= furthest:
         return None if highest == own else (highest, False)
-    return wanted.epoch(min(number + 1, furthest)), True
+    number = min(number + 1, furthest)
+    return (wanted.epoch(number), True) if number <= MAX_EPOCH_NUMBER else None

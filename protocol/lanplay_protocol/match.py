@@ -162,7 +162,9 @@ class Match:
         chain.new_positions.clear()
         chain.new_proofs.clear()
         head = chain.head
-        state = head.epoch, head.unsettled, head.closed, len(chain.proofs), self._mesh.version
+        # Whether someone may step out depends on how far the round is.
+        stage = head.hash if self.council.away & head.roster.present else head.closed
+        state = head.epoch, head.unsettled, stage, len(chain.proofs), self._mesh.version
         if state != self._reviewed:
             self._review()
             self._reviewed = state

@@ -8,7 +8,14 @@ from typing import Any
 from lanplay_protocol.codec import HASH_BYTES, KEY_BYTES, Fields, pack, unpack
 from lanplay_protocol.crypto import SECRET_BYTES, SIGNATURE_BYTES, Identity, digest, is_signed
 from lanplay_protocol.errors import ProtocolError
-from lanplay_protocol.roster import EPOCH_BYTES, MAX_ROSTER_BYTES, MAX_SEATS, Roster, epoch_number
+from lanplay_protocol.roster import (
+    EPOCH_BYTES,
+    MAX_EPOCH_NUMBER,
+    MAX_ROSTER_BYTES,
+    MAX_SEATS,
+    Roster,
+    epoch_number,
+)
 
 MAX_MESSAGE_BYTES = 8192
 MAX_TASK_BYTES = 384
@@ -106,6 +113,8 @@ def _payload(kind: Kind, fields: Fields, epoch: bytes, author: bytes) -> dict[st
         carried = fields.blobs(MAX_SEATS, KEY_BYTES + SECRET_BYTES, KEY_BYTES + MAX_OPENING_BYTES)
         if roster.epoch(epoch_number(epoch)) != epoch or head[0] >= epoch:
             raise ProtocolError("a regroup's epoch doesn't fit its roster or its head")
+        if epoch_number(epoch) > MAX_EPOCH_NUMBER:
+            raise ProtocolError("a regroup's epoch number is too high")
         if author not in roster.present:
             raise ProtocolError("a regroup leaves its own author out")
         return {"roster": roster, "head": head, "carried": carried}

@@ -12,6 +12,7 @@ MAX_SEATS = 16
 MAX_NAME_CHARS = 32
 MAX_ROSTER_BYTES = 6144
 EPOCH_BYTES = 40
+MAX_EPOCH_NUMBER = 2**48
 
 
 @dataclass(frozen=True, slots=True)

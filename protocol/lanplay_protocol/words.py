@@ -1,6 +1,6 @@
 """Hashes as words that people can read to each other."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 
 from lanplay_protocol.crypto import digest
 
@@ -32,5 +32,7 @@ def in_words(data: bytes) -> tuple[str, ...]:
     return tuple(WORDS[byte] for byte in data)
 
 
-def check_words(keys: Iterable[bytes]) -> tuple[str, ...]:
-    return in_words(digest("words", *sorted(keys))[:CHECK_WORD_COUNT])
+def check_words(nonces: Mapping[bytes, bytes]) -> tuple[str, ...]:
+    """From each player's key and fresh nonce, so that no search can be made in advance."""
+    players = (key + nonce for key, nonce in sorted(nonces.items()))
+    return in_words(digest("words", *players)[:CHECK_WORD_COUNT])

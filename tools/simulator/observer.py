@@ -148,7 +148,7 @@ class Observer:
             if held != final.hash:
                 require(len(self._honest) < len(self._world.nodes), "P3: final waves differ")
                 self._disputes.append((holder, node))
-            final = final.parent if final.rank[1] == 0 else None
+            final = final.parent if final.rank[1] == 0 and not final.roster.fork else None
         counts["play: pick changed"] += any(message.redo for message in position.wave)
         counts["play: card swapped"] += any(message.wish for message in position.wave)
         ended = parent.play.round if position.play.deal == position.hash else None

@@ -78,10 +78,11 @@ class Person:
         }
         for person in play.people:
             stalled = now_s - since.get(person.name, now_s) >= PATIENCE_S
-            if person.your_vote and person.name not in since and not person.skipped:
+            forgiving = now_s < self.calm_from_s + DESPAIR_S
+            if forgiving and person.your_vote and person.name not in since:
                 self._do("unskip", person.name)
             elif stalled and not (person.you or person.your_vote):
-                self._skips[person.name] += now_s > self.calm_from_s + DESPAIR_S
+                self._skips[person.name] += not forgiving
                 self._do("remove" if self._skips[person.name] > 3 else "skip", person.name)
 
     def _cope(self, play: PlayView) -> None:

@@ -1,0 +1,179 @@
+"""Tells what changed from one view to the next, in whole sentences."""
+
+from collections.abc import Callable, Iterator
+
+from lanplay.games.base import YES_NO, Entry, Result, listed
+from lanplay.net.advice import alone_advice
+from lanplay.session.view import CARD_ASKS, Ending, LobbyView, PlayView, Question, View
+from lanplay.ui import wording
+from lanplay.ui.faces import Frontend
+from lanplay.ui.output import say
+
+_OFFERS = {"fork": "carry on", "bot": "bot", "end": "end"}
+
+
+class Narrator(Frontend):
+    def __init__(self, write: Callable[[str], object] = say, prompts: bool = False) -> None:
+        """Without `prompts` nobody is at the keys, so only the story is told."""
+        self._write, self._prompts = write, prompts
+        self._said: dict[str, object] = {}
+        self._log: tuple[Entry, ...] = ()
+        self._ending: Ending | None = None
+        self._game = b""
+        self._notice = 0
+
+    def show(self, view: View) -> None:
+        lines = [notice.text for notice in view.notices if notice.serial > self._notice]
+        self._notice = view.notices[-1].serial if view.notices else 0
+        if view.ending and view.ending is not self._ending:
+            self._ending = view.ending
+            lines += [*self._history(view.ending.play), *ending_lines(view.ending)]
+            self._said.clear()
+        if view.play and not view.ending:
+            lines += self._play(view.play)
+        elif view.lobby:
+            lines += self._lobby(view.lobby, view)
+        if lines:
+            self._write("\n".join(lines))
+
+    def _once(self, topic: str, *lines: str, about: object = None) -> Iterator[str]:
+        if self._said.get(topic) != (about or lines):
+            self._said[topic] = about or lines
+            yield from filter(None, lines)
+
+    def _lobby(self, lobby: LobbyView, view: View) -> Iterator[str]:
+        yield from self._once("problems", *view.problems)
+        yield from self._once("people", at_the_table(lobby))
+        yield from self._once("alone", *(alone_advice() if lobby.lonely else ()))
+        advice = lobby.advice if len(lobby.people) > 1 else None
+        fix = f" Type fix to {advice.fix_label}." if advice and advice.fix and self._prompts else ""
+        if not self._prompts:
+            yield from self._once("advice", advice.text if advice and len(lobby.people) > 2 else "")
+            return
+        yield from self._once("record", wording.KEEPS_A_RECORD)
+        yield from self._once("address", *(f"Your address is {a}." for a in view.addresses[:1]))
+        yield from self._once("settings", settings_line(lobby))
+        yield from self._once("lesson", *lobby.game.variants[str(lobby.settings["variant"])])
+        yield from self._once("advice", advice.text + fix if advice else "")
+        tables = f"{wording.other_tables(lobby)} Type tables to list them."
+        yield from self._once("tables", tables * bool(lobby.tables))
+        yield from self._once(
+            "knock", "A game is under way, and you have asked to join." * bool(lobby.knocking)
+        )
+        if len(lobby.people) > 1 and not (advice and advice.blocks):
+            yield from self._once(
+                "words", f"Check words, the same for all: {' '.join(lobby.words)}."
+            )
+            ready = [person.name for person in lobby.people if person.done]
+            waits = any(person.you and not person.done for person in lobby.people)
+            line = f"Ready: {listed(ready) or 'nobody yet'}." + " Press Enter when you are." * waits
+            yield from self._once("ready", line)
+
+    def _play(self, play: PlayView) -> Iterator[str]:
+        yield from self._once(
+            "start", f"{wording.title(play.game, play.settings)} begins.", about=play.id
+        )
+        yield from self._history(play)
+        if play.result is None and (card := play.standing.card):
+            focus = f" {play.standing.focus} is in focus." if play.standing.focus else ""
+            heading = f"\n{'. '.join(play.standing.status)}.{focus}"
+            yield from self._once(
+                "card", heading, f"Card: {wording.describe_card(card)}", about=card
+            )
+        if play.early:
+            yield from self._once("early", *result_lines(play.early), about=play.early)
+        if trouble := play.trouble:
+            offers = " or ".join(_OFFERS[offer] for offer in trouble.offers)
+            yield from self._once(
+                "trouble", trouble.text + f" You can type {offers}." * self._prompts
+            )
+        else:
+            yield from self._once("trouble")
+        if self._prompts:
+            yield from self._prompt(play)
+
+    def _prompt(self, play: PlayView) -> Iterator[str]:
+        question = play.question
+        yield from self._once("role", wording.ROLES[play.role] * (play.role != "playing"))
+        if question and not question.answered:
+            yield from self._once("question", question_line(question, play), about=question.id)
+        elif question and question.own and question.kind != "show":
+            warning = f" {wording.AGAINST_POINTING}" * play.against_pointing
+            yield from self._once("sealed", f"Sealed.{warning}", about=(question.id, question.own))
+        yield from self._once(
+            "admit", f"{play.admit.texts[0]} Type admit or decline." if play.admit else ""
+        )
+        votes = (
+            f"Votes to skip {p.name}: {p.votes}." for p in play.people if p.votes and not p.skipped
+        )
+        yield from self._once("votes", *votes)
+        # Every single seal would be too much to listen to.
+        few = len(play.waiting) == 1 and not (question and not question.answered)
+        yield from self._once("waiting", waiting_line(play) if few or play.offline else "")
+
+    def _history(self, play: PlayView) -> Iterator[str]:
+        if play.id != self._game:
+            self._game, self._log = play.id, ()
+        same, self._log = wording.shared_length(self._log, play.log), play.log
+        for entry in play.log[same:]:
+            if isinstance(entry, str):
+                yield entry
+                continue
+            yield from self._once(
+                "card", f"\nCard: {wording.describe_card(entry.card)}", about=entry.card
+            )
+            yield from result_lines(entry)
+            if scores := wording.ranking(play.standing):
+                yield f"Scores: {', '.join(scores)}."
+
+
+def at_the_table(lobby: LobbyView) -> str:
+    def described(name: str, team: str, tag: str) -> str:
+        return name + f" ({tag})" * bool(tag) + f" of team {team}" * bool(team)
+
+    people = [described(p.name, p.team, "you" if p.you else "bot" * p.bot) for p in lobby.people]
+    watching = f" Watching: {listed([p.name for p in lobby.watchers])}." * bool(lobby.watchers)
+    table = f"table {lobby.table}" if lobby.table else "the table"
+    return f"At {table}: {listed(people) or 'no players'}.{watching}"
+
+
+def settings_line(lobby: LobbyView) -> str:
+    settings = lobby.settings
+    dials = [(dial, settings[dial.name]) for dial in lobby.game.dials(settings)]
+    parts = [f"{dial.label}: {dial.words.get(value, value)}" for dial, value in dials]
+    parts += [f"Traits: {wording.trait_choice(settings)}"] if "colours" in settings else []
+    return ". ".join(
+        [wording.title(lobby.game, settings), *parts, f"Deck: {wording.deck_summary(lobby)}."]
+    )
+
+
+def question_line(question: Question, play: PlayView) -> str:
+    if question.kind == "next" and play.role == "playing":
+        return "Talk it over. Then press Enter for the next card."
+    if question.options == YES_NO:
+        return f"{question.texts[0]} Type y or n."
+    if question.kind not in CARD_ASKS:
+        return f"{question.texts[0]} Press Enter."
+    options = ", ".join(f"{option.number} {option.label}" for option in question.options)
+    how = "a number" if len(question.texts) == 1 else "both numbers"
+    return f"{' '.join(question.texts)} {options}. No talking yet. Type {how}, then Enter."
+
+
+def waiting_line(play: PlayView) -> str:
+    if not play.waiting:
+        return "The table is waiting for nobody."
+    offline = f" Out of reach: {listed(play.offline)}. Type skip to vote." * bool(play.offline)
+    return f"Waiting for {listed(play.waiting)}.{offline}"
+
+
+def result_lines(result: Result) -> list[str]:
+    return [*wording.describe_picks(result), f"{result.verdict} {result.reason}"]
+
+
+def ending_lines(ending: Ending) -> list[str]:
+    return [
+        "",
+        wording.outcome(ending),
+        *wording.recap(ending.play.log),
+        *wording.describe_ending(ending),
+    ]

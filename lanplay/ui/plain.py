@@ -1,0 +1,110 @@
+"""The plain face: lines that only append, for screen readers and simple terminals."""
+
+import contextlib
+from collections.abc import AsyncIterator, Callable
+
+import trio
+
+from lanplay.errors import LanplayError
+from lanplay.session.runtime import Post
+from lanplay.session.view import CARD_ASKS, Command, View
+from lanplay.session.wishes import checked_name
+from lanplay.ui.faces import Frontend, Taste
+from lanplay.ui.keyboard import Keyboard
+from lanplay.ui.narrator import Narrator
+from lanplay.ui.output import say
+from lanplay.ui.plain_commands import interpret
+from lanplay.ui.stdin import read_lines
+from lanplay.ui.wording import LEAVING, waits_for_you_alone
+
+_HEADPHONES = (
+    "Plain mode. Type ? and Enter at any time for help. What you type in a game isn't shown, but "
+    "a screen reader may speak your keys: wear headphones to keep your picks secret."
+)
+
+
+class PlainFace(Frontend):
+    bot_think_s = 0.5
+
+    def __init__(self, taste: Taste, write: Callable[[str], object] = say) -> None:
+        self._taste, self._write = taste, write
+        self._narrator, self._keyboard = Narrator(write, prompts=True), Keyboard()
+        self._view = View()
+        self._post: Post | None = None
+        self._leaving = False
+        self._send, self._lines = trio.open_memory_channel[str](64)
+
+    @contextlib.asynccontextmanager
+    async def opened(self) -> AsyncIterator[None]:
+        def take(line: bytes | None) -> None:
+            with contextlib.suppress(trio.WouldBlock):
+                self._send.send_nowait(self._keyboard.decode(line or b"").strip())
+
+        async def read() -> None:
+            with self._send:
+                await read_lines(take)
+
+        self._write(_HEADPHONES)
+        try:
+            async with trio.open_nursery() as nursery:
+                nursery.start_soon(read)
+                yield
+                nursery.cancel_scope.cancel()
+        finally:
+            self._keyboard.echo(True)
+
+    async def ask_name(self) -> str:
+        self._write("What should the others call you? Type your name, then Enter.")
+        async for line in self._lines:
+            try:
+                return checked_name(line, "player")
+            except LanplayError as error:
+                self._write(str(error))
+        return await super().ask_name()
+
+    async def run(self, post: Post) -> None:
+        self._post = post
+        async for line in self._lines:
+            self.type(line, post)
+        post(Command("leave"))
+
+    def type(self, line: str, post: Post) -> None:
+        word = line.lower()
+        if self._leaving:
+            self._leaving = False
+            post(Command("leave")) if word in ("y", "yes") else self._write("You stay.")
+        elif word in ("q", "quit", "leave", "exit"):
+            self._ask_to_leave() if self._view.play else post(Command("leave"))
+        else:
+            for reply in interpret(line, self._view):
+                self._write(reply) if isinstance(reply, str) else post(reply)
+
+    def interrupt(self) -> bool:
+        if self._post is None:
+            return False
+        if self._view.play and not self._leaving:
+            self._ask_to_leave()
+        else:
+            self._post(Command("leave"))
+        return True
+
+    def show(self, view: View) -> None:
+        old, self._view = self._view.play, view
+        self._keyboard.echo(view.play is None)
+        question = view.play and view.play.question
+        if (
+            question
+            and question.kind in CARD_ASKS
+            and not (old and old.question and old.question.id == question.id)
+        ):
+            self._keyboard.forget()
+        self._narrator.show(view)
+        if self._taste.bell and waits_for_you_alone(view.play) and not waits_for_you_alone(old):
+            self._write("\aThe table is waiting for you.")
+
+    def refuse(self, message: str) -> None:
+        self._write(message)
+
+    def _ask_to_leave(self) -> None:
+        self._leaving = True
+        self._write(f"Leave the table? {LEAVING} Type y or n.")

@@ -1,0 +1,128 @@
+"""What a typed line means in plain mode. No reply ever repeats it: it may be a pick."""
+
+from collections.abc import Iterator
+
+from lanplay.games.base import YES_NO, Option
+from lanplay.session.view import CARD_ASKS, Command, LobbyView, Person, PlayView, View
+from lanplay.text import likeness
+from lanplay.ui import narrator, wording
+
+_LOBBY_HELP = """\
+Enter: ready, or not ready after all. status: who is here. rules. q: leave.
+Settings: game orangino, variant duo, cards 10, target 7, turns 2, minutes 20, order panel-first,
+colours red,blue, only Patient,Bold, deck FILE (or just deck, for the built-in one). fix.
+More: bot, team NAME, name NAME, watch, play, remove NAME, unskip NAME, tables, join NUMBER,
+new (another table), connect ADDRESS."""
+_GAME_HELP = """\
+A number, then Enter, seals your pick; another changes it. Enter alone goes on.
+status: the card, the score and whom we wait for. mine: hear your pick. swap. rules. q: leave.
+Teams: point NUMBER, teammate. Latecomers: admit, decline.
+Someone is stuck: skip, skip NAME, unskip NAME, remove NAME (for good), carry on, bot, end."""
+_UNKNOWN = "That means nothing just now. Type ? for help."
+_NUMBERS = ("cards", "target", "turns", "minutes")
+
+Reply = Command | str
+
+
+def interpret(line: str, view: View) -> Iterator[Reply]:
+    word, _, rest = line.partition(" ")
+    word, rest, table = word.lower(), rest.strip(), view.play or view.lobby
+    if table is None:
+        return
+    if word in ("?", "help"):
+        yield from table.game.variants[str(table.settings["variant"])]
+        yield _GAME_HELP if view.play else _LOBBY_HELP
+    elif word == "rules":
+        yield from (*table.game.rules, wording.FAIRNESS)
+    elif word == "bot":
+        yield Command("bot")
+    elif word in ("skip", "unskip", "remove"):
+        yield from _vote(word, rest, table)
+    elif isinstance(table, PlayView):
+        yield from _in_game(word, rest, table)
+    else:
+        yield from _in_lobby(word, rest, table)
+
+
+def _vote(word: str, name: str, table: PlayView | LobbyView) -> Iterator[Reply]:
+    people: tuple[Person, ...] = table.people + (
+        table.watchers if isinstance(table, LobbyView) else ()
+    )
+    if name:
+        names = [person.name for person in people if likeness(person.name) == likeness(name)]
+    else:
+        late = (table.offline or table.waiting) if isinstance(table, PlayView) else ()
+        names = [person.name for person in people if person.name in late and not person.you]
+    yield Command(word, names[0]) if len(names) == 1 else f"Type {word} and a player's name."
+
+
+def _in_lobby(word: str, rest: str, lobby: LobbyView) -> Iterator[Reply]:
+    numbered = {str(n): table for n, table in enumerate(lobby.tables, start=1)}
+    if word in ("", "ready"):
+        yield Command("ready", bool(word) or not any(p.you and p.done for p in lobby.people))
+    elif word == "status":
+        yield from (narrator.at_the_table(lobby), narrator.settings_line(lobby))
+    elif word == "fix" and lobby.advice:
+        yield Command("set", lobby.advice.fix)
+    elif word in _NUMBERS:
+        yield Command("set", {word: int(rest) if rest.isdecimal() and len(rest) < 9 else rest})
+    elif word in ("game", "variant", "order", "colours", "colors"):
+        value = rest.lower() if word.startswith("colo") else "-".join(rest.lower().split())
+        yield Command("set", {word.replace("colors", "colours"): value})
+    elif word == "only":
+        yield Command("set", {"only": rest.split(",")})
+    elif word == "deck":
+        yield Command("deck", rest) if rest else Command("set", {"deck": ""})
+    elif word in ("team", "name", "connect"):
+        yield Command(word, rest)
+    elif word in ("watch", "play"):
+        yield Command("watch", word == "watch")
+    elif word == "tables":
+        yield from (f"{n}: {wording.describe_table(table)}." for n, table in numbered.items())
+        yield "Type join and a number, or new for a table of your own."
+    elif word == "join" and rest in numbered:
+        yield Command("join", numbered[rest].id)
+    else:
+        yield Command("table") if word == "new" else _UNKNOWN
+
+
+def _in_game(word: str, rest: str, play: PlayView) -> Iterator[Reply]:
+    question = play.question
+    if word == "status":
+        card = [f"Card: {wording.describe_card(play.card)}"] if play.card else []
+        yield ". ".join([*play.standing.status, *wording.ranking(play.standing)]) + "."
+        yield from (*card, narrator.waiting_line(play))
+        yield from (
+            [narrator.question_line(question, play)] if question and not question.answered else []
+        )
+    elif word in ("swap", "end", "back"):
+        yield Command(word)
+    elif word in ("carry", "fork"):
+        yield from (wording.FORKING, Command("fork"))
+    elif word in ("admit", "decline") and play.admit:
+        yield Command("answer", word == "admit", play.admit.id)
+    elif word == "teammate" and play.teammate:
+        yield wording.pointing(play)
+    elif question is None:
+        yield _UNKNOWN if word else narrator.waiting_line(play)
+    elif word == "mine":
+        yield wording.own_pick(question) if question.own else "You haven't sealed a pick."
+    elif word == "point" and (options := _numbered(rest, question.options)):
+        yield from (Command("point", options[0].value), "Pointed. Now seal your own pick.")
+    elif question.options == YES_NO and word in ("y", "yes", "1", "n", "no", "2"):
+        yield Command("answer", word in ("y", "yes", "1"), question.id)
+    elif question.kind in ("next", "show") and not word:
+        yield Command("answer", True, question.id)
+    elif question.kind in CARD_ASKS and len(
+        picks := _numbered(word + rest, question.options)
+    ) == len(question.texts):
+        values = [option.value for option in picks]
+        yield Command("answer", values[0] if len(values) == 1 else values, question.id)
+    else:
+        yield narrator.question_line(question, play)
+
+
+def _numbered(typed: str, options: tuple[Option, ...]) -> list[Option]:
+    keys = {str(option.number): option for option in options}
+    digits = typed.replace(" ", "").replace(",", "")
+    return [keys[digit] for digit in digits] if all(digit in keys for digit in digits) else []

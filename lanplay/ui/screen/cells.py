@@ -1,0 +1,120 @@
+"""Styled lines, measured in terminal cells. Text is never parsed as markup."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from itertools import zip_longest
+from typing import NamedTuple
+
+from prompt_toolkit.utils import get_cwidth
+
+from lanplay.text import harmless
+
+Action = Callable[[], None]
+
+# Terminals disagree on the width of emoji sequences, so each is cut down to its first emoji.
+_EMOJI_TAIL = re.compile(
+    "[\ufe00-\ufe0f\u20e3\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]"
+    "|\u200d[\u2190-\u2bff\U0001f000-\U0001faff]"
+)
+_FLAG_LETTERS = {0x1F1E6 + n: ord("A") + n for n in range(26)}
+
+
+class Span(NamedTuple):
+    text: str
+    style: str = ""
+    click: Action | None = None
+
+
+Line = list[Span]
+
+
+def steady(text: str) -> str:
+    if text.isascii() and text.isprintable():
+        return text
+    return _EMOJI_TAIL.sub("", harmless(text)).translate(_FLAG_LETTERS)
+
+
+def width(line: Iterable[Span]) -> int:
+    return sum(get_cwidth(steady(span.text)) for span in line)
+
+
+def _cut(text: str, cells: int) -> str:
+    used = 0
+    for at, char in enumerate(text):
+        used += get_cwidth(char)
+        if used > cells:
+            return text[:at]
+    return text
+
+
+def clip(text: str, cells: int) -> str:
+    """A number that tells equal names apart survives the cut."""
+    text = steady(text)
+    if get_cwidth(text) <= cells:
+        return text
+    number = re.search(r" (\(\d+\))$", text)
+    tail = "…" + (number[1] if number and cells > 6 else "")
+    return _cut(text, cells - len(tail)) + tail if cells > 0 else ""
+
+
+def padded(text: str, cells: int) -> str:
+    text = clip(text, cells)
+    return text + " " * (cells - get_cwidth(text))
+
+
+def fit(line: Sequence[Span], cells: int, fill: str = "") -> Line:
+    """Exactly this wide."""
+    fitted = []
+    for span in line:
+        text = clip(span.text, cells)
+        cells -= get_cwidth(text)
+        fitted.append(Span(text, span.style, span.click))
+    return [*fitted, Span(" " * cells, fill)]
+
+
+def centred(line: Sequence[Span], cells: int) -> Line:
+    return [Span(" " * max((cells - width(line)) // 2, 0)), *line]
+
+
+def wrap(text: str, cells: int, style: str = "", most: int = 1000) -> list[Line]:
+    rows: list[str] = []
+    for word in steady(text).split(" "):
+        if rows and get_cwidth(rows[-1]) + 1 + get_cwidth(word) <= cells:
+            rows[-1] += " " + word
+            continue
+        while word:
+            rows.append(_cut(word, cells) or word[0])
+            word = word[len(rows[-1]) :]
+    if len(rows) > most > 0:
+        rows[most - 1] = _cut(rows[most - 1], cells - 1) + "…"
+    return [[Span(row, style)] for row in rows[: max(most, 0)]]
+
+
+def beside(left: Sequence[Line], cells: int, right: Sequence[Line], gap: int = 3) -> list[Line]:
+    pairs = zip_longest(left, right, fillvalue=[Span("")])
+    return [[*fit(one, cells), Span(" " * gap), *other] for one, other in pairs]
+
+
+def boxed(lines: Sequence[Line], cells: int, style: str = "dim") -> list[Line]:
+    side = Span("│", style)
+    return [
+        [Span("╭" + "─" * (cells - 2) + "╮", style)],
+        *([side, Span(" "), *fit(line, cells - 4), Span(" "), side] for line in lines),
+        [Span("╰" + "─" * (cells - 2) + "╯", style)],
+    ]
+
+
+def middled(lines: Sequence[Line], rows: int) -> list[Line]:
+    spare = max(rows - len(lines), 0)
+    return [*([] for _ in range(spare // 2)), *lines, *([] for _ in range(spare - spare // 2))]
+
+
+def names_within(names: Sequence[str], cells: int) -> str:
+    """As many as fit, then how many more."""
+    for longest in (32, 12):
+        for shown in range(len(names), 0, -1) if longest == 12 else [len(names)]:
+            more = f" and {len(names) - shown} more" if shown < len(names) else ""
+            text = ", ".join(clip(name, longest) for name in names[:shown]) + more
+            if get_cwidth(text) <= cells:
+                return text
+    return f"{len(names)} players"

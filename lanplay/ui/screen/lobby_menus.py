@@ -1,0 +1,123 @@
+"""What can be opened in the lobby."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from lanplay.cards import TRAIT_COLOURS
+from lanplay.session.view import Command, LobbyView
+from lanplay.session.wishes import checked_name
+from lanplay.ui.screen import menus
+from lanplay.ui.screen.cells import clip
+from lanplay.ui.screen.page import Page, Room, Ui
+from lanplay.ui.screen.widgets import Item, ask, menu
+from lanplay.ui.wording import describe_table
+
+
+def more_items(ui: Ui, lobby: LobbyView) -> list[Item]:
+    me = next((person for person in lobby.people if person.you), None)
+    return [
+        Item("Add a bot", ui.send("bot"), "b"),
+        Item("Play with your own cards", ui.opens(deck), "d"),
+        Item("Pair up as a team (One of Us)", ui.opens(team, me.team if me else ""), "p"),
+        Item("Only watch" if me else "Play after all", ui.send("watch", me is not None), "w"),
+        Item("Other tables, or start another", ui.opens(tables), "t"),
+        Item("Join a friend by their address", ui.opens(address), "a"),
+        Item("Vote someone off this table", ui.opens(remove), "r"),
+        Item("Change your name", ui.opens(rename, me.name if me else ""), "n"),
+        Item("Preferences: colours, countdown, bell", ui.opens(menus.preferences), "o"),
+    ]
+
+
+def more(ui: Ui, room: Room) -> Page:
+    items = more_items(ui, ui.view.lobby) if ui.view.lobby else []
+    return menu(ui, room, "More", "These letters also work straight from the lobby.", items)
+
+
+def deck(ui: Ui, room: Room) -> Page:
+    about = (
+        "Type the path of a text, CSV, TSV or XLSX file, or drag the file here. Only you need it: "
+        "the table gets a copy. Leave this empty for the built-in cards. To make a template, run: "
+        "lanplay deck new ours.xlsx"
+    )
+    return ask(
+        ui,
+        room,
+        "Your own cards",
+        about,
+        lambda path: (ui.send("deck", path) if path else ui.send("set", {"deck": ""}))(),
+    )
+
+
+def team(ui: Ui, room: Room) -> Page:
+    about = (
+        "Two people who give the same team name share a colour. Two people at one laptop can give "
+        "one too. Leave it empty to play alone."
+    )
+    return ask(
+        ui, room, "Team", about, lambda name: ui.send("team", name and checked_name(name, "team"))()
+    )
+
+
+def rename(ui: Ui, room: Room) -> Page:
+    about = "What should the others call you?"
+    return ask(
+        ui, room, "Your name", about, lambda name: ui.send("name", checked_name(name, "player"))()
+    )
+
+
+def address(ui: Ui, room: Room) -> Page:
+    about = "It is at the top right of their lobby, like 192.168.1.7:24816. One friend is enough."
+    return ask(ui, room, "Join by address", about, lambda text: ui.send("connect", text)())
+
+
+def tables(ui: Ui, room: Room) -> Page:
+    others = ui.view.lobby.tables if ui.view.lobby else ()
+    items = [Item(describe_table(table), ui.send("join", table.id)) for table in others]
+    items.append(Item("Start another table", ui.send("table")))
+    return menu(ui, room, "Tables", "A table that is playing decides whether to let you in.", items)
+
+
+def remove(ui: Ui, room: Room) -> Page:
+    lobby = ui.view.lobby
+    items = [
+        Item(f"Take back your vote on {clip(p.name, 32)}", ui.send("unskip", p.name))
+        if p.your_vote
+        else Item(f"Remove {clip(p.name, 32)}", ui.send("remove", p.name))
+        for p in ((*lobby.people, *lobby.watchers) if lobby else ())
+        if not p.you
+    ]
+    about = "It takes the votes of more than half of the table. The rest can then start."
+    return menu(ui, room, "Vote someone off", about, items)
+
+
+def colours(ui: Ui, room: Room) -> Page:
+    settings = ui.view.lobby.settings if ui.view.lobby else {}
+    chosen = [] if settings.get("only") else str(settings.get("colours", "")).split(",")
+    items = [
+        Item(
+            f"[{'x' if colour in chosen else ' '}] {colour}: {side}",
+            partial(ui.post, Command("set", {"colours": _toggled(chosen, colour), "only": ""})),
+        )
+        for colour, side in TRAIT_COLOURS.items()
+    ]
+    items.append(Item("Choose single cards instead…", ui.opens(single_cards)))
+    return menu(ui, room, "Traits", "Cards are drawn from the colours that you tick.", items)
+
+
+def single_cards(ui: Ui, room: Room) -> Page:
+    lobby = ui.view.lobby
+    chosen = str(lobby.settings.get("only", "")).splitlines() if lobby else []
+
+    def toggle(text: str) -> None:
+        ui.post(Command("set", {"only": _toggled(chosen, text)}))
+
+    items = [
+        Item(f"[{'x' if c.text in chosen else ' '}] {c.text}: {c.detail}", partial(toggle, c.text))
+        for c in (lobby.deck.cards if lobby and lobby.deck else ())
+    ]
+    about = f"{len(chosen)} ticked. With none ticked, the colours decide."
+    return menu(ui, room, "Single cards", about, items, filters=True)
+
+
+def _toggled(chosen: Sequence[str], item: str) -> list[str]:
+    return [each for each in chosen if each != item] + [item] * (item not in chosen)

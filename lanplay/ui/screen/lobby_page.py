@@ -1,0 +1,186 @@
+"""The lobby: who is here, what they will play, and how to begin."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from lanplay.games import GAMES
+from lanplay.games.base import Dial, counted
+from lanplay.net.advice import alone_advice
+from lanplay.session.view import LobbyView, Person
+from lanplay.ui.screen import lobby_menus, menus
+from lanplay.ui.screen.cells import Action, Line, Span, beside, clip, names_within, padded, wrap
+from lanplay.ui.screen.page import Key, Page, Room, Ui
+from lanplay.ui.wording import KEEPS_A_RECORD, deck_summary, other_tables, trait_choice
+
+_SETTINGS_COLUMNS = 38
+_PEOPLE_ROWS = 8
+
+
+@dataclass(frozen=True, slots=True)
+class _Row:
+    label: str
+    value: str
+    back: Action
+    forth: Action
+
+
+def lobby_page(ui: Ui, room: Room, lobby: LobbyView) -> Page:
+    rows = list(_rows(ui, lobby))
+    ui.dial %= len(rows)
+    cells = room.columns - _SETTINGS_COLUMNS - 3
+    height = max(_PEOPLE_ROWS, room.rows - 12)
+    people = [[Span(f"At this table: {len(lobby.people)}", "bold")], *_people(lobby, cells, height)]
+    settings = [[Span("  The game", "bold")], *(_setting(ui, n, row) for n, row in enumerate(rows))]
+    body = beside(people + [[]] * (_PEOPLE_ROWS + 1 - len(people)), cells, settings)
+    body += [[], *_lower_half(ui, lobby, room)]
+    row = rows[ui.dial]
+    keys = [
+        *_main_keys(ui, lobby),
+        Key("↑↓←→", lambda: None, "settings"),
+        Key("up", partial(setattr, ui, "dial", ui.dial - 1)),
+        Key("down", partial(setattr, ui, "dial", ui.dial + 1)),
+        Key("left", row.back),
+        Key("right", row.forth),
+        Key("m", ui.opens(lobby_menus.more), "more"),
+        *(Key(item.key, item.action) for item in lobby_menus.more_items(ui, lobby)),
+        *menus.usual_keys(ui),
+    ]
+    name = f"lanplay: table {lobby.table}" if lobby.table else "lanplay"
+    address = f"Address {ui.view.addresses[0]}" if ui.view.addresses else "No network"
+    return Page(name, address, body, _prompt(lobby), _waiting(lobby, room.columns), keys)
+
+
+def _rows(ui: Ui, lobby: LobbyView) -> Iterator[_Row]:
+    game, settings = lobby.game, lobby.settings
+    dials = (
+        Dial("game", "Game", tuple(GAMES), {name: each.title for name, each in GAMES.items()}),
+        Dial("variant", "Variant", tuple(game.variants)),
+        *game.dials(settings),
+    )
+    for dial in dials:
+        value = settings[dial.name]
+        at, wraps = dial.choices.index(value), isinstance(value, str)
+        steps = ((at + by) % len(dial.choices) if wraps else at + by for by in (-1, 1))
+        back, forth = (dial.choices[min(max(step, 0), len(dial.choices) - 1)] for step in steps)
+        shown = dial.words.get(value, f"{value} min" if dial.name == "minutes" else str(value))
+        turns = (
+            ui.send("set", {dial.name: to}) if to != value else ui.opens(None)
+            for to in (back, forth)
+        )
+        yield _Row(dial.label, shown, *turns)
+    if "colours" in settings:
+        choose = ui.opens(lobby_menus.colours)
+        yield _Row("Traits", trait_choice(settings), choose, choose)
+    choose = ui.opens(lobby_menus.deck)
+    yield _Row("Deck", deck_summary(lobby), choose, choose)
+
+
+def _setting(ui: Ui, number: int, row: _Row) -> Line:
+    def click(action: Action) -> None:
+        ui.dial = number
+        action()
+
+    current = number == ui.dial
+    back, forth = partial(click, row.back), partial(click, row.forth)
+    return [
+        Span(
+            ("▸ " if current else "  ") + padded(row.label, 14),
+            "bold" * current,
+            partial(click, lambda: None),
+        ),
+        Span("◂ ", "orange" if current else "dim", back),
+        Span(clip(row.value, _SETTINGS_COLUMNS - 20), "bold" * current, forth),
+        Span(" ▸", "orange" if current else "dim", forth),
+    ]
+
+
+def _people(lobby: LobbyView, cells: int, rows: int) -> list[Line]:
+    if len(lobby.people) <= rows:
+        return [_person(person, cells, wordy=True) for person in lobby.people]
+    half = (cells - 1) // 2
+    lines = [_person(person, half, wordy=False) for person in lobby.people[: 2 * rows]]
+    return beside(lines[:rows], half, lines[rows:], gap=1)
+
+
+def _person(person: Person, cells: int, wordy: bool) -> Line:
+    tag = " (you)" if person.you else " (bot)" if person.bot else ""
+    team = f" [{clip(person.team, cells // 4)}]" if person.team else ""
+    state = f" {counted(person.votes, 'vote')} out" if person.votes else " ready" * person.done
+    state *= wordy
+    name = clip(person.name, cells - 2 - len(tag) - len(state) - (cells // 4 + 3) * bool(team))
+    mark = Span("✓ ", "green") if person.done else Span("· ", "dim")
+    return [
+        mark,
+        Span(name, "bold" * person.you),
+        Span(tag + team, "dim"),
+        Span(state, "green" * person.done),
+    ]
+
+
+def _lower_half(ui: Ui, lobby: LobbyView, room: Room) -> list[Line]:
+    cells = room.columns
+    problems = [line for text in ui.view.problems[:2] for line in wrap(text, cells, "red", most=2)]
+    if lobby.lonely:
+        advice = [[Span(line)] for line in alone_advice()]
+        return [[Span("Nobody else has turned up.", "bold")], *advice, *problems]
+    news = []
+    if lobby.watchers:
+        news.append(f"Watching: {names_within([p.name for p in lobby.watchers], 24)}.")
+    if lobby.tables:
+        news.append(f"{other_tables(lobby)} Press t.")
+    if lobby.avoided:
+        news.append(f"Leaving out {counted(lobby.avoided, 'card')} that you have seen.")
+    return [
+        *([Span(line)] for line in lobby.game.variants[str(lobby.settings["variant"])]),
+        *[[]] * (len(problems) + bool(news) < 3),
+        [Span("Check words: ", "dim"), Span(" ".join(lobby.words))],
+        [Span(KEEPS_A_RECORD, "dim")],
+        *problems,
+        *wrap(" ".join(news), cells, "blue", most=2),
+    ]
+
+
+def _me(lobby: LobbyView) -> Person | None:
+    return next((person for person in lobby.people if person.you), None)
+
+
+def _main_keys(ui: Ui, lobby: LobbyView) -> Iterator[Key]:
+    advice, me = lobby.advice, _me(lobby)
+    if me and not (advice and advice.blocks):
+        yield Key("enter", ui.send("ready", not me.done), "not ready" if me.done else "ready")
+    if advice and advice.fix:
+        yield Key("f", ui.send("set", advice.fix))
+    if len(lobby.people) < 3:
+        yield Key("b", ui.send("bot"), "add a bot")
+
+
+def _prompt(lobby: LobbyView) -> Line:
+    advice, me = lobby.advice, _me(lobby)
+    if lobby.knocking:
+        return [Span("A game is under way. ", "bold"), Span("You have asked to join; they decide.")]
+    if len(lobby.people) == 1 and me:
+        return [Span("Looking for friends. ", "bold"), Span("They join by typing: lanplay")]
+    if advice and advice.blocks:
+        return [
+            Span(advice.text + " ", "bold"),
+            Span(f"Press f to {advice.fix_label}." * bool(advice.fix)),
+        ]
+    if me is None:
+        return [
+            Span("You are watching. ", "bold"),
+            Span("The game starts when the players are ready."),
+        ]
+    if me.done:
+        return [Span("You are ready.", "bold")]
+    hint = f"Or f to {advice.fix_label}." if advice else "Everyone should see the same check words."
+    return [Span("Press Enter when all are here. ", "bold"), Span(hint)]
+
+
+def _waiting(lobby: LobbyView, cells: int) -> Line:
+    if lobby.knocking:
+        return [Span(f"Waiting for {names_within(lobby.knocking.players, cells - 12)}", "dim")]
+    names = ["you" if p.you else p.name for p in lobby.people if not p.done and not p.bot]
+    if len(lobby.people) < 2 or not names or (lobby.advice and lobby.advice.blocks):
+        return []
+    return [Span(f"Waiting for {names_within(names, cells - 12)}", "dim")]

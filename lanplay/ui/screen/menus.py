@@ -1,0 +1,96 @@
+"""What can be opened during a game: the rules, preferences, skipping and leaving."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from lanplay.session.view import Person
+from lanplay.ui.screen.cells import Line, Span, clip, wrap
+from lanplay.ui.screen.page import Key, Page, Room, Ui
+from lanplay.ui.screen.widgets import Item, confirm, menu, scrolled
+from lanplay.ui.wording import FAIRNESS, FORKING, LEAVING, describe_card
+
+_THEMES = (None, "dark", "light")
+
+
+def usual_keys(ui: Ui) -> list[Key]:
+    return [Key("?", ui.opens(rules), "rules"), Key("q", ui.opens(confirm_leave), "leave")]
+
+
+def rules(ui: Ui, room: Room) -> Page:
+    view = ui.view
+    table = view.play or view.lobby
+    texts = [*(table.game.rules if table else ()), FAIRNESS]
+    if view.play and view.play.card:
+        texts.insert(0, f"This card: {describe_card(view.play.card)}")
+    lines: list[Line] = [line for text in texts for line in (*wrap(text, room.columns), [])]
+    body, keys = scrolled(ui, room, lines[:-1])
+    keys += [Key("o", ui.opens(preferences), "preferences"), Key("escape", ui.opens(None), "back")]
+    keys += [Key(name, ui.opens(None)) for name in ("?", "enter", "q")]
+    prompt = [Span("Press Esc to go back.", "bold")]
+    return Page(
+        f"{table.game.title}: the rules" if table else "lanplay", "", body, prompt, keys=keys
+    )
+
+
+def preferences(ui: Ui, room: Room) -> Page:
+    def change(**changes: Any) -> None:
+        ui.taste = replace(ui.taste, **changes)
+        ui.remember(**changes)
+
+    taste, on = ui.taste, {True: "on", False: "off"}
+    theme = _THEMES[(_THEMES.index(taste.theme) + 1) % len(_THEMES)]
+    items = [
+        Item(
+            f"Colours for this background: {taste.theme or 'any'}",
+            partial(change, theme=theme),
+            "c",
+        ),
+        Item(
+            f"Countdown before a reveal: {on[taste.motion]}",
+            partial(change, motion=not taste.motion),
+            "m",
+        ),
+        Item(
+            f"Bell when all wait for you: {on[taste.bell]}",
+            partial(change, bell=not taste.bell),
+            "b",
+        ),
+    ]
+    return menu(
+        ui, room, "Preferences", "These are for this laptop alone, and are remembered.", items
+    )
+
+
+def skip(ui: Ui, room: Room) -> Page:
+    def item(person: Person) -> Item:
+        name, votes = clip(person.name, 32), f" ({person.votes} so far)" * bool(person.votes)
+        if person.your_vote and not person.skipped:
+            return Item(f"Take back your vote on {name}", ui.send("unskip", person.name))
+        return Item(f"Skip {name}{votes}", ui.send("skip", person.name))
+
+    play = ui.view.play
+    others = [person for person in play.people if not person.you] if play else []
+    late = [p for p in others if play and p.name in play.waiting]
+    items = [item(person) for person in sorted(late, key=lambda p: (-p.votes, not p.offline))]
+    items += [
+        Item(f"Remove {clip(p.name, 32)} from the game for good", ui.send("remove", p.name))
+        for p in others
+        if p.skipped or p in late
+    ]
+    about = "It takes the votes of more than half of the table. A skipped player can come back."
+    return menu(ui, room, "Go on without someone", about, items)
+
+
+def confirm_leave(ui: Ui, room: Room) -> Page:
+    about = LEAVING if ui.view.play else "The others stay at the table."
+    return confirm(ui, room, "Leave the table?", about, ui.send("leave"))
+
+
+def confirm_end(ui: Ui, room: Room) -> Page:
+    about = "The transcript is kept, marked as unfinished, and you go back to a lobby."
+    return confirm(ui, room, "End this game on your laptop?", about, ui.send("end"))
+
+
+def confirm_fork(ui: Ui, room: Room) -> Page:
+    return confirm(ui, room, "Carry on without the others?", FORKING, ui.send("fork"))

@@ -1,0 +1,85 @@
+"""What every screen is made of, and what the screen remembers between two views."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from lanplay.games.base import Option
+from lanplay.session.view import Command, View
+from lanplay.ui.faces import Taste
+from lanplay.ui.screen.cells import Action, Line
+
+FLASH_S = 6.0
+GLIMPSE_S = 2.0
+
+
+@dataclass(frozen=True, slots=True)
+class Key:
+    """The footer and the keyboard both go by these, so a key works exactly when it is shown."""
+
+    name: str
+    action: Action
+    # With no label, it is explained elsewhere on the screen.
+    label: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    title: str
+    status: str
+    body: Sequence[Line]
+    # What to do now, and whom the table is waiting for.
+    prompt: Line
+    waiting: Line = field(default_factory=list)
+    keys: Sequence[Key] = ()
+    # Takes what is typed, where the page has a text field.
+    typed: Callable[[str], None] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Room:
+    """The cells that a page's body may fill, and what the terminal can show in them."""
+
+    columns: int
+    rows: int
+    colours: int = 256
+    unicode: bool = True
+
+
+Overlay = Callable[["Ui", Room], Page]
+
+
+@dataclass
+class Ui:
+    post: Callable[[Command], None]
+    remember: Callable[..., None]
+    taste: Taste
+    view: View = field(default_factory=View)
+    now_s: float = 0.0
+    overlay: Overlay | None = None
+    # Of the overlay.
+    cursor: int = 0
+    text: str = ""
+    dial: int = 0
+    # The first of two numbers, and whether the next number is a pointing.
+    half: Option | None = field(default=None, repr=False)
+    pointing: bool = False
+    # Of an ending: 0 shows the last reveal, 1 the recap, and 2 the lobby again.
+    ending_page: int = 0
+    message: str = field(default="", repr=False)
+    message_until_s: float = 0.0
+
+    def send(self, do: str, value: object = None, ask: int | None = None) -> Action:
+        def action() -> None:
+            self.overlay = None
+            self.post(Command(do, value, ask))
+
+        return action
+
+    def opens(self, overlay: Overlay | None, text: str = "") -> Action:
+        def action() -> None:
+            self.overlay, self.cursor, self.text = overlay, 0, text
+
+        return action
+
+    def flash(self, message: str, seconds: float = FLASH_S) -> None:
+        self.message, self.message_until_s = message, self.now_s + seconds

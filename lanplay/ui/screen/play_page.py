@@ -1,0 +1,145 @@
+"""A game's screen: what to do now, whom the table waits for, and which keys work."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from lanplay.games.base import YES_NO, Option
+from lanplay.session.view import CARD_ASKS, PlayView, Question
+from lanplay.ui.screen import menus
+from lanplay.ui.screen.cells import Line, Span, names_within
+from lanplay.ui.screen.page import GLIMPSE_S, Key, Page, Room, Ui
+from lanplay.ui.screen.play_body import play_body
+from lanplay.ui.wording import AGAINST_POINTING, ROLES, own_pick, pointing, title
+
+_OFFER_KEYS = {"fork": ("c", "carry on"), "bot": ("b", "add a bot"), "end": ("e", "end the game")}
+_DOING = {
+    "persuade": "decides whether to talk you round.",
+    "second-card": "decides on a second card.",
+    "concede": "makes a case, and those who differed decide in secret.",
+}
+
+
+def play_page(ui: Ui, room: Room, play: PlayView, counting: int = 0) -> Page:
+    status = [*play.standing.status]
+    if play.minutes_left is not None:
+        status.append(f"{play.minutes_left} min left")
+    heading = title(play.game, play.settings), "  ·  ".join(status)
+    body = play_body(play, room, counting)
+    if counting:
+        return Page(*heading, body, [Span("Eyes on the screen.", "bold")])
+    keys = [*_answer_keys(ui, play), *_table_keys(ui, play), *menus.usual_keys(ui)]
+    return Page(*heading, body, _prompt(ui, play), _waiting(play, room.columns), keys)
+
+
+def _prompt(ui: Ui, play: PlayView) -> Line:
+    def say(first: str, rest: str = "") -> Line:
+        return [Span(first, "bold"), Span(" " + rest)]
+
+    question, trouble = play.question, play.trouble
+    if trouble:
+        if trouble.forkers:
+            return say(
+                "Ready to carry on:", f"{names_within(trouble.forkers, 36)}. It takes all of you."
+            )
+        if trouble.kind == "caught":
+            return say("The game has stopped.", "Carry on without them, or end it here.")
+        return say("The game is waiting.", "You can wait too, or choose below.")
+    if ui.pointing:
+        return say("Point for your teammate:", "press a number. Only they can see it.")
+    if question is None:
+        if play.asking in _DOING and play.role == "playing":
+            return say(names_within([play.standing.focus or ""], 20), _DOING[play.asking])
+        return say(
+            "Shuffling…" if play.asking is None and play.role == "playing" else ROLES[play.role]
+        )
+    if question.kind == "next" and play.role == "skipped":
+        return say("The table skipped you.", "Press Enter to come back in.")
+    if question.kind == "next":
+        if question.answered:
+            return say("Ready for the next card.")
+        return say("Talk it over: why that pick?", "Then press Enter.")
+    if question.kind == "show":
+        return say("Hear the panel's reasons.", "Then press Enter to show your number.")
+    if play.early:
+        return say("Say why you chose your number.", "The focus player shows theirs last.")
+    if ui.half is not None:
+        return say("Now the other player:", "how well does it describe them? Press a number.")
+    if question.answered:
+        return say("Sealed", AGAINST_POINTING * play.against_pointing)
+    if question.kind not in CARD_ASKS:
+        return say(question.texts[0])
+    first = "Yourself first: press" if len(question.texts) > 1 else "Press"
+    return say("No talking yet.", f"{first} a number to seal your pick.")
+
+
+def _waiting(play: PlayView, cells: int) -> Line:
+    if not play.waiting:
+        return []
+    you = next((person.name for person in play.people if person.you), None)
+    others = [name for name in play.waiting if name != you and name not in play.offline]
+    votes = [p for p in play.people if p.votes and not p.skipped]
+    tail = []
+    if play.offline:
+        tail.append(Span(f"{names_within(play.offline, 20)} (out of reach)", "red"))
+    if votes:
+        needed = len(play.people) // 2 + 1
+        tally = f"  Skip {names_within([votes[0].name], 10)}: {votes[0].votes} of {needed} votes"
+        tail.append(Span(tally, "orange"))
+    here = ["you"] * (you in play.waiting) + others
+    room = cells - 14 - sum(len(span.text) for span in tail)
+    names = names_within(here, room) + ", " * bool(play.offline) if here else ""
+    return [Span("Waiting for " + names, "dim"), *tail]
+
+
+def _answer_keys(ui: Ui, play: PlayView) -> Iterator[Key]:
+    question = play.question
+    if question is None or play.trouble:
+        return
+    if question.kind in ("next", "show") and not question.answered:
+        label = "come back" if play.role == "skipped" else {"next": "next card"}.get(question.kind)
+        yield Key("enter", ui.send("answer", True, question.id), label or "show your number")
+    elif question.options == YES_NO and (question.changeable or not question.answered):
+        for option in question.options:
+            action = ui.send("answer", option.value, question.id)
+            yield Key(option.label[0].lower(), action, option.label.lower())
+            yield Key(str(option.number), action)
+    elif question.kind in CARD_ASKS and (question.changeable or not question.answered):
+        span = f"{question.options[0].number}-{question.options[-1].number}"
+        yield Key(span, lambda: None, "change" if question.answered else "pick")
+        for option in question.options:
+            yield Key(str(option.number), partial(_choose, ui, question, option))
+    if question.own and question.kind != "next":
+        yield Key("v", partial(ui.flash, own_pick(question), GLIMPSE_S), "view yours")
+    if play.teammate and question.kind == "pick":
+        yield Key("p", partial(setattr, ui, "pointing", not ui.pointing), "point")
+        yield Key("t", partial(ui.flash, pointing(play), GLIMPSE_S), "teammate")
+    if play.can_swap:
+        yield Key("s", ui.send("swap"), "swap")
+
+
+def _choose(ui: Ui, question: Question, option: Option) -> None:
+    if ui.pointing:
+        ui.pointing = False
+        ui.send("point", option.value)()
+        ui.flash("Pointed. Now seal your own pick.")
+    elif len(question.texts) == 1:
+        ui.send("answer", option.value, question.id)()
+    elif ui.half is None:
+        ui.half = option
+    else:
+        first, ui.half = ui.half, None
+        ui.send("answer", [first.value, option.value], question.id)()
+
+
+def _table_keys(ui: Ui, play: PlayView) -> Iterator[Key]:
+    if play.admit:
+        yield Key("a", ui.send("answer", True, play.admit.id))
+        yield Key("d", ui.send("answer", False, play.admit.id))
+    for offer in play.trouble.offers if play.trouble else ():
+        key, label = _OFFER_KEYS[offer]
+        asks = {"fork": menus.confirm_fork, "end": menus.confirm_end}.get(offer)
+        yield Key(key, ui.opens(asks) if asks else ui.send(offer), label)
+    if play.role == "playing" and any(
+        p.skipped or (p.name in play.waiting and not p.you) for p in play.people
+    ):
+        yield Key("k", ui.opens(menus.skip), "skip")

@@ -1,0 +1,229 @@
+"""Puts the controller on a terminal. prompt_toolkit runs on asyncio, in a thread of its own."""
+
+import asyncio
+import contextlib
+import math
+import os
+import signal
+import sys
+import time
+from collections.abc import AsyncIterator, Callable
+from functools import partial
+
+import trio
+from prompt_toolkit.application import Application, create_app_session
+from prompt_toolkit.formatted_text import StyleAndTextTuples
+from prompt_toolkit.input import Input, create_input
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.keys import Keys
+from prompt_toolkit.layout import Layout, UIContent, UIControl, Window
+from prompt_toolkit.mouse_events import MouseEvent, MouseEventType
+from prompt_toolkit.output import ColorDepth, Output, create_output
+
+from lanplay.session.runtime import Post
+from lanplay.session.view import Command, Ending, View
+from lanplay.ui.faces import Frontend, Taste
+from lanplay.ui.output import nearest_ascii, say
+from lanplay.ui.screen.cells import Line, Span, width
+from lanplay.ui.screen.controller import Controller
+from lanplay.ui.screen.page import Room, Ui
+from lanplay.ui.screen.palette import resolve
+from lanplay.ui.wording import describe_ending
+
+_NAMED_KEYS = ("enter", "escape", "backspace", "up", "down", "left", "right", "pageup", "pagedown")
+_FEW_COLOURS = ("linux", "ansi", "vt100", "vt220", "xterm-color", "xterm-16color", "eterm-color")
+_COLOURS = {ColorDepth.DEPTH_1_BIT: 0, ColorDepth.DEPTH_4_BIT: 16}
+
+
+def open_screen(taste: Taste, remember: Callable[..., None]) -> "ScreenFace | None":
+    try:
+        return ScreenFace(taste, remember, create_input(), create_output())
+    except Exception:
+        # Git Bash, for one, is a terminal with no console behind it.
+        return None
+
+
+class _Canvas(UIControl):
+    def __init__(self, face: "ScreenFace") -> None:
+        self._face = face
+        self._lines: list[Line] = []
+
+    def is_focusable(self) -> bool:
+        return True
+
+    def create_content(self, width: int, height: int) -> UIContent:
+        self._lines, fragments = self._face.draw(width, height)
+        return UIContent(fragments.__getitem__, len(fragments), show_cursor=False)
+
+    def mouse_handler(self, mouse_event: MouseEvent) -> None:
+        controller, position = self._face.controller, mouse_event.position
+        scrolls = {MouseEventType.SCROLL_UP: "up", MouseEventType.SCROLL_DOWN: "down"}
+        if key := scrolls.get(mouse_event.event_type):
+            self._face.act(partial(controller.key, key))
+        elif mouse_event.event_type is MouseEventType.MOUSE_UP and position.y < len(self._lines):
+            # The position counts characters, not cells.
+            left = position.x
+            for span in self._lines[position.y]:
+                left -= len(span.text)
+                if left < 0:
+                    self._face.act(span.click or (lambda: None))
+                    return
+
+
+class ScreenFace(Frontend):
+    bot_think_s = 1.2
+
+    def __init__(
+        self, taste: Taste, remember: Callable[..., None], source: Input, output: Output
+    ) -> None:
+        self._input, self._output = source, output
+        self._post: Post | None = None
+        self._token = trio.lowlevel.current_trio_token()
+        self._errands, self._due = trio.open_memory_channel[Callable[[], None]](math.inf)
+        self._ending: Ending | None = None
+        self._loop: asyncio.AbstractEventLoop | None = None
+        self._timer: asyncio.TimerHandle | None = None
+        self._closing = False
+        few = os.environ.get("TERM") in _FEW_COLOURS and not os.environ.get("COLORTERM")
+        usual = ColorDepth.DEPTH_4_BIT if few else output.get_default_color_depth()
+        self._depth = ColorDepth.from_env() or usual
+        self._unicode = _takes_unicode(output)
+        keep = partial(self._on_trio, remember)
+        self.controller = Controller(
+            Ui(partial(self._on_trio, self._command), keep, taste), output.bell
+        )
+
+    @contextlib.asynccontextmanager
+    async def opened(self) -> AsyncIterator[None]:
+        running = trio.Event()
+        async with trio.open_nursery() as nursery:
+            # Never abandoned: it is this thread that restores the terminal.
+            nursery.start_soon(trio.to_thread.run_sync, self._run, running)
+            nursery.start_soon(self._run_errands)
+            try:
+                await running.wait()
+                yield
+            finally:
+                self._closing = True
+                self._on_screen(lambda: None)
+                nursery.cancel_scope.cancel()
+        if self._ending is not None:
+            say("\n".join(describe_ending(self._ending)))
+
+    async def ask_name(self) -> str:
+        send, receive = trio.open_memory_channel[str](1)
+
+        def take(name: str) -> None:
+            self.controller.take_name = None
+            self._on_trio(send.send_nowait, name)
+
+        self._on_screen(partial(setattr, self.controller, "take_name", take))
+        return await receive.receive()
+
+    async def run(self, post: Post) -> None:
+        self._post = post
+
+    def show(self, view: View) -> None:
+        self._ending = view.ending
+        self._on_screen(partial(self.controller.show, view))
+
+    def refuse(self, message: str) -> None:
+        self._on_screen(partial(self.controller.ui.flash, message))
+
+    def act(self, action: Callable[[], None]) -> None:
+        self.controller.ui.now_s = time.monotonic()
+        action()
+        if self._closing and self._app.is_running and not self._app.is_done:
+            self._app.exit()
+        self._app.invalidate()
+
+    def draw(self, columns: int, rows: int) -> tuple[list[Line], list[StyleAndTextTuples]]:
+        controller, colours = self.controller, _COLOURS.get(self._depth, 256)
+        controller.ui.now_s = time.monotonic()
+        lines = controller.draw(Room(columns, rows, colours, self._unicode))
+        if not self._unicode:
+            lines = [[span._replace(text=_in_ascii(span.text)) for span in line] for line in lines]
+        if self._timer is not None:
+            self._timer.cancel()
+        if self._loop is not None and (delay_s := controller.wakes_in_s()) is not None:
+            self._timer = self._loop.call_later(delay_s, self._app.invalidate)
+        theme = controller.ui.taste.theme
+        return lines, [[(resolve(s.style, theme, colours), s.text) for s in line] for line in lines]
+
+    def _command(self, command: Command) -> None:
+        if self._post is not None:
+            self._post(command)
+
+    def _on_trio(self, action: Callable[..., None], *args: object, **named: object) -> None:
+        with contextlib.suppress(trio.RunFinishedError):
+            self._token.run_sync_soon(self._errands.send_nowait, partial(action, *args, **named))
+
+    async def _run_errands(self) -> None:
+        """In a task, unlike in a callback, an error unwinds and restores the terminal."""
+        async for errand in self._due:
+            errand()
+
+    def _on_screen(self, action: Callable[[], None]) -> None:
+        # The loop is closed once the terminal has hung up.
+        with contextlib.suppress(RuntimeError):
+            if self._loop is not None:
+                self._loop.call_soon_threadsafe(self.act, action)
+
+    def _run(self, running: trio.Event) -> None:
+        def fail(loop: asyncio.AbstractEventLoop, context: dict[str, BaseException]) -> None:
+            if "exception" in context and not self._app.is_done:
+                self._app.exit(exception=context["exception"])
+
+        def started() -> None:
+            self._loop = asyncio.get_running_loop()
+            self._loop.set_exception_handler(fail)
+            self._token.run_sync_soon(running.set)
+            self._on_screen(lambda: None)
+
+        with create_app_session(self._input, self._output):
+            self._app = self._application()
+            try:
+                self._app.run(started, set_exception_handler=False, handle_sigint=False)
+            except (EOFError, OSError):
+                # A hang-up that came with no signal: stop in the same way, and keep the seat.
+                if not self._closing:
+                    signal.raise_signal(signal.SIGTERM)
+
+    def _application(self) -> Application[None]:
+        bindings, controller = KeyBindings(), self.controller
+
+        def press(name: str, event: KeyPressEvent) -> None:
+            self.act(partial(controller.key, name or event.data))
+
+        for name in (*_NAMED_KEYS, "c-c"):
+            bindings.add(name, eager=True)(partial(press, name))
+        bindings.add("c-j")(partial(press, "enter"))
+        bindings.add(Keys.Any)(lambda event: press("", event) if event.data.isprintable() else None)
+        bindings.add(Keys.BracketedPaste)(lambda e: self.act(partial(controller.paste, e.data)))
+        bindings.add("c-l")(lambda event: event.app.renderer.clear())
+        app: Application[None] = Application(
+            Layout(Window(_Canvas(self), always_hide_cursor=True)),
+            key_bindings=bindings,
+            full_screen=True,
+            mouse_support=True,
+            color_depth=self._depth,
+            include_default_pygments_style=False,
+            max_render_postpone_time=None,
+            # Only the main thread hears of a resize, so the size is polled.
+            terminal_size_polling_interval=0.25,
+        )
+        app.ttimeoutlen = 0.05
+        return app
+
+
+def _takes_unicode(output: Output) -> bool:
+    if sys.platform == "win32":
+        return True
+    # Python writes UTF-8 even under the C locale, where the terminal may not read it.
+    named = next(filter(None, map(os.environ.get, ("LC_ALL", "LANG"))), "")
+    return output.encoding().lower().startswith("utf") and named not in ("C", "POSIX")
+
+
+def _in_ascii(text: str) -> str:
+    """Keeps the width, so that columns stay in line."""
+    return "".join(c if c.isascii() else nearest_ascii(c) * width([Span(c)]) for c in text)

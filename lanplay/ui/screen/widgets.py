@@ -1,0 +1,90 @@
+"""Pages that lie over another: a list to choose from, a line to type, a question, a long text."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from lanplay.errors import LanplayError
+from lanplay.text import harmless
+from lanplay.ui.screen.cells import Action, Line, Span, boxed, clip, width, wrap
+from lanplay.ui.screen.page import Key, Page, Room, Ui
+
+_MAX_TYPED_CHARS = 1000
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    label: str
+    action: Action
+    key: str = ""
+
+
+def _back(ui: Ui) -> Key:
+    return Key("escape", ui.opens(None), "back")
+
+
+def _moves(ui: Ui, last: int, page: int) -> list[Key]:
+    ui.cursor = max(min(ui.cursor, last), 0)
+    steps = {"up": -1, "down": 1, "pageup": -page, "pagedown": page}
+    return [Key(name, partial(setattr, ui, "cursor", ui.cursor + by)) for name, by in steps.items()]
+
+
+def _typing(ui: Ui) -> Callable[[str], None]:
+    def typed(text: str) -> None:
+        ui.text = (ui.text[:-1] if text == "\b" else ui.text + harmless(text))[:_MAX_TYPED_CHARS]
+
+    return typed
+
+
+def menu(
+    ui: Ui, room: Room, title: str, about: str, items: Sequence[Item], filters: bool = False
+) -> Page:
+    body = [*wrap(about, room.columns, most=3), []]
+    if filters:
+        items = [item for item in items if ui.text.casefold() in item.label.casefold()]
+        body[-1] = [Span("Type to search: ", "dim"), Span(ui.text)]
+    rows = room.rows - len(body)
+    keys = [*_moves(ui, len(items) - 1, rows), *(Key(i.key, i.action) for i in items if i.key)]
+    first = ui.cursor - ui.cursor % rows
+    for at, item in enumerate(items[first : first + rows], start=first):
+        lead = ("▸ " if at == ui.cursor else "  ") + (f"{item.key}  " if item.key else "")
+        body.append([Span(lead + item.label, "bold" * (at == ui.cursor), item.action)])
+    if items:
+        keys += [Key("↑↓", lambda: None, "move"), Key("enter", items[ui.cursor].action, "choose")]
+    prompt = [Span("Choose one." if items else "There is nothing to choose.", "bold")]
+    place = f"{ui.cursor + 1} of {len(items)}" if len(items) > rows else ""
+    return Page(
+        title, place, body, prompt, keys=[*keys, _back(ui)], typed=_typing(ui) if filters else None
+    )
+
+
+def ask(
+    ui: Ui, room: Room, title: str, about: str, take: Callable[[str], None], back: Key | None = None
+) -> Page:
+    def done() -> None:
+        try:
+            take(ui.text.strip())
+        except LanplayError as error:
+            ui.flash(str(error))
+
+    cells, shown = min(room.columns, 76), ui.text
+    while width([Span(shown)]) > cells - 6:
+        shown = shown[1:]
+    field = boxed([[Span(shown), Span("█", "orange")]], cells)
+    body = [*wrap(about, cells), [], *field]
+    keys = [Key("enter", done, "done"), back or _back(ui)]
+    return Page(
+        title, "", body, [Span("Type it, then press Enter.", "bold")], keys=keys, typed=_typing(ui)
+    )
+
+
+def confirm(ui: Ui, room: Room, question: str, about: str, action: Action) -> Page:
+    body = [[Span(clip(question, room.columns), "bold")], [], *wrap(about, min(room.columns, 76))]
+    keys = [Key("y", action, "yes"), Key("n", ui.opens(None), "no"), Key("escape", ui.opens(None))]
+    return Page("lanplay", "", body, [Span("Press y or n.", "bold")], keys=keys)
+
+
+def scrolled(ui: Ui, room: Room, lines: Sequence[Line]) -> tuple[list[Line], list[Key]]:
+    last = len(lines) - room.rows
+    keys = _moves(ui, last, room.rows) + [Key("↑↓", lambda: None, "scroll")] * (last > 0)
+    return list(lines[ui.cursor : ui.cursor + room.rows]), keys
