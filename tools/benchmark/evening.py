@@ -1,0 +1,96 @@
+"""A usual game at a table of seven: key presses, then memory and the CPU while people talk."""
+
+import time
+from collections.abc import Sequence
+from contextlib import ExitStack
+from statistics import median
+
+from tools.benchmark import BenchmarkError
+from tools.benchmark.bench import Bench
+from tools.benchmark.lan import loopback
+from tools.benchmark.process import Process, rest
+from tools.benchmark.report import FRAME_MS, Report
+from tools.benchmark.screen import COLUMNS, REDRAW_S, ROWS, ScreenProcess
+from tools.benchmark.table import (
+    USUAL_CARDS,
+    USUAL_PLAYERS,
+    Table,
+    answer,
+    seat_baseline,
+    seat_lanplay,
+)
+
+# The screen ignores a key that comes too soon after a new question.
+_READING_S = 0.4
+_SETTLE_S = 2.0
+_PICTURE = "▀"
+_MOST_CARDS = 60
+
+
+def measure(bench: Bench, report: Report) -> None:
+    cards, idle_s = bench.share(USUAL_CARDS, least=2), bench.share(10, least=4)
+    with ExitStack() as stack:
+        host = stack.enter_context(loopback())
+        flags = ["--players", USUAL_PLAYERS, "--cards", _MOST_CARDS + 1, "--no-motion"]
+        table = seat_lanplay(stack, bench, [host] * (USUAL_PLAYERS - 1), flags)
+        screen = stack.enter_context(bench.screen(host, bench.new_home(), "Screen", flags))
+        presses_ms = _play(table, screen, cards)
+        *json_percent, screen_percent = _idle_percent([*table.players, screen], idle_s)
+        json_mib = median(player.memory_mib() for player in table.players)
+        screen_mib = screen.memory_mib()
+    client_mib = server_mib = client_percent = None
+    if bench.has_baseline:
+        with ExitStack() as stack:
+            host = stack.enter_context(loopback())
+            table = seat_baseline(stack, bench, [host] * USUAL_PLAYERS, host)
+            for _ in range(cards):
+                table.play()
+            client_percent = median(_idle_percent(table.players, idle_s))
+            client_mib = median(player.memory_mib() for player in table.players)
+            server_mib = table.server.memory_mib() if table.server else None
+    report.against_baseline("Memory of one player, JSON", "MiB", json_mib, client_mib, 1)
+    report.against_baseline("Memory of one player, full screen", "MiB", screen_mib, client_mib, 1)
+    talk = "CPU while people talk"
+    report.against_limit(f"{talk}, JSON", "%", median(json_percent), 1, client_percent)
+    report.against_limit(f"{talk}, full screen", "%", screen_percent, 1)
+    report.against_limit("Key press to redraw, median", "ms", median(presses_ms), FRAME_MS)
+    report.aside("Key press to redraw, slowest", "ms", max(presses_ms), None)
+    report.aside("Memory of the server", "MiB", None, server_mib)
+    report.notes.append(
+        f"Memory is the resident set at a table of {USUAL_PLAYERS}, after {cards} cards and "
+        f"{idle_s} s of talk; CPU is the share of one core during that talk. One player has a "
+        f"{COLUMNS} by {ROWS} terminal. A key press is a pick, with its signature and disk flush, "
+        f"until “Sealed” is drawn beside a picture ({len(presses_ms)} presses)."
+    )
+
+
+def _play(table: Table, screen: ScreenProcess, cards: int) -> list[float]:
+    """Ends with a result on the screen. Gives the time of each press beside a picture."""
+    everyone, presses_ms = [*table.players, screen], []
+    for number in range(_MOST_CARDS):
+        if number:
+            rest(everyone, _READING_S)
+            screen.write(b"\r")
+        table.deal()
+        rest(everyone, _READING_S)
+        has_picture = _PICTURE in screen.text()
+        pressed_s = screen.write(b"1")
+        rest(everyone, REDRAW_S)
+        sealed_s = screen.await_text("Sealed")
+        if has_picture:
+            presses_ms.append(1000 * (sealed_s - pressed_s))
+        for player in table.players:
+            answer(player)
+        for player in table.players:
+            player.take("result")
+        if number + 1 >= cards and presses_ms:
+            return presses_ms
+    raise BenchmarkError(f"No picture in {_MOST_CARDS} cards:\n{screen.text()}")
+
+
+def _idle_percent(players: Sequence[Process], seconds: float) -> list[float]:
+    rest(players, _SETTLE_S)
+    started_s, before_ms = time.perf_counter(), [player.cpu_ms() for player in players]
+    rest(players, seconds)
+    elapsed_ms = 1000 * (time.perf_counter() - started_s)
+    return [100 * (p.cpu_ms() - ms) / elapsed_ms for p, ms in zip(players, before_ms, strict=True)]
