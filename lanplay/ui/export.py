@@ -8,7 +8,9 @@ from lanplay.audit import Report
 from lanplay.cards import Card
 from lanplay.decks.pictures import pixels
 from lanplay.games.base import Result, listed
-from lanplay.ui.wording import describe_picks, ranking, recap, title
+from lanplay.text import harmless
+from lanplay.ui.recap import Fact, recap
+from lanplay.ui.wording import describe_picks, ranking, title
 
 _PICTURE_SIZE = 48
 _HEAD = """<!doctype html>
@@ -44,7 +46,7 @@ def as_html(report: Report) -> str:
         _tag("p", listed([player.name for player in dealer.players.values()])),
         _tag("h2", str(report.summary()["outcome"])),
         _tag("p", " · ".join(ranking(dealer.standing))),
-        _list(recap(dealer.log)),
+        *(_facts(topic, facts) for topic, facts in recap(dealer.log).items()),
         *entries,
         _tag("footer", f"{audit} This page is a keepsake; the transcript is the proof."),
     )
@@ -52,11 +54,15 @@ def as_html(report: Report) -> str:
 
 
 def _tag(name: str, text: str) -> str:
-    return f'<{name} dir="auto">{escape(text)}</{name}>'
+    return f'<{name} dir="auto">{escape(harmless(text))}</{name}>'
 
 
 def _list(lines: Iterable[str]) -> str:
     return f"<ul>{''.join(_tag('li', line) for line in lines)}</ul>"
+
+
+def _facts(heading: str, facts: Iterable[Fact]) -> str:
+    return _tag("h3", heading) + _list(f"{listed(fact.who)}: {fact.what}" for fact in facts)
 
 
 def _result(result: Result) -> str:

@@ -7,6 +7,7 @@ from pathlib import Path
 from lanplay.audit import audit_file
 from lanplay.errors import LanplayError
 from lanplay.games import GAMES
+from lanplay.games.base import counted
 from lanplay.storage.archive import Archive
 from lanplay.storage.files import cause, open_private
 from lanplay.storage.home import data_folder
@@ -21,7 +22,8 @@ def run(action: str, which: str | None, file: str | None, as_json: bool) -> int:
     if action == "list":
         rows = [_row(archive, number, path) for number, path in enumerate(games, start=1)]
         lines = map(json.dumps, rows) if as_json else _table(rows)
-        say("\n".join(lines)) if rows or not as_json else None
+        for line in lines:
+            say(line)
         return 0
     if action == "delete" and which is None:
         raise LanplayError("Say which game to delete, by its number in `lanplay history`, or: all.")
@@ -30,10 +32,10 @@ def run(action: str, which: str | None, file: str | None, as_json: bool) -> int:
         audit_report.run([str(chosen[0])], as_json)
         return 0
     try:
-        done = _export(chosen[0], file) if action == "export" else _delete(archive, chosen)
+        text, files = _export(chosen[0], file) if action == "export" else _delete(archive, chosen)
     except OSError as error:
         raise LanplayError(f"Can't {action} it: {cause(error)} ({error.filename}).") from None
-    say(json.dumps({"event": action, "files": done[1]}) if as_json else done[0])
+    say(json.dumps({"event": action, "files": files}) if as_json else text)
     return 0
 
 
@@ -90,5 +92,6 @@ def _export(path: Path, file: str | None) -> tuple[str, list[str]]:
 def _delete(archive: Archive, paths: list[Path]) -> tuple[str, list[str]]:
     for path in paths:
         archive.delete(path)
-    text = f"Deleted {len(paths)} from this laptop. The other players keep their own copies."
+    games = counted(len(paths), "game")
+    text = f"Deleted {games} from this laptop. The other players keep their own copies."
     return text, list(map(str, paths))

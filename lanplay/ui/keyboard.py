@@ -1,57 +1,124 @@
-"""A terminal's echo and type-ahead, on each system. With no terminal, these do nothing."""
+"""Typed lines for plain mode, with the echo and the type-ahead under our control."""
 
 import contextlib
 import os
 import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING
 
-_ENABLE_ECHO_INPUT = 4
-_STD_INPUT_HANDLE = -10
+import trio
+
+from lanplay.ui.stdin import read_lines
+
+if TYPE_CHECKING:
+    from prompt_toolkit.input import Input
+
+# Ctrl-D, after which a terminal can still be read.
+END_OF_INPUT = "\x04"
+_POLL_S = 0.02
+_MAX_LINE_CHARS = 1000
+
+
+class Joiner:
+    """A Windows console sends an emoji as two key presses, each with half of it."""
+
+    def __init__(self) -> None:
+        self._first = ""
+
+    def whole(self, key: str) -> str:
+        """Empty until there is something printable."""
+        first, self._first = self._first, ""
+        if "\ud800" <= key < "\udc00":
+            self._first = key
+        elif first and "\udc00" <= key <= "\udfff":
+            return (first + key).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        return key if key.isprintable() else ""
+
+
+class LineEditor:
+    """A Windows console keeps the echo that a read began with, so there we edit lines ourselves."""
+
+    def __init__(self, write: Callable[[str], object]) -> None:
+        self.echoes, self.line = True, ""
+        self._write, self._joiner = write, Joiner()
+
+    def poll(self, console: "Input", take: Callable[[str], None]) -> None:
+        for press in console.read_keys():
+            if press.data in ("\r", "\n"):
+                line, self.line = self.line, ""
+                self._echo("\n")
+                take(line)
+            elif press.data in ("\b", "\x7f") and self.line:
+                self.line = self.line[:-1]
+                self._echo("\b \b")
+            elif len(self.line) < _MAX_LINE_CHARS:
+                text = self._joiner.whole(press.data)
+                self.line += text
+                self._echo(text)
+
+    def _echo(self, text: str) -> None:
+        if self.echoes:
+            self._write(text)
 
 
 class Keyboard:
     def __init__(self) -> None:
-        self._is_terminal, self._echoes = os.isatty(0), True
+        self.is_terminal = _is_terminal()
+        self._editor = LineEditor(lambda text: print(text, end="", flush=True))
 
-    def decode(self, line: bytes) -> str:
-        # A Windows console's raw stream is UTF-8 too.
+    async def read(self, take: Callable[[str], None]) -> None:
+        """Returns at the end of a pipe or a file, or when the terminal has hung up."""
+        if sys.platform == "win32" and self.is_terminal:
+            from prompt_toolkit.input import create_input
+
+            console = create_input()
+            while True:
+                self._editor.poll(console, take)
+                await trio.sleep(_POLL_S)
         encoding = getattr(sys.stdin, "encoding", None) or "utf-8"
-        return line.decode(encoding, "replace")
+
+        def decode(line: bytes | None) -> None:
+            if line is not None:
+                take(line.decode(encoding, "replace"))
+
+        while True:
+            await read_lines(decode)
+            if not (self.is_terminal and _is_terminal()):
+                return
+            take(END_OF_INPUT)
+            await trio.sleep(_POLL_S)
 
     def echo(self, on: bool) -> None:
-        if not self._is_terminal or on == self._echoes:
+        if on == self._editor.echoes:
             return
-        self._echoes = on
-        if sys.platform == "win32":
-            import ctypes
-            from ctypes import wintypes
-
-            kernel, mode = ctypes.WinDLL("kernel32"), wintypes.DWORD()
-            kernel.GetStdHandle.restype = wintypes.HANDLE
-            handle = wintypes.HANDLE(kernel.GetStdHandle(_STD_INPUT_HANDLE))
-            if kernel.GetConsoleMode(handle, ctypes.byref(mode)):
-                kernel.SetConsoleMode(
-                    handle, mode.value & ~_ENABLE_ECHO_INPUT | _ENABLE_ECHO_INPUT * on
-                )
-        else:
+        # A half-typed pick must not be shown once the echo is back.
+        self._editor.echoes, self._editor.line = on, ""
+        if sys.platform != "win32" and self.is_terminal:
             import termios
 
             with contextlib.suppress(termios.error):
                 modes = termios.tcgetattr(0)
-                modes[3] = modes[3] & ~termios.ECHO | termios.ECHO * on
-                # Flushing keeps a half-typed pick from being shown once the echo is back.
+                modes[3] = modes[3] | termios.ECHO if on else modes[3] & ~termios.ECHO
                 termios.tcsetattr(0, termios.TCSAFLUSH, modes)
 
     def forget(self) -> None:
         """Drops keys that were typed for whatever came before."""
-        if not self._is_terminal:
-            return
-        if sys.platform == "win32":
-            import msvcrt
-
-            while msvcrt.kbhit():
-                msvcrt.getwch()
-        else:
+        self._editor.line = ""
+        if sys.platform != "win32" and self.is_terminal:
             import termios
 
             with contextlib.suppress(termios.error):
                 termios.tcflush(0, termios.TCIFLUSH)
+
+
+def _is_terminal() -> bool:
+    if sys.platform == "win32":
+        import ctypes
+        import msvcrt
+
+        # There isatty is true of NUL too.
+        with contextlib.suppress(OSError):
+            handle, mode = ctypes.c_void_p(msvcrt.get_osfhandle(0)), ctypes.c_ulong()
+            return bool(ctypes.windll.kernel32.GetConsoleMode(handle, ctypes.byref(mode)))
+        return False
+    return os.isatty(0)

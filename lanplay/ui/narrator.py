@@ -8,6 +8,7 @@ from lanplay.session.view import CARD_ASKS, Ending, LobbyView, PlayView, Questio
 from lanplay.ui import wording
 from lanplay.ui.faces import Frontend
 from lanplay.ui.output import say
+from lanplay.ui.recap import recap
 
 _OFFERS = {"fork": "carry on", "bot": "bot", "end": "end"}
 
@@ -94,7 +95,9 @@ class Narrator(Frontend):
 
     def _prompt(self, play: PlayView) -> Iterator[str]:
         question = play.question
-        yield from self._once("role", wording.ROLES[play.role] * (play.role != "playing"))
+        idle = question is None and (play.role != "playing" or play.asking not in (None, "next"))
+        doing = wording.doing(play, play.standing.focus or "")
+        yield from self._once("doing", doing if idle and not play.trouble else "")
         if question and not question.answered:
             yield from self._once("question", question_line(question, play), about=question.id)
         elif question and question.own and question.kind != "show":
@@ -123,8 +126,9 @@ class Narrator(Frontend):
                 "card", f"\nCard: {wording.describe_card(entry.card)}", about=entry.card
             )
             yield from result_lines(entry)
-            if scores := wording.ranking(play.standing):
-                yield f"Scores: {', '.join(scores)}."
+        if play.log[same:] and any(play.standing.scores.values()):
+            scores = ", ".join(wording.ranking(play.standing))
+            yield from self._once("scores", f"Scores: {scores}." if scores else "")
 
 
 def at_the_table(lobby: LobbyView) -> str:
@@ -171,9 +175,9 @@ def result_lines(result: Result) -> list[str]:
 
 
 def ending_lines(ending: Ending) -> list[str]:
-    return [
-        "",
-        wording.outcome(ending),
-        *wording.recap(ending.play.log),
-        *wording.describe_ending(ending),
-    ]
+    lines = ["", wording.outcome(ending)]
+    if scores := wording.ranking(ending.play.standing):
+        lines.append(f"Final scores: {', '.join(scores)}.")
+    for heading, facts in recap(ending.play.log).items():
+        lines += [f"{heading}:", *(f"  {listed(fact.who)}: {fact.what}" for fact in facts)]
+    return [*lines, *wording.describe_ending(ending), ""]

@@ -8,9 +8,28 @@ import sys
 import unicodedata
 
 _NEAREST = "lanplay-nearest"
-_LOOK_ALIKES = dict(
-    zip("“”‘’–—…·✓●○▸◂─│╭╮╰╯█▀♪◆↑↓←→", "\"\"''--.-+*o><-|++++##~@^v<>", strict=True)
-)
+_LOOK_ALIKES = {
+    char: stand_in
+    for stand_in, chars in {
+        '"': "“”",
+        "'": "‘’",
+        "-": "–—─",
+        ".": "…·",
+        "+": "✓╭╮╰╯┬┤├",
+        "*": "●",
+        "o": "○",
+        "x": "×",
+        "@": "◆",
+        ">": "▸→",
+        "<": "◂←",
+        "^": "↑",
+        "v": "↓",
+        "|": "│",
+        "#": "█▀▄",
+        "~": "♪",
+    }.items()
+    for char in chars
+}
 
 
 def nearest_ascii(char: str) -> str:
@@ -24,11 +43,21 @@ def _replace(error: UnicodeError) -> tuple[str, int]:
     return "".join(map(nearest_ascii, error.object[error.start : error.end])), error.end
 
 
+def in_c_locale() -> bool:
+    """There Python writes UTF-8 all the same, though the terminal may not read it."""
+    own = os.environ.get("LC_CTYPE", "")
+    # Python itself puts one of these in place of C.
+    own = "" if own in ("C.UTF-8", "C.utf8") else own
+    named = os.environ.get("LC_ALL") or own or os.environ.get("LANG")
+    return sys.platform != "win32" and named in ("C", "POSIX")
+
+
 def prepare_output() -> None:
     codecs.register_error(_NEAREST, _replace)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors=_NEAREST)
+            encoding = "ascii" if stream.isatty() and in_c_locale() else stream.encoding
+            stream.reconfigure(encoding=encoding, errors=_NEAREST)
 
 
 def say(text: str) -> bool:

@@ -1,26 +1,26 @@
 """The plain face: lines that only append, for screen readers and simple terminals."""
 
 import contextlib
+import signal
 from collections.abc import AsyncIterator, Callable
 
 import trio
 
 from lanplay.errors import LanplayError
 from lanplay.session.runtime import Post
-from lanplay.session.view import CARD_ASKS, Command, View
+from lanplay.session.view import CARD_ASKS, Command, PlayView, View
 from lanplay.session.wishes import checked_name
 from lanplay.ui.faces import Frontend, Taste
-from lanplay.ui.keyboard import Keyboard
+from lanplay.ui.keyboard import END_OF_INPUT, Keyboard
 from lanplay.ui.narrator import Narrator
 from lanplay.ui.output import say
 from lanplay.ui.plain_commands import interpret
-from lanplay.ui.stdin import read_lines
 from lanplay.ui.wording import LEAVING, waits_for_you_alone
 
-_HEADPHONES = (
-    "Plain mode. Type ? and Enter at any time for help. What you type in a game isn't shown, but "
-    "a screen reader may speak your keys: wear headphones to keep your picks secret."
-)
+_GREETING = "Plain mode. Type ? and Enter at any time for help."
+_HIDDEN = "What you type in a game isn't shown."
+_NOT_HIDDEN = "This terminal may show what you type, so shield your screen."
+_HEADPHONES = "A screen reader may speak your keys: wear headphones to keep your picks secret."
 
 
 class PlainFace(Frontend):
@@ -36,15 +36,20 @@ class PlainFace(Frontend):
 
     @contextlib.asynccontextmanager
     async def opened(self) -> AsyncIterator[None]:
-        def take(line: bytes | None) -> None:
+        def take(line: str) -> None:
             with contextlib.suppress(trio.WouldBlock):
-                self._send.send_nowait(self._keyboard.decode(line or b"").strip())
+                self._send.send_nowait(line.strip())
 
         async def read() -> None:
-            with self._send:
-                await read_lines(take)
+            await self._keyboard.read(take)
+            if self._keyboard.is_terminal:
+                # A hang-up, whose signal may never come. Unlike leaving, it keeps the seat.
+                signal.raise_signal(signal.SIGTERM)
+            else:
+                self._send.close()
 
-        self._write(_HEADPHONES)
+        echo = _HIDDEN if self._keyboard.is_terminal else _NOT_HIDDEN
+        self._write(f"{_GREETING} {echo} {_HEADPHONES}")
         try:
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(read)
@@ -56,6 +61,8 @@ class PlainFace(Frontend):
     async def ask_name(self) -> str:
         self._write("What should the others call you? Type your name, then Enter.")
         async for line in self._lines:
+            if line == END_OF_INPUT:
+                return ""
             try:
                 return checked_name(line, "player")
             except LanplayError as error:
@@ -70,14 +77,20 @@ class PlainFace(Frontend):
 
     def type(self, line: str, post: Post) -> None:
         word = line.lower()
-        if self._leaving:
-            self._leaving = False
-            post(Command("leave")) if word in ("y", "yes") else self._write("You stay.")
-        elif word in ("q", "quit", "leave", "exit"):
-            self._ask_to_leave() if self._view.play else post(Command("leave"))
+        was_leaving, self._leaving = self._leaving, False
+        quits = word in ("q", "quit", "leave", "exit", END_OF_INPUT)
+        if was_leaving and not (quits or word in ("y", "yes")):
+            self._write("You stay.")
+        elif was_leaving or (quits and not self._view.play):
+            post(Command("leave"))
+        elif quits:
+            self._ask_to_leave()
         else:
             for reply in interpret(line, self._view):
-                self._write(reply) if isinstance(reply, str) else post(reply)
+                if isinstance(reply, str):
+                    self._write(reply)
+                else:
+                    post(reply)
 
     def interrupt(self) -> bool:
         if self._post is None:
@@ -91,12 +104,7 @@ class PlainFace(Frontend):
     def show(self, view: View) -> None:
         old, self._view = self._view.play, view
         self._keyboard.echo(view.play is None)
-        question = view.play and view.play.question
-        if (
-            question
-            and question.kind in CARD_ASKS
-            and not (old and old.question and old.question.id == question.id)
-        ):
+        if _card_ask(view.play) not in (None, _card_ask(old)):
             self._keyboard.forget()
         self._narrator.show(view)
         if self._taste.bell and waits_for_you_alone(view.play) and not waits_for_you_alone(old):
@@ -108,3 +116,8 @@ class PlainFace(Frontend):
     def _ask_to_leave(self) -> None:
         self._leaving = True
         self._write(f"Leave the table? {LEAVING} Type y or n.")
+
+
+def _card_ask(play: PlayView | None) -> int | None:
+    question = play.question if play else None
+    return question.id if question and question.kind in CARD_ASKS else None

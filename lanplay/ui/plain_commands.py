@@ -92,9 +92,8 @@ def _in_game(word: str, rest: str, play: PlayView) -> Iterator[Reply]:
         card = [f"Card: {wording.describe_card(play.card)}"] if play.card else []
         yield ". ".join([*play.standing.status, *wording.ranking(play.standing)]) + "."
         yield from (*card, narrator.waiting_line(play))
-        yield from (
-            [narrator.question_line(question, play)] if question and not question.answered else []
-        )
+        if question and not question.answered:
+            yield narrator.question_line(question, play)
     elif word in ("swap", "end", "back"):
         yield Command(word)
     elif word in ("carry", "fork"):
@@ -111,15 +110,16 @@ def _in_game(word: str, rest: str, play: PlayView) -> Iterator[Reply]:
         yield from (Command("point", options[0].value), "Pointed. Now seal your own pick.")
     elif question.options == YES_NO and word in ("y", "yes", "1", "n", "no", "2"):
         yield Command("answer", word in ("y", "yes", "1"), question.id)
-    elif question.kind in ("next", "show") and not word:
+    elif question.kind in ("next", "show") and not (word or question.answered):
         yield Command("answer", True, question.id)
-    elif question.kind in CARD_ASKS and len(
-        picks := _numbered(word + rest, question.options)
-    ) == len(question.texts):
-        values = [option.value for option in picks]
-        yield Command("answer", values[0] if len(values) == 1 else values, question.id)
     else:
-        yield narrator.question_line(question, play)
+        values = [option.value for option in _numbered(word + rest, question.options)]
+        if question.kind in CARD_ASKS and len(values) == len(question.texts):
+            yield Command("answer", values[0] if len(values) == 1 else values, question.id)
+        elif question.answered:
+            yield narrator.waiting_line(play)
+        else:
+            yield narrator.question_line(question, play)
 
 
 def _numbered(typed: str, options: tuple[Option, ...]) -> list[Option]:

@@ -1,8 +1,6 @@
 """Sentences about a game that more than one face, the audit or the export has to say."""
 
-from collections import Counter
 from collections.abc import Sequence
-from itertools import combinations
 
 from lanplay.cards import TRAIT_COLOURS, Card
 from lanplay.games.base import Entry, Game, Option, Result, Settings, Standing, counted, listed
@@ -19,8 +17,13 @@ FORKING = (
     "This splits the game: those here go on by themselves, with the score so far and a new card. "
     "It takes the word of all who are here, and the transcript will call it a fork."
 )
+_FOCUS_DOES = {
+    "persuade": "decides whether to talk the others round.",
+    "second-card": "decides on a second card.",
+    "concede": "makes a case. Those who differed decide in secret.",
+}
 ROLES = {
-    "playing": "Watch this one: you are in from the next card.",
+    "playing": "Watch this one: you aren't in it.",
     "skipped": "The table skipped you.",
     "joining": "Taking your seat…",
     "watching": "You are watching.",
@@ -40,12 +43,12 @@ def title(game: Game, settings: Settings) -> str:
 
 def describe_card(card: Card) -> str:
     if card.kind == "trait":
-        return f"{card.text} ({card.colour}): {card.detail}"
+        return f"{card.text} ({card.colour})" + (f": {card.detail}" if card.detail else "")
     if card.kind == "picture":
         return f"{card.text}. Picture: {card.detail}"
-    return {"quote": f"“{card.text}”", "song": f"The song “{card.text}”"}.get(
-        card.detail, card.text
-    )
+    if card.detail in ("quote", "song"):
+        return f"“{card.text}”" if card.detail == "quote" else f"The song “{card.text}”"
+    return f"{card.text} ({card.detail})" if card.detail else card.text
 
 
 def describe_option(option: Option) -> str:
@@ -71,60 +74,17 @@ def describe_picks(result: Result) -> list[str]:
 def describe_ending(ending: Ending) -> list[str]:
     caught = [f"{name}'s laptop {offence}." for name, offence in ending.cheats.items()]
     verdict = {
-        "fair": "fair. Nobody could peek, and every signature holds.",
+        "fair": "fair. Nobody could peek, and no pick was tampered with.",
         "unfinished": "sound as far as it goes, but unfinished.",
         "cheated": f"cheated. {' '.join(caught)}",
     }.get(ending.verdict, ending.verdict)
     return [
-        f"Audit: {verdict}" + " The game was forked on the way." * ending.forked,
+        f"Audit: {verdict}" + " The table split on the way: this is a fork." * ending.forked,
         f"Fingerprint, the same on every laptop: {ending.fingerprint}"
         if ending.finished
         else f"Fingerprint: {ending.fingerprint}",
         f"Transcript: {ending.transcript or 'not saved'}",
     ]
-
-
-def recap(log: Sequence[Entry]) -> list[str]:
-    """Who was picked for what, who thinks alike, and where self-image and the panel differed."""
-    results = [entry for entry in log if isinstance(entry, Result)]
-    about_people = [r for r in results if type(r.options[0].value) is str]
-    about_traits = [r for r in results if type(r.options[0].value) is int]
-    return [*_alike(results), *_picked_for(about_people), *_surprises(about_traits)]
-
-
-def _picked_for(results: Sequence[Result]) -> list[str]:
-    cards: dict[str, list[str]] = {}
-    for result in results:
-        if result.scored:
-            votes = Counter(pick[0].label for pick in result.picks.values() if pick)
-            cards.setdefault(votes.most_common(1)[0][0], []).append(result.card.text)
-    ranked = sorted(cards.items(), key=lambda item: -len(item[1]))
-    return [f"{name} is: {' / '.join(texts)}" for name, texts in ranked]
-
-
-def _alike(results: Sequence[Result]) -> list[str]:
-    agreed: Counter[tuple[str, str]] = Counter()
-    for result in results:
-        picks = [(name, pick) for name, pick in result.picks.items() if pick and len(pick) == 1]
-        agreed.update((a, b) for (a, x), (b, y) in combinations(picks, 2) if x == y)
-    return [
-        f"{listed(pair)} think alike: the same pick on {counted(times, 'card')} of {len(results)}."
-        for pair, times in agreed.most_common(1)
-    ]
-
-
-def _surprises(results: Sequence[Result]) -> list[str]:
-    gaps = []
-    for result in results:
-        shown = {name: pick for name, pick in result.picks.items() if pick}
-        for name in [result.focus] if result.focus else shown:
-            others = [pick[-1].number for other, pick in shown.items() if other != name]
-            if name in shown and others:
-                own, seen = shown[name][0].number, sum(others) / len(others)
-                who = "the panel" if result.focus else "the other"
-                line = f"{name} on “{result.card.text}”: said {own}, and {who} said {seen:.2g}."
-                gaps.append((abs(own - seen), line))
-    return [line for gap, line in sorted(gaps, key=lambda item: -item[0])[:3] if gap]
 
 
 def outcome(ending: Ending) -> str:
@@ -134,6 +94,27 @@ def outcome(ending: Ending) -> str:
 def ranking(standing: Standing) -> list[str]:
     ranked = sorted(standing.scores.items(), key=lambda item: -item[1])
     return [] if standing.won is not None else [f"{name} {score}" for name, score in ranked]
+
+
+def doing(play: PlayView, focus: str) -> str:
+    """For someone who is asked nothing just now. `focus` is the focus player's name, as shown."""
+    if play.role != "playing":
+        return ROLES[play.role]
+    you = next((person for person in play.people if person.you), None)
+    if play.asking == "concede" and you and you.name == play.standing.focus:
+        return "Make your case! Those who differed decide in secret."
+    if play.asking in _FOCUS_DOES:
+        return f"{focus} {_FOCUS_DOES[play.asking]}"
+    if play.asking in (None, "next"):
+        return "Shuffling…"
+    if (
+        play.asking == "rate"
+        and play.standing.scores
+        and you
+        and you.name not in play.standing.scores
+    ):
+        return "Watch for now: you are dealt in if another lap starts."
+    return ROLES["playing"]
 
 
 def own_pick(question: Question) -> str:

@@ -6,12 +6,16 @@ from itertools import groupby
 from lanplay.cards import TRAIT_COLOURS, Card
 from lanplay.decks.pictures import pixels
 from lanplay.ui.screen.cells import Line, Span, boxed, centred, middled, wrap
+from lanplay.ui.screen.lettering import banner
 from lanplay.ui.screen.page import Room
 from lanplay.ui.screen.palette import among_sixteen
 
+THUMBNAIL = 24
+_SORTS = {"quote": "Who would say it?", "song": "♪ A song title ♪"}
+
 
 def card_columns(room: Room) -> int:
-    return 48 if room.columns >= 96 and room.rows >= 26 else 32
+    return 48 if room.columns >= 96 and room.rows >= 25 else 32
 
 
 def card_pane(card: Card | None, room: Room, rows: int) -> list[Line]:
@@ -24,22 +28,36 @@ def card_pane(card: Card | None, room: Room, rows: int) -> list[Line]:
     if picture:
         caption = wrap(card.text, cells, "bold", most=rows - len(picture))
         return [*map(list, picture), *(centred(line, cells) for line in caption)]
+    parts = [part for part in _parts(card, inner) if part]
+    if card.kind == "trait" and cells > 32:
+        parts[1][:0] = banner([card.text], card.colour, room, inner)
+    lines = [line for part in parts for line in ([], *part)][1:]
+    if len(lines) > rows - 2:
+        lines = [line for part in parts for line in part]
+    if len(lines) > rows - 2:
+        lines[rows - 3 :] = [[Span("… press ? for the rest", "dim")]]
+    lines = middled([centred(line, inner) for line in lines], rows - 2)
+    return boxed(lines, cells, card.colour or "dim")
+
+
+def thumbnail(card: Card, room: Room) -> list[Line]:
+    """Empty unless it is a picture that can be shown."""
+    if card.kind != "picture":
+        return []
+    return list(_picture(card.id, THUMBNAIL, room.colours, room.unicode))
+
+
+def _parts(card: Card, cells: int) -> list[list[Line]]:
     if card.kind == "trait":
-        name = wrap(card.text, inner, "bold", most=(rows - 2) // 2)
-        side = wrap(f"● {card.colour}: {TRAIT_COLOURS[card.colour]}", inner, card.colour, most=1)
-        detail = wrap(card.detail, inner, most=rows - 4 - len(name))
-        gap: list[Line] = [[]] if len(name + detail) + 5 <= rows else []
-        lines, style = [*name, *gap, *detail, [], *side], card.colour
-    else:
-        quoted = card.detail in ("quote", "song")
-        text = wrap(f"“{card.text}”" if quoted else card.text, inner, "bold", most=rows - 2)
-        sort = {"quote": "Who would say it?", "song": "♪ A song title ♪"}.get(card.detail)
-        detail = wrap(sort or card.detail, inner, "dim" * quoted, most=rows - 3 - len(text))
-        lines, style = [*text, [], *detail] if detail else text, "dim"
-    return boxed(middled([centred(line, inner) for line in lines], rows - 2), cells, style)
+        side = f"{card.colour}: {TRAIT_COLOURS[card.colour]}"
+        name = wrap(card.text, cells, "bold")
+        return [wrap(side, cells, card.colour), name, wrap(card.detail, cells)]
+    if sort := _SORTS.get(card.detail):
+        return [wrap(f"“{card.text}”", cells, "bold"), wrap(sort, cells, "dim")]
+    return [wrap(card.text, cells, "bold"), wrap(card.detail, cells)]
 
 
-@lru_cache(4)
+@lru_cache(8)
 def _picture(card_id: str, size: int, colours: int, unicode: bool) -> tuple[Line, ...]:
     """Empty where it can't be shown, and the description has to do."""
     grid = pixels(card_id, size) if colours else None

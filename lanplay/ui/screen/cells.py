@@ -16,7 +16,8 @@ _EMOJI_TAIL = re.compile(
     "[\ufe00-\ufe0f\u20e3\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]"
     "|\u200d[\u2190-\u2bff\U0001f000-\U0001faff]"
 )
-_FLAG_LETTERS = {0x1F1E6 + n: ord("A") + n for n in range(26)}
+# A flag becomes its country's letters. prompt_toolkit would underline a no-break space.
+_STAND_INS = {0x1F1E6 + n: ord("A") + n for n in range(26)} | {0xA0: ord(" ")}
 
 
 class Span(NamedTuple):
@@ -31,11 +32,15 @@ Line = list[Span]
 def steady(text: str) -> str:
     if text.isascii() and text.isprintable():
         return text
-    return _EMOJI_TAIL.sub("", harmless(text)).translate(_FLAG_LETTERS)
+    return _EMOJI_TAIL.sub("", harmless(text)).translate(_STAND_INS)
 
 
 def width(line: Iterable[Span]) -> int:
     return sum(get_cwidth(steady(span.text)) for span in line)
+
+
+def widest(texts: Iterable[str]) -> int:
+    return max((get_cwidth(steady(text)) for text in texts), default=0)
 
 
 def _cut(text: str, cells: int) -> str:
@@ -104,6 +109,15 @@ def boxed(lines: Sequence[Line], cells: int, style: str = "dim") -> list[Line]:
     ]
 
 
+def spaced(lines: Sequence[Line]) -> list[Line]:
+    return [row for line in lines for row in ([], line)][1:]
+
+
+def ruled(heading: str, cells: int) -> Line:
+    rule = "─" * (cells - widest([heading]) - 1)
+    return [Span(heading + " ", "bold"), Span(rule, "dim")]
+
+
 def middled(lines: Sequence[Line], rows: int) -> list[Line]:
     spare = max(rows - len(lines), 0)
     return [*([] for _ in range(spare // 2)), *lines, *([] for _ in range(spare - spare // 2))]
@@ -111,10 +125,13 @@ def middled(lines: Sequence[Line], rows: int) -> list[Line]:
 
 def names_within(names: Sequence[str], cells: int) -> str:
     """As many as fit, then how many more."""
-    for longest in (32, 12):
-        for shown in range(len(names), 0, -1) if longest == 12 else [len(names)]:
-            more = f" and {len(names) - shown} more" if shown < len(names) else ""
-            text = ", ".join(clip(name, longest) for name in names[:shown]) + more
-            if get_cwidth(text) <= cells:
-                return text
-    return f"{len(names)} players"
+    for longest in (36, 12):
+        text = ", ".join(clip(name, longest) for name in names)
+        if get_cwidth(text) <= cells:
+            return text
+    for shown in range(len(names) - 1, 0, -1):
+        text = ", ".join(clip(name, 12) for name in names[:shown])
+        text += f" and {len(names) - shown} more"
+        if get_cwidth(text) <= cells:
+            return text
+    return clip(names[0], cells) if len(names) == 1 else f"{len(names)} players"

@@ -8,8 +8,9 @@ from lanplay.games.base import Result
 from lanplay.session.view import PlayView, View
 from lanplay.session.wishes import checked_name
 from lanplay.ui.screen import menus
-from lanplay.ui.screen.cells import Line, Span, centred, clip, fit, middled, width, wrap
+from lanplay.ui.screen.cells import Action, Line, Span, centred, clip, fit, middled, width, wrap
 from lanplay.ui.screen.ending_page import ending_page
+from lanplay.ui.screen.lettering import banner
 from lanplay.ui.screen.lobby_page import lobby_page
 from lanplay.ui.screen.page import Key, Page, Room, Ui
 from lanplay.ui.screen.play_page import play_page
@@ -17,13 +18,15 @@ from lanplay.ui.screen.widgets import ask
 from lanplay.ui.wording import waits_for_you_alone
 
 SMALLEST = 80, 24
-LARGEST = 112, 36
+LARGEST = 124, 36
 COUNT_STEP_S = 0.45
 COUNT_FROM = 3
 # Nobody reads a card this fast, so such a key was meant for the screen before.
 TOO_SOON_S = 0.3
+# A reveal that the table leaves sooner than this stays up until the player goes on.
+READING_S = 8.0
 _FRAME_ROWS = 6
-_KEY_NAMES = {"enter": "Enter", "escape": "Esc"}
+_KEY_NAMES = {"enter": "Enter", "escape": "Esc", "left": "←", "right": "→"}
 _WELCOME = "Welcome! What should the others call you? You are asked only once."
 
 
@@ -36,7 +39,9 @@ class Controller:
         self._room = Room(SMALLEST[0] - 2, SMALLEST[1] - _FRAME_ROWS)
         # The screen before a reveal, which stays up during the countdown.
         self._before: PlayView | None = None
-        self._count_ends_s = self._asked_s = -TOO_SOON_S
+        self._held: PlayView | None = None
+        self._count_ends_s = self._asked_s = -READING_S
+        self._too_small = False
         self._notice = 0
 
     def show(self, view: View) -> None:
@@ -44,14 +49,19 @@ class Controller:
         ui.view = view
         before, play = old.play, view.ending.play if view.ending else view.play
         if before and play and before.id == play.id:
+            self._hold(before, play)
             self._count_down(before, play)
+        else:
+            self._held = None
         if _question(old) != _question(view):
-            self._asked_s, ui.half, ui.pointing, ui.message_until_s = ui.now_s, None, False, 0.0
-        if view.ending is not old.ending:
-            ui.ending_page = (
-                0 if view.ending and view.ending.finished and play and play.result else 1
-            )
-        if (old.play is None) != (view.play is None):
+            self._asked_s, ui.message_until_s = ui.now_s, 0.0
+            ui.start_over()
+        if view.ending and view.ending is not old.ending:
+            # A game that ends on a vote has had its last reveal already.
+            unseen = view.ending.play.result and not (before and before.asking == "overtime")
+            ui.ending_stage = "reveal" if view.ending.finished and unseen else "recap"
+            ui.overlay, ui.cursor, self._held = None, 0, None
+        elif view.ending is None and (old.ending or (old.play is None) != (view.play is None)):
             ui.overlay = None
         if news := [notice.text for notice in view.notices if notice.serial > self._notice]:
             ui.flash(" ".join(news), 15.0)
@@ -60,16 +70,19 @@ class Controller:
             self._ring()
 
     def key(self, name: str) -> None:
-        ui, page = self.ui, self._page()
+        page = self._page()
         if name == "c-c":
             self._interrupt()
         elif page.typed and (len(name) == 1 or name == "backspace"):
             page.typed("\b" if name == "backspace" else name)
-        elif not (ui.overlay is None and self._is_too_soon()):
-            ui.message_until_s = 0.0
-            pressed = next((key for key in page.keys if key.name == name.lower()), None)
-            if pressed is not None:
-                pressed.action()
+        elif pressed := next((key for key in page.keys if key.name == name.lower()), None):
+            self.do(pressed.action)
+
+    def do(self, action: Action) -> None:
+        """For a key or a click."""
+        if not self._too_small and (self.ui.overlay or not self._is_too_soon()):
+            self.ui.message_until_s = 0.0
+            action()
 
     def paste(self, text: str) -> None:
         if typed := self._page().typed:
@@ -84,7 +97,9 @@ class Controller:
 
     def draw(self, terminal: Room) -> list[Line]:
         columns, rows = terminal.columns, terminal.rows
-        if columns < SMALLEST[0] or rows < SMALLEST[1]:
+        # On Windows, prompt_toolkit keeps the last column to itself.
+        self._too_small = columns < SMALLEST[0] - 1 or rows < SMALLEST[1]
+        if self._too_small:
             text = (
                 f"This window is too small: {columns} by {rows}. Make it at least "
                 f"{SMALLEST[0]} by {SMALLEST[1]}, or start lanplay --plain. The game goes on."
@@ -102,16 +117,17 @@ class Controller:
 
     def _page(self) -> Page:
         ui, room, view = self.ui, self._room, self.ui.view
-        if (take := self.take_name) is not None:
-            leave = Key("escape", lambda: take(""), "leave")
-            return ask(
-                ui, room, "lanplay", _WELCOME, lambda n: take(checked_name(n, "player")), leave
-            )
+        if self.take_name is not None:
+            return _welcome(ui, room, self.take_name)
         if ui.overlay is not None:
             return ui.overlay(ui, room)
         if self._before is not None and (count := self._counting()):
             return play_page(ui, room, self._before, count)
-        if view.ending and ui.ending_page < 2:
+        if self._held is not None:
+            prompt = [Span("The next card is out. ", "bold"), Span("Press Enter to see it.")]
+            keys = [Key("enter", self._let_go, "next card"), *menus.usual_keys(ui)]
+            return replace(play_page(ui, room, self._held), prompt=prompt, waiting=[], keys=keys)
+        if view.ending and ui.ending_stage != "lobby":
             return ending_page(ui, room, view.ending)
         if view.play:
             return play_page(ui, room, view.play)
@@ -123,27 +139,41 @@ class Controller:
         ui, view = self.ui, self.ui.view
         if ui.now_s < ui.message_until_s:
             return wrap(ui.message, cells, "bold orange", most=4)
-        play = view.ending.play if view.ending and ui.ending_page == 0 else view.play
-        if play is None or ui.overlay or self._counting() or (view.ending and ui.ending_page):
+        play = view.play
+        if view.ending:
+            play = view.ending.play if ui.ending_stage == "reveal" else None
+        if play is None or ui.overlay or self._counting():
             return [[]]
-        if play.admit:
+        if play.admit and not self._held:
             yes, no = (ui.send("answer", value, play.admit.id) for value in (True, False))
             question = Span(clip(play.admit.texts[0], cells - 22) + "  ", "bold blue")
             return [[question, *_footer([Key("a", yes, "admit"), Key("d", no, "decline")], cells)]]
         text = " ".join(play.notes[-2:])
         if width([Span(text)]) > cells:
             text = play.notes[-1]
-        return wrap(text, cells, "blue", most=2 if play.result else 1) or [[]]
+        return wrap(text, cells, "bold blue", most=2) or [[]]
+
+    def _hold(self, before: PlayView, play: PlayView) -> None:
+        """A second card is dealt with no "next", and a bot takes one in a moment."""
+        if play.result or play.trouble or play.role != "playing":
+            self._held = None
+        elif before.asking == "second-card" and before.question is None and before.result:
+            unread = self.ui.now_s < self._count_ends_s + READING_S
+            self._held = before if unread else None
+
+    def _let_go(self) -> None:
+        self._held, self._asked_s = None, self.ui.now_s
 
     def _count_down(self, before: PlayView, play: PlayView) -> None:
         def shown(view: PlayView) -> Result | None:
             return view.early or view.result
 
         if shown(play) is None:
-            self._count_ends_s = 0.0
-        elif shown(play) != shown(before) and self.ui.taste.motion:
+            if self._held is None:
+                self._count_ends_s = -READING_S
+        elif shown(play) != shown(before):
             self._before = before
-            self._count_ends_s = self.ui.now_s + COUNT_FROM * COUNT_STEP_S
+            self._count_ends_s = self.ui.now_s + COUNT_FROM * COUNT_STEP_S * self.ui.taste.motion
 
     def _counting(self) -> int:
         return min(max(ceil((self._count_ends_s - self.ui.now_s) / COUNT_STEP_S), 0), COUNT_FROM)
@@ -161,18 +191,24 @@ class Controller:
             ui.opens(menus.confirm_leave)()
 
 
+def _welcome(ui: Ui, room: Room, take: Callable[[str], None]) -> Page:
+    leave = Key("escape", lambda: take(""), "leave")
+    page = ask(ui, room, "lanplay", _WELCOME, lambda n: take(checked_name(n, "player")), leave)
+    logo = banner(["lanplay"], "orange", room, room.columns)
+    motto = [Span("Party games for the laptops in this room.", "dim")]
+    return replace(page, body=[[], *logo, motto, [], [], *page.body])
+
+
 def _question(view: View) -> int | None:
     return view.play.question.id if view.play and view.play.question else None
 
 
 def _footer(keys: Sequence[Key], cells: int) -> Line:
     shown = [(key, _KEY_NAMES.get(key.name, key.name)) for key in keys if key.label]
-    needed = sum(len(name) + len(key.label) + 4 for key, name in shown)
-    gap = " " * (3 if needed <= cells else 2 if needed - len(shown) <= cells + 2 else 1)
-    # A click on yes or no would show the neighbour a secret answer.
-    secret = {"y", "n"} if any(key.name == "1" for key in keys) else set()
+    spare = cells - sum(len(name) + 1 + len(key.label) for key, name in shown)
+    gap = " " * max(min(spare // max(len(shown) - 1, 1), 3), 1)
     line = []
     for key, name in shown:
-        click = None if key.name in secret else key.action
+        click = None if key.secret else key.action
         line += [Span(name, "bold orange", click), Span(f" {key.label}", "", click), Span(gap)]
     return line[:-1]

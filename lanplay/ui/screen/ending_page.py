@@ -1,37 +1,181 @@
-"""After the last card: its reveal once more, then the result, the recap and the audit."""
+"""After the last card: its reveal, then the result, the recap and the audit."""
 
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
-from lanplay.session.view import Ending
-from lanplay.ui.screen.cells import Line, Span, clip, wrap
+from lanplay.games.base import Standing
+from lanplay.session.view import Ending, PlayView
+from lanplay.ui.recap import Fact, recap, results_in
+from lanplay.ui.screen import menus
+from lanplay.ui.screen.card_pane import THUMBNAIL, thumbnail
+from lanplay.ui.screen.cells import (
+    Line,
+    Span,
+    beside,
+    centred,
+    clip,
+    fit,
+    padded,
+    ruled,
+    widest,
+    width,
+    wrap,
+)
+from lanplay.ui.screen.lettering import banner
 from lanplay.ui.screen.page import Key, Page, Room, Ui
+from lanplay.ui.screen.play_body import play_body
 from lanplay.ui.screen.play_page import play_page
+from lanplay.ui.screen.reveal import favourite, track
 from lanplay.ui.screen.widgets import scrolled
-from lanplay.ui.wording import describe_ending, outcome, ranking, recap, title
+from lanplay.ui.wording import describe_ending, outcome, title
+
+_OUTCOME_CELLS = 31
 
 
 def ending_page(ui: Ui, room: Room, ending: Ending) -> Page:
-    def turn() -> None:
-        ui.ending_page, ui.cursor = ui.ending_page + 1, 0
+    play = ending.play
+    if ui.ending_stage == "reveal":
 
-    play, cells = ending.play, room.columns
-    if ui.ending_page == 0:
+        def go_on() -> None:
+            ui.ending_stage, ui.cursor = "recap", 0
+
         prompt = [Span("That was the last card. ", "bold"), Span("Talk it over, then press Enter.")]
-        keys = [Key("enter", turn, "see how it ended"), Key("q", turn)]
+        keys = [Key("enter", go_on, "see how it ended"), *menus.usual_keys(ui)]
         return replace(play_page(ui, room, play), prompt=prompt, waiting=[], keys=keys)
-    colour = (
-        {True: "green", False: "red", None: "orange"}[play.standing.won] if ending.finished else ""
-    )
-    lines: list[Line] = wrap(outcome(ending), cells, f"bold {colour}")
-    lines += wrap("  ·  ".join(clip(place, 24) for place in ranking(play.standing)), cells)
-    verdict, *records = describe_ending(ending)
-    audit = wrap(verdict, cells, "green" if ending.verdict == "fair" else "orange")
-    audit += [line for text in records for line in wrap(text, cells, "dim")]
-    story = [line for text in recap(play.log) for line in wrap(text, cells, most=2)]
-    room_left = max(room.rows - len(lines) - len(audit) - 2, 4)
-    # The audit's lines stay in sight, and the recap scrolls between.
-    story, keys = scrolled(ui, replace(room, rows=room_left), story)
-    keys += [Key("enter", turn, "play again"), Key("q", ui.send("leave"), "leave")]
-    prompt = [Span("Another round? ", "bold"), Span("The table stays together, with fresh cards.")]
-    body = [*lines, [], *story, [], *audit]
+    audit = _audit(ending, room.columns)
+    # The audit's lines stay in sight, and the story scrolls above them.
+    rows = room.rows - len(audit)
+    story, keys = scrolled(ui, replace(room, rows=rows), _story(ending, room, rows))
+    keys.insert(0, Key("enter", partial(setattr, ui, "ending_stage", "lobby"), "play again"))
+    if results_in(play.log):
+        keys.append(Key("c", ui.opens(_album), "see the cards again"))
+    prompt = [Span("Another round? ", "bold")]
+    if ending.finished:
+        prompt.append(Span("The table stays together, with fresh cards."))
+    body = [*story, *[[]] * (rows - len(story)), *audit]
+    keys += menus.usual_keys(ui)
     return Page(title(play.game, play.settings), "Game over", body, prompt, keys=keys)
+
+
+def _album(ui: Ui, room: Room) -> Page:
+    """Every reveal of the game once more."""
+    if ui.view.ending is None:
+        return Page("lanplay", "", [], [], keys=[Key("escape", ui.opens(None), "back")])
+    play = ui.view.ending.play
+    results = results_in(play.log)
+    ui.cursor %= len(results)
+    # The final scores would be wrong beside an early card.
+    then = replace(
+        play,
+        result=results[ui.cursor],
+        log=tuple(results[: ui.cursor + 1]),
+        standing=replace(play.standing, scores={}, coins={}),
+        early=None,
+        trouble=None,
+    )
+    keys = [
+        Key("left", partial(setattr, ui, "cursor", ui.cursor - 1), "earlier"),
+        Key("right", partial(setattr, ui, "cursor", ui.cursor + 1), "later"),
+        Key("escape", ui.opens(None), "back"),
+    ]
+    place = f"Card {ui.cursor + 1} of {len(results)}"
+    prompt = [Span("Remember this one?", "bold")]
+    return Page(title(play.game, play.settings), place, play_body(then, room), prompt, keys=keys)
+
+
+def _story(ending: Ending, room: Room, rows: int) -> list[Line]:
+    play, cells = ending.play, room.columns
+    blocks: list[list[Line]] = []
+    if play.standing.won is None and play.standing.scores:
+        blocks.append([ruled("Scores", cells), *_scores(play.standing, cells)])
+    sections = recap(play.log)
+    names = [fact.who for facts in sections.values() for fact in facts]
+    column = min(widest(" and ".join(who) for who in names), cells // 3)
+    for heading, facts in sections.items():
+        told = [line for fact in facts for line in _fact(fact, play, column, cells)]
+        blocks.append([ruled(heading, cells), *told])
+    top = _top(ending, room)
+    lines = top + [line for block in blocks for line in (*block, [])]
+    gallery = _gallery(play, room)
+    if len(lines) + len(gallery) <= rows:
+        return lines + gallery
+    tight = top + [line for block in blocks for line in block]
+    return tight if len(tight) <= rows < len(lines) - 1 else lines
+
+
+def _gallery(play: PlayView, room: Room) -> list[Line]:
+    """Pictures that won a point, each over the name of the player whom it suits."""
+    lines: list[Line] = []
+    cells = 0
+    for result in results_in(play.log):
+        if result.scored and cells + THUMBNAIL <= room.columns:
+            picture = thumbnail(result.card, room)
+            if picture:
+                picture.append(centred([Span(favourite(result).label, "bold")], THUMBNAIL))
+                lines = beside(lines, cells, [fit(line, THUMBNAIL) for line in picture], gap=0)
+                cells += THUMBNAIL + 2
+    return lines
+
+
+def _top(ending: Ending, room: Room) -> list[Line]:
+    words, colour = _cheer(ending)
+    letters = banner(words, colour, room, room.columns - _OUTCOME_CELLS - 3)
+    indent = width(letters[0]) if letters else 0
+    cells = room.columns - indent - 3
+    said = wrap(outcome(ending), cells, "bold", most=4)
+    if ending.play.standing.won is not None:
+        said.append(track(ending.play, cells))
+    if not letters:
+        return [*said, []]
+    lines = beside(letters, indent, said)
+    # Small letters end in half a row of space, which is gap enough.
+    return lines if len(lines) == 3 else [*lines, []]
+
+
+def _cheer(ending: Ending) -> tuple[list[str], str]:
+    standing = ending.play.standing
+    if not ending.finished:
+        return [], ""
+    if ending.play.settings["variant"] == "we-are-one":
+        return [f"Run of {standing.scores['table']}"], "green" if standing.won else "orange"
+    if standing.won is not None:
+        return (["You win!"], "green") if standing.won else (["Next time"], "orange")
+    best = max(standing.scores.values(), default=0)
+    winners = [name for name, score in standing.scores.items() if score == best]
+    if len(winners) == 1:
+        return [f"{winners[0]} wins!", f"{winners[0]}!", "Bravo!"], "green"
+    return ["A tie!" if winners else "The end"], "orange"
+
+
+def _scores(standing: Standing, cells: int) -> list[Line]:
+    ranked = sorted(standing.scores.items(), key=lambda item: -item[1])
+    half = (cells - 3) // 2
+    column = min(widest(standing.scores), half - 16)
+    lines = []
+    for name, score in ranked:
+        place = 1 + sum(other > score for _, other in ranked)
+        label = Span(f"{padded(name, column)} {score:>3} ", "bold" if place == 1 else "")
+        coins = standing.coins.get(name, ())[: half - column - 9]
+        lines.append([Span(f"{place:>2}. ", "dim"), label, *(Span("●", c) for c in coins)])
+    split = (len(lines) + 1) // 2
+    return beside(lines[:split], half, lines[split:])
+
+
+def _fact(fact: Fact, play: PlayView, column: int, cells: int) -> list[Line]:
+    who = " and ".join(fact.who)
+    if widest([who]) > column and len(fact.who) == 2:
+        who = " and ".join(clip(name, (column - 5) // 2) for name in fact.who)
+    colour = play.standing.colours.get(who, "")
+    what = wrap(fact.what, cells - column - 2, most=3)
+    return beside([[Span(who, f"bold {colour}")]], column, what, gap=2)
+
+
+def _audit(ending: Ending, cells: int) -> list[Line]:
+    verdict, fingerprint, transcript = describe_ending(ending)
+    if ending.transcript and widest([transcript]) > cells:
+        # The whole path is printed on leaving.
+        transcript = f"Transcript: in {Path(ending.transcript).parent}"
+    style = {"fair": "green", "unfinished": "orange"}.get(ending.verdict, "bold red")
+    lines = wrap(verdict, cells, style, most=4)
+    return lines + wrap(fingerprint, cells, "dim") + wrap(transcript, cells, "dim", most=3)

@@ -9,7 +9,19 @@ from lanplay.games.base import Dial, counted
 from lanplay.net.advice import alone_advice
 from lanplay.session.view import LobbyView, Person
 from lanplay.ui.screen import lobby_menus, menus
-from lanplay.ui.screen.cells import Action, Line, Span, beside, clip, names_within, padded, wrap
+from lanplay.ui.screen.cells import (
+    Action,
+    Line,
+    Span,
+    beside,
+    clip,
+    names_within,
+    padded,
+    ruled,
+    width,
+    wrap,
+)
+from lanplay.ui.screen.lettering import banner
 from lanplay.ui.screen.page import Key, Page, Room, Ui
 from lanplay.ui.wording import KEEPS_A_RECORD, deck_summary, other_tables, trait_choice
 
@@ -29,11 +41,16 @@ def lobby_page(ui: Ui, room: Room, lobby: LobbyView) -> Page:
     rows = list(_rows(ui, lobby))
     ui.dial %= len(rows)
     cells = room.columns - _SETTINGS_COLUMNS - 3
-    height = max(_PEOPLE_ROWS, room.rows - 12)
-    people = [[Span(f"At this table: {len(lobby.people)}", "bold")], *_people(lobby, cells, height)]
-    settings = [[Span("  The game", "bold")], *(_setting(ui, n, row) for n, row in enumerate(rows))]
-    body = beside(people + [[]] * (_PEOPLE_ROWS + 1 - len(people)), cells, settings)
-    body += [[], *_lower_half(ui, lobby, room)]
+    logo = banner([lobby.game.title], "orange", room, room.columns) if room.rows >= 24 else []
+    logo += [[]] if logo else []
+    height = max(_PEOPLE_ROWS, min(len(lobby.people), room.rows - len(logo) - 12))
+    people = [ruled(f"At this table: {len(lobby.people)}", cells), *_people(lobby, cells, height)]
+    settings = [ruled("The game", _SETTINGS_COLUMNS)]
+    settings += [_setting(ui, number, row) for number, row in enumerate(rows)]
+    body = [*logo, *beside(people, cells, settings)]
+    lower = _lower_half(ui, lobby, room)
+    gap = max(_PEOPLE_ROWS + 1 + len(logo) - len(body), 1)
+    body += [*[[]] * min(gap, room.rows - len(body) - len(lower)), *lower]
     row = rows[ui.dial]
     keys = [
         *_main_keys(ui, lobby),
@@ -60,20 +77,21 @@ def _rows(ui: Ui, lobby: LobbyView) -> Iterator[_Row]:
     )
     for dial in dials:
         value = settings[dial.name]
-        at, wraps = dial.choices.index(value), isinstance(value, str)
-        steps = ((at + by) % len(dial.choices) if wraps else at + by for by in (-1, 1))
-        back, forth = (dial.choices[min(max(step, 0), len(dial.choices) - 1)] for step in steps)
         shown = dial.words.get(value, f"{value} min" if dial.name == "minutes" else str(value))
-        turns = (
-            ui.send("set", {dial.name: to}) if to != value else ui.opens(None)
-            for to in (back, forth)
-        )
-        yield _Row(dial.label, shown, *turns)
+        yield _Row(dial.label, shown, _turn(ui, dial, value, -1), _turn(ui, dial, value, 1))
     if "colours" in settings:
         choose = ui.opens(lobby_menus.colours)
         yield _Row("Traits", trait_choice(settings), choose, choose)
     choose = ui.opens(lobby_menus.deck)
     yield _Row("Deck", deck_summary(lobby), choose, choose)
+
+
+def _turn(ui: Ui, dial: Dial, value: int | str, by: int) -> Action:
+    """Words go round in a circle, and numbers stop at their ends."""
+    at = dial.choices.index(value) + by
+    if isinstance(value, int) and not 0 <= at < len(dial.choices):
+        return lambda: None
+    return ui.send("set", {dial.name: dial.choices[at % len(dial.choices)]})
 
 
 def _setting(ui: Ui, number: int, row: _Row) -> Line:
@@ -105,17 +123,18 @@ def _people(lobby: LobbyView, cells: int, rows: int) -> list[Line]:
 
 def _person(person: Person, cells: int, wordy: bool) -> Line:
     tag = " (you)" if person.you else " (bot)" if person.bot else ""
-    team = f" [{clip(person.team, cells // 4)}]" if person.team else ""
-    state = f" {counted(person.votes, 'vote')} out" if person.votes else " ready" * person.done
-    state *= wordy
-    name = clip(person.name, cells - 2 - len(tag) - len(state) - (cells // 4 + 3) * bool(team))
+    if person.team and (wordy or not tag):
+        tag += f" [{clip(person.team, cells // 4)}]"
+    state = Span("")
+    if person.votes:
+        votes = f" {counted(person.votes, 'vote')} out" if wordy else f" ×{person.votes}"
+        state = Span(votes, "red")
+    elif person.done and wordy:
+        state = Span(" ready", "green")
     mark = Span("✓ ", "green") if person.done else Span("· ", "dim")
-    return [
-        mark,
-        Span(name, "bold" * person.you),
-        Span(tag + team, "dim"),
-        Span(state, "green" * person.done),
-    ]
+    after = [Span(tag, "dim"), state]
+    name = clip(person.name, cells - 2 - width(after))
+    return [mark, Span(name, "bold" if person.you else ""), *after]
 
 
 def _lower_half(ui: Ui, lobby: LobbyView, room: Room) -> list[Line]:
@@ -123,7 +142,7 @@ def _lower_half(ui: Ui, lobby: LobbyView, room: Room) -> list[Line]:
     problems = [line for text in ui.view.problems[:2] for line in wrap(text, cells, "red", most=2)]
     if lobby.lonely:
         advice = [[Span(line)] for line in alone_advice()]
-        return [[Span("Nobody else has turned up.", "bold")], *advice, *problems]
+        return [ruled("Nobody else has turned up", cells), *advice, *problems]
     news = []
     if lobby.watchers:
         news.append(f"Watching: {names_within([p.name for p in lobby.watchers], 24)}.")
@@ -131,13 +150,15 @@ def _lower_half(ui: Ui, lobby: LobbyView, room: Room) -> list[Line]:
         news.append(f"{other_tables(lobby)} Press t.")
     if lobby.avoided:
         news.append(f"Leaving out {counted(lobby.avoided, 'card')} that you have seen.")
+    lesson = lobby.game.variants[str(lobby.settings["variant"])]
+    notes = [*problems, *wrap(" ".join(news), cells, "blue", most=2)]
     return [
-        *([Span(line)] for line in lobby.game.variants[str(lobby.settings["variant"])]),
-        *[[]] * (len(problems) + bool(news) < 3),
+        ruled("How to play", cells),
+        *([Span(f"{n}  ", "bold orange"), Span(line)] for n, line in enumerate(lesson, start=1)),
+        *([[]] if len(notes) < 3 else []),
         [Span("Check words: ", "dim"), Span(" ".join(lobby.words))],
         [Span(KEEPS_A_RECORD, "dim")],
-        *problems,
-        *wrap(" ".join(news), cells, "blue", most=2),
+        *notes,
     ]
 
 
@@ -150,7 +171,7 @@ def _main_keys(ui: Ui, lobby: LobbyView) -> Iterator[Key]:
     if me and not (advice and advice.blocks):
         yield Key("enter", ui.send("ready", not me.done), "not ready" if me.done else "ready")
     if advice and advice.fix:
-        yield Key("f", ui.send("set", advice.fix))
+        yield Key("f", ui.send("set", advice.fix), "fix" if advice.blocks else "")
     if len(lobby.people) < 3:
         yield Key("b", ui.send("bot"), "add a bot")
 

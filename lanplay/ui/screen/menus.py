@@ -5,12 +5,11 @@ from functools import partial
 from typing import Any
 
 from lanplay.session.view import Person
-from lanplay.ui.screen.cells import Line, Span, clip, wrap
+from lanplay.ui.screen.cells import Line, Span, clip, ruled, wrap
 from lanplay.ui.screen.page import Key, Page, Room, Ui
+from lanplay.ui.screen.palette import THEMES
 from lanplay.ui.screen.widgets import Item, confirm, menu, scrolled
 from lanplay.ui.wording import FAIRNESS, FORKING, LEAVING, describe_card
-
-_THEMES = (None, "dark", "light")
 
 
 def usual_keys(ui: Ui) -> list[Key]:
@@ -19,12 +18,18 @@ def usual_keys(ui: Ui) -> list[Key]:
 
 def rules(ui: Ui, room: Room) -> Page:
     view = ui.view
-    table = view.play or view.lobby
-    texts = [*(table.game.rules if table else ()), FAIRNESS]
-    if view.play and view.play.card:
-        texts.insert(0, f"This card: {describe_card(view.play.card)}")
-    lines: list[Line] = [line for text in texts for line in (*wrap(text, room.columns), [])]
-    body, keys = scrolled(ui, room, lines[:-1])
+    play = view.ending.play if view.ending and ui.ending_stage != "lobby" else view.play
+    table, cells = play or view.lobby, min(room.columns, 90)
+    lines: list[Line] = []
+    if play and play.card:
+        lines += [ruled("This card", cells), *wrap(describe_card(play.card), cells), []]
+    if table:
+        lesson = table.game.variants[str(table.settings["variant"])]
+        lines += [ruled("In short", cells), *([Span(line)] for line in lesson), []]
+        lines.append(ruled("In full", cells))
+        lines += [line for text in table.game.rules for line in (*wrap(text, cells), [])]
+    lines += [ruled("Fair play", cells), *wrap(FAIRNESS, cells)]
+    body, keys = scrolled(ui, room, lines)
     keys += [Key("o", ui.opens(preferences), "preferences"), Key("escape", ui.opens(None), "back")]
     keys += [Key(name, ui.opens(None)) for name in ("?", "enter", "q")]
     prompt = [Span("Press Esc to go back.", "bold")]
@@ -39,7 +44,7 @@ def preferences(ui: Ui, room: Room) -> Page:
         ui.remember(**changes)
 
     taste, on = ui.taste, {True: "on", False: "off"}
-    theme = _THEMES[(_THEMES.index(taste.theme) + 1) % len(_THEMES)]
+    theme = THEMES[(THEMES.index(taste.theme) + 1) % len(THEMES)]
     items = [
         Item(
             f"Colours for this background: {taste.theme or 'any'}",
@@ -83,7 +88,7 @@ def skip(ui: Ui, room: Room) -> Page:
 
 
 def confirm_leave(ui: Ui, room: Room) -> Page:
-    about = LEAVING if ui.view.play else "The others stay at the table."
+    about = LEAVING if ui.view.play and not ui.view.ending else "The others stay at the table."
     return confirm(ui, room, "Leave the table?", about, ui.send("leave"))
 
 

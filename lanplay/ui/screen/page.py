@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import Literal
 
 from lanplay.games.base import Option
 from lanplay.session.view import Command, View
@@ -20,6 +21,8 @@ class Key:
     action: Action
     # With no label, it is explained elsewhere on the screen.
     label: str = ""
+    # The pointer would show the neighbour the answer, so a click does nothing.
+    secret: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,8 +66,7 @@ class Ui:
     # The first of two numbers, and whether the next number is a pointing.
     half: Option | None = field(default=None, repr=False)
     pointing: bool = False
-    # Of an ending: 0 shows the last reveal, 1 the recap, and 2 the lobby again.
-    ending_page: int = 0
+    ending_stage: Literal["reveal", "recap", "lobby"] = "lobby"
     message: str = field(default="", repr=False)
     message_until_s: float = 0.0
 
@@ -80,6 +82,9 @@ class Ui:
             self.overlay, self.cursor, self.text = overlay, 0, text
 
         return action
+
+    def start_over(self) -> None:
+        self.half, self.pointing = None, False
 
     def flash(self, message: str, seconds: float = FLASH_S) -> None:
         self.message, self.message_until_s = message, self.now_s + seconds

@@ -2,32 +2,18 @@
 
 from functools import cache
 
-_NAMES = ("red", "blue", "yellow", "green", "purple", "orange", "grey", "dim")
+# For any background (mid-tones), a dark one, a light one, and a terminal with 16 colours.
 _SHADES = {
-    # Mid-tones, which read on any background.
-    None: ("#d75f5f", "#0087d7", "#af8700", "#00875f", "#af5fd7", "#d75f00", "#808080", "#808080"),
-    "dark": (
-        "#ff5f5f",
-        "#5fafff",
-        "#ffd75f",
-        "#5fd787",
-        "#d787ff",
-        "#ff8700",
-        "#bcbcbc",
-        "#949494",
-    ),
-    "light": (
-        "#d70000",
-        "#005fd7",
-        "#af8700",
-        "#008700",
-        "#8700d7",
-        "#d75f00",
-        "#585858",
-        "#626262",
-    ),
+    "red": ("#d75f5f", "#ff5f5f", "#d70000", "ansired"),
+    "blue": ("#0087d7", "#5fafff", "#005fd7", "ansibrightblue"),
+    "yellow": ("#af8700", "#ffd75f", "#af8700", "ansiyellow"),
+    "green": ("#00875f", "#5fd787", "#008700", "ansigreen"),
+    "purple": ("#af5fd7", "#d787ff", "#8700d7", "ansimagenta"),
+    "orange": ("#d75f00", "#ff8700", "#d75f00", "ansibrightred"),
+    "grey": ("#808080", "#bcbcbc", "#585858", "ansidefault"),
+    "dim": ("#808080", "#949494", "#626262", "ansidefault"),
 }
-_SIXTEEN = ("red", "blue", "brightyellow", "green", "magenta", "yellow", "brightblack", "default")
+THEMES = (None, "dark", "light")
 _ANSI = {
     "black": (0, 0, 0),
     "red": (190, 30, 30),
@@ -51,9 +37,8 @@ _ANSI = {
 @cache
 def resolve(style: str, theme: str | None, colours: int) -> str:
     """Our words for a style, as prompt_toolkit's."""
-    shades = _SHADES[theme] if colours > 16 else tuple(f"ansi{name}" for name in _SIXTEEN)
-    named = dict(zip(_NAMES, shades, strict=True))
-    return " ".join(named.get(word, word) for word in style.split())
+    column = THEMES.index(theme) if colours > 16 else -1
+    return " ".join(_SHADES[word][column] if word in _SHADES else word for word in style.split())
 
 
 @cache

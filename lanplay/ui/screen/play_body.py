@@ -1,104 +1,74 @@
 """The middle of the screen in a game: the card on the left, the people on the right."""
 
-from lanplay.games.base import Option, Result
-from lanplay.session.view import Person, PlayView
+from dataclasses import replace
+
+from lanplay.games.base import Result
+from lanplay.session.view import CARD_ASKS, PlayView
+from lanplay.ui.recap import is_about_people
 from lanplay.ui.screen import reveal
 from lanplay.ui.screen.card_pane import card_columns, card_pane
-from lanplay.ui.screen.cells import Line, Span, beside, boxed, clip, padded, wrap
+from lanplay.ui.screen.cells import Line, Span, beside, boxed, middled, spaced, wrap
 from lanplay.ui.screen.page import Room
+from lanplay.ui.screen.people_pane import choices, key_cap, roster
+from lanplay.ui.screen.scale import legend, scale
 
 
 def play_body(play: PlayView, room: Room, counting: int = 0) -> list[Line]:
-    cells = card_columns(room)
-    rest, rows = room.columns - cells - 3, min(room.rows, cells // 2 + 2)
-    shown = play.early or play.result
-    left = _left(play, shown, room, rows)
+    card_cells = card_columns(room)
+    cells, rows = room.columns - card_cells - 3, min(room.rows, card_cells // 2 + 2)
+    left, shown = card_pane(play.card, room, rows - 1), play.early or play.result
     if counting:
-        right = reveal.countdown(counting, rest, rows)
+        right = reveal.countdown(counting, cells, rows - 1)
     elif play.trouble:
-        people = _people(play, rest)
-        box = boxed(wrap(play.trouble.text, rest - 4, most=8), rest, "red")
-        right = box + [
-            line for p, line in zip(play.people, people, strict=True) if _stands_out(p, play)
-        ]
-    elif shown and _is_about_people(shown.options):
-        right = [*reveal.verdict(shown, rest), []]
-        right += reveal.who_picked_whom(shown, rest, room.rows - len(right))
+        box = boxed(wrap(play.trouble.text, cells - 4, most=rows - 11), cells, "red")
+        right = [*box, [], *roster(play, cells, rows - len(box) - 1)]
+    elif shown and is_about_people(shown.options):
+        right = [*_announcement(shown, room, cells), []]
+        right += reveal.who_picked_whom(shown, cells, rows - len(right) - 3)
     elif shown:
-        names = [person.name for person in play.people]
-        right = reveal.scale(shown, names, play.standing, rest)
-    elif _is_about_people(play.options):
-        right = [*wrap(play.asks, rest, "bold", most=2), [], *_colours(play, rest)]
+        right = _on_the_scale(shown, play, replace(room, columns=cells), rows - 1)
+        if not right:
+            # The scale of a full table needs every row, so the verdict goes under the card.
+            right, verdict = scale(shown, play, cells), reveal.verdict(shown, card_cells)
+            left = [*card_pane(play.card, room, rows - len(verdict) - 1), *verdict]
     else:
-        right = _people(play, rest)
-    return beside(left, cells, right)
+        right = _asking(play, cells, rows - 1)
+    if play.standing.won is not None and len(right) < rows - 2:
+        right += [*[[]] * (rows - 2 - len(right)), reveal.track(play, cells)]
+    return middled(beside(left, card_cells, right), min(room.rows - 1, rows + 4))
 
 
-def _is_about_people(options: tuple[Option, ...]) -> bool:
-    return bool(options) and type(options[0].value) is str
+def _announcement(result: Result, room: Room, cells: int) -> list[Line]:
+    letters = reveal.headline(result, room, cells)
+    gap: list[Line] = [[]] if len(letters) > 3 else []
+    return [*letters, *gap, *reveal.verdict(result, cells)]
 
 
-def _stands_out(person: Person, play: PlayView) -> bool:
-    return len(play.people) <= 8 or person.offline or person.skipped
+def _on_the_scale(result: Result, play: PlayView, room: Room, rows: int) -> list[Line]:
+    """With as much ceremony as fits. Empty if not even the verdict does."""
+    marks, verdict = (
+        scale(result, play, room.columns),
+        reveal.verdict(result, room.columns),
+    )
+    top = verdict if play.early else _announcement(result, room, room.columns)
+    airy = spaced(marks) if result.focus and room.rows >= 24 else marks
+    layouts = (
+        [*top, [], *airy, [], legend(result)],
+        [*top, [], *marks, [], legend(result)],
+        [*top, [], *marks],
+        [*verdict, [], *marks],
+    )
+    return next((lines for lines in layouts if len(lines) <= rows), [])
 
 
-def _left(play: PlayView, shown: Result | None, room: Room, rows: int) -> list[Line]:
-    card, cells = play.card, card_columns(room)
-    if card is None or card.kind != "trait":
-        return card_pane(card, room, rows - (card is None or card.kind != "picture"))
-    if shown:
-        below = reveal.verdict(shown, cells)
-    else:
-        below = wrap(play.asks, cells, "bold", most=2)
-        below += [[Span(f" {o.number} ", "bold"), Span(f" {o.label}")] for o in play.options]
-    return [*card_pane(card, room, rows - 7), [], *below]
-
-
-def _state(person: Person, play: PlayView) -> Span:
-    if person.offline:
-        return Span("out of reach", "red")
-    if person.skipped:
-        return Span("skipped", "dim")
-    if person.name in play.waiting:
-        return Span("thinking…" if play.options else "waiting…", "dim")
-    return Span("✓ sealed", "green") if person.done and play.options else Span("")
-
-
-def _name(person: Person, cells: int) -> str:
-    tag = " (you)" if person.you else " (bot)" if person.bot else ""
-    return padded(clip(person.name, cells - len(tag)) + tag, cells)
-
-
-def _people(play: PlayView, cells: int) -> list[Line]:
-    column = min(cells - (25 if play.standing.scores.keys() - {"table"} else 15), 38)
-    lines = []
-    for person in play.people:
-        in_focus, state = person.name == play.standing.focus, _state(person, play)
-        label = Span(("▸ " if in_focus else "  ") + _name(person, column), "bold" * in_focus)
-        state = Span(" " + padded(state.text, 12), state.style)
-        lines.append([label, state, *reveal.purse(play.standing, person.name)])
-    return lines
-
-
-def _colours(play: PlayView, cells: int) -> list[Line]:
-    """Each option with its key, and how far its players are. Nothing here depends on a pick."""
-    column = min(cells - 19, 38)
-    lines: list[Line] = []
-    for option in play.options:
-        members = [p for p in play.people if play.standing.colours.get(p.name) == option.colour]
-        key = [Span(f" {option.number} ", "bold"), Span("● ", option.colour)]
-        if len(members) == 1 and not members[0].team:
-            lines.append([*key, Span(_name(members[0], column) + " "), _state(members[0], play)])
-        else:
-            lines.append([*key, Span(clip(option.label, cells - 5))])
-            lines.append(
-                [Span("     "), *(part for p in members for part in _mate(p, play, cells))]
-            )
-    roomy = len(lines) == len(play.options)
-    return [row for line in lines for row in (line, *[[]] * roomy)]
-
-
-def _mate(person: Person, play: PlayView, cells: int) -> Line:
-    state = _state(person, play)
-    mark = "✓" if state.text.startswith("✓") else "…" if person.name in play.waiting else "-"
-    return [Span(mark + " ", state.style), Span(_name(person, (cells - 11) // 2) + " ", "dim")]
+def _asking(play: PlayView, cells: int, rows: int) -> list[Line]:
+    if play.asking not in CARD_ASKS:
+        question = [*wrap(play.asks, cells, "bold", most=2), []] if play.asks else []
+        return [*question, *roster(play, cells, rows - len(question) - 2)]
+    lines = [*wrap(play.asks, cells, "bold", most=3), []]
+    if is_about_people(play.options):
+        return lines + choices(play, cells, rows - len(lines) - 2)
+    options = [[key_cap(option), Span(f" {option.label}")] for option in play.options]
+    roomy = len(lines) + 2 * len(options) + len(play.people) < rows
+    lines += [*(spaced(options) if roomy else options), [], *([[]] if roomy else [])]
+    return lines + roster(play, cells, rows - len(lines))

@@ -1,22 +1,20 @@
 """A game's screen: what to do now, whom the table waits for, and which keys work."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from lanplay.games.base import YES_NO, Option
 from lanplay.session.view import CARD_ASKS, PlayView, Question
 from lanplay.ui.screen import menus
-from lanplay.ui.screen.cells import Line, Span, names_within
+from lanplay.ui.screen.cells import Line, Span, clip, names_within, width
 from lanplay.ui.screen.page import GLIMPSE_S, Key, Page, Room, Ui
 from lanplay.ui.screen.play_body import play_body
-from lanplay.ui.wording import AGAINST_POINTING, ROLES, own_pick, pointing, title
+from lanplay.ui.wording import AGAINST_POINTING, doing, own_pick, pointing, title
 
 _OFFER_KEYS = {"fork": ("c", "carry on"), "bot": ("b", "add a bot"), "end": ("e", "end the game")}
-_DOING = {
-    "persuade": "decides whether to talk you round.",
-    "second-card": "decides on a second card.",
-    "concede": "makes a case, and those who differed decide in secret.",
-}
+# Everyone sees these answers at once, so the mouse may give them.
+_OPEN_ASKS = ("persuade", "second-card")
 
 
 def play_page(ui: Ui, room: Room, play: PlayView, counting: int = 0) -> Page:
@@ -24,6 +22,8 @@ def play_page(ui: Ui, room: Room, play: PlayView, counting: int = 0) -> Page:
     if play.minutes_left is not None:
         status.append(f"{play.minutes_left} min left")
     heading = title(play.game, play.settings), "  ·  ".join(status)
+    if ui.half is not None and play.question:
+        play = replace(play, asks=play.question.texts[-1])
     body = play_body(play, room, counting)
     if counting:
         return Page(*heading, body, [Span("Eyes on the screen.", "bold")])
@@ -47,17 +47,14 @@ def _prompt(ui: Ui, play: PlayView) -> Line:
     if ui.pointing:
         return say("Point for your teammate:", "press a number. Only they can see it.")
     if question is None:
-        if play.asking in _DOING and play.role == "playing":
-            return say(names_within([play.standing.focus or ""], 20), _DOING[play.asking])
-        return say(
-            "Shuffling…" if play.asking is None and play.role == "playing" else ROLES[play.role]
-        )
+        return say(doing(play, clip(play.standing.focus or "", 20)))
     if question.kind == "next" and play.role == "skipped":
         return say("The table skipped you.", "Press Enter to come back in.")
     if question.kind == "next":
         if question.answered:
             return say("Ready for the next card.")
-        return say("Talk it over: why that pick?", "Then press Enter.")
+        talk = "Talk it over: why that pick?" if play.result else "Ready for the next card?"
+        return say(talk, "Then press Enter." if play.result else "Press Enter.")
     if question.kind == "show":
         return say("Hear the panel's reasons.", "Then press Enter to show your number.")
     if play.early:
@@ -67,7 +64,9 @@ def _prompt(ui: Ui, play: PlayView) -> Line:
     if question.answered:
         return say("Sealed", AGAINST_POINTING * play.against_pointing)
     if question.kind not in CARD_ASKS:
-        return say(question.texts[0])
+        focus = play.standing.focus or ""
+        text = question.texts[0].replace(focus, clip(focus, 16), 1)
+        return say(text, "Press y or n.")
     first = "Yourself first: press" if len(question.texts) > 1 else "Press"
     return say("No talking yet.", f"{first} a number to seal your pick.")
 
@@ -86,7 +85,7 @@ def _waiting(play: PlayView, cells: int) -> Line:
         tally = f"  Skip {names_within([votes[0].name], 10)}: {votes[0].votes} of {needed} votes"
         tail.append(Span(tally, "orange"))
     here = ["you"] * (you in play.waiting) + others
-    room = cells - 14 - sum(len(span.text) for span in tail)
+    room = cells - 14 - width(tail)
     names = names_within(here, room) + ", " * bool(play.offline) if here else ""
     return [Span("Waiting for " + names, "dim"), *tail]
 
@@ -96,20 +95,25 @@ def _answer_keys(ui: Ui, play: PlayView) -> Iterator[Key]:
     if question is None or play.trouble:
         return
     if question.kind in ("next", "show") and not question.answered:
-        label = "come back" if play.role == "skipped" else {"next": "next card"}.get(question.kind)
-        yield Key("enter", ui.send("answer", True, question.id), label or "show your number")
+        label = "next card" if question.kind == "next" else "show your number"
+        label = "come back" if play.role == "skipped" else label
+        yield Key("enter", ui.send("answer", True, question.id), label)
     elif question.options == YES_NO and (question.changeable or not question.answered):
         for option in question.options:
             action = ui.send("answer", option.value, question.id)
-            yield Key(option.label[0].lower(), action, option.label.lower())
+            word = option.label.lower()
+            yield Key(word[0], action, word, secret=question.kind not in _OPEN_ASKS)
             yield Key(str(option.number), action)
     elif question.kind in CARD_ASKS and (question.changeable or not question.answered):
         span = f"{question.options[0].number}-{question.options[-1].number}"
         yield Key(span, lambda: None, "change" if question.answered else "pick")
         for option in question.options:
             yield Key(str(option.number), partial(_choose, ui, question, option))
+    if ui.half is not None or ui.pointing:
+        yield Key("escape", ui.start_over, "cancel")
+        return
     if question.own and question.kind != "next":
-        yield Key("v", partial(ui.flash, own_pick(question), GLIMPSE_S), "view yours")
+        yield Key("v", partial(ui.flash, own_pick(question), GLIMPSE_S), "view")
     if play.teammate and question.kind == "pick":
         yield Key("p", partial(setattr, ui, "pointing", not ui.pointing), "point")
         yield Key("t", partial(ui.flash, pointing(play), GLIMPSE_S), "teammate")
@@ -122,13 +126,15 @@ def _choose(ui: Ui, question: Question, option: Option) -> None:
         ui.pointing = False
         ui.send("point", option.value)()
         ui.flash("Pointed. Now seal your own pick.")
-    elif len(question.texts) == 1:
-        ui.send("answer", option.value, question.id)()
-    elif ui.half is None:
+    elif len(question.texts) == 2 and ui.half is None:
         ui.half = option
     else:
-        first, ui.half = ui.half, None
-        ui.send("answer", [first.value, option.value], question.id)()
+        value = [ui.half.value, option.value] if ui.half else option.value
+        ui.half = None
+        ui.send("answer", value, question.id)()
+        if question.answered:
+            # Otherwise nothing would show that the key was taken.
+            ui.flash("Sealed again.", GLIMPSE_S)
 
 
 def _table_keys(ui: Ui, play: PlayView) -> Iterator[Key]:
@@ -139,7 +145,6 @@ def _table_keys(ui: Ui, play: PlayView) -> Iterator[Key]:
         key, label = _OFFER_KEYS[offer]
         asks = {"fork": menus.confirm_fork, "end": menus.confirm_end}.get(offer)
         yield Key(key, ui.opens(asks) if asks else ui.send(offer), label)
-    if play.role == "playing" and any(
-        p.skipped or (p.name in play.waiting and not p.you) for p in play.people
-    ):
+    late = any(p.skipped or (p.name in play.waiting and not p.you) for p in play.people)
+    if play.role == "playing" and late:
         yield Key("k", ui.opens(menus.skip), "skip")

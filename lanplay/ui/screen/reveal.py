@@ -1,115 +1,99 @@
-"""The reveal: a countdown, then who picked whom, or everyone's place on the scale."""
+"""The reveal: a countdown, the verdict in large letters, and who picked whom."""
 
 from collections.abc import Sequence
 
-from lanplay.games.base import Option, Result, Standing
-from lanplay.ui.screen.cells import Line, Span, centred, clip, middled, names_within, padded, wrap
+from lanplay.games.base import Option, Result
+from lanplay.session.view import PlayView
+from lanplay.ui.recap import is_about_people, results_in
+from lanplay.ui.screen.cells import Line, Span, centred, clip, middled, padded, widest, wrap
+from lanplay.ui.screen.lettering import banner, tall
+from lanplay.ui.screen.page import Room
 
-_DIGITS = {
-    1: ("  ██  ", "████  ", "  ██  ", "  ██  ", "██████"),
-    2: ("██████", "    ██", "██████", "██    ", "██████"),
-    3: ("██████", "    ██", "  ████", "    ██", "██████"),
-}
-_COINS_SHOWN = 6
+_MOODS = {True: "green", False: "red", None: "orange"}
 
 
 def countdown(number: int, cells: int, rows: int) -> list[Line]:
-    digit = [centred([Span(row, "orange")], cells) for row in _DIGITS[number]]
-    return middled([*digit, [], centred([Span("All picks are in", "bold")], cells)], rows)
+    lines = [*tall(str(number), "orange", scale=2), [], [Span("Every pick is in", "bold")]]
+    return middled([centred(line, cells) for line in lines], rows)
+
+
+def favourite(result: Result) -> Option:
+    return next(iter(_voters(result)))
+
+
+def headline(result: Result, room: Room, cells: int) -> list[Line]:
+    if result.scored and is_about_people(result.options):
+        chosen = favourite(result)
+        return banner([f"{chosen.label}!", "A point!"], chosen.colour, room, cells)
+    words = result.verdict.rstrip(".")
+    if result.focus:
+        words = words.replace(f" for {result.focus}", "").removeprefix(f"{result.focus} says ")
+    # A duo's verdicts are long, and end in the word that matters.
+    last_word = [words.rpartition(" ")[2]] if _is_full_duo(result) else []
+    return banner([words, *last_word], _MOODS[result.scored], room, cells)
+
+
+def _is_full_duo(result: Result) -> bool:
+    return all(pick and len(pick) == 2 for pick in result.picks.values())
 
 
 def verdict(result: Result, cells: int) -> list[Line]:
-    style = {True: "bold green", False: "bold red", None: "bold"}[result.scored]
-    return wrap(result.verdict, cells, style, most=2) + wrap(result.reason, cells, most=3)
+    style = f"bold {_MOODS[result.scored]}"
+    one_line = [Span(result.verdict, style), Span(f" {result.reason}")]
+    if widest([f"{result.verdict} {result.reason}"]) <= cells:
+        return [one_line]
+    return wrap(result.verdict, cells, style, most=3) + wrap(result.reason, cells, most=3)
+
+
+def track(play: PlayView, cells: int) -> Line:
+    """A mark for each card: won, missed or still to come. A long game shows where it is now."""
+    played = [
+        Span("● ", "green") if result.scored else Span("× ", "red")
+        for result in results_in(play.log)
+    ]
+    to_come = [Span("· ", "dim")] * (int(play.settings.get("cards", 0)) - len(played))
+    most = cells // 2
+    first = max(min(len(played) + 3, len(played + to_come)) - most, 0)
+    return (played + to_come)[first : first + most]
 
 
 def who_picked_whom(result: Result, cells: int, rows: int) -> list[Line]:
-    voters = {
-        option: [name for name, pick in result.picks.items() if pick == (option,)]
-        for option in result.options
-    }
-    chosen = sorted(filter(voters.get, voters), key=lambda option: -len(voters[option]))
-    withheld = [
-        name for name, pick in result.picks.items() if not pick and name not in result.split
-    ]
+    """One row for each voter, with lines that run together towards the player they picked."""
+    colours = {option.label: option.colour for option in result.options}
+    column = min(widest(result.picks), (cells - 13) // 2)
+
+    def voter(name: str) -> Line:
+        return [Span("● ", colours.get(name, "")), Span(padded(name, column) + " ")]
+
+    groups: list[list[Line]] = []
+    for chosen, names in _voters(result).items():
+        won = result.scored and not groups
+        style = f"bold {chosen.colour}" if won else "dim"
+        joints = _joints(len(names))
+        group = [[*voter(n), Span(j, style)] for n, j in zip(names, joints, strict=True)]
+        label = Span(f" {clip(chosen.label, cells - column - 13)} ", "bold")
+        if won:
+            label = Span(label.text, f"bold reverse {chosen.colour}")
+        group[0] += [Span("─▸ ", style), label, Span(f" {len(names)}", "bold" if won else "dim")]
+        groups.append(group)
     odd = [
-        (label, names)
-        for label, names in (("Withheld", withheld), ("Split", sorted(result.split)))
-        if names
+        [*voter(name), Span("split their pick" if name in result.split else "withheld", "dim")]
+        for name, pick in result.picks.items()
+        if not pick
     ]
-    roomy = 3 * len(chosen) + len(odd) <= rows
-    lines: list[Line] = []
-    for option in chosen:
-        votes = len(voters[option])
-        bar = [Span("██" * votes, option.colour), Span(f" {votes}", "bold")]
-        lines.append([Span(padded(option.label, cells - 18) + " ", "bold"), *bar])
-        lines.append([Span("  picked by ", "dim"), Span(names_within(voters[option], cells - 12))])
-        lines += [[]] * roomy
-    return lines + [
-        [Span(f"{label}: ", "dim"), Span(names_within(n, cells - 10))] for label, n in odd
-    ]
+    groups += [odd] if odd else []
+    gap: list[Line] = [[]] if len(result.picks) + len(groups) - 1 <= rows else []
+    return [line for group in groups for line in (*gap, *group)][len(gap) :]
 
 
-def purse(standing: Standing, name: str) -> Line:
-    if name not in standing.scores:
-        return []
-    coins = standing.coins.get(name, ())[-_COINS_SHOWN:]
-    return [Span(f"{standing.scores[name]:>3} ", "bold"), *(Span("●", colour) for colour in coins)]
+def _voters(result: Result) -> dict[Option, list[str]]:
+    """For each option that was picked, the favourite first."""
+    voters: dict[Option, list[str]] = {}
+    for name, pick in result.picks.items():
+        if pick:
+            voters.setdefault(pick[0], []).append(name)
+    return dict(sorted(voters.items(), key=lambda item: -len(item[1])))
 
 
-def scale(result: Result, names: Sequence[str], standing: Standing, cells: int) -> list[Line]:
-    """One row for each player. The focus player has a diamond, and a match a full dot."""
-    if result.focus is None:
-        return _side_by_side(result, cells)
-    column = max(min(cells - 27, 32), 8)
-    own = result.picks.get(result.focus)
-    lines = [_heading(result.options, column)]
-    for name in names:
-        pick, in_focus = result.picks.get(name), name == result.focus
-        mark = (
-            Span("◆", "bold orange")
-            if in_focus
-            else Span("●", "green")
-            if pick == own
-            else Span("○")
-        )
-        why = "withheld" if name in result.picks else "sealed" if in_focus else "away"
-        label = Span(("▸ " if in_focus else "  ") + padded(name, column), "bold" * in_focus)
-        marks = _marks(result.options, pick[0], mark) if pick else [Span(why.center(14), "dim")]
-        lines.append([label, *marks, *purse(standing, name)])
-    return lines
-
-
-def _side_by_side(result: Result, cells: int) -> list[Line]:
-    column = min(cells - 18, 32)
-    lines = [_heading(result.options, column)]
-    for name in result.picks:
-        lines += [[Span(clip(name, cells), "bold")]]
-        for rater, pick in sorted(result.picks.items(), key=lambda item: item[0] != name):
-            own = rater == name
-            label = Span(
-                "  " + padded("own view" if own else f"{clip(rater, column - 7)}'s view", column)
-            )
-            mark = Span("◆", "bold orange") if own else Span("●", "blue")
-            marks = (
-                _marks(result.options, pick[0 if own else 1], mark)
-                if pick
-                else [Span("  withheld")]
-            )
-            lines.append([label, *marks])
-        lines.append([])
-    return lines
-
-
-def _heading(options: Sequence[Option], column: int) -> Line:
-    ends = f"{options[0].label} ", "".join(f"  {option.number}" for option in options)
-    return [
-        Span(ends[0].rjust(column + 2), "dim"),
-        Span(ends[1], "bold"),
-        Span(f"   {options[-1].label}", "dim"),
-    ]
-
-
-def _marks(options: Sequence[Option], pick: Option, mark: Span) -> Line:
-    spans = (mark if option == pick else Span("·", "dim") for option in options)
-    return [*(part for span in spans for part in (Span("  "), span)), Span("  ")]
+def _joints(count: int) -> Sequence[str]:
+    return ["──"] if count == 1 else ["─┬", *["─┤"] * (count - 2), "─╯"]

@@ -5,13 +5,14 @@ import contextlib
 import math
 import os
 import signal
-import sys
 import time
 from collections.abc import AsyncIterator, Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
 import trio
 from prompt_toolkit.application import Application, create_app_session
+from prompt_toolkit.data_structures import Point
 from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.input import Input, create_input
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
@@ -23,12 +24,16 @@ from prompt_toolkit.output import ColorDepth, Output, create_output
 from lanplay.session.runtime import Post
 from lanplay.session.view import Command, Ending, View
 from lanplay.ui.faces import Frontend, Taste
-from lanplay.ui.output import nearest_ascii, say
-from lanplay.ui.screen.cells import Line, Span, width
+from lanplay.ui.keyboard import Joiner
+from lanplay.ui.output import in_c_locale, nearest_ascii, say
+from lanplay.ui.screen.cells import Action, Line, Span, width
 from lanplay.ui.screen.controller import Controller
 from lanplay.ui.screen.page import Room, Ui
 from lanplay.ui.screen.palette import resolve
-from lanplay.ui.wording import describe_ending
+from lanplay.ui.wording import describe_ending, outcome
+
+if TYPE_CHECKING:
+    from prompt_toolkit.key_binding.key_bindings import NotImplementedOrNone
 
 _NAMED_KEYS = ("enter", "escape", "backspace", "up", "down", "left", "right", "pageup", "pagedown")
 _FEW_COLOURS = ("linux", "ansi", "vt100", "vt220", "xterm-color", "xterm-16color", "eterm-color")
@@ -55,19 +60,26 @@ class _Canvas(UIControl):
         self._lines, fragments = self._face.draw(width, height)
         return UIContent(fragments.__getitem__, len(fragments), show_cursor=False)
 
-    def mouse_handler(self, mouse_event: MouseEvent) -> None:
+    def mouse_handler(self, mouse_event: MouseEvent) -> "NotImplementedOrNone":
         controller, position = self._face.controller, mouse_event.position
         scrolls = {MouseEventType.SCROLL_UP: "up", MouseEventType.SCROLL_DOWN: "down"}
         if key := scrolls.get(mouse_event.event_type):
             self._face.act(partial(controller.key, key))
-        elif mouse_event.event_type is MouseEventType.MOUSE_UP and position.y < len(self._lines):
-            # The position counts characters, not cells.
-            left = position.x
-            for span in self._lines[position.y]:
-                left -= len(span.text)
-                if left < 0:
-                    self._face.act(span.click or (lambda: None))
-                    return
+        elif mouse_event.event_type is MouseEventType.MOUSE_UP and (click := self._at(position)):
+            self._face.act(partial(controller.do, click))
+        else:
+            # This spares a redraw for every move of the pointer.
+            return NotImplemented
+        return None
+
+    def _at(self, position: Point) -> Action | None:
+        # The position counts characters, not cells.
+        left = position.x
+        for span in self._lines[position.y] if position.y < len(self._lines) else ():
+            left -= len(span.text)
+            if left < 0:
+                return span.click
+        return None
 
 
 class ScreenFace(Frontend):
@@ -108,7 +120,7 @@ class ScreenFace(Frontend):
                 self._on_screen(lambda: None)
                 nursery.cancel_scope.cancel()
         if self._ending is not None:
-            say("\n".join(describe_ending(self._ending)))
+            say("\n".join([outcome(self._ending), *describe_ending(self._ending)]))
 
     async def ask_name(self) -> str:
         send, receive = trio.open_memory_channel[str](1)
@@ -130,8 +142,11 @@ class ScreenFace(Frontend):
     def refuse(self, message: str) -> None:
         self._on_screen(partial(self.controller.ui.flash, message))
 
+    def now_s(self) -> float:
+        return time.monotonic()
+
     def act(self, action: Callable[[], None]) -> None:
-        self.controller.ui.now_s = time.monotonic()
+        self.controller.ui.now_s = self.now_s()
         action()
         if self._closing and self._app.is_running and not self._app.is_done:
             self._app.exit()
@@ -139,7 +154,7 @@ class ScreenFace(Frontend):
 
     def draw(self, columns: int, rows: int) -> tuple[list[Line], list[StyleAndTextTuples]]:
         controller, colours = self.controller, _COLOURS.get(self._depth, 256)
-        controller.ui.now_s = time.monotonic()
+        controller.ui.now_s = self.now_s()
         lines = controller.draw(Room(columns, rows, colours, self._unicode))
         if not self._unicode:
             lines = [[span._replace(text=_in_ascii(span.text)) for span in line] for line in lines]
@@ -171,7 +186,7 @@ class ScreenFace(Frontend):
 
     def _run(self, running: trio.Event) -> None:
         def fail(loop: asyncio.AbstractEventLoop, context: dict[str, BaseException]) -> None:
-            if "exception" in context and not self._app.is_done:
+            if "exception" in context and self._app.is_running and not self._app.is_done:
                 self._app.exit(exception=context["exception"])
 
         def started() -> None:
@@ -184,21 +199,29 @@ class ScreenFace(Frontend):
             self._app = self._application()
             try:
                 self._app.run(started, set_exception_handler=False, handle_sigint=False)
-            except (EOFError, OSError):
+            except (EOFError, OSError) as error:
+                if getattr(error, "filename", None):
+                    raise
                 # A hang-up that came with no signal: stop in the same way, and keep the seat.
                 if not self._closing:
                     signal.raise_signal(signal.SIGTERM)
+            finally:
+                self._token.run_sync_soon(running.set)
+                # prompt_toolkit leaves the screen as it is if the very first frame fails.
+                with contextlib.suppress(OSError):
+                    self._app.renderer.reset()
 
     def _application(self) -> Application[None]:
-        bindings, controller = KeyBindings(), self.controller
+        bindings, controller, joiner = KeyBindings(), self.controller, Joiner()
 
         def press(name: str, event: KeyPressEvent) -> None:
-            self.act(partial(controller.key, name or event.data))
+            if key := name or joiner.whole(event.data):
+                self.act(partial(controller.key, key))
 
         for name in (*_NAMED_KEYS, "c-c"):
             bindings.add(name, eager=True)(partial(press, name))
         bindings.add("c-j")(partial(press, "enter"))
-        bindings.add(Keys.Any)(lambda event: press("", event) if event.data.isprintable() else None)
+        bindings.add(Keys.Any)(partial(press, ""))
         bindings.add(Keys.BracketedPaste)(lambda e: self.act(partial(controller.paste, e.data)))
         bindings.add("c-l")(lambda event: event.app.renderer.clear())
         app: Application[None] = Application(
@@ -217,11 +240,8 @@ class ScreenFace(Frontend):
 
 
 def _takes_unicode(output: Output) -> bool:
-    if sys.platform == "win32":
-        return True
-    # Python writes UTF-8 even under the C locale, where the terminal may not read it.
-    named = next(filter(None, map(os.environ.get, ("LC_ALL", "LANG"))), "")
-    return output.encoding().lower().startswith("utf") and named not in ("C", "POSIX")
+    # A Windows console reports UTF-8, whatever its code page.
+    return output.encoding().lower().startswith("utf") and not in_c_locale()
 
 
 def _in_ascii(text: str) -> str:

@@ -6,7 +6,7 @@ from functools import partial
 
 from lanplay.errors import LanplayError
 from lanplay.text import harmless
-from lanplay.ui.screen.cells import Action, Line, Span, boxed, clip, width, wrap
+from lanplay.ui.screen.cells import Action, Line, Span, boxed, centred, middled, padded, width, wrap
 from lanplay.ui.screen.page import Key, Page, Room, Ui
 
 _MAX_TYPED_CHARS = 1000
@@ -48,7 +48,8 @@ def menu(
     first = ui.cursor - ui.cursor % rows
     for at, item in enumerate(items[first : first + rows], start=first):
         lead = ("▸ " if at == ui.cursor else "  ") + (f"{item.key}  " if item.key else "")
-        body.append([Span(lead + item.label, "bold" * (at == ui.cursor), item.action)])
+        style = "bold reverse" if at == ui.cursor else ""
+        body.append([Span(padded(lead + item.label, min(room.columns, 90)), style, item.action)])
     if items:
         keys += [Key("↑↓", lambda: None, "move"), Key("enter", items[ui.cursor].action, "choose")]
     prompt = [Span("Choose one." if items else "There is nothing to choose.", "bold")]
@@ -79,12 +80,20 @@ def ask(
 
 
 def confirm(ui: Ui, room: Room, question: str, about: str, action: Action) -> Page:
-    body = [[Span(clip(question, room.columns), "bold")], [], *wrap(about, min(room.columns, 76))]
+    box = boxed([[], [Span(question, "bold")], [], *wrap(about, 56), []], 60, "orange")
+    body = middled([centred(line, room.columns) for line in box], room.rows)
     keys = [Key("y", action, "yes"), Key("n", ui.opens(None), "no"), Key("escape", ui.opens(None))]
     return Page("lanplay", "", body, [Span("Press y or n.", "bold")], keys=keys)
 
 
 def scrolled(ui: Ui, room: Room, lines: Sequence[Line]) -> tuple[list[Line], list[Key]]:
-    last = len(lines) - room.rows
-    keys = _moves(ui, last, room.rows) + [Key("↑↓", lambda: None, "scroll")] * (last > 0)
-    return list(lines[ui.cursor : ui.cursor + room.rows]), keys
+    while lines and not lines[-1]:
+        lines = lines[:-1]
+    if len(lines) <= room.rows:
+        return list(lines), []
+    rows = room.rows - 1
+    last = len(lines) - rows
+    keys = [*_moves(ui, last, rows), Key("↑↓", lambda: None, "scroll")]
+    hint, to = ("↓ more", ui.cursor + rows) if ui.cursor < last else ("↑ back to the top", 0)
+    more = [Span(hint, "orange", partial(setattr, ui, "cursor", to))]
+    return [*lines[ui.cursor : ui.cursor + rows], more], keys

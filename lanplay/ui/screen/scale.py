@@ -1,0 +1,95 @@
+"""Everyone's place on the scale from 1 to 4, and how far it is from the self-image."""
+
+from collections.abc import Sequence
+
+from lanplay.games.base import Option, Result, counted
+from lanplay.session.view import PlayView
+from lanplay.ui.screen.cells import Line, Span, clip, padded, widest
+
+_SELF = Span("◆", "bold orange")
+_MATCH = Span("●", "bold green")
+_OTHER = Span("○", "bold")
+
+
+def legend(result: Result) -> Line:
+    own = "in focus" if result.focus else "own view"
+    parts = ((_SELF, own), (_MATCH, "a match"), (_OTHER, "differs"))
+    return [span for mark, text in parts for span in (mark, Span(f" {text}   ", "dim"))]
+
+
+def scale(result: Result, play: PlayView, cells: int) -> list[Line]:
+    if result.focus is None:
+        return _side_by_side(result, cells)
+    step = _step(cells)
+    column = max(min(widest([result.focus, *result.picks]) + 2, cells - 3 * step - 17), 11)
+    own = _number(result, result.focus)
+    panel = sorted(
+        (name for name in result.picks if name != result.focus),
+        key=lambda name: abs((_number(result, name) or 9) - (own or 0)),
+    )
+    lines = [_heading(result.options, column, step)]
+    for name in (result.focus, *panel):
+        in_focus, number = name == result.focus, _number(result, name)
+        if number is None:
+            why = "withheld" if name in result.picks else "sealed"
+            marks = [Span(why.center(3 * step + 1), "dim")]
+        else:
+            marks = _marks(number, own, in_focus, step)
+        label = Span(padded(name, column) + "  ", "bold" if in_focus else "")
+        lines.append([label, *marks, _winnings(play, name)])
+    return lines
+
+
+def _winnings(play: PlayView, name: str) -> Span:
+    """In words, since a bare number beside the scale would read as a rating."""
+    score = play.standing.scores.get(name)
+    unit = "coin" if play.settings["variant"] == "coins" else "point"
+    return Span(f"   {counted(score, unit)}" if score else "", "yellow")
+
+
+def _step(cells: int) -> int:
+    return 4 if cells < 56 else 6
+
+
+def _number(result: Result, name: str, question: int = 0) -> int | None:
+    pick = result.picks.get(name)
+    return pick[question].number if pick else None
+
+
+def _side_by_side(result: Result, cells: int) -> list[Line]:
+    step = _step(cells)
+    column = min(widest(result.picks) + 12, cells - 3 * step - 14)
+    lines = [_heading(result.options, column, step)]
+    for name in result.picks:
+        own = _number(result, name)
+        lines.append([Span(clip(name, cells), "bold")])
+        for rater in (name, *(other for other in result.picks if other != name)):
+            is_own = rater == name
+            number = own if is_own else _number(result, rater, question=1)
+            label = "own view" if is_own else f"{clip(rater, column - 9)}'s view"
+            marks = _marks(number, own, is_own, step) if number else [Span("withheld", "dim")]
+            lines.append([Span(padded(f"  {label}", column) + "  "), *marks])
+        lines.append([])
+    return lines[:-1]
+
+
+def _heading(options: Sequence[Option], column: int, step: int) -> Line:
+    numbers = (" " * (step - 1)).join(str(option.number) for option in options)
+    return [
+        Span(options[0].label.rjust(column) + "  ", "dim"),
+        Span(numbers, "bold"),
+        Span(f"  {options[-1].label}", "dim"),
+    ]
+
+
+def _marks(number: int, own: int | None, is_own: bool, step: int) -> Line:
+    """A line runs from the mark to the self-image, so that a big gap looks big."""
+    row = [Span(char, "dim") for char in (" " * (step - 1)).join("····")]
+    at = (number - 1) * step
+    if own is not None and own != number:
+        anchor = (own - 1) * step
+        for cell in range(min(at, anchor), max(at, anchor)):
+            row[cell] = Span("─", "dim")
+        row[anchor] = Span("┤" if at < anchor else "├", "dim")
+    row[at] = _SELF if is_own else _MATCH if number == own else _OTHER
+    return row
