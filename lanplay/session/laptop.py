@@ -87,12 +87,15 @@ class Laptop:
             self.sitting.invited[bot] = Vote.ADMIT
             self.sitting.carry_on_if_deserted()
 
-    def receive(self, sender: bytes, payload: bytes) -> None:
-        """Raises ProtocolError for a frame that no honest laptop would send."""
+    def receive(self, sender: bytes, payload: bytes) -> bool:
+        """True if a wave may be waiting on it, so that the flush shouldn't.
+
+        Raises ProtocolError for a frame that no honest laptop would send.
+        """
         fields = unpack(payload, MAX_FRAME_BYTES)
         number = fields.number()
         if number > Frame.PROOF:
-            return
+            return False
         kind = Frame(number)
         if kind >= Frame.MESSAGES:
             game = fields.blob(HASH_BYTES)
@@ -107,6 +110,7 @@ class Laptop:
         elif blob := self._fetcher.receive(sender, fields, self.now_s):
             self._library.add(blob)
             self._reviewed = None
+        return kind is Frame.MESSAGES
 
     def command(self, command: Command) -> None:
         """Raises LanplayError, and changes nothing, if it can't be done."""
@@ -149,6 +153,9 @@ class Laptop:
                 break
             self._reviewed = state
             self._review()
+        self._send_outbox()
+
+    def _send_outbox(self) -> None:
         frames, self._outbox[:] = list(self._outbox), ()
         for key, frame in frames:
             self._send(key, frame)
@@ -289,7 +296,8 @@ class Laptop:
             return False
         signers = [everyone[key] for key in genesis.roster.keys & everyone.keys()]
         moved_on = any(genesis.id not in (p.game, p.ready) for p in signers)
-        return moved_on or self.now_s - sitting.opened_s > STARTING_S
+        vanished = len(signers) < len(genesis.roster.keys)
+        return moved_on or (vanished and self.now_s - sitting.opened_s > STARTING_S)
 
     def _is_over(self, sitting: Sitting) -> bool:
         if self._deadline_s is None:
@@ -311,7 +319,6 @@ class Laptop:
         sitting.keeper.shelve(self.now_s)
         self.sitting, self._deadline_s, self._reviewed = None, None, None
         if head.height == 0 and not sitting.match.stance.left:
-            self.lobby.start_over()
             return
         _log.info("standing up from game %s", genesis.id.hex()[:12])
         seen = self._library.seen

@@ -133,10 +133,6 @@ class Lobby:
     def knock(self, game: bytes) -> None:
         self.knocks, self._knocked_by_choice = game, True
 
-    def start_over(self) -> None:
-        """A start fell through. A new nonce makes sure that it can't complete by accident."""
-        self._nonce = self._entropy(HASH_BYTES)
-
     def view(self) -> LobbyView:
         proposal, names = self.proposal, self._names()
         people: dict[bool, list[Person]] = {False: [], True: []}

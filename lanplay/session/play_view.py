@@ -7,7 +7,6 @@ from typing import Literal
 from lanplay.audit import OFFENCES
 from lanplay.games.base import YES_NO, Ask, Deal, Option, Pause, Result, listed
 from lanplay.session.sitting import Sitting
-from lanplay.session.tables import sightings
 from lanplay.session.view import Person, PlayView, Question, Trouble
 from lanplay.text import harmless, unlike
 from lanplay_protocol.crypto import SECRET_BYTES
@@ -216,11 +215,9 @@ def _trouble(sitting: Sitting) -> Trouble | None:
     if problem := sitting.keeper.disk_problem:
         text = f"Can't save the game ({problem}), so it goes on without you. Free some space."
         return Trouble("disk", text, ("end",))
-    if not sitting.in_touch or not seated:
-        tables = sightings(sitting.mesh.everyone())
-        if sitting.is_shut_out(tables):
-            text = "The table has gone on without you. End this game, and you can ask to join."
-            return Trouble("shut-out", text, ("end",))
+    if sitting.is_shut_out():
+        text = "The table has gone on without you. End this game, and you can ask to join."
+        return Trouble("shut-out", text, offers, forkers)
     gone = head.roster.keys - council.remnant(match.key)
     settled = sitting.now_s - sitting.opened_s >= SETTLING_S or gone <= council.left
     if settled and head.height > 0 and sitting.is_stranded():

@@ -21,6 +21,8 @@ from lanplay_protocol.errors import ProtocolError
 from lanplay_protocol.roster import MAX_SEATS
 
 BOT_NAMES = ("Pixel", "Widget", "Gizmo", "Sprocket", "Dot", "Ziggy", "Bolt", "Nova")
+# However busy a lobby gets, reviewing it takes at most a quarter of our time.
+_REST_RATIO = 3
 
 Post = Callable[[Command], None]
 
@@ -75,7 +77,7 @@ class Session:
         self.laptop = Laptop(seed, options, journals, save, self.network.send, os.urandom, now_s)
         self.bot_think_s = 1.0
         self._bots = 0
-        self._stale = trio.Event()
+        self._stale, self._unflushed = trio.Event(), trio.Event()
         self._mesh_version = -1
 
     async def run(self, face: Face, bots: int = 0) -> None:
@@ -91,6 +93,7 @@ class Session:
                 self._flush()
                 self._nursery.start_soon(face.run, self.post)
                 self._nursery.start_soon(self._keep_time)
+                self._nursery.start_soon(self._flush_in_batches)
                 await self._show_views()
                 await self.network.flush()
                 self._nursery.cancel_scope.cancel()
@@ -114,20 +117,22 @@ class Session:
 
     def link_up(self, key: bytes) -> None:
         self.laptop.mesh.link_up(key)
-        self._flush()
+        self._unflushed.set()
 
     def link_down(self, key: bytes) -> None:
         self.laptop.mesh.link_down(key)
-        self._flush()
+        self._unflushed.set()
 
     def frame(self, key: bytes, payload: bytes) -> None:
         self.laptop.now_s = trio.current_time()
         try:
-            self.laptop.receive(key, payload)
+            urgent = self.laptop.receive(key, payload)
         except ProtocolError as error:
             raise BadFrame(str(error)) from None
-        finally:
+        if urgent:
             self._flush()
+        else:
+            self._unflushed.set()
 
     def network_changed(self) -> None:
         self.laptop.addresses = self.network.status.addresses
@@ -149,6 +154,14 @@ class Session:
         while True:
             await trio.sleep(TICK_S)
             self._tick()
+
+    async def _flush_in_batches(self) -> None:
+        """When sixteen laptops meet, each note would otherwise set off sixteen more."""
+        while True:
+            await self._unflushed.wait()
+            self._unflushed, began_s = trio.Event(), trio.current_time()
+            self._flush()
+            await trio.sleep(min(_REST_RATIO * (trio.current_time() - began_s), TICK_S))
 
     async def _show_views(self) -> None:
         """Frames that arrive together make one view."""

@@ -8,7 +8,6 @@ from lanplay.dealer import Dealer
 from lanplay.errors import LanplayError
 from lanplay.games.base import Ask, Option
 from lanplay.session.keeper import Cover, Keeper
-from lanplay.session.tables import Sighting
 from lanplay_protocol.crypto import Entropy
 from lanplay_protocol.match import Match
 from lanplay_protocol.mesh import Mesh
@@ -189,12 +188,17 @@ class Sitting:
         if self.match.head.roster.keys - council.remnant(self.match.key) <= council.left:
             self.match.take_stance(forks=self.is_stranded())
 
-    def is_shut_out(self, tables: list[Sighting]) -> bool:
-        ours = next((table for table in tables if table.game == self.match.genesis.id), None)
-        others = [p for key, p in ours.members.items() if key != self.match.key] if ours else []
-        unseated = self.match.key in self.dealer.players.keys() - self.match.head.roster.keys
-        unwelcome = bool(others) and not any(self.match.key in p.guests for p in others)
-        return unwelcome and (unseated or self.now_s - self.opened_s > IN_TOUCH_S)
+    def is_shut_out(self) -> bool:
+        """Whether players of this game go on with a table that no longer counts us."""
+        match = self.match
+        unseated = match.key in self.dealer.players.keys() - match.head.roster.keys
+        if self.in_touch or not (unseated or self.now_s - self.touch_changed_s > IN_TOUCH_S):
+            return False
+        return any(
+            p.game == match.genesis.id and p.started and match.key not in p.guests
+            for key, p in self.mesh.everyone().items()
+            if key in match.head.roster.keys
+        )
 
     def leave(self, leaving: bool = True) -> None:
         self.match.take_stance(left=leaving)

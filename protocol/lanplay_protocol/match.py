@@ -178,11 +178,13 @@ class Match:
         stances = {key: note.content for key, note in self.stances.notes.items()}
         self._wishes.update(stance.wish for stance in stances.values() if stance.wish)
         playing = {
-            key
+            key: presence
             for key, presence in self._mesh.everyone().items()
             if presence.game == self.genesis.id
         }
-        in_reach = self._mesh.everyone(playing).keys()
+        # Those who have forked or removed us are still in the game, but no longer with us.
+        with_us = {k for k, p in playing.items() if not p.started or self.key in p.guests}
+        in_reach = self._mesh.everyone(with_us).keys()
         self.council = Council(head, stances, in_reach, self.chain.proofs.keys())
         courier.address(head.roster.keys | self.council.admitted)
         if note is not None:

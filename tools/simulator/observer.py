@@ -142,7 +142,10 @@ class Observer:
         if kind is Kind.REGROUP:
             self._check_regroup(parent, position)
             return
-        final: Position | None = parent
+        # A close may overtake the regroups that were made to replace it: the ending is the same.
+        final: Position | None = (
+            None if parent.play.script.over and parent.hash != parent.play.deal else parent
+        )
         while final is not None:
             held, holder = self._final.setdefault((final.game, final.height), (final.hash, node))
             if held != final.hash:

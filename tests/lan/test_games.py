@@ -1,0 +1,121 @@
+"""Whole games between real processes, which find each other over real mDNS."""
+
+import re
+
+import pytest
+
+from lanplay.audit import audit_file
+from lanplay.games.base import Result
+from tests.lan.tmux import open_window
+
+
+def stories(players):
+    return [[(r["card"], r.get("focus"), r["picks"]) for r in p.all("result")] for p in players]
+
+
+@pytest.mark.parametrize("laptops", [3, 7])
+async def test_given_only_names_they_play_fifteen_cards_one_of_them_on_screen(
+    sealed, home, laptops
+):
+    async with sealed(laptops) as party:
+        scripts = [await party.launch(f"P{n}") for n in range(1, laptops)]
+        with open_window(party, laptops, "--name", "Screen", "--no-motion") as window:
+            await party.until(
+                lambda: all(len(p.last("lobby").get("players", ())) == laptops for p in scripts)
+            )
+            for script in scripts:
+                await script.send(do="ready")
+            await party.until(lambda: len(scripts[0].last("lobby")["ready"]) == laptops - 1)
+            await party.until(lambda: all(script.name in window.text for script in scripts))
+            window.press("Enter")
+
+            def play():
+                text = window.text
+                # It declines overtime, like the scripts.
+                key = "1" if "to seal your" in text else "n" if "y yes" in text else "Enter"
+                if "Fingerprint" not in text and "Check words" not in text:
+                    window.press(key)
+                return re.search(r"Fingerprint.*?((?:[0-9a-f]{4} ?){8})", text, re.S)
+
+            await party.until(play)
+            shown = play()[1].strip()
+            window.press("q")
+            await party.until(lambda: "exit 0" in window.text)
+        report = await party.finish(*scripts)
+
+    (transcript,) = (home / "transcripts").glob("*.lanplay")
+    assert shown == report.fingerprint == audit_file(transcript).fingerprint
+    first, *others = stories(scripts)
+    assert len(first) == 15
+    assert all(story == first for story in others)
+    assert all(len(picks) == laptops and picks["Screen"] == "P1" for _, _, picks in first)
+
+
+@pytest.mark.parametrize(
+    "laptops, flags, cards",
+    [
+        (3, "--cards 12 --target 11", 12),
+        (3, "--variant we-are-one", None),
+        (4, "--game orangino --turns 2", None),
+        (3, "--variant reasons --turns 2", 6),
+        (3, "--variant no-markers --turns 1 --order panel-first --colours green", 3),
+        (2, "--variant duo", 10),
+        (16, "--game orangino --variant no-markers --turns 1", 16),
+    ],
+)
+async def test_each_variant_is_played_to_its_end(sealed, laptops, flags, cards):
+    async with sealed(laptops) as party:
+        players = await party.gather(laptops, *flags.split())
+        report = await party.finish(*players)
+    first, *others = stories(players)
+    assert all(story == first for story in others)
+    assert (
+        len(first) == (cards or sum(isinstance(entry, Result) for entry in report.dealer.log)) > 0
+    )
+    assert not any(player.all("error") for player in players)
+
+
+async def test_fourteen_people_play_in_teams(sealed):
+    async with sealed(14) as party:
+        flags = "--players", 14, "--cards", 3
+        players = [await party.launch(f"P{n}", "--team", f"T{n // 2}", *flags) for n in range(14)]
+        await party.finish(*players)
+    teams = [f"T{n}" for n in range(7)]
+    assert sorted(players[0].all("ask")[0]["options"]) == teams
+    assert [sorted(result["picks"]) for result in players[0].all("result")] == [teams] * 3
+
+
+async def test_a_lost_game_goes_into_overtime_and_stays_lost(sealed):
+    async with sealed(3) as party:
+        players = await party.gather(3, "--cards", 1, holds={"pick", "overtime"})
+        for kind, values in (
+            ("pick", ["P1", "P2", "P3"]),
+            ("overtime", [True, True, False]),
+            ("pick", ["P1"] * 3),
+        ):
+            await party.until(lambda kind=kind: all(player.asked == kind for player in players))
+            for player, value in zip(players, values, strict=True):
+                await player.answer(value)
+        await party.finish(*players)
+    assert (players[0].last("over")["scores"], players[0].last("over")["won"]) == (
+        {"table": 1},
+        False,
+    )
+
+
+async def test_only_one_player_needs_the_deck_and_bots_can_fill_the_table(sealed, tmp_path):
+    deck = tmp_path / "ours.csv"
+    deck.write_text(
+        "Trait;Definition;Color\n" + "".join(f"Tidy {n};Is tidy.;green\n" for n in range(9))
+    )
+    async with sealed(3) as party:
+        owner = await party.launch("Ada", "--deck", deck, "--turns", 1, "--variant", "reasons")
+        guest = await party.launch("Bo", "--players", 3)
+        await party.until(lambda: owner.last("lobby").get("players") == ["Ada", "Bo"])
+        deck.unlink()
+        await owner.send(do="bot")
+        await party.until(lambda: len(owner.last("lobby")["ready"]) == 2)
+        await owner.send(do="ready")
+        report = await party.finish(owner, guest)
+    assert report.dealer.deck.name == "ours"
+    assert all(r["card"]["text"].startswith("Tidy") for r in guest.all("result"))

@@ -1,0 +1,44 @@
+"""The full-screen client in a tmux of its own."""
+
+import contextlib
+import os
+import shlex
+import shutil
+import subprocess
+
+import pytest
+
+from tests.players import LANPLAY
+
+
+class Window:
+    def __init__(self, socket):
+        self._tmux = ["tmux", "-u", "-f", os.devnull, "-L", socket]
+
+    def run(self, *words, **options):
+        return subprocess.run(
+            [*self._tmux, *words], capture_output=True, text=True, **options
+        ).stdout
+
+    def press(self, *keys):
+        self.run("send-keys", *keys)
+
+    @property
+    def text(self):
+        return self.run("capture-pane", "-p")
+
+
+@contextlib.contextmanager
+def open_window(party, laptop, *flags):
+    if not shutil.which("tmux"):
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("needs tmux")
+    window = Window(f"lanplay-{party.table}")
+    command = shlex.join(party.lan.command(laptop, [*LANPLAY, *flags]))
+    environment = party.lan.environment() | {"LANG": "C.UTF-8", "SHELL": "/bin/sh"}
+    window.run(
+        "new-session", "-d", "-x80", "-y24", f"{command}; echo exit $?; cat", env=environment
+    )
+    try:
+        yield window
+    finally:
+        window.run("kill-server")

@@ -1,0 +1,160 @@
+"""Real `lanplay --json` processes, driven as a script would drive them."""
+
+import contextlib
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+from random import Random
+
+import trio
+
+from lanplay.audit import audit_file
+
+# A guard against hangs, not a measure of speed.
+PATIENCE_S = 90
+LANPLAY = (sys.executable, "-m", "lanplay")
+
+
+class Player:
+    def __init__(self, party, name, argv, environment):
+        self.name, self.events, self.process = name, [], None
+        # Kinds of ask that it leaves open, and how many results it plays for.
+        self.holds, self.stops_after, self.think_s = set(), None, 0
+        self.home = party.folder / f"home-{len(party.players)}"
+        self._party, self._argv = party, [str(word) for word in argv]
+        self._environment = environment | {"LANPLAY_HOME": str(self.home)}
+        self._chance, self._open, self._stdin = Random(name), None, trio.StrictFIFOLock()
+
+    async def start(self):
+        self.home.parent.mkdir(exist_ok=True)
+        with open(f"{self.home}.stderr", "a") as errors:
+            self.process = await trio.lowlevel.open_process(
+                self._argv,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=errors,
+                env=self._environment,
+            )
+        self._party.nursery.start_soon(self._read, self.process)
+
+    async def kill(self):
+        self.process.kill()
+        with trio.CancelScope(shield=True):
+            await self.process.wait()
+
+    async def send(self, line=None, **command):
+        with contextlib.suppress(trio.BrokenResourceError, trio.ClosedResourceError):
+            async with self._stdin:
+                await self.process.stdin.send_all((line or json.dumps(command).encode()) + b"\n")
+
+    async def answer(self, value=None):
+        ask, self._open = self._open, None
+        if ask is not None:
+            await self.send(
+                do="answer", id=ask["id"], value=self._choose(ask) if value is None else value
+            )
+
+    async def go_on(self):
+        self.holds, self.stops_after = set(), None
+        await self.answer()
+
+    def all(self, event):
+        return [each for each in self.events if each["event"] == event]
+
+    def last(self, event):
+        return next((each for each in reversed(self.events) if each["event"] == event), {})
+
+    @property
+    def asked(self):
+        return self._open and self._open["kind"]
+
+    @property
+    def complaints(self):
+        return self.home.with_suffix(".stderr").read_text()
+
+    def _choose(self, ask):
+        if ask["kind"] in ("admit", "overtime"):
+            return ask["kind"] == "admit"
+        first, second = (self._chance.choice(ask["options"][:2]) for _ in range(2))
+        return [first, second] if ask["kind"] == "rate-both" else first
+
+    async def _read(self, process):
+        pending = b""
+        async for chunk in process.stdout:
+            *lines, pending = (pending + chunk).split(b"\n")
+            for event in map(json.loads, lines):
+                self.events.append(event)
+                if event["event"] == "ask":
+                    self._open = event
+                    done = (
+                        self.stops_after is not None and len(self.all("result")) >= self.stops_after
+                    )
+                    if event["kind"] not in self.holds and not (done and "card" in event):
+                        await trio.sleep(self.think_s * self._chance.random())
+                        await self.answer()
+
+
+class Party:
+    """On a sealed LAN if given one; else on loopback, at a table that no other test uses."""
+
+    def __init__(self, nursery, folder, lan):
+        self.nursery, self.folder, self.lan, self.players = nursery, folder, lan, []
+        self.table = os.urandom(8).hex()
+
+    async def launch(self, name, *flags, laptop=None, program=LANPLAY, **habits):
+        argv, environment = [*program, "--json", "--name", name, *flags], dict(os.environ)
+        if self.lan:
+            argv = self.lan.command(laptop or len(self.players) + 1, argv)
+            environment = self.lan.environment()
+        else:
+            argv += ["--table", self.table]
+        player = Player(self, name, argv, environment)
+        vars(player).update(habits)
+        self.players.append(player)
+        await player.start()
+        return player
+
+    async def gather(self, count, *flags, **habits):
+        return [
+            await self.launch(f"P{n}", "--players", count, *flags, **habits)
+            for n in range(1, count + 1)
+        ]
+
+    async def until(self, condition):
+        with trio.move_on_after(PATIENCE_S):
+            while not condition():
+                await trio.sleep(0.02)
+            return
+        story = (f"{p.name}: {str(p.events[-4:])[-500:]} {p.complaints}" for p in self.players)
+        raise AssertionError("It never happened.\n" + "\n".join(story))
+
+    async def finish(self, *players):
+        """Plays to the end. All must exit cleanly, and agree with each other and the audit."""
+
+        for player in players:
+            await player.go_on()
+        await self.until(
+            lambda: all(p.process.returncode is not None and p.last("over") for p in players)
+        )
+        assert [(p.process.returncode, p.complaints) for p in players] == [(0, "")] * len(players)
+        reports = [audit_file(Path(player.last("over")["transcript"])) for player in players]
+        assert {(r.verdict, r.fingerprint) for r in reports} == {("fair", reports[0].fingerprint)}
+        for player in players:
+            assert player.last("over")["scores"] == reports[0].summary()["scores"]
+            assert player.last("over")["fingerprint"] == reports[0].fingerprint
+        return reports[0]
+
+
+@contextlib.asynccontextmanager
+async def open_party(folder, lan=None):
+    async with trio.open_nursery() as nursery:
+        party = Party(nursery, folder, lan)
+        try:
+            yield party
+        finally:
+            for player in party.players:
+                if player.process is not None:
+                    await player.kill()
+            nursery.cancel_scope.cancel()

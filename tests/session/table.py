@@ -1,0 +1,92 @@
+"""Real laptops in virtual time, with people who do only what the test tells them."""
+
+from dataclasses import replace
+
+from lanplay.audit import audit
+from lanplay.games.base import Result
+from lanplay.session.view import Options
+from lanplay_protocol.codec import unpack
+from lanplay_protocol.frames import MAX_FRAME_BYTES, Frame
+from lanplay_protocol.messages import parse_message
+from tools.simulator.world import World
+
+NAMES = ("Ada", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal")
+
+
+class Table:
+    def __init__(self, seed=1):
+        self.world = World(seed)
+
+    def launch(self, name, **options):
+        node = self.world.add(Options(name, **options))
+        node.restarts = False
+        node.start()
+        return node
+
+    def start(self, players=3, teams=(), **wishes):
+        teams = [*teams, *[""] * players]
+        nodes = [
+            self.launch(name, team=team, players=players, wishes=wishes)
+            for name, team in zip(NAMES[:players], teams, strict=False)
+        ]
+        self.until(lambda: all(node.view.play and node.view.play.card for node in nodes))
+        for node in nodes:
+            node.options = replace(node.options, players=None)
+        return nodes
+
+    def wait(self, seconds=0.1):
+        self.world.run(seconds)
+
+    def until(self, condition, within_s=10):
+        assert self.world.run(within_s, condition), f"not within {within_s} virtual seconds"
+
+    def answer(self, *nodes, value=None):
+        """With the first option, unless told otherwise."""
+        for node in nodes:
+            question = node.view.play.question
+            first = [question.options[0].value] * len(question.texts)
+            usual = first if len(first) > 1 else first[0]
+            node.do("answer", usual if value is None else value, question.id)
+        self.wait()
+
+    def finish(self, *nodes):
+        """Answers every ask to the end, and gives the audit that all of them agree on."""
+        for _ in range(400):
+            if all(node.view.ending for node in nodes):
+                break
+            views = [(node, node.view.play) for node in nodes]
+            self.answer(
+                *(n for n, play in views if play and play.question and not play.question.answered)
+            )
+        reports = [audit(list(node.transcripts.values())[-1]) for node in nodes]
+        assert len({(report.verdict, report.fingerprint) for report in reports}) == 1
+        return reports[0]
+
+    def record(self, node):
+        """Every frame that is sent to it from now on."""
+        frames = []
+        self.world.taps.append(lambda sender, to, frame: to is node and frames.append(frame))
+        return frames
+
+
+def results(node):
+    play = node.view.play or node.view.ending.play
+    return [entry for entry in play.log if isinstance(entry, Result)]
+
+
+def picks(result):
+    return {name: pick and pick[0].value for name, pick in result.picks.items()}
+
+
+def names(node):
+    return [person.name for person in (node.view.lobby or node.view.play).people]
+
+
+def messages_in(frame):
+    fields = unpack(frame, MAX_FRAME_BYTES)
+    kind = fields.number()
+    if kind not in (Frame.MESSAGES, Frame.WAVES):
+        return []
+    fields.blob(32)
+    waves = fields.array(256) if kind == Frame.WAVES else fields
+    return [parse_message(raw) for _ in range(len(waves)) for raw in waves.blobs(16, 0, 8192)]

@@ -1,0 +1,219 @@
+import pytest
+
+from lanplay.cards import Card, Deck
+from lanplay.errors import LanplayError
+from lanplay.session.settings import SharedSettings
+from lanplay_protocol.codec import MAX_NUMBER
+from lanplay_protocol.frames import Frame
+from lanplay_protocol.presence import Presence
+from lanplay_protocol.roster import Seat
+from tests.session.table import NAMES, names, results
+
+
+def gather(table, players=3, /, **options):
+    nodes = [table.launch(name, **options) for name in NAMES[:players]]
+    table.wait(4)
+    return nodes
+
+
+def ready(node):
+    return [person.name for person in node.view.lobby.people if person.done]
+
+
+def test_laptops_that_start_together_sit_at_one_table_with_the_same_check_words(table):
+    nodes = gather(table, 7)
+    assert [names(node) for node in nodes] == [list(NAMES[:7])] * 7
+    assert len({node.view.lobby.words for node in nodes}) == 1
+    before = nodes[0].view.lobby.words
+    table.launch("Stranger")
+    table.wait(1)
+    assert nodes[0].view.lobby.words != before
+
+
+def test_the_game_starts_when_the_last_player_is_ready(table):
+    a, b, c = gather(table)
+    a.do("ready")
+    b.do("ready")
+    table.wait(1)
+    assert ready(c) == ["Ada", "Bo"]
+    c.do("ready")
+    table.wait()
+    assert a.view.play.card == c.view.play.card is not None
+
+
+@pytest.mark.parametrize("change", ["setting", "newcomer"])
+def test_a_change_clears_every_ready_mark(table, change):
+    a, b, c = gather(table)
+    a.do("ready")
+    b.do("ready")
+    c.do("set", {"cards": 5}) if change == "setting" else table.launch("Di")
+    table.wait(1)
+    assert ready(a) == ready(c) == []
+    assert a.view.lobby.settings["cards"] == (5 if change == "setting" else 15)
+
+
+def test_a_flag_counts_as_one_change_on_joining_and_a_default_as_none(table):
+    a, b = gather(table, 2)
+    for cards in (5, 6, 7):
+        a.do("set", {"cards": cards})
+    table.launch("Cy")
+    table.wait(1)
+    assert b.view.lobby.settings["cards"] == 7
+    table.launch("Di", wishes={"cards": 9})
+    table.wait(1)
+    assert b.view.lobby.settings["cards"] == 9
+    b.do("set", {"cards": 4})
+    table.wait(5)
+    assert a.view.lobby.settings["cards"] == 4
+
+
+def test_a_setting_outlives_whoever_set_it(table):
+    a, b, _ = gather(table)
+    a.do("set", {"game": "orangino"})
+    table.wait()
+    a.stop()
+    table.wait()
+    assert b.view.lobby.game.name == "orangino"
+
+
+def test_a_strangers_huge_counter_jams_no_setting_once_they_are_removed():
+    settings, own, stranger = SharedSettings(b"a", {}), b"a", b"z"
+    jam = Presence(Seat(stranger, "Z"), changes=(("cards", MAX_NUMBER, 1),))
+    us = {own: Presence(Seat(own, "A"))}
+    settings.merge(us | {stranger: jam}, set())
+    settings.change({"cards": 7})
+    settings.merge(us, {stranger})
+    assert settings.changes == (("cards", 1, 7),)
+
+
+@pytest.mark.parametrize(
+    "players, wishes, text, fixed",
+    [
+        (2, {}, "needs 3", {"game": "orangino", "variant": "duo"}),
+        (3, {"cards": 5, "target": 9}, "9 points", {"target": 5}),
+        (3, {"cards": 200}, "144", {"cards": 144}),
+        (3, {"game": "orangino", "only": "No such trait"}, "No such trait", {"only": ""}),
+    ],
+)
+def test_settings_that_cannot_work_are_explained_with_a_fix(table, players, wishes, text, fixed):
+    a, b, *_ = gather(table, players, wishes=wishes)
+    advice = b.view.lobby.advice
+    assert text in advice.text
+    with pytest.raises(LanplayError, match=text):
+        a.do("ready")
+    b.do("set", advice.fix)
+    table.wait()
+    assert a.view.lobby.advice is None
+    assert fixed.items() <= a.view.lobby.settings.items()
+
+
+def test_equal_names_are_told_apart_whatever_their_case_or_form(table):
+    nodes = [table.launch(name, players=3) for name in ("Zoé", "Zoe\u0301", "ZOÉ")]
+    table.wait(1)
+    assert len({tuple(names(node)) for node in nodes}) == 1
+    assert sorted(name[-3:] for name in names(nodes[0]))[:2] == ["(2)", "(3)"]
+
+
+def test_control_codes_in_a_peers_name_never_reach_a_view(table):
+    a, _ = gather(table, 2)
+    table.launch("\x1b[2J\u202eEve\n", team="\x07", players=3)
+    table.wait(1)
+    assert all(
+        person.name.isprintable() and person.team.isprintable() for person in a.view.lobby.people
+    )
+    assert len(names(a)) == 3
+
+
+def test_named_tables_keep_apart_and_a_newcomer_chooses(table):
+    upstairs, downstairs = table.launch("Ada", table="up"), table.launch("Bo", table="down")
+    table.wait(1)
+    newcomer = table.launch("Cy")
+    table.wait(5)
+    assert [names(node) for node in (upstairs, downstairs, newcomer)] == [["Ada"], ["Bo"], ["Cy"]]
+    assert {other.name for other in newcomer.view.lobby.tables} == {"up", "down"}
+    newcomer.do("join", "down")
+    table.wait()
+    assert names(downstairs) == ["Bo", "Cy"]
+
+
+def test_a_newcomer_joins_the_only_table_or_starts_another(table):
+    a, _ = gather(table, 2, table="kitchen")
+    newcomer = table.launch("Cy")
+    table.wait(1.2)
+    assert names(a) == ["Ada", "Bo", "Cy"]
+    newcomer.do("table")
+    table.wait(5)
+    assert (names(a), names(newcomer)) == (["Ada", "Bo"], ["Cy"])
+    assert newcomer.view.lobby.table not in ("", "kitchen")
+
+
+def test_a_stranger_cannot_block_the_start_and_learns_nothing_of_the_game(table):
+    *friends, stranger = gather(table, 4)
+    heard = table.record(stranger)
+    for friend in friends:
+        friend.do("ready")
+        friend.do("remove", "Di")
+    table.wait(1)
+    assert "without you" in stranger.view.notices[-1].text
+    genesis = friends[0].laptop.sitting.cover.genesis
+    with stranger.step():
+        have = Frame.HAVE.of(genesis.id, genesis.id, bytes(40), 0, [], b"")
+        for frame in (have, Frame.WANT.of(genesis.id, 0)):
+            table.world.carry(stranger, friends[0].key, frame)
+    assert table.finish(*friends).verdict == "fair"
+    assert {frame[1] for frame in heard} <= {Frame.PRESENCE, Frame.CENSUS}
+
+
+def test_alone_for_ten_seconds_the_lobby_says_so(table):
+    alone = table.launch("Ada")
+    table.wait(9.5)
+    assert not alone.view.lobby.lonely
+    table.wait(1)
+    assert alone.view.lobby.lonely
+
+
+def test_one_players_deck_reaches_the_others_even_by_relay_and_travels_in_the_transcript(table):
+    cards = tuple(Card(f"own-{n}", "text", f"{n} " + "long " * 40) for n in range(2000))
+    a = table.launch("Ada", deck=Deck("ours", cards), players=3, wishes={"cards": 2})
+    b, c = table.launch("Bo", players=3), table.launch("Cy", players=3)
+    table.world.cut([a], [c])
+    table.until(lambda: c.view.play)
+    report = table.finish(a, b, c)
+    assert (report.verdict, report.dealer.deck.cards) == ("fair", cards)
+
+
+def test_a_peers_bad_deck_is_refused_with_a_way_out(table):
+    table.launch("Eve", deck=Deck("bad", (Card("own-1", "text", "\x1b[2J"),)))
+    a, b = gather(table, 2)
+    assert "card 1" in a.view.lobby.advice.text
+    a.do("set", a.view.lobby.advice.fix)
+    table.wait()
+    assert b.view.lobby.advice is None
+
+
+def test_a_rematch_keeps_the_table_and_avoids_the_cards_it_has_seen(table):
+    nodes = table.start(cards=40, target=1)
+    first = table.finish(*nodes)
+    seen = {result.card for result in results(nodes[0])}
+    table.wait(1)
+    assert (nodes[0].view.lobby.avoided, nodes[0].view.lobby.settings["cards"]) == (40, 40)
+    for node in nodes:
+        node.do("ready")
+    table.wait(1)
+    second = table.finish(*nodes)
+    assert not seen & {result.card for result in results(nodes[0])}
+    assert second.line[0].play.pool == first.line[-1].play.pool
+
+
+def test_a_start_that_falls_through_goes_back_to_the_lobby(table):
+    a, b, c = gather(table)
+    a.do("ready")
+    b.do("ready")
+    table.wait()
+    c.do("ready")
+    b.do("ready", False)
+    table.wait(1)
+    assert all(node.view.lobby for node in (a, b, c))
+    b.do("ready")
+    table.wait(1)
+    assert table.finish(a, b, c).verdict == "fair"

@@ -1,0 +1,56 @@
+"""One peer in this process, on real sockets, with a record of all that reaches it after TLS."""
+
+import os
+
+import trio
+
+from lanplay.session.runtime import BotFace, Session, Wiring
+from lanplay.session.view import Options
+from lanplay.storage.journal import MemoryJournals
+from lanplay_protocol.messages import Kind
+from lanplay_protocol.records import read_record
+from lanplay_protocol.signer import Signed
+from tests.players import PATIENCE_S, open_party
+from tests.session.table import messages_in
+
+
+class Tapped(Session):
+    def frame(self, key, payload):
+        self.record.append(payload)
+        super().frame(key, payload)
+
+
+class TappedJournals(MemoryJournals):
+    def append(self, game, records):
+        stored = [read_record(record) for record in records[game not in self.games :]]
+        self.record += [each.message for each in stored if isinstance(each, Signed)]
+        super().append(game, records)
+
+
+async def test_no_opening_reaches_a_peer_before_it_has_signed_the_lock(tmp_path):
+    journals, record = TappedJournals(), []
+    async with open_party(tmp_path) as party:
+        others = [await party.launch(name, "--players", 3, "--cards", 5) for name in ("Ada", "Bo")]
+        options = Options("Tap", table=party.table, players=3, once=True)
+        session = Tapped(os.urandom(32), options, Wiring("127.0.0.1"), journals, None)
+        session.record = journals.record = record
+        with trio.fail_after(PATIENCE_S):
+            await session.run(BotFace(think_s=0.02))
+        await party.finish(*others)
+
+    frames = [(at, item) for at, item in enumerate(record) if isinstance(item, bytes)]
+    signed = {
+        item.rank: (at, item) for at, item in enumerate(record) if not isinstance(item, bytes)
+    }
+    openings = {
+        message.opening[:32]: message.rank
+        for _, frame in frames
+        for message in messages_in(frame)
+        if message.opening and message.author != session.laptop.key
+    }
+    # Two other players, and for each of five cards a draw and a pick.
+    assert len(openings) >= 2 * 5 * 2
+    for secret, (epoch, index) in openings.items():
+        locked_at, lock = signed[epoch, index - 1]
+        assert (lock.kind, lock.redo) == (Kind.LOCK, False)
+        assert min(at for at, frame in frames if secret in frame) > locked_at

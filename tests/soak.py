@@ -1,0 +1,127 @@
+"""Real games under random kills, restarts, splits and 10% packet loss.
+
+python -m tests.soak --games 50
+"""
+
+import argparse
+import sys
+import tempfile
+import traceback
+from collections import Counter
+from pathlib import Path
+from random import Random
+
+import trio
+
+from tests.namespaces import Lan
+from tests.players import open_party
+
+GAMES = (
+    "--cards 15",
+    "--game orangino --turns 3",
+    "--variant reasons --turns 3",
+    "--variant no-markers --turns 3",
+)
+FAULTS = ("kill", "kill", "kill all", "split", "unplug", "new address")
+FAULTS_EACH_GAME = 4
+
+
+async def strike(party, players, chance, counts):
+    fault, lan = chance.choice(FAULTS), party.lan
+    laptops = list(range(1, len(players) + 1))
+    laptop = chance.choice(laptops)
+    counts[f"fault: {fault}"] += 1
+    victims = {"kill": [players[laptop - 1]], "kill all": players}.get(fault, [])
+    # One that has the ending has nothing to come back to.
+    victims = [victim for victim in victims if not victim.last("over")]
+    for victim in victims:
+        await victim.kill()
+    if fault == "split":
+        lan.split(chance.sample(laptops, len(laptops) // 2))
+    elif fault == "unplug":
+        lan.unplug(laptop)
+    elif fault == "new address":
+        lan.readdress(laptop)
+    await trio.sleep(chance.uniform(0.2, 6))
+    lan.heal()
+    lan.lose(10)
+    for victim in victims:
+        await victim.start()
+
+
+async def vote_on_the_absent(players):
+    while True:
+        await trio.sleep(1)
+        for player in players:
+            for name in player.last("waiting").get("offline", ()):
+                await player.send(do="skip", player=name)
+
+
+async def play(seed, folder, counts):
+    chance = Random(seed)
+    size = chance.choice((3, 4, 5))
+    with Lan(size) as lan:
+        lan.lose(10)
+        async with open_party(folder, lan) as party:
+            # The last card waits for the calm: nobody can rejoin players who have gone home.
+            flags = GAMES[seed % len(GAMES)].split()
+            last = 14 if "--cards" in flags else 3 * size - 2
+            players = await party.gather(size, *flags, think_s=0.6, stops_after=last)
+            await party.until(lambda: all(player.all("result") for player in players))
+            async with trio.open_nursery() as nursery:
+                nursery.start_soon(vote_on_the_absent, players)
+                for _ in range(FAULTS_EACH_GAME):
+                    await trio.sleep(chance.uniform(0, 2))
+                    await strike(party, players, chance, counts)
+                nursery.cancel_scope.cancel()
+            lan.heal()
+            for player in players:
+                for other in players:
+                    await player.send(do="unskip", player=other.name)
+                await player.send(do="back")
+                player.think_s = 0
+            await party.until(lambda: all(is_seated(player, players) for player in players))
+            report = await party.finish(*players)
+    notes = [entry for entry in report.dealer.log if isinstance(entry, str)]
+    counts["cards played"] += len(report.dealer.log) - len(notes)
+    counts["players skipped"] += sum(note.endswith("was skipped.") for note in notes)
+    counts["players back"] += sum(note.endswith("is back.") for note in notes)
+    counts["transcripts audited as fair"] += size
+
+
+def is_seated(player, players):
+    log = [event["message"] for event in players[0].all("note") if player.name in event["message"]]
+    absent = [note for note in log if note.endswith(("was skipped.", "is back."))][-1:]
+    return player.last("playing").get("role") == "playing" and absent != [
+        f"{player.name} was skipped."
+    ]
+
+
+async def soak(seeds, at_once):
+    counts, failed, limit = Counter(), [], trio.CapacityLimiter(at_once)
+
+    async def one(seed):
+        async with limit:
+            with tempfile.TemporaryDirectory() as folder:
+                try:
+                    await play(seed, Path(folder), counts)
+                except Exception:
+                    failed.append(seed)
+                    print(f"--first {seed} --games 1 failed:\n{traceback.format_exc()}", flush=True)
+
+    async with trio.open_nursery() as nursery:
+        for seed in seeds:
+            nursery.start_soon(one, seed)
+    for what, times in sorted(counts.items()):
+        print(f"{times:>6}  {what}")
+    print(f"{len(seeds)} games, {len(failed)} failed")
+    return int(bool(failed))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--games", type=int, default=50)
+    parser.add_argument("--first", type=int, default=0, help="the first seed")
+    parser.add_argument("--at-once", type=int, default=4, help="games side by side")
+    given = parser.parse_args()
+    sys.exit(trio.run(soak, range(given.first, given.first + given.games), given.at_once))

@@ -1,0 +1,125 @@
+"""Takes each safeguard out of a copy of the project, and shows that the checks then fail.
+
+python -m tools.safeguards
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+_CORE = "protocol/lanplay_protocol"
+_TRACES = "tests/protocol/test_traces.py"
+_SIMULATED_GAMES = 2000
+_FIRST_BREACH = f"""
+from tools.simulator.__main__ import share_verifications
+from tools.simulator.observer import BrokenPromise
+from tools.simulator.scenario import play
+share_verifications()
+for seed in range({_SIMULATED_GAMES}):
+    try:
+        play(seed)
+    except BrokenPromise as error:
+        raise SystemExit(f"seed {{seed}}, {{error}}")
+"""
+
+
+@dataclass(frozen=True)
+class Safeguard:
+    name: str
+    file: str
+    line: str
+    without: str
+    test: str
+
+
+SAFEGUARDS = (
+    Safeguard(
+        "the lock",
+        f"{_CORE}/rounds.py",
+        "self.redos, Kind.LOCK, commitments)",
+        "self.redos, Kind.REVEAL, commitments)",
+        f"{_TRACES}::test_committing_to_one_player_only_gets_no_opening_from_them",
+    ),
+    Safeguard(
+        "the majority rule",
+        f"{_CORE}/roster.py",
+        "2 * len(some & everyone) > len(everyone)",
+        "2 * len(some & everyone) >= len(everyone)",
+        f"{_TRACES}::test_two_halves_cannot_each_skip_the_other",
+    ),
+    Safeguard(
+        "reveal once",
+        f"{_CORE}/signer.py",
+        "current.task.what != DRAW and current.deal in self._revealed",
+        "False",
+        f"{_TRACES}::test_a_player_who_has_revealed_passes_when_the_round_is_wound_back",
+    ),
+    Safeguard(
+        "the key in the commitment",
+        f"{_CORE}/crypto.py",
+        '"commit", game, deal, key, opening',
+        '"commit", game, deal, opening',
+        f"{_TRACES}::test_a_copied_commitment_cannot_be_opened",
+    ),
+    Safeguard(
+        "the fresh bytes",
+        f"{_CORE}/signer.py",
+        "self._entropy(SECRET_BYTES) + pick",
+        "self.key + pick",
+        f"{_TRACES}::test_no_commitment_can_be_guessed_from_an_earlier_one",
+    ),
+    Safeguard(
+        "the write before the send",
+        "lanplay/session/laptop.py",
+        "sitting.keeper.store(self.now_s)",
+        "self._send_outbox(); sitting.keeper.store(self.now_s)",
+        "tests/session/test_faults.py::test_a_crash_at_any_write_costs_no_seat_and_signs_nothing_twice",
+    ),
+)
+
+
+def copy_without(safeguard: Safeguard, folder: Path) -> None:
+    for name in ("lanplay", "protocol", "tools", "tests"):
+        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copy(ROOT / "pyproject.toml", folder)
+    path = folder / safeguard.file
+    source = path.read_text(encoding="utf-8")
+    if source.count(safeguard.line) != 1:
+        raise SystemExit(f"{safeguard.file} has changed: update '{safeguard.name}' in {__file__}")
+    path.write_text(source.replace(safeguard.line, safeguard.without), encoding="utf-8")
+
+
+def _python(folder: Path, *arguments: str) -> subprocess.CompletedProcess[str]:
+    paths = {"PYTHONPATH": os.pathsep.join(map(str, (folder, folder / "protocol")))}
+    command = [sys.executable, *arguments]
+    return subprocess.run(
+        command, cwd=folder, env=os.environ | paths, capture_output=True, text=True
+    )
+
+
+def fails_its_test(safeguard: Safeguard, folder: Path) -> bool:
+    """Exit code 1 is a test that ran and failed, not one that couldn't be found."""
+    return _python(folder, "-m", "pytest", "-x", "-q", safeguard.test).returncode == 1
+
+
+def main() -> int:
+    unnoticed = 0
+    print("| Taken out | Its test | The simulator's first breach |\n|---|---|---|")
+    for safeguard in SAFEGUARDS:
+        with tempfile.TemporaryDirectory() as name:
+            copy_without(safeguard, Path(name))
+            fails = fails_its_test(safeguard, Path(name))
+            errors = _python(Path(name), "-c", _FIRST_BREACH).stderr.splitlines()
+        breach = errors[-1] if errors else f"none in {_SIMULATED_GAMES} games"
+        unnoticed += not (fails and breach.startswith("seed"))
+        print(f"| {safeguard.name} | {'fails' if fails else 'PASSES'} | {breach} |", flush=True)
+    return int(unnoticed > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
