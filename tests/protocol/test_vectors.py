@@ -1,0 +1,118 @@
+"""The code against the stored vectors. A failure here means that version 1 has changed."""
+
+import os
+import re
+import shutil
+import subprocess
+from hashlib import sha256
+
+import msgpack
+import pytest
+
+from lanplay.decks.wire import pack_deck, unpack_deck
+from lanplay_protocol import VERSION
+from lanplay_protocol.crypto import Identity, commitment, digest, uniform
+from lanplay_protocol.genesis import Genesis, blob_hash, cards_in
+from lanplay_protocol.messages import Kind, parse_message, sign_message
+from lanplay_protocol.notes import Board
+from lanplay_protocol.presence import Presence
+from lanplay_protocol.roster import Roster
+from lanplay_protocol.stance import Stance
+from lanplay_protocol.words import WORDS, check_words
+from tests.audit.vectors import ROOT, VECTORS
+
+unhex = bytes.fromhex
+PLAYERS = {unhex(each["key"]): Identity(unhex(each["seed"])) for each in VECTORS["players"]}
+
+
+def from_json(value):
+    if isinstance(value, list):
+        return list(map(from_json, value))
+    return unhex(value["bin"]) if isinstance(value, dict) else value
+
+
+def plain_hash(purpose: str, data: bytes) -> str:
+    return sha256(f"lanplay/1/{purpose}\n".encode() + data).hexdigest()
+
+
+def test_versions_and_keys():
+    assert (VECTORS["format"], VECTORS["protocol"]) == (1, VERSION)
+    assert all(identity.key == key for key, identity in PLAYERS.items())
+
+
+def test_roster_deck_and_genesis():
+    roster, deck, genesis = (VECTORS[name] for name in ("roster", "deck", "genesis"))
+    for vector in (roster, deck, genesis):
+        assert msgpack.packb(from_json(vector["fields"])).hex() == vector["bytes"]
+    assert Roster.parse(unhex(roster["bytes"])).epoch(roster["number"]).hex() == roster["epoch"]
+    assert blob_hash(pack_deck(unpack_deck(unhex(deck["bytes"])))).hex() == deck["hash"]
+    parsed = Genesis.parse(unhex(genesis["bytes"]))
+    assert (parsed.id.hex(), parsed.deck.hex()) == (genesis["hash"], deck["hash"])
+
+
+def test_every_kind_of_message_has_a_vector():
+    assert {each["kind"] for each in VECTORS["messages"]} == {kind.name.lower() for kind in Kind}
+
+
+@pytest.mark.parametrize("vector", VECTORS["messages"], ids=lambda vector: vector["kind"])
+def test_message(vector):
+    raw = unhex(vector["bytes"])
+    kind, game, author, epoch, index, previous, *payload = from_json(vector["fields"])
+    message = parse_message(raw).verify()
+    assert (message.kind, message.game, message.author) == (kind, game, author)
+    assert (message.rank, message.previous) == ((epoch, index), previous)
+    assert message.hash.hex() == vector["hash"] == plain_hash("message", raw[64:])
+    again = sign_message(PLAYERS[author], Kind(kind), game, (epoch, index), previous, *payload)
+    assert again.raw == raw
+
+
+def test_wave_hash():
+    wave = VECTORS["wave"]
+    assert digest("wave", *map(unhex, wave["hashes"])).hex() == wave["hash"]
+
+
+@pytest.mark.parametrize("vector", VECTORS["notes"], ids=lambda vector: vector["purpose"])
+def test_note(vector):
+    raw, purpose = unhex(vector["bytes"]), vector["purpose"]
+    place = purpose, unhex(vector["scope"]), {"presence": Presence, "stance": Stance}[purpose].read
+    note = Board(Identity(bytes(32)), *place).accept(raw, lambda _: True)
+    assert note.hash.hex() == vector["hash"]
+    assert msgpack.packb(from_json(vector["fields"])) == raw[64:]
+    assert Board(PLAYERS[note.author], *place).post(note.content).raw == raw
+
+
+def test_commitments():
+    for vector in VECTORS["commitments"]:
+        game, deal, key, secret, pick, expected = map(unhex, vector.values())
+        assert commitment(game, deal, key, secret + pick) == expected
+
+
+def test_draws():
+    for vector in VECTORS["draws"]:
+        seed = digest("seed", *(unhex(secret) for _, secret in sorted(vector["openings"].items())))
+        cards = cards_in(int.from_bytes(unhex(vector["pool"]), "little"))
+        assert seed.hex() == vector["seed"]
+        assert cards[uniform("card", seed, len(cards))] == vector["card"]
+        assert uniform("lot", seed, len(vector["openings"])) == vector["lot"]
+    for vector in VECTORS["uniform"]:
+        value = uniform(vector["purpose"], unhex(vector["seed"]), int(vector["n"]))
+        assert value == int(vector["value"])
+
+
+def test_words():
+    assert list(WORDS) == VECTORS["words"]
+    assert len(set(WORDS)) == 256
+    for vector in VECTORS["check_words"]:
+        nonces = {unhex(key): unhex(nonce) for key, nonce in vector["nonces"].items()}
+        assert list(check_words(nonces)) == vector["words"]
+
+
+def test_the_shell_example_in_the_doc_is_true():
+    if not all(map(shutil.which, ("bash", "sha256sum", "sed"))):
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("needs bash and sha256sum")
+    doc = (ROOT / "docs" / "PROTOCOL.md").read_text(encoding="utf-8")
+    script, printed = re.search(r"(?s)```sh\n(game=.*?)```.*?`([0-9a-f]{64})`", doc).groups()
+    output = subprocess.run(["bash", "-c", script], capture_output=True, text=True, check=True)
+    game, deal, key, secret, pick = map(unhex, re.findall(r"(?m)^\w+=(\w+)$", script))
+    assert key == Identity(bytes(32)).key
+    assert output.stdout.split()[0] == printed == commitment(game, deal, key, secret + pick).hex()

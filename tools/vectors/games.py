@@ -1,0 +1,141 @@
+"""Whole games, good and bad. Each verdict is stated here, and never taken from the audit."""
+
+import base64
+from collections.abc import Iterator
+from dataclasses import replace
+
+from lanplay_protocol.messages import Kind, Message, Wave
+from tools.vectors.table import DUO, TRIO, Table, fixed_bytes, key_of, roster_of
+
+Vector = dict[str, object]
+FOUR = (*TRIO, "Di")
+WITHOUT_CY = roster_of(TRIO, absent=["Cy"])
+
+
+def transcripts() -> list[Vector]:
+    sound = [
+        *(_sound(name, "fair", table) for name, table in _fair()),
+        *(_sound(name, "unfinished", table) for name, table in _unfinished()),
+        *(_sound(name, "cheated", table, cheat) for name, table, cheat in _cheated()),
+    ]
+    altered = [*_damaged(), *((name, table.transcript()) for name, table in _against_the_rules())]
+    return [
+        *sound,
+        *(_refused(name, "altered", data) for name, data in altered),
+        *(_refused(name, "unreadable", data) for name, data in _unreadable()),
+    ]
+
+
+def by(name: str, wave: Wave) -> Message:
+    return next(message for message in wave if message.author == key_of(name))
+
+
+def _locked() -> Table:
+    return Table().play().commit(Cy=b"\2").lock()
+
+
+def _fair() -> Iterator[tuple[str, Table]]:
+    yield "plain", _locked().reveal().finish()
+    yield "duo", Table(TRIO[:2], DUO).play().play(Ada=b"\1\4", Bo=b"\3\2").finish()
+    yield "a changed pick", Table().play().commit(Bo=b"\3").lock(redo="Bo").finish()
+    table = Table().play()
+    yield "a swap", table.add(table.commits(swapper="Bo")).finish()
+    yield "a latecomer", Table().regroup(roster_of(FOUR)).finish()
+    yield "skipped and back", Table().commit().regroup(WITHOUT_CY).regroup(roster_of(TRIO)).finish()
+    yield "a withheld pick", _locked().regroup(WITHOUT_CY).reveal().finish()
+    yield "a carried opening", _locked().regroup(WITHOUT_CY, carry=["Cy"]).reveal().finish()
+    table = Table(FOUR).commit().lock().regroup(roster_of(TRIO))
+    yield "a leaver spoils a draw", table.reveal().finish()
+    yield "a fork", Table(FOUR).commit().regroup(roster_of(TRIO, fork=True)).finish()
+
+
+def _unfinished() -> Iterator[tuple[str, Table]]:
+    yield "only a start", Table()
+    yield "stopped after a lock", _locked()
+    yield "a fork with no majority", Table().regroup(roster_of(["Ada"], fork=True))
+    yield "a show", reasons()
+
+
+def reasons() -> Table:
+    table = Table(TRIO[:2], {"game": "orangino", "variant": "reasons", "turns": 1})
+    return table.play().play(Ada=b"\4", Bo=b"\2")
+
+
+def _cheated() -> Iterator[tuple[str, Table, str]]:
+    table = Table().commit()
+    table.accuse(*(table.message("Cy", Kind.LOCK, False, up, None) for up in (False, True)))
+    yield "two messages", table, "Cy"
+    table = Table().commit().lock()
+    older = table.regroups(WITHOUT_CY, steps_back=2)
+    yield "an old head", table.accuse(by("Bo", table.waves[-1]), by("Bo", older)), "Bo"
+    yield "a pick out of range", Table().play().play(Cy=b"\x09").finish(), "Cy"
+    table = Table(FOUR)
+    other = table.message("Di", Kind.COMMIT, table.round.task.packed, fixed_bytes("other"), None)
+    table.accuse(by("Di", table.commits()), other).regroup(roster_of(TRIO, fork=True))
+    yield "a fork without the cheat", table.finish(), "Di"
+
+
+def _damaged() -> Iterator[tuple[str, bytes]]:
+    table = Table().commit().lock()
+    whole, (start, commits, locks) = table.transcript(), table.waves
+
+    def with_waves(*waves: Wave) -> bytes:
+        table.waves = list(waves)
+        return table.transcript()
+
+    forged = replace(commits[0], raw=commits[1].raw[:64] + commits[0].raw[64:])
+    yield "cut short", whole[:-1]
+    yield "a byte too many", whole + b"\0"
+    yield "another card", whole.replace(b"Always late", b"Always lame")
+    yield "another name", whole.replace(b"\xa3Ada", b"\xa3Eve", 1)
+    yield "no wave", with_waves()
+    yield "a wrong signature", with_waves(start, (forged, *commits[1:]))
+    yield "a dropped message", with_waves(start, commits[1:])
+    yield "messages out of order", with_waves(start, commits[::-1])
+    yield "a dropped wave", with_waves(start, locks)
+    yield "a repeated wave", with_waves(start, start)
+
+
+def _against_the_rules() -> Iterator[tuple[str, Table]]:
+    """All validly signed."""
+    table = Table().commit()
+    yield "no lock", table.force(table.signed(Kind.REVEAL, lambda name: [table.openings[name]]))
+    table = Table().commit().lock()
+    table.openings["Bo"] = fixed_bytes("other")
+    yield "another opening", table.force(table.reveals())
+    table = Table()
+    yield "a swap in a draw", table.force(table.commits(swapper="Bo"))
+    table = Table()
+    yield "a regroup by a minority", table.force(table.regroups(roster_of(["Ada"])))
+    table = Table().commit()
+    yield "a regroup from an old head", table.force(table.regroups(WITHOUT_CY, steps_back=1))
+    table = Table()
+    yield "a fork with a stranger", table.force(table.regroups(roster_of(FOUR, fork=True)))
+    table = Table()
+    yield "a proof of nothing", table.accuse(table.waves[0][0], table.waves[0][0])
+    table = Table()
+    pair = (table.message("Di", kind) for kind in (Kind.SETTLE, Kind.CLOSE))
+    yield "a proof against a stranger", table.accuse(*pair)
+    other = Table(FOUR)
+    pair = (other.message("Bo", kind) for kind in (Kind.SETTLE, Kind.CLOSE))
+    yield "a proof from another game", Table().accuse(*pair)
+
+
+def _unreadable() -> Iterator[tuple[str, bytes]]:
+    yield "empty", b""
+    yield "no transcript", b"Milk, eggs, crisps\n"
+    yield "a later format", b"lanplay transcript 2\n\x90"
+
+
+def _sound(name: str, verdict: str, table: Table, *cheats: str) -> Vector:
+    return _refused(name, verdict, table.transcript()) | {
+        "fingerprint": table.head.play.deal[:16].hex(" ", 2),
+        "cheats": [key_of(cheat).hex() for cheat in cheats],
+        "cards": table.cards,
+        "rounds": table.rounds,
+    }
+
+
+def _refused(name: str, verdict: str, data: bytes) -> Vector:
+    nothing: Vector = {"fingerprint": None, "cheats": [], "cards": [], "rounds": []}
+    return {"name": name, "verdict": verdict, **nothing, "base64": base64.b64encode(data).decode()}

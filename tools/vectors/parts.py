@@ -1,0 +1,130 @@
+"""The protocol's single parts: messages, notes, commitments, draws and check words."""
+
+from itertools import chain
+
+import msgpack
+
+from lanplay_protocol.crypto import SIGNATURE_BYTES, commitment, digest, uniform
+from lanplay_protocol.genesis import as_pool, pool_bytes
+from lanplay_protocol.messages import Kind, wave_hash
+from lanplay_protocol.notes import Board, Note
+from lanplay_protocol.presence import Presence
+from lanplay_protocol.roster import Seat
+from lanplay_protocol.stance import Stance, Vote
+from lanplay_protocol.words import WORDS, check_words
+from tools.vectors.games import FOUR, WITHOUT_CY, Vector, by, reasons
+from tools.vectors.table import TRIO, Table, fixed_bytes, identity, key_of
+
+
+def as_json(value: object) -> object:
+    """JSON has no bytes, and `bin` must be told from `str`."""
+    if isinstance(value, list):
+        return list(map(as_json, value))
+    return {"bin": value.hex()} if isinstance(value, bytes) else value
+
+
+def parts() -> Vector:
+    table = Table()
+    genesis = table.genesis
+    return {
+        "players": [
+            {"name": name, "seed": fixed_bytes(name).hex(), "key": key_of(name).hex()}
+            for name in FOUR
+        ],
+        "roster": _packed(WITHOUT_CY.packed) | {"number": 1, "epoch": WITHOUT_CY.epoch(1).hex()},
+        "deck": _packed(table.deck) | {"hash": genesis.deck.hex()},
+        "genesis": _packed(genesis.packed) | {"hash": genesis.id.hex()},
+        "messages": _messages(),
+        "wave": {
+            "hashes": [message.hash.hex() for message in table.waves[0]],
+            "hash": wave_hash(table.waves[0]).hex(),
+        },
+        "notes": _notes(table),
+        "commitments": [_commitment(pick) for pick in (b"", b"\2", b"\1\4")],
+        "draws": [_draw(pool) for pool in ([5], [0, 1, 2], [3, 8, 9, 200], list(range(155)))],
+        "uniform": [_uniform(below) for below in (1, 2, 7, 10_000, 2**255 + 1)],
+        "words": WORDS,
+        "check_words": [_check_words(names) for names in (TRIO[:1], TRIO, FOUR)],
+    }
+
+
+def _packed(data: bytes) -> Vector:
+    return {"fields": as_json(msgpack.unpackb(data)), "bytes": data.hex()}
+
+
+def _signed(raw: bytes, hashed: bytes) -> Vector:
+    return _packed(raw[SIGNATURE_BYTES:]) | {"bytes": raw.hex(), "hash": hashed.hex()}
+
+
+def _messages() -> list[Vector]:
+    table = Table().play()
+    swap = table.commits(swapper="Ada")
+    table.commit().lock().regroup(WITHOUT_CY, carry=["Cy"]).reveal().finish()
+    shows = [message for message in chain(*reasons().waves) if message.opening is not None]
+    latest = {m.kind: m for m in (*shows, *(by("Ada", wave) for wave in table.waves))}
+    return [
+        {"kind": message.kind.name.lower(), **_signed(message.raw, message.hash)}
+        for message in (*(latest[kind] for kind in Kind), by("Ada", swap))
+    ]
+
+
+def _notes(table: Table) -> list[Vector]:
+    ada, game = identity("Ada"), table.genesis.id
+    seat = Seat(ada.key, "Ada", "Pair")
+    presence = Presence(
+        seat,
+        table="Kitchen",
+        links=frozenset(map(key_of, TRIO[1:])),
+        addresses=("192.0.2.7:4000",),
+        holds=(table.genesis.deck,),
+        nonce=fixed_bytes("Ada's nonce"),
+        changes=(("cards", 1, 10), ("game", 2, "one-of-us")),
+        seen=as_pool([0, 9]),
+        ready=game,
+    )
+    point = ada.whisper(key_of("Bo"), table.head.hash + b"\2", lambda size: bytes(range(size)))
+    stance = Stance(seat, game, ballots=((key_of("Cy"), 0, Vote.SKIP),), point=point)
+    notes: list[tuple[str, bytes, Note[Presence] | Note[Stance] | None]] = [
+        ("presence", b"", Board(ada, "presence", b"", Presence.read).post(presence)),
+        ("stance", game, Board(ada, "stance", game, Stance.read).post(stance)),
+    ]
+    return [
+        {"purpose": purpose, "scope": scope.hex(), **_signed(note.raw, note.hash)}
+        for purpose, scope, note in notes
+        if note
+    ]
+
+
+def _commitment(pick: bytes) -> Vector:
+    game, deal, secret = map(fixed_bytes, ("game", "deal", "secret"))
+    given = {"game": game, "deal": deal, "key": key_of("Ada"), "secret": secret, "pick": pick}
+    given["commitment"] = commitment(game, deal, key_of("Ada"), secret + pick)
+    return {name: value.hex() for name, value in given.items()}
+
+
+def _draw(cards: list[int]) -> Vector:
+    secrets = {key_of(name): fixed_bytes(f"{name} draws from {len(cards)}") for name in TRIO}
+    seed = digest("seed", *(secrets[key] for key in sorted(secrets)))
+    return {
+        "openings": {key.hex(): secret.hex() for key, secret in secrets.items()},
+        "pool": pool_bytes(as_pool(cards)).hex(),
+        "seed": seed.hex(),
+        "card": cards[uniform("card", seed, len(cards))],
+        "lot": uniform("lot", seed, len(secrets)),
+    }
+
+
+def _uniform(below: int) -> Vector:
+    """The seed's first value is so high that the largest `n` has to throw it away."""
+    seeds = (fixed_bytes(f"seed {n}") for n in range(100))
+    seed = next(seed for seed in seeds if digest("card", seed, bytes(4))[0] > 0x80)
+    value = uniform("card", seed, below)
+    return {"purpose": "card", "seed": seed.hex(), "n": str(below), "value": str(value)}
+
+
+def _check_words(names: tuple[str, ...]) -> Vector:
+    nonces = {key_of(name): fixed_bytes(f"{name}'s nonce") for name in names}
+    return {
+        "nonces": {key.hex(): nonce.hex() for key, nonce in nonces.items()},
+        "words": check_words(nonces),
+    }

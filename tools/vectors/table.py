@@ -1,0 +1,186 @@
+"""A game signed wave by wave, with every player's key in one place and nothing left to chance."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
+from hashlib import sha256
+
+from lanplay.cards import Card, Deck
+from lanplay.dealer import Dealer
+from lanplay.decks.wire import pack_deck
+from lanplay.games import game_of, settle
+from lanplay.games.base import Settings
+from lanplay_protocol.codec import pack
+from lanplay_protocol.crypto import SECRET_BYTES, Identity, commitment
+from lanplay_protocol.genesis import Genesis, as_pool, blob_hash
+from lanplay_protocol.messages import Kind, Message, Wave, sign_message, sign_wish
+from lanplay_protocol.position import Position
+from lanplay_protocol.roster import Roster, Seat, epoch_number
+from lanplay_protocol.rounds import Round
+from lanplay_protocol.script import DRAW
+
+TRIO = ("Ada", "Bo", "Cy")
+ONE_CARD: Settings = {"cards": 1, "target": 1}
+DUO: Settings = {"game": "orangino", "variant": "duo", "cards": 1}
+_TEXTS = ("Always late", "Café au lait", "One more song", "Brings snacks")
+TEXTS = Deck("texts", tuple(Card(f"own-{n}", "text", text) for n, text in enumerate(_TEXTS)))
+TRAITS = Deck("traits", tuple(Card(f"own-{n}", "trait", f"T{n}", "Is.", "red") for n in range(6)))
+_MOST_ROUNDS = 100
+
+
+def fixed_bytes(text: str) -> bytes:
+    return sha256(text.encode()).digest()
+
+
+@cache
+def identity(name: str) -> Identity:
+    return Identity(fixed_bytes(name))
+
+
+def key_of(name: str) -> bytes:
+    return identity(name).key
+
+
+def roster_of(seated: Iterable[str], absent: Sequence[str] = (), fork: bool = False) -> Roster:
+    seats = tuple(Seat(key_of(name), name) for name in seated)
+    return Roster(seats, frozenset(seat.key for seat in seats if seat.name not in absent), fork)
+
+
+class Table:
+    def __init__(self, names: Sequence[str] = TRIO, wishes: Settings = ONE_CARD) -> None:
+        settings, game = settle(wishes), game_of(wishes)
+        deck = TRAITS if wishes.get("game") == "orangino" else TEXTS
+        nonces = (fixed_bytes(f"{name}'s nonce") for name in names)
+        self.deck, pool = pack_deck(deck), as_pool(game.pool(settings, deck))
+        self.genesis = Genesis.make(roster_of(names), nonces, settings, blob_hash(self.deck), pool)
+        self.head = Position.before(self.genesis, Dealer.start(self.genesis, deck))
+        self.waves: list[Wave] = []
+        self.proofs: list[tuple[Message, Message]] = []
+        self.openings: dict[str, bytes] = {}
+        # What a verifier should find, noted while the game is played.
+        self.cards: list[str] = []
+        self.rounds: list[dict[str, object]] = []
+        self._deck = deck
+        self.add(self.signed(Kind.START))
+
+    @property
+    def present(self) -> list[str]:
+        return _signers(self.head.roster)
+
+    @property
+    def round(self) -> Round:
+        if self.head.play.round is None:
+            raise ValueError("no round is open")
+        return self.head.play.round
+
+    def message(self, name: str, kind: Kind, *payload: object) -> Message:
+        head = self.head
+        return sign_message(identity(name), kind, head.game, head.next_rank, head.hash, *payload)
+
+    def signed(self, kind: Kind, payload: Callable[[str], Sequence[object]] = lambda _: ()) -> Wave:
+        return tuple(self.message(name, kind, *payload(name)) for name in self.present)
+
+    def add(self, wave: Wave) -> "Table":
+        before, self.head = self.head, self.head.then(wave)
+        self.waves.append(wave)
+        if drawn := before.play.pool ^ self.head.play.pool:
+            self.cards.append(self._deck.cards[drawn.bit_length() - 1].id)
+        return self
+
+    def force(self, wave: Wave) -> "Table":
+        """Ends the transcript with a wave that breaks the rules."""
+        self.waves.append(wave)
+        return self
+
+    def commits(self, picks: Mapping[str, bytes] | None = None, swapper: str = "") -> Wave:
+        """Whoever has no pick in `picks` takes the first choice."""
+        current, task, self.openings = self.round, self.round.task, {}
+
+        def payload(name: str) -> tuple[object, ...]:
+            if name == swapper:
+                return task.packed, None, sign_wish(identity(name), current.game, current.deal)
+            if key_of(name) not in task.asked:
+                return task.packed, None, None
+            pick = (picks or {}).get(name, task.choices[:1] * task.size)
+            opening = self.openings[name] = fixed_bytes(name + self.head.hash.hex()) + pick
+            return task.packed, commitment(current.game, current.deal, key_of(name), opening), None
+
+        return self.signed(Kind.COMMIT, payload)
+
+    def commit(self, **picks: bytes) -> "Table":
+        return self.add(self.commits(picks))
+
+    def locks(self, redo: str = "") -> Wave:
+        return self.signed(Kind.LOCK, lambda name: (name == redo, False, None))
+
+    def lock(self, redo: str = "") -> "Table":
+        return self.add(self.locks(redo))
+
+    def reveals(self) -> Wave:
+        due = {n: o for n, o in self.openings.items() if self.round.is_due(key_of(n))}
+        return self.signed(self.round.phase, lambda name: (due.get(name),))
+
+    def reveal(self) -> "Table":
+        """The reveal, and the show if there is one."""
+        current = self.round
+        shown = {*self.present, *(n for n in self.openings if key_of(n) in current.openings)}
+        if current.task.what != DRAW:
+            sealed = {name: opening[SECRET_BYTES:] for name, opening in self.openings.items()}
+            picks = {
+                key_of(name).hex(): list(pick)
+                if name in shown and current.task.allows(pick)
+                else None
+                for name, pick in sealed.items()
+            }
+            self.rounds.append({"what": current.task.what, "card": self.cards[-1], "picks": picks})
+        while self.head.play.deal == current.deal:
+            self.add(self.reveals())
+        return self
+
+    def play(self, **picks: bytes) -> "Table":
+        """One whole round: a draw, or a pick."""
+        return self.commit(**picks).lock().reveal()
+
+    def finish(self) -> "Table":
+        for _ in range(_MOST_ROUNDS):
+            if self.head.play.round is not None:
+                self.play()
+        return self.add(self.signed(Kind.CLOSE))
+
+    def regroups(self, roster: Roster, carry: Sequence[str] = (), steps_back: int = 0) -> Wave:
+        head = self.head
+        rank = roster.epoch(epoch_number(head.rank[0]) + 1), 0
+        for _ in range(steps_back):
+            head = head.parent or head
+        payload = roster.packed, *head.rank, [key_of(name) + self.openings[name] for name in carry]
+        return tuple(
+            sign_message(identity(name), Kind.REGROUP, head.game, rank, head.hash, *payload)
+            for name in _signers(roster)
+        )
+
+    def regroup(self, roster: Roster, carry: Sequence[str] = ()) -> "Table":
+        return self.add(self.regroups(roster, carry)).add(self.signed(Kind.SETTLE))
+
+    def accuse(self, first: Message, second: Message) -> "Table":
+        self.proofs.append((first, second))
+        return self
+
+    def transcript(self) -> bytes:
+        return pack_transcript(
+            self.genesis.packed,
+            self.deck,
+            [[message.raw for message in wave] for wave in self.waves],
+            [[message.raw for message in proof] for proof in self.proofs],
+        )
+
+
+def pack_transcript(
+    genesis: bytes, deck: bytes, waves: Iterable[object], proofs: Iterable[object] = ()
+) -> bytes:
+    """Unlike the product's writer, it writes whatever it is given."""
+    records = [(0, genesis, deck), *((1, w) for w in waves), *((2, p) for p in proofs)]
+    return b"lanplay transcript 1\n" + b"".join(pack(*record) for record in records)
+
+
+def _signers(roster: Roster) -> list[str]:
+    names = {seat.key: seat.name for seat in roster.seats}
+    return [names[key] for key in roster.signers]
