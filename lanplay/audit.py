@@ -1,5 +1,6 @@
 """Checks a transcript by playing it again through the fold that the players ran."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
@@ -15,7 +16,13 @@ from lanplay_protocol.genesis import Genesis, blob_hash
 from lanplay_protocol.messages import read_wave
 from lanplay_protocol.position import Position
 from lanplay_protocol.proofs import Offence, Proof, Witness
-from lanplay_protocol.transcript import MAX_TRANSCRIPT_BYTES, read_transcript, why_unreadable
+from lanplay_protocol.transcript import (
+    FORMAT,
+    MAGIC,
+    MAX_TRANSCRIPT_BYTES,
+    read_transcript,
+    why_unreadable,
+)
 
 Verdict = Literal["fair", "cheated", "altered", "unfinished"]
 
@@ -39,12 +46,15 @@ class Report:
         return dealer_at(self.line[-1])
 
     @property
-    def cheats(self) -> dict[str, Offence]:
+    def caught(self) -> dict[bytes, Offence]:
         if self.problem:
             return {}
         caught = dict.fromkeys(sorted(self.dealer.out_of_range), Offence.OUT_OF_RANGE)
-        caught |= {proof.cheat: proof.offence for proof in self.proofs}
-        return {self.dealer.name(key): offence for key, offence in caught.items()}
+        return caught | {proof.cheat: proof.offence for proof in self.proofs}
+
+    @property
+    def cheats(self) -> dict[str, Offence]:
+        return {self.dealer.name(key): offence for key, offence in self.caught.items()}
 
     @property
     def verdict(self) -> Verdict:
@@ -106,12 +116,12 @@ def audit(data: bytes) -> Report:
             raise ProtocolError("nobody signed it")
         line.append(Position.before(genesis, Dealer.start(genesis, unpack_deck(transcript.deck))))
         for number, fields in enumerate(transcript.waves, start=1):
-            place = f"wave {number}"
+            place = f"step {number} of {len(transcript.waves)}"
             line.append(line[-1].then(tuple(message.verify() for message in read_wave(fields))))
         place = "a proof"
         proofs = [Proof.read(fields) for fields in transcript.proofs]
         if not all(belongs(proof, line) for proof in proofs):
-            raise ProtocolError("it is from another game")
+            raise ProtocolError("it is about a stranger or another game")
     except ProtocolError as error:
         return Report(problem=f"in {place}, {error}")
     except LanplayError:
@@ -122,7 +132,7 @@ def audit(data: bytes) -> Report:
 def audit_file(path: Path) -> Report:
     try:
         data = read_at_most(path, MAX_TRANSCRIPT_BYTES)
-        reason = why_unreadable(data)
+        reason = _mistaken_for(data) or why_unreadable(data)
     except OSError as error:
         reason = cause(error)
     if reason:
@@ -130,13 +140,29 @@ def audit_file(path: Path) -> Report:
     return audit(data)
 
 
-def cross_examine(reports: Sequence[Report]) -> Iterator[Proof]:
-    """Proofs that only show when the files lie side by side."""
+def _mistaken_for(data: bytes) -> str | None:
+    start = data[:200]
+    if not start:
+        return "it is empty"
+    if b"lanplay export" in start or start.startswith(b'{"format": '):
+        return "it only describes a game, and the transcript's name ends in .lanplay"
+    if start.startswith((b"PK\3\4", b"\x1f\x8b")):
+        return "it is a compressed file, so unpack it first"
+    # An editor adds a byte-order mark, zeros (as UTF-16) or other line ends.
+    if not data.startswith(MAGIC + b"%d\n" % FORMAT) and re.match(
+        rb"\W*%s%d\s" % (MAGIC, FORMAT), start.replace(b"\0", b"")
+    ):
+        return "it was saved or sent as text, which spoils it, so get the file itself"
+    return None
+
+
+def cross_examine(reports: Sequence[Report]) -> Iterator[tuple[Report, Proof]]:
+    """Proofs that only show when the files lie side by side, each with a file of its game."""
     witness = Witness()
     for report in reports:
         for message in (message for position in report.line for message in position.wave):
             if proof := witness.examine(message):
-                yield proof
+                yield report, proof
             witness.remember(message)
 
 
@@ -148,11 +174,12 @@ def saw_the_same(reports: Sequence[Report]) -> bool:
             return second.line[-1].closed and first.fingerprint == second.fingerprint
         ordinary = [p for p in first.line if p.rank[1] > 0]
         final = ordinary[-1].parent or first.line[0]
-        return any(position.hash == final.hash for position in second.line)
+        # A fork's id is the hash of its wave.
+        return {final.hash, first.line[-1].game} <= {position.hash for position in second.line}
 
     def agree(first: Report, second: Report) -> bool:
         return leads_to(first, second) or leads_to(second, first)
 
-    return not any(r.problem for r in reports) and all(
-        agree(*two) for two in combinations(reports, 2)
-    )
+    if any(report.problem for report in reports) or any(cross_examine(reports)):
+        return False
+    return all(agree(*two) for two in combinations(reports, 2))

@@ -15,19 +15,31 @@ from lanplay.ui.json_events import json_result
 from lanplay.ui.output import say
 from lanplay.ui.wording import describe_card, describe_picks, title
 from lanplay_protocol.messages import Kind
+from lanplay_protocol.proofs import Offence, Proof
 from lanplay_protocol.roster import epoch_number
 
 EXIT_CODES = {"fair": 0, "cheated": 1, "altered": 1, "unfinished": 3}
+_WIDTH = 79
 _VERDICTS = {
-    "fair": "FAIR. Nobody could see a pick before their own was fixed.",
-    "cheated": "CHEATED. The proof bears the cheat's own signature.",
-    "unfinished": "UNFINISHED. All that was played is sound, and nobody is accused.",
+    "fair": "FAIR{}. Nobody could see a pick before their own was fixed.",
+    "cheated": "CHEATED{}. The proof bears the cheat's own signature.",
+    "unfinished": "UNFINISHED{}. All that was played is sound, and nobody is accused.",
 }
 _LIMITS = (
-    "A transcript can't prove: timing, or whose fault a silence was (withheld is no accusation); "
-    "that nobody showed their screen; that a name is who it claims to be; or that no other "
-    "branch of the game exists. For that last one, compare fingerprints, or audit several "
-    "players' files together."
+    "Whose fault a silence was. Someone who was skipped, or whose pick was withheld, may just "
+    "have lost the Wi-Fi.",
+    "That nobody looked at a neighbour's screen, or that a name is who it claims to be.",
+    "That the others saw this same game, or that nothing was cut off the file's end, such as a "
+    "proof of cheating. For that, check several players' files together: lanplay audit FILE FILE",
+)
+_EVIDENCE = {
+    Offence.TWO_MESSAGES: "It signed two different messages where the game allows only one.",
+    Offence.OLD_HEAD: "It signed for a step of the game, and later signed as if it never had.",
+    Offence.OUT_OF_RANGE: "It signed that pick, which was scored as withheld.",
+}
+_FORK = (
+    "This game was forked: some players chose to go on by themselves, which takes no majority. "
+    "The others may hold a different ending."
 )
 
 
@@ -37,22 +49,49 @@ def run(files: Sequence[str], as_json: bool) -> int:
         raise LanplayError("This laptop has no game to audit yet. Play one, or name a file.")
     reports = [audit_file(path) for path in paths]
     facts = reports[0].summary() | {"cards": _cards(reports[0])}
-    lines = list(story(reports[0])) if len(reports) == 1 else []
-    if len(reports) > 1:
-        facts |= _compare(paths, reports, lines)
+    if len(reports) == 1:
+        lines = list(story(reports[0]))
+    else:
+        comparison, lines = _compare(paths, reports)
+        facts |= comparison
     say(json.dumps(facts) if as_json else "\n".join(lines))
     return EXIT_CODES[str(facts["verdict"])] or int(facts.get("same_game") is False)
 
 
 def story(report: Report) -> Iterator[str]:
     if report.problem:
-        yield f"ALTERED: {report.problem}."
-        yield "The file was changed or damaged after the game, which says nothing against any"
-        yield "player. Every laptop at the table has a copy: audit another."
+        yield from _wrapped(f"What failed: {report.problem}.")
+        yield "Every laptop at the table has its own copy, so audit a friend's."
+        yield "ALTERED. This file was changed or damaged, which accuses no player."
         return
+    yield from _game(report)
+    yield "\nWhat was checked"
+    for check in _checks(report):
+        yield from _wrapped(check, "  - ")
+    yield "What this file can't prove"
+    for limit in _LIMITS:
+        yield from _wrapped(limit, "  - ")
+    yield ""
+    proofs = {proof.cheat: proof for proof in report.proofs}
+    for key, offence in report.caught.items():
+        yield from _accusation(report, key, offence, proofs.get(key))
+    if report.forks:
+        yield from _wrapped(_FORK)
+    yield f"Fingerprint: {report.fingerprint}"
+    yield _VERDICTS[report.verdict].format(", as a fork" if report.forks else "")
+
+
+def _wrapped(text: str, bullet: str = "") -> list[str]:
+    return textwrap.wrap(text, _WIDTH, initial_indent=bullet, subsequent_indent=" " * len(bullet))
+
+
+def _game(report: Report) -> Iterator[str]:
     dealer, cards = report.dealer, 0
     yield f"{title(dealer.game, dealer.settings)}, with the deck “{dealer.deck.name}”"
+    yield "The players, each with the key that their laptop signs with:"
     yield from (f"  {p.name} (key {key.hex()[:16]})" for key, p in dealer.players.items())
+    if dealer.log and not isinstance(dealer.log[0], Result):
+        yield "\nBefore the first result:"
     for entry in dealer.log:
         if isinstance(entry, Result):
             cards += 1
@@ -61,33 +100,46 @@ def story(report: Report) -> Iterator[str]:
             yield f"  {entry.verdict} {entry.reason}"
         else:
             yield f"  {entry}"
-    scores = ", ".join(f"{name} {score}" for name, score in dealer.standing.scores.items())
-    yield f"\n{report.summary()['outcome']}" + f" Scores: {scores}." * bool(scores) + "\n"
-    yield from textwrap.wrap(_checked(report), 79)
-    yield from textwrap.wrap(_LIMITS, 79)
-    yield ""
-    proofs = {dealer.name(proof.cheat): proof for proof in report.proofs}
-    for name, offence in report.cheats.items():
-        yield f"{name}'s laptop {OFFENCES[offence]}."
-        for message in (proofs[name].first, proofs[name].second) if name in proofs else ():
-            place = f"wave {message.rank[1]} of epoch {epoch_number(message.rank[0])}"
-            yield f"  It signed {message.kind.name.lower()} {message.hash.hex()[:16]} for {place}."
-    if report.forks:
-        yield "This game was forked: some players went on without a majority of the table."
-    yield f"Fingerprint: {report.fingerprint}"
-    yield _VERDICTS[report.verdict].replace(".", ", as a fork." if report.forks else ".", 1)
+    standing = dealer.standing
+    scores = ", ".join(f"{name} {score}" for name, score in standing.scores.items())
+    if not report.line[-1].closed:
+        yield "\nThe file stops before the game's end." + f" Scores so far: {scores}." * bool(
+            scores
+        )
+    else:
+        # A table that wins or loses together has its score in the outcome.
+        yield f"\n{standing.outcome}" + f" Scores: {scores}." * bool(
+            scores and standing.won is None
+        )
 
 
-def _checked(report: Report) -> str:
+def _checks(report: Report) -> Iterator[str]:
     messages = [message for position in report.line for message in position.wave]
     openings = sum(m.opening is not None for m in messages if m.kind is not Kind.REGROUP)
     draws = (report.line[0].play.pool ^ report.line[-1].play.pool).bit_count()
-    return (
-        f"Checked: {counted(len(messages), 'signature')}, in an unbroken chain of "
-        f"{counted(len(report.line) - 1, 'wave')}; {counted(openings, 'opening')}, each against a "
-        f"commitment that everyone had locked; and {counted(draws, 'draw')}, made again from the "
-        "players' random bytes."
+    yield (
+        f"{counted(len(messages), 'signature')}, on {counted(len(report.line) - 1, 'step')} of the "
+        "game. Everyone present signed each step, and no step is changed or out of order."
     )
+    if openings:
+        yield (
+            f"{counted(openings, 'sealed envelope')}, for picks and for drawing cards. Each was "
+            "opened only after all were locked, and held just what had been sealed in it."
+        )
+    if draws:
+        yield (
+            f"{counted(draws, 'card draw')}, made again from everyone's sealed random numbers, "
+            "with the same result."
+        )
+
+
+def _accusation(report: Report, key: bytes, offence: Offence, proof: Proof | None) -> Iterator[str]:
+    yield f"{report.dealer.name(key)}'s laptop {OFFENCES[offence]}."
+    yield f"  {_EVIDENCE[offence]}"
+    yield f"  Its key is {key.hex()[:16]}." + " These are the messages:" * bool(proof)
+    for message in (proof.first, proof.second) if proof else ():
+        place = f"wave {message.rank[1]} of epoch {epoch_number(message.rank[0])}"
+        yield f"    {message.kind.name.lower()} {message.hash.hex()[:16]}, {place}"
 
 
 def _cards(report: Report) -> list[dict[str, object]]:
@@ -95,31 +147,44 @@ def _cards(report: Report) -> list[dict[str, object]]:
     return [json_result(entry) for entry in log if isinstance(entry, Result)]
 
 
-def _compare(paths: list[Path], reports: list[Report], lines: list[str]) -> dict[str, object]:
-    sound = [report for report in reports if not report.problem]
-    names = {key: p.name for report in sound for key, p in report.dealer.players.items()}
-    cheats = {names[proof.cheat]: proof.offence for proof in cross_examine(sound)}
+def _compare(paths: list[Path], reports: list[Report]) -> tuple[dict[str, object], list[str]]:
+    lines: list[str] = []
     for path, report in zip(paths, reports, strict=True):
-        cheats |= report.cheats
-        lines.append(
-            f"{harmless(str(path))}: {report.verdict}, {report.fingerprint or report.problem}"
-        )
-    same = saw_the_same(reports)
+        detail = report.problem or f"fingerprint {report.fingerprint}"
+        lines += harmless(str(path)), f"  {report.verdict}: {detail}"
+    lines.append("")
+    sound = [report for report in reports if not report.problem]
+    # Named as in the game of the proof: in another game, that key may have had a friend's name.
+    found = [*cross_examine(sound), *((r, proof) for r in sound for proof in r.proofs)]
+    cases: dict[bytes, tuple[Report, Offence, Proof | None]] = {
+        **{key: (r, offence, None) for r in sound for key, offence in r.caught.items()},
+        **{proof.cheat: (report, proof.offence, proof) for report, proof in found},
+    }
+    for key, (report, offence, proof) in cases.items():
+        lines += _accusation(report, key, offence, proof)
     if len(sound) < len(reports):
         lines.append("A changed or damaged file can't be compared, and accuses nobody.")
-    elif same:
-        lines.append("These laptops saw the same game.")
-    elif len({report.line[0].hash for report in sound}) > 1:
-        lines.append("These are different games.")
-    else:
-        forked = any(report.forks for report in sound)
-        lines.append(f"These laptops did not see the same game{': it was forked' * forked}.")
-    lines += (f"{name}'s laptop {OFFENCES[offence]}." for name, offence in cheats.items())
-    verdicts = {report.verdict for report in reports} | ({"cheated"} if cheats else set())
-    files = [{"file": str(p), **r.summary()} for p, r in zip(paths, reports, strict=True)]
-    return {
+    if len(sound) > 1:
+        lines += _wrapped(_likeness(sound, "These" if len(sound) == len(reports) else "The other"))
+    verdicts = {report.verdict for report in reports} | ({"cheated"} if cases else set())
+    facts: dict[str, object] = {
         "verdict": next(v for v in ("cheated", "altered", "fair", "unfinished") if v in verdicts),
-        "cheats": list(cheats),
-        "same_game": same,
-        "files": files,
+        "cheats": [report.dealer.name(key) for key, (report, _, _) in cases.items()],
+        "same_game": saw_the_same(reports),
+        "files": [{"file": str(p), **r.summary()} for p, r in zip(paths, reports, strict=True)],
     }
+    return facts, lines
+
+
+def _likeness(reports: list[Report], these: str) -> str:
+    if len({report.line[0].hash for report in reports}) > 1:
+        return f"{these} files are of different games."
+    if not saw_the_same(reports):
+        forked = any(report.forks for report in reports)
+        return f"{these} laptops did not see the same game{': it was forked' * forked}."
+    if len({report.fingerprint for report in reports}) > 1:
+        return (
+            f"{these} laptops saw the same game, as far as each file goes. The fingerprints "
+            "differ only because a laptop stopped early."
+        )
+    return f"{these} laptops saw the same game."

@@ -1,0 +1,87 @@
+"""The audit and the second verifier, against the vectors and against each other."""
+
+import json
+import subprocess
+import sys
+from itertools import pairwise
+
+import pytest
+
+from lanplay.audit import audit, audit_file, cross_examine, saw_the_same
+from lanplay.errors import LanplayError
+from lanplay.games.base import Result
+from lanplay.session.view import CARD_ASKS
+from lanplay_protocol.transcript import write_transcript
+from protocol.verify import verify
+from tests.audit.vectors import ROOT, TRANSCRIPTS, records_of, stored
+from tools.simulator.scenario import VARIANTS, play
+
+
+def drawn_cards(report):
+    pools = [position.play.pool for position in report.line]
+    drawn = (before ^ after for before, after in pairwise(pools))
+    return [report.dealer.deck.cards[bit.bit_length() - 1].id for bit in drawn if bit]
+
+
+def assert_tells(report, expected):
+    assert (report.verdict, report.fingerprint) == (expected["verdict"], expected["fingerprint"])
+    assert sorted(key.hex() for key in report.caught) == expected["cheats"]
+    if report.problem:
+        return
+    dealer = report.dealer
+    assert drawn_cards(report) == expected["cards"]
+    # A card's result can wait for later rounds, and one that nobody answered is asked again.
+    rounds = [each for each in expected["rounds"] if each["what"] in CARD_ASKS and each["picks"]]
+    results = [entry for entry in dealer.log if isinstance(entry, Result) and entry.picks]
+    assert [result.card.id for result in results] == [each["card"] for each in rounds]
+    for result, each in zip(results, rounds, strict=True):
+        sealed = {}
+        for key, pick in each["picks"].items():
+            player = dealer.players[bytes.fromhex(key)]
+            owner = player.name if player.name in result.picks else player.team
+            sealed.setdefault(owner, []).append(pick)
+        # A team has a pick only if its members agree.
+        agreed = {name: p[0] if p.count(p[0]) == len(p) else None for name, p in sealed.items()}
+        assert {n: p and [o.number for o in p] for n, p in result.picks.items()} == agreed
+
+
+@pytest.mark.parametrize("name", TRANSCRIPTS)
+def test_stored_transcripts(name, tmp_path):
+    expected, path = TRANSCRIPTS[name], tmp_path / "game.lanplay"
+    second = verify(stored(name))
+    del second["problem"]
+    assert second == {field: expected[field] for field in second}
+    path.write_bytes(stored(name))
+    if expected["verdict"] == "unreadable":
+        with pytest.raises(LanplayError):
+            audit_file(path)
+    else:
+        assert_tells(audit_file(path), expected)
+
+
+def test_the_product_writes_the_stored_bytes():
+    data = stored("a fork without the cheat")
+    report = audit(data)
+    _, genesis, deck = records_of(data)[0]
+    assert b"".join(write_transcript(genesis, deck, report.line, report.proofs)) == data
+
+
+@pytest.mark.parametrize("seed", range(3 * len(VARIANTS)))
+def test_simulated_games(seed):
+    scenario = play(seed)
+    files = {data for node in scenario.honest for data in node.transcripts.values()}
+    reports = [audit(data) for data in files]
+    for data, report in zip(files, reports, strict=True):
+        assert not report.problem
+        assert_tells(report, verify(data))
+    honest = {node.key for node in scenario.honest}
+    assert not any(proof.cheat in honest for _, proof in cross_examine(reports))
+    if not scenario.crooks and not any(report.forks for report in reports):
+        assert saw_the_same(reports)
+
+
+def test_the_verifier_runs_by_itself(tmp_path):
+    (tmp_path / "game").write_bytes(stored("two messages"))
+    command = [sys.executable, ROOT / "protocol" / "verify.py", tmp_path / "game", "--json"]
+    done = subprocess.run(command, capture_output=True, check=False)
+    assert (done.returncode, json.loads(done.stdout)["verdict"]) == (1, "cheated")
