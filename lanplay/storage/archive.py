@@ -2,16 +2,24 @@
 
 import contextlib
 import json
-import os
 import time
 from collections.abc import Mapping
 from pathlib import Path
+from zlib import crc32
 
 from lanplay.storage.files import read_at_most, write_whole
+from lanplay_protocol.transcript import MAX_TRANSCRIPT_BYTES
 
 SUMMARY_FORMAT = 1
 _ID_CHARS = 12
+# On some disks, macOS puts a "._" file beside each of ours.
+_NAME = "[!.]*"
 _MAX_SUMMARY_BYTES = 64 * 1024
+
+
+def _checksum(transcript: bytes, summary: Mapping[str, object]) -> int:
+    """If either file is damaged, the list audits the game again and doesn't just call it fair."""
+    return crc32(json.dumps(dict(summary), sort_keys=True).encode(), crc32(transcript))
 
 
 class Archive:
@@ -22,9 +30,9 @@ class Archive:
         """A game that goes on replaces its own earlier transcript. Raises OSError."""
         ending = f"-{game.hex()[:_ID_CHARS]}.lanplay"
         new = self._folder / (time.strftime("%Y-%m-%d-%H%M") + ending)
-        path = next(self._folder.glob(f"*{ending}"), new)
+        path = next(self._folder.glob(f"{_NAME}{ending}"), new)
         write_whole(path, transcript)
-        facts = {"format": SUMMARY_FORMAT, "bytes": len(transcript), **summary}
+        facts = {"format": SUMMARY_FORMAT, "crc32": _checksum(transcript, summary), **summary}
         with contextlib.suppress(OSError):
             write_whole(path.with_suffix(".json"), json.dumps(facts).encode())
         return str(path)
@@ -32,7 +40,7 @@ class Archive:
     def games(self) -> list[Path]:
         """The last game first."""
         found = []
-        for path in self._folder.glob("*.lanplay"):
+        for path in self._folder.glob(f"{_NAME}.lanplay"):
             with contextlib.suppress(OSError):
                 found.append((path.stat().st_mtime_ns, path))
         return [path for _, path in sorted(found, reverse=True)]
@@ -40,9 +48,10 @@ class Archive:
     def summary(self, path: Path) -> dict[str, object] | None:
         with contextlib.suppress(OSError, ValueError, RecursionError):
             facts = json.loads(read_at_most(path.with_suffix(".json"), _MAX_SUMMARY_BYTES))
-            expected = {"format": SUMMARY_FORMAT, "bytes": os.path.getsize(path)}
-            if isinstance(facts, dict) and all(facts.pop(k, 0) == v for k, v in expected.items()):
-                return facts
+            if isinstance(facts, dict) and facts.pop("format", None) == SUMMARY_FORMAT:
+                stored = facts.pop("crc32", None)
+                if stored == _checksum(read_at_most(path, MAX_TRANSCRIPT_BYTES), facts):
+                    return facts
         return None
 
     def delete(self, path: Path) -> None:

@@ -3,15 +3,33 @@
 import contextlib
 import os
 import sys
+import time
 from pathlib import Path
 
 # Without it, Windows would turn each newline byte into two.
 _BINARY = getattr(os, "O_BINARY", 0)
+# Windows can't replace a file that is open, and virus scanners open each new one for a moment.
+_REPLACE_PAUSES_S: tuple[float, ...] = (0.01, 0.03, 0.1, 0.3) if sys.platform == "win32" else ()
 
 
 def make_folder(path: Path) -> Path:
-    path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    # `parents=True` would give the folders above it the default mode.
+    if path.parent != path and not path.parent.exists():
+        make_folder(path.parent)
+    path.mkdir(mode=0o700, exist_ok=True)
     return path
+
+
+def check_writable(folder: Path) -> None:
+    """Raises OSError. On Windows, `tempfile` would retry a forbidden folder for hours."""
+    draft = _draft_in(folder)
+    os.close(open_private(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL))
+    with contextlib.suppress(OSError):
+        draft.unlink()
+
+
+def _draft_in(folder: Path) -> Path:
+    return make_folder(folder) / f".{os.urandom(8).hex()}.tmp"
 
 
 def open_private(path: Path | str, flags: int) -> int:
@@ -39,14 +57,22 @@ def sync_folder(path: Path) -> None:
             os.close(descriptor)
 
 
+def replace(source: Path, target: Path) -> None:
+    for pause_s in _REPLACE_PAUSES_S:
+        with contextlib.suppress(PermissionError):
+            return os.replace(source, target)
+        time.sleep(pause_s)
+    return os.replace(source, target)
+
+
 def write_whole(path: Path, data: bytes) -> None:
-    draft = make_folder(path.parent) / f".{os.urandom(8).hex()}.tmp"
+    draft = _draft_in(path.parent)
     try:
         with open(draft, "xb", opener=open_private) as file:
             file.write(data)
             file.flush()
             sync(file.fileno())
-        os.replace(draft, path)
+        replace(draft, path)
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()

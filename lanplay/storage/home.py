@@ -9,19 +9,28 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from lanplay.errors import LanplayError
-from lanplay.storage.files import cause, make_folder, read_at_most, write_whole
+from lanplay.storage.files import cause, check_writable, read_at_most, replace, write_whole
 
-_KEY = re.compile(rb"lanplay key (\d+)\r?\n([0-9a-f]{64})\s*")
 _KEY_FORMAT = _SETTINGS_FORMAT = 1
+_KEY = re.compile(rf"\s*lanplay\s+key\s+{_KEY_FORMAT}\s+([0-9a-fA-F]{{64}})\s*")
 _MAX_SMALL_FILE_BYTES = 64 * 1024
 
 
 def data_folder() -> Path:
     if chosen := os.environ.get("LANPLAY_HOME"):
-        return Path(chosen).expanduser().absolute()
+        return Path(os.path.expanduser(chosen)).absolute()
     import platformdirs
 
     return platformdirs.user_data_path("lanplay", appauthor=False)
+
+
+def _read_text(path: Path) -> str:
+    """An editor may have saved it with a byte-order mark, or as UTF-16. Empty if it is no text."""
+    data = read_at_most(path, _MAX_SMALL_FILE_BYTES)
+    try:
+        return data.decode(json.detect_encoding(data))
+    except UnicodeError:
+        return ""
 
 
 class Home:
@@ -29,7 +38,7 @@ class Home:
         self.notices: list[str] = []
         self.path = self._usual = data_folder()
         try:
-            tempfile.TemporaryFile(dir=make_folder(self.path)).close()
+            check_writable(self.path)
         except OSError as error:
             self._move(error)
 
@@ -44,15 +53,15 @@ class Home:
     def seed(self) -> bytes:
         path = self.path / "key"
         try:
-            found = _KEY.fullmatch(read_at_most(path, _MAX_SMALL_FILE_BYTES))
+            found = _KEY.fullmatch(_read_text(path))
         except FileNotFoundError:
             return self.new_seed()
         except OSError as error:
             raise LanplayError(f"Can't read {path}: {cause(error)}. Move it away.") from None
-        if found and int(found[1]) == _KEY_FORMAT:
-            return bytes.fromhex(found[2].decode())
+        if found:
+            return bytes.fromhex(found[1])
         with contextlib.suppress(OSError):
-            os.replace(path, path.with_name("key.unreadable"))
+            replace(path, path.with_name("key.unreadable"))
         self.notices.append("This laptop's key was unreadable, so it has a new one.")
         return self.new_seed()
 
@@ -65,7 +74,7 @@ class Home:
         """A damaged file only means that the name is asked again."""
         for folder in (self.path, self._usual):
             with contextlib.suppress(OSError, ValueError, RecursionError):
-                found = json.loads(read_at_most(folder / "settings.json", _MAX_SMALL_FILE_BYTES))
+                found = json.loads(_read_text(folder / "settings.json"))
                 if isinstance(found, dict):
                     return found
         return {}

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import BinaryIO, Protocol
 from zlib import crc32
 
-from lanplay.storage.files import open_private, read_at_most, sync, write_whole
+from lanplay.storage.files import open_private, read_at_most, replace, sync, write_whole
 
 HEADER = b"lanplay journal 1\n"
 MAX_JOURNAL_BYTES = 256 * 1024 * 1024
@@ -114,6 +114,10 @@ class FileJournals:
             else:
                 self._write(self._file, batch)
         except OSError:
+            # What is left of the batch could be read back as if it were safe on the disk.
+            if self._file is not None:
+                with contextlib.suppress(OSError):
+                    self._file.truncate(self._end)
             self.close()
             raise
 
@@ -121,7 +125,7 @@ class FileJournals:
         # Windows can't rename a file that is open.
         self.close()
         with contextlib.suppress(OSError):
-            os.replace(self._path(game), self._path(game, "shelved"))
+            replace(self._path(game), self._path(game, "shelved"))
             for old in self._newest("*.shelved")[_SHELVED_KEPT:]:
                 old.unlink()
 
@@ -141,7 +145,7 @@ class FileJournals:
         if stored is None:
             write_whole(path, HEADER + batch)
         elif not path.exists():
-            os.replace(self._path(game, "shelved"), path)
+            replace(self._path(game, "shelved"), path)
         self._file = open(path, "r+b", buffering=0, opener=open_private)  # noqa: SIM115
         self._game = game
         self._end = self._size = stored.end if stored else len(HEADER + batch)
@@ -151,13 +155,14 @@ class FileJournals:
 
     def _write(self, file: BinaryIO, batch: bytes) -> None:
         end = self._end + len(batch)
-        data = memoryview(batch if end <= self._size else batch + bytes(_ROOM_BYTES))
-        size = max(self._size, self._end + len(data))
+        data = batch if end <= self._size else batch + bytes(_ROOM_BYTES)
         file.seek(self._end)
-        while data:
-            data = data[file.write(data) :]
+        written = 0
+        # A disk that is nearly full gives less room, or none.
+        while written < len(batch):
+            written += file.write(data[written:])
         sync(file.fileno())
-        self._end, self._size = end, size
+        self._end, self._size = end, max(self._size, self._end + written)
 
     def _path(self, game: bytes, suffix: str = "journal") -> Path:
         return self._folder / f"{game.hex()}-{self._owner}.{suffix}"

@@ -10,6 +10,7 @@ from lanplay.storage.files import open_private
 from lanplay.text import harmless
 
 MAX_LOG_BYTES = 1024 * 1024
+MAX_ENTRY_CHARS = 16 * 1024
 _HEADER = "lanplay log 1\n"
 
 
@@ -22,16 +23,27 @@ class _PrivateLog(logging.Handler):
         self.setFormatter(logging.Formatter("%(asctime)s %(process)d %(name)s: %(message)s"))
 
     def emit(self, record: logging.LogRecord) -> None:
-        first, *rest = self.format(record).split("\n")
+        first, *rest = self._entry(record).split("\n")
         # Only a line of ours starts at the margin, whatever a name holds.
         text = "\n    ".join(map(harmless, (first, *rest))) + "\n"
         # Opened for each line: bots share the folder, and Windows can't rename an open file.
         with contextlib.suppress(OSError):
             with self._open() as file:
-                file.write(text if file.tell() else _HEADER + text)
+                # It is full already only if the last renaming failed.
+                if file.tell() <= MAX_LOG_BYTES:
+                    file.write(text if file.tell() else _HEADER + text)
                 full = file.tell() > MAX_LOG_BYTES
             if full:
                 os.replace(self._path, self._path.with_suffix(".old.log"))
+
+    def _entry(self, record: logging.LogRecord) -> str:
+        try:
+            text = self.format(record)
+        except (TypeError, ValueError):
+            text = f"{record.name}: a line that doesn't fit its format: {record.msg}"
+        # A traceback says the most at its end.
+        half = MAX_ENTRY_CHARS // 2
+        return text if len(text) <= MAX_ENTRY_CHARS else f"{text[:half]} … {text[-half:]}"
 
     def _open(self) -> TextIO:
         return open(self._path, "a", encoding="utf-8", opener=open_private)
