@@ -1,0 +1,173 @@
+"""What the others at the bench do: honest moves to get the game on, and bent ones, all signed."""
+
+from dataclasses import replace
+from random import Random
+
+from lanplay.session.keeper import Cover
+from lanplay.session.view import Command
+from lanplay.storage.journal import Stored
+from lanplay_protocol.crypto import SIGNATURE_BYTES, digest
+from lanplay_protocol.frames import Frame
+from lanplay_protocol.messages import sign_wish
+from lanplay_protocol.position import Position
+from lanplay_protocol.roster import Seat, epoch_number
+from lanplay_protocol.signer import Choice, Signer
+from lanplay_protocol.stance import Stance, Vote
+from tools.fuzz.bench import GAMES, OTHERS, Bench, journal_of
+from tools.fuzz.dice import Dice
+from tools.vectors.table import identity, key_of, roster_of
+
+MOST_MOVES = 60
+_EVERYONE = ("Ada", *OTHERS)
+_COMMANDS = ("swap", "skip", "unskip", "remove", "back", "fork", "point", "ready", "join", "end")
+
+
+def bench_in_game(number: int) -> Bench:
+    records = journal_of(number % len(GAMES))
+    bench = Bench(records, Cover.read(Stored(list(records))).genesis.id)
+    bench.meet(OTHERS)
+    return bench
+
+
+def bench_in_lobby() -> Bench:
+    bench = Bench()
+    bench.meet(OTHERS[:2])
+    return bench
+
+
+def in_lobby(data: bytes) -> None:
+    Peers(bench_in_lobby(), Dice(data)).play()
+
+
+def in_game(data: bytes) -> None:
+    dice = Dice(data)
+    Peers(bench_in_game(dice.below(len(GAMES))), dice).play()
+
+
+class Peers:
+    def __init__(self, bench: Bench, dice: Dice) -> None:
+        self._bench, self._laptop, self._dice = bench, bench.laptop, dice
+        self._signers = {name: Signer(identity(name), Random(name).randbytes) for name in OTHERS}
+        self._sent: list[bytes] = []
+
+    def play(self) -> None:
+        anywhere = (self._presence, self._presence, self._frame, self._link, self._wait, self._do)
+        at_table = (*[self._go_on] * 4, self._message, self._stance, self._stance, self._regroup)
+        for _ in range(MOST_MOVES):
+            if not self._dice or self._laptop.done:
+                break
+            moves = (*at_table, *anywhere) if self._laptop.sitting else anywhere
+            self._dice.choice(moves)(self._dice.choice(OTHERS))
+        if not self._laptop.done:
+            self._laptop.suspend()
+
+    @property
+    def _head(self) -> Position:
+        sitting = self._laptop.sitting or self._laptop.previous
+        if sitting is None:
+            raise ValueError("the laptop has been in no game")
+        return sitting.match.head
+
+    @property
+    def _game(self) -> bytes:
+        sitting = self._laptop.sitting or self._laptop.previous
+        return sitting.cover.genesis.id if sitting else bytes(32)
+
+    def _bend(self, packed: bytes) -> bytes:
+        known = [*map(key_of, _EVERYONE), self._game, *self._bench.presence("Bo").holds]
+        if self._laptop.sitting:
+            head = self._head
+            known += head.hash, head.play.deal, (head.parent or head).hash, head.rank[0]
+            known += (sign_wish(identity("Bo"), head.game, head.play.deal), *self._sent[-2:])
+        return self._dice.bend(packed, known)
+
+    def _presence(self, name: str) -> None:
+        bench = self._bench
+        body = self._bend(bench.body(bench.presence(name)))
+        bench.deliver(name, Frame.PRESENCE.of(bench.note(name, body)))
+
+    def _stance(self, name: str) -> None:
+        dice, since = self._dice, self._head.epoch.since
+        about = key_of(dice.choice(_EVERYONE))
+        ballots = ((about, since.get(about, 0), dice.choice(list(Vote))),)[: dice.below(2)]
+        stance = Stance(Seat(key_of(name), name), self._head.game, ballots=ballots)
+        stance = replace(stance, enters=since.get(key_of(name), 0))
+        note = self._bench.note(name, self._bend(self._bench.body(stance)), self._game)
+        self._bench.deliver(name, Frame.STANCE.of(self._game, note))
+
+    def _go_on(self, _: str) -> None:
+        """One wave, as honest players would sign it."""
+        head, play = self._head, self._laptop.view().play
+        for question in filter(None, (play.admit, play.question) if play else ()):
+            values = [self._dice.choice(question.options).value] * len(question.texts)
+            value = values if len(values) > 1 else values[0]
+            if not question.answered:
+                self._bench.command(Command("answer", value, question.id))
+        for name, signer in self._signers.items():
+            if current := head.play.round:
+                pick = current.task.choices[:1] * current.task.size
+                signer.choice = Choice(current.deal, current.task.what, pick)
+                signer.shown = current.deal
+            if signed := signer.next(head, None, False):
+                signer.note(signed)
+                self._send(name, signed.message.raw)
+
+    def _message(self, name: str) -> None:
+        head = self._head
+        signed = self._signers[name].next(head, None, False)
+        raws = [*([signed.message.raw] if signed else []), *self._sent[-3:]]
+        if raws:
+            body = self._bend(self._dice.choice(raws)[SIGNATURE_BYTES:])
+            self._send(name, identity(name).sign("message", body) + body)
+
+    def _regroup(self, name: str) -> None:
+        """The roster that the laptop wants, or any other."""
+        dice, head, sitting = self._dice, self._head, self._laptop.sitting
+        seated = [each for each in _EVERYONE if each == name or dice.below(4) < 3]
+        absent = [dice.choice(seated)] if len(seated) > 2 and dice.below(2) else []
+        roster = roster_of(seated, absent, fork=dice.below(8) == 7)
+        if sitting and dice.below(4) < 3:
+            roster = sitting.match.wanted or roster
+        epoch = roster.epoch(epoch_number(head.rank[0]) + dice.choice((1, 1, 1, 2, 5000)))
+        for other, signer in self._signers.items():
+            if key_of(other) in roster.present:
+                named = head if dice.below(8) < 7 else head.parent or head
+                signed = signer.regroup(named, roster, epoch, ())
+                signer.note(signed)
+                self._send(other, signed.message.raw)
+
+    def _frame(self, name: str) -> None:
+        dice, game, sent = self._dice, self._game, self._sent[-2:]
+        frames = [
+            Frame.CENSUS.of(digest("census")),
+            Frame.WANT.of(game, 0),
+            Frame.CHUNK.of(4, 0, b"deck"),
+            Frame.MESSAGES.of(game, sent),
+            Frame.PROOF.of(game, sent),
+        ]
+        if self._laptop.sitting:
+            head = self._head
+            frames += (
+                Frame.HAVE.of(game, head.game, *head.rank, [game], b""),
+                Frame.WAVES.of(game, [[message.raw for message in head.wave], sent]),
+            )
+        raw = dice.below(4) == 3
+        self._bench.deliver(
+            name, dice.take(dice.below(64)) if raw else self._bend(dice.choice(frames))
+        )
+
+    def _link(self, name: str) -> None:
+        mesh = self._laptop.mesh
+        (mesh.link_down if key_of(name) in mesh.links else mesh.link_up)(key_of(name))
+        self._bench.settle()
+
+    def _wait(self, _: str) -> None:
+        self._bench.wait(self._dice.choice((0.25, 1.0, 6.0)))
+
+    def _do(self, name: str) -> None:
+        do = self._dice.choice(_COMMANDS)
+        self._bench.command(Command(do, None if do == "join" else name))
+
+    def _send(self, name: str, message: bytes) -> None:
+        self._sent.append(message)
+        self._bench.deliver(name, Frame.MESSAGES.of(self._game, [message]))

@@ -1,0 +1,158 @@
+"""Each reader under test, the one error that it may raise, and inputs to start from."""
+
+import base64
+import contextlib
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from nacl.signing import SigningKey
+
+from lanplay.decks.wire import pack_deck, unpack_deck
+from lanplay.errors import LanplayError
+from lanplay.net import adverts, certificate, wire
+from lanplay.net.errors import BadFrame
+from lanplay.session.keeper import Cover
+from lanplay.storage.journal import HEADER, JournalError, Stored, pack_batch, parse_journal
+from lanplay.ui.json_face import COMMANDS, parse_command
+from lanplay_protocol.errors import ProtocolError
+from lanplay_protocol.messages import parse_message
+from lanplay_protocol.records import Progress, Record, pack_record, read_record
+from lanplay_protocol.signer import Choice
+from tools.fuzz import peers, transcripts
+from tools.fuzz.bench import GAMES, OTHERS, Bench, journal_of, require
+from tools.fuzz.dice import Dice
+from tools.vectors.table import TEXTS, TRAITS, Table
+
+# Cuts one input into records, so that no checksum stands between the fuzzer and them.
+_SEPARATOR = b"<record>"
+_MOST_LINES = 20
+
+
+@dataclass(frozen=True)
+class Target:
+    run: Callable[[bytes], None]
+    seeds: Callable[[], list[bytes]]
+
+
+def _link(data: bytes) -> None:
+    for read in (wire.split_preamble, wire.parse_hello, certificate.key_in):
+        with contextlib.suppress(BadFrame):
+            read(data)
+    with contextlib.suppress(BadFrame):
+        whole, reader = wire.FrameReader().feed(data), wire.FrameReader()
+        pieces = [
+            frame for at in range(0, len(data), 7) for frame in reader.feed(data[at : at + 7])
+        ]
+        require(whole == pieces, "frames depend on how the stream was cut")
+
+
+def _link_seeds() -> list[bytes]:
+    own = certificate.certificate_for(SigningKey(bytes(32)))
+    frames = b"".join(map(wire.encode_frame, (b"", b"frame", bytes(300))))
+    return [own, wire.Preamble(1, own).encode(), wire.Hello(4000, bytes(8)).encode(), frames]
+
+
+def _advert(data: bytes) -> None:
+    addresses = data[2:6], data[6:22], data[6:9]
+    with contextlib.suppress(BadFrame):
+        adverts.parse_advert("name", data[22:], int.from_bytes(data[:2]), addresses)
+
+
+def _advert_seeds() -> list[bytes]:
+    return [b"\x0f\xa0\xc0\0\2\7" + b"\xfe\x80".ljust(16, b"\1") + adverts.encode_txt(bytes(32))]
+
+
+def _message(data: bytes) -> None:
+    with contextlib.suppress(ProtocolError):
+        parse_message(data).verify()
+
+
+def _deck(data: bytes) -> None:
+    with contextlib.suppress(LanplayError):
+        unpack_deck(data)
+
+
+def _journal(data: bytes) -> None:
+    with contextlib.suppress(JournalError):
+        parse_journal(data)
+    records = data.split(_SEPARATOR)
+    for record in records:
+        with contextlib.suppress(ProtocolError):
+            read_record(record)
+    stored = parse_journal(HEADER + pack_batch(records))
+    require(stored.records == records, "a journal reads back differently")
+    # The file's name gives the game, so it needn't fit the first record.
+    game = bytes(32)
+    with contextlib.suppress(JournalError):
+        game = Cover.read(Stored(records)).genesis.id if len(data) % 8 else game
+    bench = Bench(records, game)
+    if not bench.laptop.done:
+        bench.meet(OTHERS[:1])
+        bench.wait(1.0)
+
+
+def _journal_seeds() -> list[bytes]:
+    table = Table().play()
+    extras: list[Record] = [Choice(table.head.hash, "pick", b"\1"), Progress(5, False)]
+    extras += table.waves[1:]
+    longer = (*journal_of(0), *map(pack_record, extras))
+    journals = [longer, *map(journal_of, range(len(GAMES)))]
+    file = HEADER + pack_batch(longer[:2]) + pack_batch(longer[2:]) + bytes(40)
+    return [*map(_SEPARATOR.join, journals), file]
+
+
+def _json_lines(data: bytes) -> None:
+    stage, *lines = data.split(b"\n")
+    bench = peers.bench_in_game(len(stage)) if stage else peers.bench_in_lobby()
+    if stage:
+        peers.Peers(bench, Dice(bytes(8))).play()
+    for line in lines[:_MOST_LINES]:
+        command = parse_command(line)
+        if not isinstance(command, str) and not bench.laptop.done:
+            bench.command(command)
+
+
+def _json_seeds() -> list[bytes]:
+    settings = {"cards": 3, "variant": "duo", "colours": ["red"], "only": "a\nb", "order": ""}
+    values = ("Bo", True, [1, 4], settings, {"game": "orangino", "only": ["Calm"]}, "\ud800")
+    scripts = [
+        "\n".join(json.dumps({"do": do, "id": 1, "value": value}) for value in values)
+        for do in COMMANDS
+    ]
+    return [f"{stage}\n{script}".encode() for stage in ("", "game") for script in scripts]
+
+
+@cache
+def _vectors() -> Any:
+    return json.loads((Path(__file__).parents[2] / "protocol" / "vectors.json").read_bytes())
+
+
+def _throws() -> list[bytes]:
+    """For targets that read their input as choices. Zeros choose an honest game."""
+    chance = Random(0)
+    mostly_zeros = [0] * 256 + list(range(256))
+    return [bytes(120), *(bytes(chance.choices(mostly_zeros, k=250)) for _ in range(15))]
+
+
+TARGETS = {
+    "link": Target(_link, _link_seeds),
+    "advert": Target(_advert, _advert_seeds),
+    "message": Target(
+        _message, lambda: [bytes.fromhex(m["bytes"]) for m in _vectors()["messages"]]
+    ),
+    "deck": Target(_deck, lambda: [pack_deck(TEXTS), pack_deck(TRAITS)]),
+    "journal": Target(_journal, _journal_seeds),
+    "transcript": Target(
+        transcripts.transcript,
+        lambda: [base64.b64decode(each["base64"]) for each in _vectors()["transcripts"]],
+    ),
+    "signed-transcript": Target(transcripts.signed_transcript, _throws),
+    "lobby": Target(peers.in_lobby, _throws),
+    "game": Target(peers.in_game, _throws),
+    "json-lines": Target(_json_lines, _json_seeds),
+}
