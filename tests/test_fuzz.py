@@ -40,9 +40,8 @@ def test_the_fuzzed_laptop_can_be_played_to_its_end(game):
     assert bench.laptop.sitting.match.head.closed
 
 
-def test_the_fuzzed_lobby_has_its_players():
-    assert [person.name for person in bench_in_lobby().laptop.view().lobby.people] == [
-        "Ada",
-        "Bo",
-        "Cy",
-    ]
+def test_the_fuzzed_lobby_can_lead_into_a_game_of_other_people():
+    bench = bench_in_lobby()
+    assert len(bench.laptop.view().lobby.people) == 3
+    Peers(bench, Dice(b""))._invite("Bo")
+    assert bench.laptop.key not in bench.laptop.sitting.match.head.roster.keys

@@ -7,6 +7,7 @@ import msgpack
 
 T = TypeVar("T")
 
+MESSAGE_HEADER = 6
 _NUMBERS = (0, 1, 2, 3, 4, 5, 8, 16, 255, 1001, 2**32, 2**48, 2**62, 2**63, -1)
 _SETTINGS = ("game", "variant", "cards", "target", "turns", "minutes", "colours", "only", "deck")
 _WORDS = ("orangino", "duo", "reasons", "we-are-one", "red", "order", "Ada", "Pair", "draw", "")
@@ -33,12 +34,17 @@ class Dice:
     def choice(self, options: Sequence[T]) -> T:
         return options[self.below(len(options))]
 
-    def bend(self, packed: bytes, known: Sequence[bytes]) -> bytes:
-        """A msgpack array with up to three fields changed, mostly to values of the same type."""
+    def bend(self, packed: bytes, known: Sequence[bytes], header: int = 0) -> bytes:
+        """A msgpack array with up to three fields changed, mostly to values of the same type.
+
+        Its first `header` fields are mostly spared, since a wrong one hides all the rest.
+        """
         value = msgpack.unpackb(packed)
+        spared = header if self.below(4) < 3 else 0
+        rest = value[spared:]
         for _ in range(self.below(4)):
-            value = self._bent(value, known)
-        return msgpack.packb(value)
+            rest = self._bent_array(rest, known)
+        return msgpack.packb(value[:spared] + rest)
 
     def _bent(self, value: Any, known: Sequence[bytes]) -> Any:
         if self.below(16) == 15:

@@ -6,16 +6,18 @@ from random import Random
 from lanplay.session.keeper import Cover
 from lanplay.session.view import Command
 from lanplay.storage.journal import Stored
+from lanplay_protocol.blobs import serve
 from lanplay_protocol.crypto import SIGNATURE_BYTES, digest
 from lanplay_protocol.frames import Frame
+from lanplay_protocol.genesis import blob_hash
 from lanplay_protocol.messages import sign_wish
 from lanplay_protocol.position import Position
 from lanplay_protocol.roster import Seat, epoch_number
 from lanplay_protocol.signer import Choice, Signer
 from lanplay_protocol.stance import Stance, Vote
 from tools.fuzz.bench import GAMES, OTHERS, Bench, journal_of
-from tools.fuzz.dice import Dice
-from tools.vectors.table import identity, key_of, roster_of
+from tools.fuzz.dice import MESSAGE_HEADER, Dice
+from tools.vectors.table import Table, identity, key_of, roster_of
 
 MOST_MOVES = 60
 _EVERYONE = ("Ada", *OTHERS)
@@ -56,7 +58,7 @@ class Peers:
         for _ in range(MOST_MOVES):
             if not self._dice or self._laptop.done:
                 break
-            moves = (*at_table, *anywhere) if self._laptop.sitting else anywhere
+            moves = (*at_table, *anywhere) if self._laptop.sitting else (*anywhere, self._invite)
             self._dice.choice(moves)(self._dice.choice(OTHERS))
         if not self._laptop.done:
             self._laptop.suspend()
@@ -73,18 +75,33 @@ class Peers:
         sitting = self._laptop.sitting or self._laptop.previous
         return sitting.cover.genesis.id if sitting else bytes(32)
 
-    def _bend(self, packed: bytes) -> bytes:
+    def _bend(self, packed: bytes, header: int = 0) -> bytes:
         known = [*map(key_of, _EVERYONE), self._game, *self._bench.presence("Bo").holds]
         if self._laptop.sitting:
             head = self._head
             known += head.hash, head.play.deal, (head.parent or head).hash, head.rank[0]
             known += (sign_wish(identity("Bo"), head.game, head.play.deal), *self._sent[-2:])
-        return self._dice.bend(packed, known)
+        return self._dice.bend(packed, known, header)
 
     def _presence(self, name: str) -> None:
         bench = self._bench
         body = self._bend(bench.body(bench.presence(name)))
         bench.deliver(name, Frame.PRESENCE.of(bench.note(name, body)))
+
+    def _invite(self, name: str) -> None:
+        """Lets the laptop into a game of other people's, and serves its genesis and deck."""
+        bench, dice = self._bench, self._dice
+        players, wishes = dice.choice(GAMES)
+        table = Table(OTHERS[: len(players)], wishes)
+        genesis = self._bend(table.genesis.packed)
+        game, guests = blob_hash(genesis), frozenset([self._laptop.key])
+        host = replace(bench.presence(name), game=game, started=True, guests=guests)
+        host = replace(host, holds=(game, table.genesis.deck), ever_seated=table.head.roster.keys)
+        self._laptop.mesh.link_up(key_of(name))
+        bench.deliver(name, Frame.PRESENCE.of(bench.note(name, bench.body(host))))
+        bench.command(Command("join"))
+        for blob in (genesis, table.deck):
+            bench.deliver(name, serve(blob, 0))
 
     def _stance(self, name: str) -> None:
         dice, since = self._dice, self._head.epoch.since
@@ -96,7 +113,7 @@ class Peers:
         self._bench.deliver(name, Frame.STANCE.of(self._game, note))
 
     def _go_on(self, _: str) -> None:
-        """One wave, as honest players would sign it."""
+        """One wave, nearly always as honest players would sign it."""
         head, play = self._head, self._laptop.view().play
         for question in filter(None, (play.admit, play.question) if play else ()):
             values = [self._dice.choice(question.options).value] * len(question.texts)
@@ -110,15 +127,15 @@ class Peers:
                 signer.shown = current.deal
             if signed := signer.next(head, None, False):
                 signer.note(signed)
-                self._send(name, signed.message.raw)
+                send = self._send_bent if self._dice.below(16) == 15 else self._send
+                send(name, signed.message.raw)
 
     def _message(self, name: str) -> None:
         head = self._head
         signed = self._signers[name].next(head, None, False)
         raws = [*([signed.message.raw] if signed else []), *self._sent[-3:]]
         if raws:
-            body = self._bend(self._dice.choice(raws)[SIGNATURE_BYTES:])
-            self._send(name, identity(name).sign("message", body) + body)
+            self._send_bent(name, self._dice.choice(raws))
 
     def _regroup(self, name: str) -> None:
         """The roster that the laptop wants, or any other."""
@@ -167,6 +184,10 @@ class Peers:
     def _do(self, name: str) -> None:
         do = self._dice.choice(_COMMANDS)
         self._bench.command(Command(do, None if do == "join" else name))
+
+    def _send_bent(self, name: str, message: bytes) -> None:
+        body = self._bend(message[SIGNATURE_BYTES:], MESSAGE_HEADER)
+        self._send(name, identity(name).sign("message", body) + body)
 
     def _send(self, name: str, message: bytes) -> None:
         self._sent.append(message)

@@ -10,7 +10,7 @@ from lanplay_protocol.errors import ProtocolError
 from lanplay_protocol.messages import Kind, Message, Wave, parse_message, sign_wish
 from protocol import verify
 from tools.fuzz.bench import GAMES, require
-from tools.fuzz.dice import Dice
+from tools.fuzz.dice import MESSAGE_HEADER, Dice
 from tools.vectors.games import FOUR
 from tools.vectors.table import Table, identity, key_of, roster_of
 
@@ -72,5 +72,6 @@ def _next_wave(table: Table, dice: Dice) -> Wave:
 def _bent(message: Message, table: Table, dice: Dice) -> Message:
     head, author = table.head, identity(_NAMES[message.author])
     known = [*_NAMES, head.hash, head.game, sign_wish(author, head.game, head.play.deal)]
-    body = dice.bend(message.raw[SIGNATURE_BYTES:], [*known, *table.openings.values()])
+    known += table.openings.values()
+    body = dice.bend(message.raw[SIGNATURE_BYTES:], known, MESSAGE_HEADER)
     return parse_message(author.sign("message", body) + body)
