@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterator
 
+from lanplay.cards import Card
 from lanplay.games.base import YES_NO, Entry, Result, listed
 from lanplay.net.advice import alone_advice
 from lanplay.session.view import CARD_ASKS, Ending, LobbyView, PlayView, Question, View
+from lanplay.text import harmless
 from lanplay.ui import wording
 from lanplay.ui.faces import Frontend
 from lanplay.ui.output import say
@@ -35,7 +37,7 @@ class Narrator(Frontend):
         elif view.lobby:
             lines += self._lobby(view.lobby, view)
         if lines:
-            self._write("\n".join(lines))
+            self._write("\n".join(map(harmless, lines)))
 
     def _once(self, topic: str, *lines: str, about: object = None) -> Iterator[str]:
         if self._said.get(topic) != (about or lines):
@@ -77,10 +79,7 @@ class Narrator(Frontend):
         yield from self._history(play)
         if play.result is None and (card := play.standing.card):
             focus = f" {play.standing.focus} is in focus." if play.standing.focus else ""
-            heading = f"\n{'. '.join(play.standing.status)}.{focus}"
-            yield from self._once(
-                "card", heading, f"Card: {wording.describe_card(card)}", about=card
-            )
+            yield from self._card(card, f"{'. '.join(play.standing.status)}.{focus}")
         if play.early:
             yield from self._once("early", *result_lines(play.early), about=play.early)
         if trouble := play.trouble:
@@ -92,6 +91,12 @@ class Narrator(Frontend):
             yield from self._once("trouble")
         if self._prompts:
             yield from self._prompt(play)
+
+    def _card(self, card: Card, heading: str = "") -> list[str]:
+        lines = list(
+            self._once("card", heading, f"Card: {wording.describe_card(card)}", about=card)
+        )
+        return ["", *lines] if lines else []
 
     def _prompt(self, play: PlayView) -> Iterator[str]:
         question = play.question
@@ -122,9 +127,7 @@ class Narrator(Frontend):
             if isinstance(entry, str):
                 yield entry
                 continue
-            yield from self._once(
-                "card", f"\nCard: {wording.describe_card(entry.card)}", about=entry.card
-            )
+            yield from self._card(entry.card)
             yield from result_lines(entry)
         if play.log[same:] and any(play.standing.scores.values()):
             scores = ", ".join(wording.ranking(play.standing))

@@ -10,6 +10,7 @@ from lanplay.errors import LanplayError
 from lanplay.session.runtime import Post
 from lanplay.session.view import CARD_ASKS, Command, PlayView, View
 from lanplay.session.wishes import checked_name
+from lanplay.text import harmless
 from lanplay.ui.faces import Frontend, Taste
 from lanplay.ui.keyboard import END_OF_INPUT, Keyboard
 from lanplay.ui.narrator import Narrator
@@ -88,7 +89,7 @@ class PlainFace(Frontend):
         else:
             for reply in interpret(line, self._view):
                 if isinstance(reply, str):
-                    self._write(reply)
+                    self._write(harmless(reply))
                 else:
                     post(reply)
 
@@ -111,7 +112,7 @@ class PlainFace(Frontend):
             self._write("\aThe table is waiting for you.")
 
     def refuse(self, message: str) -> None:
-        self._write(message)
+        self._write("\n".join(map(harmless, message.split("\n"))))
 
     def _ask_to_leave(self) -> None:
         self._leaving = True

@@ -31,7 +31,7 @@ def interpret(line: str, view: View) -> Iterator[Reply]:
         return
     if word in ("?", "help"):
         yield from table.game.variants[str(table.settings["variant"])]
-        yield _GAME_HELP if view.play else _LOBBY_HELP
+        yield from (_GAME_HELP if view.play else _LOBBY_HELP).splitlines()
     elif word == "rules":
         yield from (*table.game.rules, wording.FAIRNESS)
     elif word == "bot":

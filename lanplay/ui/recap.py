@@ -61,7 +61,7 @@ def _alike(results: Sequence[Result]) -> list[Fact]:
         votes = Counter(picks.values())
         alone.update(name for name, pick in picks.items() if votes[pick] == 1 and len(picks) > 2)
     cards = counted(len(results), "card")
-    facts = [Fact(pair, f"agreed on {n} of {cards}") for pair, n in agreed.most_common(1)]
+    facts = [Fact(pair, f"agreed on {n} of {cards}") for pair, n in agreed.most_common(1) if n > 1]
     return facts + [
         Fact((name,), f"stood alone on {times} cards")
         for name, times in alone.most_common(1)
@@ -101,6 +101,8 @@ def _surprises(results: Sequence[Result]) -> list[Fact]:
             own, seen = shown[name][0], sum(others) / len(others)
             if round(seen) != own.number:
                 judge = "the panel" if result.focus else "the other"
-                what = f"{result.card.text}? Said “{own.label}”; {judge}, “{labels[round(seen)]}”"
+                what = (
+                    f"{_short(result.card)}: said {own.label}; {judge} said {labels[round(seen)]}"
+                )
                 gaps.append((abs(own.number - seen), Fact((name,), what)))
     return [fact for _, fact in sorted(gaps, key=lambda item: -item[0])[:_SURPRISES]]

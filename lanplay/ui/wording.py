@@ -23,7 +23,7 @@ _FOCUS_DOES = {
     "concede": "makes a case. Those who differed decide in secret.",
 }
 ROLES = {
-    "playing": "Watch this one: you aren't in it.",
+    "playing": "Watch this one: you will be dealt in soon.",
     "skipped": "The table skipped you.",
     "joining": "Taking your seat…",
     "watching": "You are watching.",

@@ -1,14 +1,14 @@
-"""Which page is up, what a key does on it, and the frame around it."""
+"""Which page is up, and what a key does on it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
-from math import ceil
+from math import ceil, inf
 
 from lanplay.games.base import Result
 from lanplay.session.view import PlayView, View
 from lanplay.session.wishes import checked_name
-from lanplay.ui.screen import menus
-from lanplay.ui.screen.cells import Action, Line, Span, centred, clip, fit, middled, width, wrap
+from lanplay.ui.screen import frame, menus
+from lanplay.ui.screen.cells import Action, Line, Span, clip, width, wrap
 from lanplay.ui.screen.ending_page import ending_page
 from lanplay.ui.screen.lettering import banner
 from lanplay.ui.screen.lobby_page import lobby_page
@@ -17,16 +17,12 @@ from lanplay.ui.screen.play_page import play_page
 from lanplay.ui.screen.widgets import ask
 from lanplay.ui.wording import waits_for_you_alone
 
-SMALLEST = 80, 24
-LARGEST = 124, 36
 COUNT_STEP_S = 0.45
 COUNT_FROM = 3
 # Nobody reads a card this fast, so such a key was meant for the screen before.
 TOO_SOON_S = 0.3
 # A reveal that the table leaves sooner than this stays up until the player goes on.
 READING_S = 8.0
-_FRAME_ROWS = 6
-_KEY_NAMES = {"enter": "Enter", "escape": "Esc", "left": "←", "right": "→"}
 _WELCOME = "Welcome! What should the others call you? You are asked only once."
 
 
@@ -36,11 +32,12 @@ class Controller:
         # Set while the name is being asked.
         self.take_name: Callable[[str], None] | None = None
         self._ring = ring
-        self._room = Room(SMALLEST[0] - 2, SMALLEST[1] - _FRAME_ROWS)
+        self._room = frame.room_in(Room(*frame.SMALLEST))
         # The screen before a reveal, which stays up during the countdown.
         self._before: PlayView | None = None
         self._held: PlayView | None = None
         self._count_ends_s = self._asked_s = -READING_S
+        self._recap_s = inf
         self._too_small = False
         self._notice = 0
 
@@ -61,6 +58,9 @@ class Controller:
             unseen = view.ending.play.result and not (before and before.asking == "overtime")
             ui.ending_stage = "reveal" if view.ending.finished and unseen else "recap"
             ui.overlay, ui.cursor, self._held = None, 0, None
+            # Nobody sits at the keys of a laptop on the TV.
+            watching = view.ending.play.role == "watching"
+            self._recap_s = ui.now_s + 2 * READING_S if watching else inf
         elif view.ending is None and (old.ending or (old.play is None) != (view.play is None)):
             ui.overlay = None
         if news := [notice.text for notice in view.notices if notice.serial > self._notice]:
@@ -93,27 +93,15 @@ class Controller:
         ui = self.ui
         if self._counting():
             return (self._count_ends_s - ui.now_s) % COUNT_STEP_S + 0.005
-        return ui.message_until_s - ui.now_s + 0.005 if ui.now_s < ui.message_until_s else None
+        due_s = [at_s for at_s in (ui.message_until_s, self._recap_s) if ui.now_s < at_s < inf]
+        return min(due_s) - ui.now_s + 0.005 if due_s else None
 
     def draw(self, terminal: Room) -> list[Line]:
-        columns, rows = terminal.columns, terminal.rows
-        # On Windows, prompt_toolkit keeps the last column to itself.
-        self._too_small = columns < SMALLEST[0] - 1 or rows < SMALLEST[1]
+        self._too_small = frame.is_too_small(terminal)
         if self._too_small:
-            text = (
-                f"This window is too small: {columns} by {rows}. Make it at least "
-                f"{SMALLEST[0]} by {SMALLEST[1]}, or start lanplay --plain. The game goes on."
-            )
-            return [fit(line, columns) for line in wrap(text, max(columns, 2), most=rows)]
-        cells, height = min(columns, LARGEST[0]), min(rows, LARGEST[1])
-        self._room = room = replace(terminal, columns=cells - 2, rows=height - _FRAME_ROWS)
-        page, note = self._page(), self._note(room.columns)
-        body = [*page.body, *[[]] * room.rows][: room.rows + 1 - len(note)]
-        lines = [[], *body, *note, page.prompt, page.waiting, _footer(page.keys, room.columns)]
-        status = Span(clip(page.status, cells // 2 + 16) + " ", "reverse")
-        name = fit([Span(" " + page.title, "reverse bold")], cells - width([status]), "reverse")
-        framed = [[*name, status], *([Span(" "), *fit(line, cells - 1)] for line in lines)]
-        return middled([centred(line, columns) for line in framed], rows)
+            return frame.too_small(terminal)
+        self._room = frame.room_in(terminal)
+        return frame.framed(self._page(), self._note(self._room.columns), terminal)
 
     def _page(self) -> Page:
         ui, room, view = self.ui, self._room, self.ui.view
@@ -127,6 +115,8 @@ class Controller:
             prompt = [Span("The next card is out. ", "bold"), Span("Press Enter to see it.")]
             keys = [Key("enter", self._let_go, "next card"), *menus.usual_keys(ui)]
             return replace(play_page(ui, room, self._held), prompt=prompt, waiting=[], keys=keys)
+        if ui.ending_stage == "reveal" and ui.now_s >= self._recap_s:
+            ui.ending_stage = "recap"
         if view.ending and ui.ending_stage != "lobby":
             return ending_page(ui, room, view.ending)
         if view.play:
@@ -147,7 +137,9 @@ class Controller:
         if play.admit and not self._held:
             yes, no = (ui.send("answer", value, play.admit.id) for value in (True, False))
             question = Span(clip(play.admit.texts[0], cells - 22) + "  ", "bold blue")
-            return [[question, *_footer([Key("a", yes, "admit"), Key("d", no, "decline")], cells)]]
+            return [
+                [question, *frame.footer([Key("a", yes, "admit"), Key("d", no, "decline")], cells)]
+            ]
         text = " ".join(play.notes[-2:])
         if width([Span(text)]) > cells:
             text = play.notes[-1]
@@ -173,6 +165,8 @@ class Controller:
                 self._count_ends_s = -READING_S
         elif shown(play) != shown(before):
             self._before = before
+            if self.ui.overlay in (menus.rules, menus.skip):
+                self.ui.overlay = None
             self._count_ends_s = self.ui.now_s + COUNT_FROM * COUNT_STEP_S * self.ui.taste.motion
 
     def _counting(self) -> int:
@@ -201,14 +195,3 @@ def _welcome(ui: Ui, room: Room, take: Callable[[str], None]) -> Page:
 
 def _question(view: View) -> int | None:
     return view.play.question.id if view.play and view.play.question else None
-
-
-def _footer(keys: Sequence[Key], cells: int) -> Line:
-    shown = [(key, _KEY_NAMES.get(key.name, key.name)) for key in keys if key.label]
-    spare = cells - sum(len(name) + 1 + len(key.label) for key, name in shown)
-    gap = " " * max(min(spare // max(len(shown) - 1, 1), 3), 1)
-    line = []
-    for key, name in shown:
-        click = None if key.secret else key.action
-        line += [Span(name, "bold orange", click), Span(f" {key.label}", "", click), Span(gap)]
-    return line[:-1]

@@ -16,6 +16,7 @@ from lanplay.ui.screen.cells import (
     centred,
     clip,
     fit,
+    names_within,
     padded,
     ruled,
     widest,
@@ -55,7 +56,10 @@ def ending_page(ui: Ui, room: Room, ending: Ending) -> Page:
         prompt.append(Span("The table stays together, with fresh cards."))
     body = [*story, *[[]] * (rows - len(story)), *audit]
     keys += menus.usual_keys(ui)
-    return Page(title(play.game, play.settings), "Game over", body, prompt, keys=keys)
+    eager = [p.name for p in ui.view.lobby.people if p.done and not p.bot] if ui.view.lobby else []
+    waiting = [Span(f"Ready for it: {names_within(eager, room.columns - 14)}", "blue")]
+    heading = title(play.game, play.settings)
+    return Page(heading, "Game over", body, prompt, waiting if eager else [], keys)
 
 
 def _album(ui: Ui, room: Room) -> Page:
@@ -95,13 +99,13 @@ def _story(ending: Ending, room: Room, rows: int) -> list[Line]:
     for heading, facts in sections.items():
         told = [line for fact in facts for line in _fact(fact, play, column, cells)]
         blocks.append([ruled(heading, cells), *told])
-    top = _top(ending, room)
-    lines = top + [line for block in blocks for line in (*block, [])]
-    gallery = _gallery(play, room)
-    if len(lines) + len(gallery) <= rows:
-        return lines + gallery
-    tight = top + [line for block in blocks for line in block]
-    return tight if len(tight) <= rows < len(lines) - 1 else lines
+    top, gallery = _top(ending, room), _gallery(play, room)
+    small_top = _top(ending, replace(room, rows=0))
+    airy = [line for block in blocks for line in ([], *block)][1:]
+    tight = [line for block in blocks for line in block]
+    layouts = [[*head, *airy, [], *gallery] for head in (top, small_top) if gallery]
+    layouts += [top + airy, top + tight]
+    return next((lines for lines in layouts if len(lines) <= rows), top + airy)
 
 
 def _gallery(play: PlayView, room: Room) -> list[Line]:

@@ -27,6 +27,7 @@ from lanplay.ui.wording import KEEPS_A_RECORD, deck_summary, other_tables, trait
 
 _SETTINGS_COLUMNS = 38
 _PEOPLE_ROWS = 8
+_MOST_SETTINGS = 7
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,15 +42,18 @@ def lobby_page(ui: Ui, room: Room, lobby: LobbyView) -> Page:
     rows = list(_rows(ui, lobby))
     ui.dial %= len(rows)
     cells = room.columns - _SETTINGS_COLUMNS - 3
-    logo = banner([lobby.game.title], "orange", room, room.columns) if room.rows >= 24 else []
-    logo += [[]] if logo else []
-    height = max(_PEOPLE_ROWS, min(len(lobby.people), room.rows - len(logo) - 12))
+    lower = _lower_half(ui, lobby, room)
+    logo = banner([lobby.game.title], "orange", room, room.columns)
+    logo += [[]] if len(logo) > 3 else []
+    # Room is kept for the longest list of settings, so that nothing moves as they are turned.
+    if len(logo) + 1 + max(len(lobby.people), _MOST_SETTINGS) + len(lower) > room.rows:
+        logo = []
+    height = max(_PEOPLE_ROWS, room.rows - len(logo) - len(lower) - 1)
     people = [ruled(f"At this table: {len(lobby.people)}", cells), *_people(lobby, cells, height)]
     settings = [ruled("The game", _SETTINGS_COLUMNS)]
     settings += [_setting(ui, number, row) for number, row in enumerate(rows)]
     body = [*logo, *beside(people, cells, settings)]
-    lower = _lower_half(ui, lobby, room)
-    gap = max(_PEOPLE_ROWS + 1 + len(logo) - len(body), 1)
+    gap = max(len(logo) + 1 + _MOST_SETTINGS - len(body), 1)
     body += [*[[]] * min(gap, room.rows - len(body) - len(lower)), *lower]
     row = rows[ui.dial]
     keys = [
@@ -116,9 +120,9 @@ def _setting(ui: Ui, number: int, row: _Row) -> Line:
 def _people(lobby: LobbyView, cells: int, rows: int) -> list[Line]:
     if len(lobby.people) <= rows:
         return [_person(person, cells, wordy=True) for person in lobby.people]
-    half = (cells - 1) // 2
-    lines = [_person(person, half, wordy=False) for person in lobby.people[: 2 * rows]]
-    return beside(lines[:rows], half, lines[rows:], gap=1)
+    half, split = (cells - 1) // 2, min((len(lobby.people) + 1) // 2, rows)
+    lines = [_person(person, half, wordy=False) for person in lobby.people[: 2 * split]]
+    return beside(lines[:split], half, lines[split:], gap=1)
 
 
 def _person(person: Person, cells: int, wordy: bool) -> Line:
@@ -155,7 +159,7 @@ def _lower_half(ui: Ui, lobby: LobbyView, room: Room) -> list[Line]:
     return [
         ruled("How to play", cells),
         *([Span(f"{n}  ", "bold orange"), Span(line)] for n, line in enumerate(lesson, start=1)),
-        *([[]] if len(notes) < 3 else []),
+        *([] if notes and room.rows < 24 else [[]]),
         [Span("Check words: ", "dim"), Span(" ".join(lobby.words))],
         [Span(KEEPS_A_RECORD, "dim")],
         *notes,

@@ -35,7 +35,7 @@ def play_body(play: PlayView, room: Room, counting: int = 0) -> list[Line]:
         right = _asking(play, cells, rows - 1)
     if play.standing.won is not None and len(right) < rows - 2:
         right += [*[[]] * (rows - 2 - len(right)), reveal.track(play, cells)]
-    return middled(beside(left, card_cells, right), min(room.rows - 1, rows + 4))
+    return middled(beside(left, card_cells, right), room.rows - 1)
 
 
 def _announcement(result: Result, room: Room, cells: int) -> list[Line]:

@@ -1,0 +1,55 @@
+"""What surrounds every page: the title bar above, and the prompt and the keys below."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from lanplay.ui.screen.cells import Line, Span, clip, fit, middled, width, wrap
+from lanplay.ui.screen.page import Key, Page, Room
+
+SMALLEST = 80, 24
+LARGEST = 124, 40
+_FRAME_ROWS = 6
+_KEY_NAMES = {"enter": "Enter", "escape": "Esc", "left": "←", "right": "→"}
+
+
+def is_too_small(terminal: Room) -> bool:
+    # On Windows, prompt_toolkit keeps the last column to itself.
+    return terminal.columns < SMALLEST[0] - 1 or terminal.rows < SMALLEST[1]
+
+
+def too_small(terminal: Room) -> list[Line]:
+    columns, rows = terminal.columns, terminal.rows
+    text = (
+        f"This window is too small: {columns} by {rows}. Make it at least "
+        f"{SMALLEST[0]} by {SMALLEST[1]}, or start lanplay --plain. The game goes on."
+    )
+    return [fit(line, columns) for line in wrap(text, max(columns, 2), most=rows)]
+
+
+def room_in(terminal: Room) -> Room:
+    columns, rows = min(terminal.columns, LARGEST[0]), min(terminal.rows, LARGEST[1])
+    return replace(terminal, columns=columns - 2, rows=rows - _FRAME_ROWS)
+
+
+def framed(page: Page, note: list[Line], terminal: Room) -> list[Line]:
+    """A note of more than one line covers the foot of the body."""
+    room = room_in(terminal)
+    cells = room.columns + 2
+    body = [*page.body, *[[]] * room.rows][: room.rows + 1 - len(note)]
+    lines = [[], *body, *note, page.prompt, page.waiting, footer(page.keys, room.columns)]
+    status = Span(clip(page.status, cells // 2 + 16) + " ", "reverse")
+    title = fit([Span(" " + page.title, "reverse bold")], cells - width([status]), "reverse")
+    rows = [[*title, status], *([Span(" "), *fit(line, cells - 1)] for line in lines)]
+    margin = Span(" " * ((terminal.columns - cells) // 2))
+    return middled([[margin, *row] for row in rows], terminal.rows)
+
+
+def footer(keys: Sequence[Key], cells: int) -> Line:
+    shown = [(key, _KEY_NAMES.get(key.name, key.name)) for key in keys if key.label]
+    spare = cells - sum(len(name) + 1 + len(key.label) for key, name in shown)
+    gap = " " * max(min(spare // max(len(shown) - 1, 1), 3), 1)
+    line = []
+    for key, name in shown:
+        click = None if key.secret else key.action
+        line += [Span(name, "bold orange", click), Span(f" {key.label}", "", click), Span(gap)]
+    return line[:-1]

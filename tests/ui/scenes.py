@@ -1,0 +1,111 @@
+"""Every screen: for each, the view to show and the keys to press on it."""
+
+from dataclasses import replace
+
+from lanplay.games.base import YES_NO, Result
+from lanplay.session.view import OtherTable, Person, Question, Trouble
+from tests.ui.views import (
+    BLUE,
+    CROWD,
+    FOUR,
+    GO_ON,
+    LONG,
+    LONG_TRAIT,
+    PICTURE,
+    QUOTE,
+    SONG,
+    TRAIT,
+    Script,
+    lobby,
+)
+
+TEAMS = [f"The {word} of the long table by the door" for word in "ABCDEFG" for _ in range(2)]
+
+
+def lobbies():
+    table = OtherTable("1", "kitchen", ("Eve", "Finn"), True)
+    yield "alone", lobby(names=FOUR[:1])
+    yield "two are offered duo", lobby(names=FOUR[:2])
+    yield "four", lobby(ready=FOUR[1:3])
+    busy = {"watchers": (Person("TV"),), "tables": (table,), "avoided": 15}
+    yield "sixteen", lobby("orangino", CROWD, CROWD[::3], **busy)
+    yield "knocking", lobby(names=FOUR[:1], knocking=table)
+    yield "more", lobby(), "m"
+    yield "tables", lobby(tables=(table,)), "t"
+    yield "own deck", lobby(), "d", "ours.csv"
+    yield "trait colours", lobby("orangino"), "up", "up", "right"
+    yield "preferences", lobby(), "o"
+    yield "rules", lobby(), "?"
+
+
+def one_of_us():
+    game = Script("one-of-us", cards=4, target=3)
+    yield "picture", game.deal(PICTURE).view(done=["Cleo"])
+    yield "sealed", game.view(done=["Ann", "Cleo"])
+    yield "out of reach", game.view(done=["Ann", "Cleo"], offline=["Dev"])
+    yield "skip", game.view(done=["Ann", "Cleo"], offline=["Dev"]), "k"
+    yield "leave", game.view(), "q"
+    admit = Question(99, "admit", ("Eve asks to join. Let them in?",), YES_NO, player="Eve")
+    yield "latecomer", game.view(admit=admit)
+    others = tuple(map(Person, FOUR))
+    yield "spectator", game.view(role="watching", people=others, question=None, can_swap=False)
+    paused = Trouble("paused", "Paused, with the score kept. It needs 3 players.", ("bot", "end"))
+    yield "paused", game.view(trouble=paused, question=None, waiting=())
+    yield "a point", game.answer(3, 3, 1, 3).view()
+    yield "no point", game.deal(QUOTE).answer(2, 1, 2, 0).view()
+    yield "long card", game.deal(LONG).view()
+    game.answer(1, 2, 3, 4).deal(SONG).answer(4, 4, 4, 4)
+    yield "overtime", game.view()
+    yield "lost", game.answer(2, 2, 2, 1).ending(), "enter"
+    won = Script("one-of-us", cards=3, target=2)
+    won.deal(PICTURE).answer(3, 3, 1, 3).deal(QUOTE).answer(2, 2, 1, 3)
+    yield "last card", won.deal(SONG).answer(3, 3, 3, 3).ending()
+    yield "won", won.ending(), "enter"
+    yield "the cards again", won.ending(), "enter", "c", "right"
+    cheats = {"Bob": "told different players different things"}
+    yield "cheated", won.ending(finished=False, verdict="cheated", cheats=cheats)
+    run = Script("one-of-us", variant="we-are-one").deal(SONG).answer(2, 2, 2, 2)
+    yield "we are one", run.deal(QUOTE).answer(1, 1, 1, 2).ending(), "enter"
+    teams = Script("one-of-us", CROWD[:14], TEAMS).deal(PICTURE)
+    yield "fourteen in teams", teams.view(done=CROWD[:14:3])
+    yield "teams revealed", teams.answer(1, 1, 1, 1, 2, 2, 3, 4, 5, 5, 6, 6, 7, 7).view()
+
+
+def orangino():
+    game = Script("orangino", turns=1)
+    yield "rate", game.deal(TRAIT, "Ann").view(done=["Bob"])
+    yield "coins", game.answer(3, 3, 1, 3).view()
+    yield "another may persuade", game.deal(BLUE).answer(4, 2, 2, 1).view()
+    yield "concede", game.answer(1).view()
+    yield "talked round", game.answer(1, 2).view()
+    game.deal(TRAIT).answer(4, 4, 1, 3).deal(BLUE).answer(2, 2, 2, 2)
+    yield "ending", game.ending(), "enter"
+    own = Script("orangino").deal(BLUE).answer(2, 2, 3, 4)
+    yield "persuade", own.view()
+    yield "second card", own.answer(2).view()
+    reasons = Script("orangino", variant="reasons").deal(BLUE)
+    options = reasons.view().play.options
+    picks = {"Bob": options[1:2], "Cleo": options[3:], "Dev": options[1:2]}
+    early = Result(BLUE, options, picks, "The panel explains.", "Ann shows last.", focus="Ann")
+    show = Question(50, "show", ("Show your number.",), GO_ON, own=options[:1])
+    yield "the panel first", reasons.view(early=early, question=show, waiting=("Ann",))
+    yield "reasons", reasons.answer(2, 2, 4, 2).view()
+    yield (
+        "no markers",
+        Script("orangino", variant="no-markers").deal(BLUE).answer(3, 1, 3, 0).view(),
+    )
+    duo = Script("orangino", FOUR[:2], variant="duo", cards=1).deal(TRAIT)
+    yield "duo, the second number", duo.view(), "2"
+    yield "duo", duo.answer(13, 34).view()
+    yield "duo's ending", duo.ending(), "enter"
+    crowd = Script("orangino", CROWD).deal(LONG_TRAIT, CROWD[1])
+    yield "sixteen rate", crowd.view(done=CROWD[2::3], offline=CROWD[3:4])
+    yield "sixteen revealed", crowd.answer(*[3, 3, 1, 3, 4, 3, 3, 2] * 2).view()
+    yield "sixteen's ending", crowd.ending(), "enter"
+    late = game.view(question=None).play
+    fresh = Script("orangino", FOUR[1:]).deal(BLUE).view(question=None, can_swap=False)
+    people = (*(replace(p, you=False) for p in fresh.play.people), late.people[0])
+    yield "waiting for a lap", replace(fresh, play=replace(fresh.play, people=people))
+
+
+GROUPS = {"lobby": lobbies, "one-of-us": one_of_us, "orangino": orangino}

@@ -1,0 +1,42 @@
+"""Names and cards come from other people. They stay text, and stay in their place."""
+
+import pytest
+
+from lanplay.cards import Card
+from lanplay.ui.faces import Taste
+from lanplay.ui.plain import PlainFace
+from tests.ui.views import Script, lobby
+from tools.emulator import open_terminal
+
+NAMES = ("\x1b]0;owned\x07\x1b[2J", "a\u202eb\u2066c", "<b>x</b> {0} %s", "two\nlines\u2028\x9b3m")
+FORBIDDEN = ("\x1b]", "\x07", "\u202e", "\u2066", "\u2028", "\x9b")
+
+
+def views(game):
+    card = Card("c", "trait" if game == "orangino" else "text", *NAMES[:2], "red")
+    script = Script(game, NAMES, cards=1, turns=1).deal(card)
+    return [lobby(game, NAMES), script.view(), script.answer(3, 3, 3, 3).view(), script.ending()]
+
+
+@pytest.mark.parametrize("game", ["one-of-us", "orangino"])
+async def test_on_the_screen(game):
+    async with open_terminal() as terminal:
+        for view in views(game):
+            await terminal.put(view)
+            await terminal.press("enter")
+            assert "<b>x</b>" in terminal.text
+            assert terminal.text.splitlines()[-1].endswith("q leave")
+        assert not any(code in terminal.written for code in FORBIDDEN)
+
+
+@pytest.mark.parametrize("game", ["one-of-us", "orangino"])
+def test_in_plain_mode(game):
+    said = []
+    face = PlainFace(Taste(), said.append)
+    for view in views(game):
+        face.show(view)
+        face.type("status", said.append)
+    face.refuse(NAMES[0])
+    story = "\n".join(said)
+    assert "<b>x</b> {0} %s" in story and "two\nlines" not in story
+    assert not any(code in story for code in FORBIDDEN)

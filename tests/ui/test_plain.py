@@ -1,0 +1,68 @@
+"""Plain mode's sentences and commands."""
+
+import pytest
+from prompt_toolkit.key_binding import KeyPress
+
+from lanplay.session.view import Command
+from lanplay.ui.faces import Taste
+from lanplay.ui.keyboard import LineEditor
+from lanplay.ui.plain import PlainFace
+from tests.ui.scenes import GROUPS
+from tests.ui.views import PICTURE, Script, lobby
+
+
+def converse(view, *lines):
+    said, sent = [], []
+    face = PlainFace(Taste(), said.append)
+    face.show(view)
+    for line in lines:
+        face.type(line, sent.append)
+    return "\n".join(said), sent
+
+
+def test_a_picture_is_described_and_a_pick_is_never_repeated():
+    view = Script("one-of-us").deal(PICTURE).view()
+    (first, one), (second, other) = converse(view, "1"), converse(view, "4")
+    assert first == second and "Picture: What it shows, in words." in first
+    assert (one[0].value, other[0].value) == ("Ann", "Dev")
+
+
+def test_leaving_a_game_asks_first():
+    view = Script("one-of-us").deal(PICTURE).view()
+    assert converse(view, "q", "n", "q", "1")[1] == []
+    assert converse(view, "q", "y")[1] == [Command("leave")]
+
+
+@pytest.mark.parametrize(
+    ("line", "command"),
+    [
+        ("", Command("ready", True)),
+        ("Game Orangino", Command("set", {"game": "orangino"})),
+        ("cards 7", Command("set", {"cards": 7})),
+        ("team Owls", Command("team", "Owls")),
+        ("remove bob", Command("remove", "Bob")),
+        ("deck my cards.csv", Command("deck", "my cards.csv")),
+    ],
+)
+def test_lobby_commands(line, command):
+    assert converse(lobby(), line)[1] == [command]
+
+
+def test_any_line_on_any_screen_gets_an_answer_or_a_command():
+    lines = ("?", "rules", "status", "mine", "skip", "point", "0", "12345", "²", "join 9", "\x1b[A")
+    for _, view, *_ in (scene for group in GROUPS.values() for scene in group()):
+        silence = converse(view)
+        assert all(converse(view, line) != silence for line in lines)
+
+
+def test_the_windows_line_editor_echoes_only_when_told():
+    class Console:
+        def read_keys(self):
+            return [KeyPress(key) for key in "ax\b\ud83c\udf89\r"]
+
+    shown, lines = [], []
+    editor = LineEditor(shown.append)
+    editor.poll(Console(), lines.append)
+    editor.echoes = False
+    editor.poll(Console(), lines.append)
+    assert lines == ["a🎉"] * 2 and "".join(shown) == "ax\b \b🎉\n"

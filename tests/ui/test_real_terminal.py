@@ -1,0 +1,132 @@
+"""A real process on a pseudo-terminal, which must be left as it was found."""
+
+import os
+import select
+import signal
+import subprocess
+import sys
+import time
+
+import pyte
+import pytest
+
+termios = pytest.importorskip("termios")
+
+PATIENCE_S = 60
+DEMO = ("demo", "--players", "3", "--no-motion")
+LANPLAY = "from lanplay.cli import main; raise SystemExit(main())"
+BROKEN = "from lanplay.ui.screen import controller; controller.{} = None; " + LANPLAY
+# The alternate screen, the mouse and bracketed paste.
+MODES = ("1049", "1000", "1003", "1006", "2004")
+
+
+class Guest:
+    def __init__(self, *flags, program=LANPLAY, **env):
+        self.master, self.slave = os.openpty()
+        termios.tcsetwinsize(self.slave, (24, 80))
+        self.modes, self.output = termios.tcgetattr(self.slave), b""
+        self.screen = pyte.Screen(80, 24)
+        self.stream = pyte.ByteStream(self.screen)
+        self.process = subprocess.Popen(
+            [sys.executable, "-c", program, *flags],
+            stdin=self.slave,
+            stdout=self.slave,
+            stderr=self.slave,
+            start_new_session=True,
+            env=os.environ | {"TERM": "xterm-256color", "LC_ALL": "C.UTF-8"} | env,
+        )
+
+    def read_until(self, happened, typing=b""):
+        """Types again and again, since a key that comes too soon is ignored."""
+        deadline_s = time.monotonic() + PATIENCE_S
+        while not happened():
+            assert time.monotonic() < deadline_s, self.output[-2000:]
+            if select.select([self.master], [], [], 0.1)[0]:
+                chunk = os.read(self.master, 65536)
+                self.output += chunk
+                self.stream.feed(chunk)
+            elif typing:
+                os.write(self.master, typing)
+
+    def expect(self, text):
+        self.read_until(
+            lambda: text.encode() in self.output or text in "".join(self.screen.display)
+        )
+
+    def finish(self, typing=b""):
+        self.read_until(lambda: self.process.poll() is not None, typing)
+        self.read_until(lambda: not select.select([self.master], [], [], 0)[0])
+        text = self.output.decode()
+        assert "Traceback" not in text
+        assert termios.tcgetattr(self.slave) == self.modes
+        assert all(text.rfind(f"\x1b[?{m}l") >= text.rfind(f"\x1b[?{m}h") for m in MODES)
+        assert text.rfind("?25h") >= text.rfind("?25l"), "the cursor is hidden"
+        return self.process.returncode
+
+
+@pytest.fixture
+def start():
+    guests = []
+
+    def start(*flags, **more):
+        guests.append(Guest(*flags, **more))
+        return guests[-1]
+
+    yield start
+    for guest in guests:
+        guest.process.kill()
+        guest.process.wait()
+        os.close(guest.master)
+        os.close(guest.slave)
+
+
+def test_ctrl_c_in_a_game_asks_and_then_leaves(start):
+    guest = start(*DEMO)
+    guest.expect("Widget")
+    guest.expect("Press Enter when")
+    os.write(guest.master, b"\r")
+    guest.expect("suit best?")
+    os.write(guest.master, b"\x03")
+    guest.expect("Leave the table?")
+    assert guest.finish(typing=b"y") == 0
+
+
+@pytest.mark.parametrize("number", ["SIGHUP", "SIGTERM"])
+def test_a_signal(start, number):
+    guest = start(*DEMO)
+    guest.expect("How to play")
+    guest.process.send_signal(getattr(signal, number))
+    assert guest.finish() == 128 + getattr(signal, number)
+
+
+@pytest.mark.parametrize("flags", [(), ("--plain",)])
+def test_the_terminal_goes_away_with_no_signal(start, flags):
+    guest = start(*DEMO, *flags)
+    guest.expect("transcript")
+    with open(os.devnull) as nothing:
+        os.dup2(nothing.fileno(), guest.master)
+    assert guest.process.wait(PATIENCE_S) == 128 + signal.SIGTERM
+
+
+@pytest.mark.parametrize("part", ["lobby_page", "Page"], ids=["later", "in the first frame"])
+def test_a_fault_of_our_own(start, part):
+    guest = start(*DEMO, program=BROKEN.format(part))
+    assert guest.finish() == 70
+    assert b"a fault of its own" in guest.output
+
+
+def test_plain_mode_takes_over_on_a_dumb_terminal_and_echoes_no_pick(start):
+    guest = start(*DEMO, TERM="dumb", LC_ALL="C")
+    guest.expect("headphones")
+    guest.expect("Press Enter when you are")
+    os.write(guest.master, b"ready\n")
+    guest.expect("Type a number")
+    assert guest.output.isascii() and b"\x1b" not in guest.output
+    guest.output = b""
+    os.write(guest.master, b" , 2 , \n")
+    guest.expect("picked")
+    assert b", 2 ," not in guest.output
+    guest.process.send_signal(signal.SIGINT)
+    guest.expect("Leave the table?")
+    os.write(guest.master, b"y\n")
+    assert guest.finish() == 0

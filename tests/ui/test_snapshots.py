@@ -1,0 +1,35 @@
+"""Every screen, as text. To write the files again: LANPLAY_REWRITE=1 pytest tests/ui"""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from lanplay.session.view import View
+from tests.ui.scenes import GROUPS
+from tools.emulator import open_terminal
+
+FOLDER = Path(__file__).with_name("snapshots")
+
+
+def outline(terminal):
+    """A picture becomes a shaded block, so that redrawing it changes no snapshot."""
+    rows = ("".join(c.data if c.bg == "default" else "░" for c in row) for row in terminal.cells)
+    return "\n".join(row.rstrip() for row in rows)
+
+
+@pytest.mark.parametrize("size", [(80, 24), (110, 32)], ids="{0[0]}x{0[1]}".format)
+@pytest.mark.parametrize("group", GROUPS)
+async def test_screens(group, size):
+    shots = []
+    async with open_terminal(size) as terminal:
+        for name, view, *keys in GROUPS[group]():
+            terminal.show(View())
+            terminal.controller.ui.overlay, terminal.controller.ui.dial = None, 0
+            await terminal.put(view)
+            await terminal.press(*keys)
+            shots.append(f"=== {name} ===\n{outline(terminal)}\n")
+    path = FOLDER / f"{group}-{size[0]}x{size[1]}.txt"
+    if os.environ.get("LANPLAY_REWRITE"):
+        path.write_text("".join(shots), encoding="utf-8")
+    assert "".join(shots) == path.read_text(encoding="utf-8")

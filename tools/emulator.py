@@ -1,0 +1,180 @@
+"""The real full-screen face on an emulated terminal, with a clock that moves only when told."""
+
+import asyncio
+import contextlib
+import io
+import select
+from collections.abc import AsyncIterator, Callable, Sequence
+from functools import partial
+from random import Random
+
+import pyte
+import trio
+from prompt_toolkit.data_structures import Size
+from prompt_toolkit.input import PipeInput, create_pipe_input
+from prompt_toolkit.output import ColorDepth
+from prompt_toolkit.output.vt100 import Vt100_Output
+
+from lanplay.errors import LanplayError
+from lanplay.session.bot import Bot
+from lanplay.session.view import Command, Options, View
+from lanplay.ui.faces import Frontend, Taste
+from lanplay.ui.screen.terminal import ScreenFace
+from tools.simulator.world import Node, World
+
+# A key that means nothing follows Esc, which spares the wait for the rest of a sequence.
+KEYS = {
+    "enter": "\r",
+    "escape": "\x1b\x00",
+    "backspace": "\x7f",
+    "c-c": "\x03",
+    "up": "\x1b[A",
+    "down": "\x1b[B",
+    "right": "\x1b[C",
+    "left": "\x1b[D",
+}
+_SETTLING_TURNS = 10_000
+
+
+class _Wire(io.StringIO):
+    encoding = "utf-8"
+
+
+class Terminal(ScreenFace):
+    def __init__(
+        self, keys: PipeInput, size: tuple[int, int], taste: Taste, depth: ColorDepth, encoding: str
+    ) -> None:
+        self.commands: list[Command] = []
+        self.remembered: dict[str, object] = {}
+        self.frames, self._now_s = 0, 0.0
+        self._keys, self._wire, self._fed = keys, _Wire(), 0
+        self._wire.encoding = encoding
+        self._screen = pyte.Screen(*size)
+        self._stream = pyte.Stream(self._screen)
+        output = Vt100_Output(self._wire, self._size, "xterm-256color", depth, enable_cpr=False)
+        super().__init__(taste, self.remembered.update, keys, output)
+
+    @property
+    def written(self) -> str:
+        return self._wire.getvalue()
+
+    @property
+    def screen(self) -> pyte.Screen:
+        written = self.written
+        self._stream.feed(written[self._fed :])
+        self._fed = len(written)
+        return self._screen
+
+    @property
+    def text(self) -> str:
+        return "\n".join("".join(cell.data for cell in row).rstrip() for row in self.cells)
+
+    @property
+    def cells(self) -> list[list[pyte.screens.Char]]:
+        screen = self.screen
+        return [[screen.buffer[y][x] for x in range(screen.columns)] for y in range(screen.lines)]
+
+    def now_s(self) -> float:
+        return self._now_s
+
+    async def put(self, view: View, wait_s: float = 10.0) -> None:
+        """By default, the countdown is over by the time this returns."""
+        self.show(view)
+        await self.wait(wait_s)
+
+    async def wait(self, seconds: float) -> None:
+        def later() -> None:
+            self._now_s += seconds
+
+        self._on_screen(later)
+        await self.settle()
+
+    async def press(self, *keys: str) -> None:
+        for key in keys:
+            self._keys.send_text(KEYS.get(key, key))
+            await self.settle()
+
+    async def click(self, text: str) -> None:
+        for y, row in enumerate(self.cells, start=1):
+            for x in range(len(row)):
+                if row[x].data and "".join(cell.data for cell in row[x:]).startswith(text):
+                    return await self.press(f"\x1b[<0;{x + 1};{y}M\x1b[<0;{x + 1};{y}m")
+        raise LookupError(f"{text!r} is not on the screen:\n{self.text}")
+
+    async def resize(self, columns: int, rows: int) -> None:
+        self.screen.resize(rows, columns)
+        await self.wait(0)
+
+    async def settle(self) -> None:
+        """Until every key is read, the frame is drawn and the commands have arrived."""
+        if self._loop is None:
+            raise RuntimeError("the terminal is not open")
+        arrived = trio.Event()
+
+        async def when_idle() -> None:
+            idle_turns = 0
+            for _ in range(_SETTLING_TURNS):
+                await asyncio.sleep(0)
+                unread = select.select([self._keys.fileno()], [], [], 0)[0]
+                idle_turns = 0 if unread or self._app.invalidated else idle_turns + 1
+                if idle_turns > 3:
+                    break
+            self._on_trio(arrived.set)
+
+        asyncio.run_coroutine_threadsafe(when_idle(), self._loop)
+        await arrived.wait()
+        self.frames = self._app.render_counter
+
+    def _size(self) -> Size:
+        return Size(self._screen.lines, self._screen.columns)
+
+
+@contextlib.asynccontextmanager
+async def open_terminal(
+    size: tuple[int, int] = (80, 24),
+    taste: Taste | None = None,
+    depth: ColorDepth = ColorDepth.DEPTH_8_BIT,
+    encoding: str = "utf-8",
+) -> AsyncIterator[Terminal]:
+    with create_pipe_input() as keys:
+        terminal = Terminal(keys, size, taste or Taste(), depth, encoding)
+        async with terminal.opened():
+            await terminal.run(terminal.commands.append)
+            await terminal.settle()
+            yield terminal
+
+
+class Party:
+    """Real laptops on a simulated network. The first has a face, and the rest play by chance."""
+
+    def __init__(self, face: Frontend, names: Sequence[str], seed: int = 1) -> None:
+        self.world, self._face = World(seed), face
+        self.own, *self.others = [self.world.add(Options(name)) for name in names]
+        self._bots = {node: Bot(Random(f"{seed} {node.name}")) for node in self.others}
+        for node in self.world.nodes:
+            node.start()
+        with self.own.step() as laptop:
+            laptop.addresses = ("192.168.1.7:24816",)
+        self.world.run(3.0)
+
+    def post(self, command: Command) -> None:
+        _do(self.own, command, self._face.refuse)
+
+    def go_on(self, movers: Sequence[Node] | None = None) -> View:
+        """Lets the others, or some of them, do what they can. Gives the first laptop's view."""
+        self.world.run(0.3)
+        for node in self.others if movers is None else movers:
+            lobby = node.view.lobby
+            if lobby and not any(person.you and person.done for person in lobby.people):
+                _do(node, Command("ready", True), str)
+            for command in self._bots[node].react(node.view):
+                self.world.after(0, partial(_do, node, command, str))
+        self.world.run(0.3)
+        return self.own.view
+
+
+def _do(node: Node, command: Command, refuse: Callable[[str], object]) -> None:
+    try:
+        node.do(command.do, command.value, command.id)
+    except LanplayError as error:
+        refuse(str(error))

@@ -1,0 +1,63 @@
+"""Draws an emulated terminal's cells as a picture."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from PIL import Image, ImageDraw, ImageFont
+from pyte.screens import Char
+
+CELL_WIDE, CELL_HIGH = 9, 18
+MARGIN = 12
+_FONT_PIXELS = 15
+# The part of a cell that each block fills, in halves. A font would leave seams between them.
+_BLOCKS = {"▀": (0, 1), "▄": (1, 2), "█": (0, 2)}
+_NAMED = {"brown": "#c4a000", "brightbrown": "#fce94f", "brightblack": "#777777"}
+
+
+@cache
+def _font(bold: bool) -> ImageFont.FreeTypeFont:
+    name = "DejaVuSansMono-Bold.ttf" if bold else "DejaVuSansMono.ttf"
+    try:
+        return ImageFont.truetype(name, _FONT_PIXELS)
+    except OSError:
+        raise SystemExit("This needs the font DejaVu Sans Mono. Install it first.") from None
+
+
+def _colour(name: str, default: str) -> str:
+    if name == "default":
+        return default
+    if set(name) <= set("0123456789abcdef"):
+        return f"#{name}"
+    # pyte spells one of its bright colours "bfight".
+    return _NAMED.get(name, name.removeprefix("bright").removeprefix("bfight"))
+
+
+def photograph(
+    cells: Sequence[Sequence[Char]], ink: str = "#e4e4e4", paper: str = "#16161c"
+) -> Image.Image:
+    size = len(cells[0]) * CELL_WIDE + 2 * MARGIN, len(cells) * CELL_HIGH + 2 * MARGIN
+    image = Image.new("RGB", size, paper)
+    draw = ImageDraw.Draw(image)
+    for y, row in enumerate(cells):
+        for x, cell in enumerate(row):
+            front, back = _colour(cell.fg, ink), _colour(cell.bg, paper)
+            if cell.reverse:
+                front, back = back, front
+            left, top = MARGIN + x * CELL_WIDE, MARGIN + y * CELL_HIGH
+            right = left + CELL_WIDE - 1
+            draw.rectangle((left, top, right, top + CELL_HIGH - 1), back)
+            if cell.data in _BLOCKS:
+                start, end = (top + half * CELL_HIGH // 2 for half in _BLOCKS[cell.data])
+                draw.rectangle((left, start, right, end - 1), front)
+            elif cell.data.strip():
+                draw.text((left, top), cell.data, front, _font(cell.bold))
+    return image
+
+
+def sheet(images: Sequence[Image.Image], across: int = 2, gap: int = 8) -> Image.Image:
+    wide, high = images[0].width + gap, images[0].height + gap
+    down = -(-len(images) // across)
+    page = Image.new("RGB", (wide * across - gap, high * down - gap), "#55555f")
+    for number, image in enumerate(images):
+        page.paste(image, (number % across * wide, number // across * high))
+    return page
