@@ -13,6 +13,7 @@ from lanplay.ui.output import say
 from lanplay.ui.recap import recap
 
 _OFFERS = {"fork": "carry on", "bot": "bot", "end": "end"}
+_SAID_ONCE_A_NIGHT = ("record", "address", "lesson")
 
 
 class Narrator(Frontend):
@@ -31,7 +32,7 @@ class Narrator(Frontend):
         if view.ending and view.ending is not self._ending:
             self._ending = view.ending
             lines += [*self._history(view.ending.play), *ending_lines(view.ending)]
-            self._said.clear()
+            self._said = {k: said for k, said in self._said.items() if k in _SAID_ONCE_A_NIGHT}
         if view.play and not view.ending:
             lines += self._play(view.play)
         elif view.lobby:

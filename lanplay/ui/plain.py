@@ -1,7 +1,10 @@
 """The plain face: lines that only append, for screen readers and simple terminals."""
 
 import contextlib
+import shutil
 import signal
+import sys
+import textwrap
 from collections.abc import AsyncIterator, Callable
 
 import trio
@@ -18,16 +21,26 @@ from lanplay.ui.output import say
 from lanplay.ui.plain_commands import interpret
 from lanplay.ui.wording import LEAVING, waits_for_you_alone
 
+_FEWEST_COLUMNS = 20
 _GREETING = "Plain mode. Type ? and Enter at any time for help."
 _HIDDEN = "What you type in a game isn't shown."
 _NOT_HIDDEN = "This terminal may show what you type, so shield your screen."
 _HEADPHONES = "A screen reader may speak your keys: wear headphones to keep your picks secret."
 
 
+def _say_in_rows(text: str) -> None:
+    """A terminal would break a long line in mid-word, and a screen reader would read the halves."""
+    if sys.stdout.isatty():
+        columns = max(shutil.get_terminal_size().columns - 1, _FEWEST_COLUMNS)
+        rows = textwrap.TextWrapper(columns, break_long_words=False, break_on_hyphens=False)
+        text = "\n".join(map(rows.fill, text.split("\n")))
+    say(text)
+
+
 class PlainFace(Frontend):
     bot_think_s = 0.5
 
-    def __init__(self, taste: Taste, write: Callable[[str], object] = say) -> None:
+    def __init__(self, taste: Taste, write: Callable[[str], object] = _say_in_rows) -> None:
         self._taste, self._write = taste, write
         self._narrator, self._keyboard = Narrator(write, prompts=True), Keyboard()
         self._view = View()

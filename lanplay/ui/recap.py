@@ -102,7 +102,7 @@ def _surprises(results: Sequence[Result]) -> list[Fact]:
             if round(seen) != own.number:
                 judge = "the panel" if result.focus else "the other"
                 what = (
-                    f"{_short(result.card)}: said {own.label}; {judge} said {labels[round(seen)]}"
+                    f"said {own.label} to {_short(result.card)}; {judge} said {labels[round(seen)]}"
                 )
                 gaps.append((abs(own.number - seen), Fact((name,), what)))
     return [fact for _, fact in sorted(gaps, key=lambda item: -item[0])[:_SURPRISES]]

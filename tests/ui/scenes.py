@@ -25,6 +25,7 @@ TEAMS = [f"The {word} of the long table by the door" for word in "ABCDEFG" for _
 def lobbies():
     table = OtherTable("1", "kitchen", ("Eve", "Finn"), True)
     yield "alone", lobby(names=FOUR[:1])
+    yield "a problem", replace(lobby(names=FOUR[:1]), problems=("There is no network.",))
     yield "two are offered duo", lobby(names=FOUR[:2])
     yield "four", lobby(ready=FOUR[1:3])
     busy = {"watchers": (Person("TV"),), "tables": (table,), "avoided": 15}

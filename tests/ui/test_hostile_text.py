@@ -1,8 +1,11 @@
 """Names and cards come from other people. They stay text, and stay in their place."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from lanplay.cards import Card
+from lanplay.ui.export import as_html
 from lanplay.ui.faces import Taste
 from lanplay.ui.plain import PlainFace
 from tests.ui.views import Script, lobby
@@ -40,3 +43,21 @@ def test_in_plain_mode(game):
     story = "\n".join(said)
     assert "<b>x</b> {0} %s" in story and "two\nlines" not in story
     assert not any(code in story for code in FORBIDDEN)
+
+
+@pytest.mark.parametrize("game", ["one-of-us", "orangino"])
+def test_in_the_export(game):
+    play = views(game)[-1].ending.play
+    dealer = SimpleNamespace(
+        game=play.game,
+        settings=play.settings,
+        log=play.log,
+        standing=play.standing,
+        players=dict(enumerate(play.people)),
+    )
+    facts = {"outcome": play.standing.outcome}
+    page = as_html(
+        SimpleNamespace(dealer=dealer, verdict="fair", fingerprint="", summary=facts.copy)
+    )
+    assert "&lt;b&gt;x" in page and "<b>" not in page
+    assert not any(code in page for code in FORBIDDEN)

@@ -49,9 +49,11 @@ class Guest:
                 os.write(self.master, typing)
 
     def expect(self, text):
-        self.read_until(
-            lambda: text.encode() in self.output or text in "".join(self.screen.display)
-        )
+        def is_there():
+            words = b" ".join(self.output.split())
+            return text.encode() in words or text in "".join(self.screen.display)
+
+        self.read_until(is_there)
 
     def finish(self, typing=b""):
         self.read_until(lambda: self.process.poll() is not None, typing)
@@ -123,8 +125,9 @@ def test_plain_mode_takes_over_on_a_dumb_terminal_and_echoes_no_pick(start):
     guest.expect("Type a number")
     assert guest.output.isascii() and b"\x1b" not in guest.output
     guest.output = b""
+    guest.screen.reset()
     os.write(guest.master, b" , 2 , \n")
-    guest.expect("picked")
+    guest.expect("Guest picked")
     assert b", 2 ," not in guest.output
     guest.process.send_signal(signal.SIGINT)
     guest.expect("Leave the table?")

@@ -6,6 +6,7 @@ import pytest
 import trio
 from prompt_toolkit.output import ColorDepth
 
+from lanplay.net.advice import alone_advice
 from lanplay.session.view import Command
 from lanplay.ui.faces import Taste
 from lanplay.ui.screen import controller
@@ -17,6 +18,21 @@ from tools.emulator import open_terminal
 @pytest.fixture
 def game():
     return Script("one-of-us").deal(PICTURE)
+
+
+async def test_a_lonely_lobby_gives_advice_even_beside_problems():
+    view = replace(lobby(names=CROWD[:1], lonely=True), problems=("A long story. " * 9,) * 2)
+    async with open_terminal() as terminal:
+        await terminal.put(view)
+        assert all(line in terminal.text for line in alone_advice())
+
+
+async def test_a_large_terminal_ends_with_the_pictures(game):
+    async with open_terminal((120, 36)) as terminal:
+        await terminal.put(game.answer(2, 2, 2, 1).ending())
+        await terminal.press("enter")
+        assert "Game over" in terminal.text
+        assert any(cell.bg != "default" for row in terminal.cells for cell in row)
 
 
 async def test_the_name_is_asked_for_and_checked():
@@ -136,6 +152,14 @@ async def test_a_small_window_says_so_and_takes_no_blind_pick(game):
         assert "Whom does this card suit best?" in terminal.text
         await terminal.resize(80, 24)
         assert terminal.text == before
+
+
+async def test_a_picture_keeps_its_caption_at_every_height(game):
+    async with open_terminal() as terminal:
+        await terminal.put(game.view())
+        for rows in range(29, 34):
+            await terminal.resize(100, rows)
+            assert "A picture" in terminal.text
 
 
 def colours_on(terminal):

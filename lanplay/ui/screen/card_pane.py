@@ -15,7 +15,7 @@ _SORTS = {"quote": "Who would say it?", "song": "♪ A song title ♪"}
 
 
 def card_columns(room: Room) -> int:
-    return 48 if room.columns >= 96 and room.rows >= 25 else 32
+    return 48 if room.columns >= 96 and room.rows >= 26 else 32
 
 
 def card_pane(card: Card | None, room: Room, rows: int) -> list[Line]:

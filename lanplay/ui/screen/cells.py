@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -35,8 +36,15 @@ def steady(text: str) -> str:
     return _EMOJI_TAIL.sub("", harmless(text)).translate(_STAND_INS)
 
 
+@lru_cache(1024)
+def _measured(text: str) -> tuple[str, int]:
+    """A picture is hundreds of spans, with a few dozen texts among them."""
+    text = steady(text)
+    return text, get_cwidth(text)
+
+
 def width(line: Iterable[Span]) -> int:
-    return sum(get_cwidth(steady(span.text)) for span in line)
+    return sum(_measured(span.text)[1] for span in line)
 
 
 def widest(texts: Iterable[str]) -> int:
@@ -67,13 +75,20 @@ def padded(text: str, cells: int) -> str:
     return text + " " * (cells - get_cwidth(text))
 
 
+def within(line: Sequence[Span], cells: int) -> Line:
+    """Safe to show, and no wider than this."""
+    return fit(line, cells)[:-1]
+
+
 def fit(line: Sequence[Span], cells: int, fill: str = "") -> Line:
     """Exactly this wide."""
     fitted = []
     for span in line:
-        text = clip(span.text, cells)
-        cells -= get_cwidth(text)
-        fitted.append(Span(text, span.style, span.click))
+        text, used = _measured(span.text)
+        if used > cells:
+            text, used = _measured(clip(text, cells))
+        cells -= used
+        fitted.append(span if text == span.text else Span(text, span.style, span.click))
     return [*fitted, Span(" " * cells, fill)]
 
 

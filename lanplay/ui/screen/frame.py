@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from lanplay.ui.screen.cells import Line, Span, clip, fit, middled, width, wrap
+from lanplay.ui.screen.cells import Line, Span, clip, fit, middled, width, within, wrap
 from lanplay.ui.screen.page import Key, Page, Room
 
 SMALLEST = 80, 24
@@ -39,7 +39,7 @@ def framed(page: Page, note: list[Line], terminal: Room) -> list[Line]:
     lines = [[], *body, *note, page.prompt, page.waiting, footer(page.keys, room.columns)]
     status = Span(clip(page.status, cells // 2 + 16) + " ", "reverse")
     title = fit([Span(" " + page.title, "reverse bold")], cells - width([status]), "reverse")
-    rows = [[*title, status], *([Span(" "), *fit(line, cells - 1)] for line in lines)]
+    rows = [[*title, status], *([Span(" "), *within(line, cells - 1)] for line in lines)]
     margin = Span(" " * ((terminal.columns - cells) // 2))
     return middled([[margin, *row] for row in rows], terminal.rows)
 

@@ -62,7 +62,7 @@ def _state(person: Person, play: PlayView) -> tuple[str, str, str]:
         return "-", "skipped", "dim"
     if person.name in play.waiting:
         return "…", "thinking" if play.options else "", "dim"
-    if person.done and play.options:
+    if person.done and play.options and not play.trouble:
         return "✓", "sealed", "green"
     if play.standing.coins and person.name not in play.standing.coins:
         return "-", "next lap", "dim"

@@ -62,7 +62,7 @@ def _prompt(ui: Ui, play: PlayView) -> Line:
     if ui.half is not None:
         return say("Now the other player:", "how well does it describe them? Press a number.")
     if question.answered:
-        return say("Sealed", AGAINST_POINTING * play.against_pointing)
+        return say("Sealed.", AGAINST_POINTING) if play.against_pointing else say("Sealed")
     if question.kind not in CARD_ASKS:
         focus = play.standing.focus or ""
         text = question.texts[0].replace(focus, clip(focus, 16), 1)
