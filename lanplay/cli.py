@@ -2,12 +2,13 @@
 
 import argparse
 import contextlib
+import gc
 import sys
 
 from lanplay.arguments import parse
 from lanplay.errors import LanplayError
 from lanplay.text import harmless
-from lanplay.ui.output import prepare_output
+from lanplay.ui.output import prepare_output, say
 
 EXIT_REFUSED = 2
 EXIT_BUG = 70
@@ -18,7 +19,13 @@ def main(argv: list[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
     prepare_output()
     try:
-        return _run(parse(argv))
+        code = _run(parse(argv))
+        sys.stdout.flush()
+        return code
+    except BrokenPipeError:
+        # Whoever reads us, `head` perhaps, has seen enough. `say` silences the flush at exit.
+        say("")
+        return 0
     except BaseException as raised:
         error = _first(raised)
         if isinstance(error, KeyboardInterrupt):
@@ -58,8 +65,12 @@ def _run(arguments: argparse.Namespace) -> int:
 
             return bundle.run(arguments.destination)
         case _:
+            # Imports make no garbage, and looking for it would be a tenth of the start-up.
+            gc.disable()
             from lanplay import launch
 
+            gc.freeze()
+            gc.enable()
             return launch.run(arguments)
 
 
@@ -73,8 +84,6 @@ def _first(error: BaseException) -> BaseException:
 def _complain(message: str, as_json: bool) -> None:
     if as_json:
         import json
-
-        from lanplay.ui.output import say
 
         say(json.dumps({"event": "error", "message": message}))
     with contextlib.suppress(OSError, ValueError):

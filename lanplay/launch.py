@@ -38,8 +38,6 @@ def run(arguments: argparse.Namespace) -> int:
     home = Home()
     home.notices += notes
     start_log(home.path)
-    # What the imports made lives for ever, so no collection need look at it again.
-    gc.freeze()
     if arguments.command is not None:
         visit = _demo if arguments.command == "demo" else _bot
         return trio.run(visit, arguments, options, wiring, home)
@@ -96,8 +94,9 @@ async def _play(arguments: argparse.Namespace, options: Options, wiring: Wiring,
         seed, save = home.seed(), Archive(home.path).save
         while not running or running[-1].laptop.needs_new_key:
             seed = home.new_seed() if running else seed
+            own = replace(options, name=name, has_new_key=bool(running))
             with contextlib.closing(FileJournals(home.path, Identity(seed).key)) as journals:
-                running.append(Session(seed, replace(options, name=name), wiring, journals, save))
+                running.append(Session(seed, own, wiring, journals, save))
                 if running[-1].laptop.needs_new_key:
                     home.notices += (notice.text for notice in running[-1].laptop.view().notices)
                 else:
@@ -185,6 +184,8 @@ async def _until_stopped(
                 running[-1].post(Command("leave"))
             code = 128 + number
 
+    # By now the face is loaded too, and none of that needs another look from the collector.
+    gc.freeze()
     with trio.open_signal_receiver(*stops) as signals:
         async with face.opened(), trio.open_nursery() as nursery:
             nursery.start_soon(watch_signals)

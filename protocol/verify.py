@@ -103,6 +103,7 @@ def read_message(raw: bytes) -> Message:
     if m.kind == REGROUP:
         need(m.author in read_roster(m.payload[0]).present, "a regroup's author isn't present")
         need(m.epoch[8:] == digest("roster", m.payload[0]), "an epoch doesn't name its roster")
+        need(int.from_bytes(m.epoch[:8]) <= 2**48, "an epoch's number is too high")
         need(m.payload[1] < m.epoch, "a regroup doesn't raise the epoch")
     return m
 
@@ -303,8 +304,7 @@ def check(data: bytes) -> tuple[dict[str, Any], list[str]]:
             )
             need(record[0] in ((1, 2) if start else (0,)), "a record of the wrong type")
             records[record[0]].append(record[1] if start else record[1:])
-            if len(records[1]) > MAX_WAVES:
-                return refuse("unreadable", "over 100,000 waves")
+            need(len(records[1]) <= MAX_WAVES, "over 100,000 waves")
         need(records[1], "there is no wave")
         game = Game(*records[0][0])
         for name, step, items in ("wave", game.add, records[1]), ("proof", game.prove, records[2]):

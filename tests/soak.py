@@ -18,9 +18,9 @@ from tests.players import open_party
 
 GAMES = (
     "--cards 15",
-    "--game orangino --turns 3",
-    "--variant reasons --turns 3",
-    "--variant no-markers --turns 3",
+    "--game orangino --turns 6",
+    "--variant reasons --turns 6",
+    "--variant no-markers --turns 6",
 )
 FAULTS = ("kill", "kill", "kill all", "split", "unplug", "new address")
 FAULTS_EACH_GAME = 4
@@ -65,7 +65,7 @@ async def play(seed, folder, counts):
         async with open_party(folder, lan) as party:
             # The last card waits for the calm: nobody can rejoin players who have gone home.
             flags = GAMES[seed % len(GAMES)].split()
-            last = 14 if "--cards" in flags else 3 * size - 2
+            last = 14 if "--cards" in flags else 6 * (size // 2 + 1) - 1
             players = await party.gather(size, *flags, think_s=0.6, stops_after=last)
             await party.until(lambda: all(player.all("result") for player in players))
             async with trio.open_nursery() as nursery:

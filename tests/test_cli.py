@@ -128,3 +128,12 @@ async def test_bad_lines_get_errors_play_goes_on_and_no_pick_reaches_the_log(tmp
 
 def test_a_commands_value_stays_out_of_tracebacks():
     assert "Secret" not in repr(parse_command(b'{"do": "answer", "id": 1, "value": "Secret"}'))
+
+
+def test_a_reader_that_has_seen_enough_is_no_error():
+    reader, writer = os.pipe()
+    os.close(reader)
+    command = [*LANPLAY, "deck", "check", "orangino"]
+    done = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (0, b"")

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-from lanplay.audit import OFFENCES, audit, belongs
+from lanplay.audit import OFFENCES, Report, belongs
 from lanplay.session.play_view import Numbering, play_view
 from lanplay.session.sitting import Sitting
 from lanplay.session.tables import made_up_name
@@ -16,19 +16,14 @@ from lanplay_protocol.transcript import write_transcript
 Save = Callable[[bytes, bytes, Mapping[str, object]], str]
 
 
-def transcript_of(sitting: Sitting) -> bytes:
-    chain, cover = sitting.match.chain, sitting.cover
-    proofs = [proof for _, proof in sorted(chain.proofs.items()) if belongs(proof, chain.line)]
-    return b"".join(write_transcript(cover.genesis.packed, cover.deck, chain.line, proofs))
-
-
 def write_up(sitting: Sitting, save: Save | None, notify: Callable[[str], None]) -> Ending | None:
-    """The verdict is that of the very bytes that were saved. None if the game never started."""
-    head = sitting.match.head
+    """We have made the audit's checks on each wave as it came. None if the game never started."""
+    chain, cover, head = sitting.match.chain, sitting.cover, sitting.match.head
     if head.height == 0:
         return None
-    transcript = transcript_of(sitting)
-    report, path = audit(transcript), None
+    proofs = [proof for _, proof in sorted(chain.proofs.items()) if belongs(proof, chain.line)]
+    transcript = b"".join(write_transcript(cover.genesis.packed, cover.deck, chain.line, proofs))
+    report, path = Report(chain.line, proofs), None
     try:
         path = save(sitting.cover.genesis.id, transcript, report.summary()) if save else None
     except OSError as error:

@@ -17,6 +17,7 @@ RETRY_S = 3.0
 # After a torn tail: how long the table has to show us anything of ours that it holds.
 WARY_S = 1.5
 _CLOCK_STEP_S = 10
+_MOST_UNSTORED = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +73,9 @@ class Keeper:
         retry = self.disk_problem is not None and now_s >= self._retry_s
         if retry or (timed and match.played_s - self._stored_clock_s >= _CLOCK_STEP_S):
             self.note_progress()
-        if match.records and (retry or self.disk_problem is None):
+        # Waves usually wait for our next signature: a flush of their own might hold up a reveal.
+        due = match.must_store or len(match.records) >= _MOST_UNSTORED
+        if retry or (due and self.disk_problem is None):
             self._append(now_s)
 
     def note_progress(self) -> None:

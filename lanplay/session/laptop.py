@@ -6,36 +6,31 @@ The real client and the simulator drive this same class.
 import logging
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
-from lanplay.cards import Deck
-from lanplay.dealer import Dealer
 from lanplay.session import commands
 from lanplay.session.ending import Save, options_after, write_up
-from lanplay.session.keeper import Cover, Keeper
+from lanplay.session.entrance import Entrance
 from lanplay.session.library import Library
 from lanplay.session.lobby import Lobby
 from lanplay.session.play_view import Numbering, play_view
 from lanplay.session.sitting import Sitting
 from lanplay.session.view import Command, Ending, Notice, Options, View
 from lanplay.storage.journal import JournalError, Journals
-from lanplay_protocol.blobs import Fetcher, read_want, serve
-from lanplay_protocol.codec import HASH_BYTES, Fields, unpack
+from lanplay_protocol.codec import HASH_BYTES, unpack
 from lanplay_protocol.crypto import Entropy, Identity
-from lanplay_protocol.errors import ProtocolError
 from lanplay_protocol.frames import MAX_FRAME_BYTES, Frame, Outbox
-from lanplay_protocol.genesis import Genesis
-from lanplay_protocol.match import Match
 from lanplay_protocol.mesh import Mesh
 from lanplay_protocol.messages import Kind
 from lanplay_protocol.presence import MAX_ADDRESSES, Presence
 from lanplay_protocol.roster import Seat
 from lanplay_protocol.stance import Vote
 
-TICK_S = 0.25
 # A leaver stays until their seat is freed, and a finisher until all have the ending.
 LEAVING_S = 1.5
 ENDING_S = 5.0
-STARTING_S = 5.0
+# The next lobby is shown once the others have had time to finish too.
+REGATHERING_S = 0.5
 _NOTICES_KEPT = 8
 _log = logging.getLogger("lanplay.session")
 
@@ -58,10 +53,13 @@ class Laptop:
         self.needs_new_key = False
         self.addresses: tuple[str, ...] = ()
         self._bots: set[bytes] = set()
-        self._journals, self._save, self._send, self._entropy = journals, save, send, entropy
+        self._save, self._send, self._entropy = save, send, entropy
         self._outbox: Outbox = []
         self.mesh = Mesh(self.identity, self._outbox)
-        self._library, self._fetcher = Library(), Fetcher(self._outbox)
+        self._library = Library()
+        self._entrance = Entrance(
+            self.identity, self.mesh, self._library, journals, self._outbox, entropy, self.notify
+        )
         self._numbering = Numbering()
         self._notices: tuple[Notice, ...] = ()
         self.lobby = self._open_lobby(options)
@@ -71,10 +69,11 @@ class Laptop:
         self.ending: Ending | None = None
         self._deadline_s: float | None = None
         self._quitting = False
+        self._regathered_s = now_s
         self._reviewed: object = None
         self._lobby_presence = self._presence()
         if (game := journals.active()) is not None:
-            self._resume(game)
+            self._sit_down(partial(self._entrance.resume, game, self.lobby, now_s))
 
     def notify(self, text: str) -> None:
         serial = self._notices[-1].serial + 1 if self._notices else 1
@@ -87,15 +86,12 @@ class Laptop:
             self.sitting.invited[bot] = Vote.ADMIT
             self.sitting.carry_on_if_deserted()
 
-    def receive(self, sender: bytes, payload: bytes) -> bool:
-        """True if a wave may be waiting on it, so that the flush shouldn't.
-
-        Raises ProtocolError for a frame that no honest laptop would send.
-        """
+    def receive(self, sender: bytes, payload: bytes) -> Frame | None:
+        """Gives its kind, if known. Raises ProtocolError if no honest laptop would send it."""
         fields = unpack(payload, MAX_FRAME_BYTES)
         number = fields.number()
         if number > Frame.PROOF:
-            return False
+            return None
         kind = Frame(number)
         if kind >= Frame.MESSAGES:
             game = fields.blob(HASH_BYTES)
@@ -104,13 +100,14 @@ class Laptop:
             elif self.previous and self.previous.cover.genesis.id == game and kind is Frame.HAVE:
                 self.previous.match.courier.receive_have(sender, fields)
         elif kind is Frame.WANT:
-            self._serve(sender, fields)
+            if sender in self.table_keys:
+                self._entrance.serve(sender, fields, self._shared_blobs())
         elif kind is not Frame.CHUNK:
             self.mesh.receive(sender, kind, fields)
-        elif blob := self._fetcher.receive(sender, fields, self.now_s):
+        elif blob := self._entrance.fetcher.receive(sender, fields, self.now_s):
             self._library.add(blob)
             self._reviewed = None
-        return kind is Frame.MESSAGES
+        return kind
 
     def command(self, command: Command) -> None:
         """Raises LanplayError, and changes nothing, if it can't be done."""
@@ -153,9 +150,10 @@ class Laptop:
                 break
             self._reviewed = state
             self._review()
-        self._send_outbox()
+        self.send_outbox()
 
-    def _send_outbox(self) -> None:
+    def send_outbox(self) -> None:
+        """Safe at any time: only `flush` signs, and it stores all that it signed."""
         frames, self._outbox[:] = list(self._outbox), ()
         for key, frame in frames:
             self._send(key, frame)
@@ -181,7 +179,7 @@ class Laptop:
         sitting, lobby, play = self.sitting, None, None
         if sitting and (sitting.match.head.height > 0 or not self.lobby.agreed()):
             play = play_view(sitting, self._numbering)
-        elif not self._quitting:
+        elif not self._quitting and self.now_s >= self._regathered_s:
             lobby = self.lobby.view()
         return View(lobby, play, self.ending, self._notices, self.addresses, done=self.done)
 
@@ -200,7 +198,9 @@ class Laptop:
             # Until all have signed, the others need our lobby note to arrive at the same genesis.
             base = self._lobby_presence if starting else self._presence()
             self.mesh.announce(sitting.presence(base))
-            if self._is_over(sitting) or (starting and self._fell_through(sitting)):
+            if self._is_over(sitting) or (
+                starting and self._entrance.fell_through(sitting, self.now_s)
+            ):
                 self._stand_up(sitting)
             return
         if self._quitting:
@@ -212,100 +212,33 @@ class Laptop:
         version = self.mesh.version
         self.mesh.announce(self._lobby_presence)
         if self.mesh.version == version:
-            self._leave_lobby()
+            self._sit_down(partial(self._entrance.enter, self.lobby, self.now_s))
 
-    def _leave_lobby(self) -> None:
-        lobby = self.lobby
-        if genesis := lobby.agreed():
-            deck = self._library.blob(genesis.deck) or b""
-            sitting = self._sit_down(Cover(genesis, deck, lobby.table))
-            sitting.invited |= {k: Vote.WATCH for k, p in lobby.members.items() if p.watching}
-            return
-        self._fetch(lobby.proposal.deck_hash)
-        for table in lobby.others:
-            hosts = table.members.values()
-            if table.game is None or not any(self.key in host.guests for host in hosts):
-                continue
-            seated = any(self.key in host.ever_seated for host in hosts)
-            if table.game != lobby.knocks and (table.game in lobby.shunned or not seated):
-                continue
-            if self._resume(table.game) or self.needs_new_key:
-                return
-            if seated:
-                self._lose_key("This laptop's record of the game is gone")
-            elif packed := self._fetch(table.game):
-                self._join(table.game, packed, table.name)
-            return
-
-    def _join(self, game: bytes, packed: bytes, table: str) -> None:
+    def _sit_down(self, way_in: Callable[[], Sitting | None]) -> None:
         try:
-            genesis = Genesis.parse(packed)
-            if deck := self._fetch(genesis.deck):
-                self._sit_down(Cover(genesis, deck, table))
-        except ProtocolError as error:
-            self.notify(f"Can't join that game: {error}. A newer lanplay may help.")
-            self.lobby.shunned.add(game)
-            self.lobby.knocks = None
-
-    def _resume(self, game: bytes) -> bool:
-        try:
-            stored = self._journals.read(game)
-            if stored is not None:
-                self._sit_down(Cover.read(stored))
-        except (JournalError, ProtocolError) as error:
-            self._journals.shelve(game)
-            self._lose_key(f"The game's journal can't be used ({error})")
-        return self.sitting is not None
+            sitting = way_in()
+        except JournalError as error:
+            self._lose_key(str(error))
+            return
+        if sitting is not None:
+            sitting.invited |= dict.fromkeys(self._bots, Vote.ADMIT)
+            self.sitting, self.ending, self._deadline_s, self._reviewed = sitting, None, None, None
+            self._lobby_presence = replace(self._lobby_presence, holds=self._library.holds)
+            _log.info("sitting down in game %s", sitting.cover.genesis.id.hex()[:12])
 
     def _lose_key(self, why: str) -> None:
+        if self.options.has_new_key and self.lobby.knocks:
+            # No table can know a key that is this new, so a stranger is playing with us.
+            self.lobby.shun(self.lobby.knocks)
+            return
         self.notify(f"{why}, so you join as a new player. The table can remove your old seat.")
         self.needs_new_key = self.done = True
-
-    def _sit_down(self, cover: Cover) -> Sitting:
-        genesis, library = cover.genesis, self._library
-        library.add(genesis.packed)
-        deck = library.deck(library.add(cover.deck))
-        if not isinstance(deck, Deck) or library.blob(genesis.deck) != cover.deck:
-            raise ProtocolError("its deck is not a valid deck")
-        dealer, seat = Dealer.start(genesis, deck), self._presence().seat
-
-        def new_match() -> Match:
-            return Match(
-                genesis, dealer, self.identity, seat, self.mesh, self._outbox, self._entropy
-            )
-
-        keeper = Keeper(cover, self._journals, self._outbox, new_match)
-        sitting = Sitting(
-            cover, keeper, self.mesh, self._entropy, self.options.watching, self.now_s
-        )
-        sitting.invited = dict.fromkeys(self._bots, Vote.ADMIT)
-        if keeper.wary:
-            self.notify("The game's journal was cut short. Checking with the table first.")
-        if keeper.match.stance.left:
-            sitting.leave(False)
-        self.sitting, self.ending, self._deadline_s, self._reviewed = sitting, None, None, None
-        self._lobby_presence = replace(self._lobby_presence, holds=library.holds)
-        _log.info("sitting down in game %s", genesis.id.hex()[:12])
-        return sitting
-
-    def _fell_through(self, sitting: Sitting) -> bool:
-        """Someone changed their mind, or vanished, between saying ready and signing the start."""
-        genesis, everyone = sitting.cover.genesis, self.mesh.everyone()
-        started = any(p.game == genesis.id and p.started for p in everyone.values())
-        if started or self.key not in genesis.roster.keys:
-            return False
-        signers = [everyone[key] for key in genesis.roster.keys & everyone.keys()]
-        moved_on = any(genesis.id not in (p.game, p.ready) for p in signers)
-        vanished = len(signers) < len(genesis.roster.keys)
-        return moved_on or (vanished and self.now_s - sitting.opened_s > STARTING_S)
 
     def _is_over(self, sitting: Sitting) -> bool:
         if self._deadline_s is None:
             return False
-        match, others = (
-            sitting.match,
-            (sitting.match.council.in_reach & self.table_keys) - {self.key},
-        )
+        match = sitting.match
+        others = (match.council.in_reach & self.table_keys) - {self.key}
         if match.head.closed:
             stances = map(match.stances.get, others & match.head.roster.present)
             served = all(stance and stance.has_ending for stance in stances)
@@ -319,37 +252,23 @@ class Laptop:
         sitting.keeper.shelve(self.now_s)
         self.sitting, self._deadline_s, self._reviewed = None, None, None
         if head.height == 0 and not sitting.match.stance.left:
+            if self.key not in genesis.roster.keys:
+                self.lobby.shun(genesis.id)
             return
         _log.info("standing up from game %s", genesis.id.hex()[:12])
         seen = self._library.seen
         seen[genesis.deck] = seen.get(genesis.deck, 0) | (genesis.pool ^ head.play.pool)
         self._library.add(sitting.cover.deck)
         builtin = genesis.deck in self._library.builtin.values()
-        self.previous = sitting
+        self.previous, self._regathered_s = sitting, self.now_s + REGATHERING_S * head.closed
         self._quitting |= self.options.once
         self.lobby = self._open_lobby(options_after(sitting, self.options, builtin))
-        self.lobby.shunned.add(genesis.id)
+        self.lobby.shun(genesis.id)
 
     def _open_lobby(self, options: Options) -> Lobby:
         return Lobby(options, self.mesh, self._library, self._entropy, self.notify, self.now_s)
 
-    def _fetch(self, digest: bytes) -> bytes | None:
-        blob = self._library.blob(digest)
-        if blob is None:
-            presences = {key: self.mesh.presence(key) for key in sorted(self.mesh.links)}
-            sources = [key for key, p in presences.items() if p and self._may_fetch(p, digest)]
-            self._fetcher.fetch(digest, sources, self.now_s)
-        return blob
-
-    def _may_fetch(self, source: Presence, digest: bytes) -> bool:
-        ours = self.key in source.guests if source.started else source.table == self.lobby.table
-        return ours and digest in source.holds
-
-    def _serve(self, sender: bytes, fields: Fields) -> None:
-        digest, offset = read_want(fields)
-        if self.sitting:
-            shared = self.sitting.cover.genesis.id, self.sitting.cover.genesis.deck
-        else:
-            shared = self.lobby.proposal.deck_hash, b""
-        if digest in shared and sender in self.table_keys and (blob := self._library.blob(digest)):
-            self._outbox.append((sender, serve(blob, offset)))
+    def _shared_blobs(self) -> tuple[bytes, ...]:
+        if self.sitting is None:
+            return (self.lobby.proposal.deck_hash,)
+        return self.sitting.cover.genesis.id, self.sitting.cover.genesis.deck

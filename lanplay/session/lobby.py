@@ -26,6 +26,8 @@ LOOK_AROUND_S = 0.5
 # For this long after the first sight of anyone, we count as the one who joined.
 NEWCOMER_S = 3.0
 LONELY_S = 10.0
+# A deck that arrives this quickly needs no word about it.
+_FETCH_S = 0.75
 # This many can play by themselves, so they don't knock at a game unasked.
 _TABLE_OF_THEIR_OWN = 3
 
@@ -44,7 +46,7 @@ class Lobby:
         self.table = options.table or ""
         self.members: dict[bytes, Presence] = {}
         self.others: list[Sighting] = []
-        # The game that we ask to join, and those that we won't ask again unless told to.
+        # The game that we ask to join.
         self.knocks: bytes | None = None
         self.shunned: set[bytes] = set()
         self._mesh, self._library, self._entropy, self._notify = mesh, library, entropy, notify
@@ -57,7 +59,7 @@ class Lobby:
         self._removes: set[bytes] = set()
         self._removed: set[bytes] = set()
         self._ready_for: tuple[object, frozenset[Seat]] | None = None
-        self._opened_s = self._company_s = self._now_s = now_s
+        self._opened_s = self._company_s = self._had_deck_s = self._now_s = now_s
         self._undecided, self._joined = options.table is None, False
         self._knocked_by_choice = False
         self.proposal: Proposal = propose(self._flags, {}, library)
@@ -92,6 +94,8 @@ class Lobby:
                 self.change({k: v for k, v in self._flags.items() if wished.get(k) != v})
             self._joined = True
         self.proposal = propose(self._settings.wished, self.members, self._library)
+        if self.proposal.deck is not None:
+            self._had_deck_s = now_s
         if self._ready_for is not None:
             terms, seats = self._terms()
             gone = {seat.key for seat in self._ready_for[1] - seats}
@@ -133,6 +137,11 @@ class Lobby:
     def knock(self, game: bytes) -> None:
         self.knocks, self._knocked_by_choice = game, True
 
+    def shun(self, game: bytes) -> None:
+        """We don't ask to join it again, unless the player says so."""
+        self.shunned.add(game)
+        self.knocks, self._knocked_by_choice = None, False
+
     def view(self) -> LobbyView:
         proposal, names = self.proposal, self._names()
         people: dict[bool, list[Person]] = {False: [], True: []}
@@ -153,7 +162,9 @@ class Lobby:
             deck=proposal.deck,
             pool=proposal.pool,
             avoided=proposal.avoided,
-            advice=proposal.advice,
+            advice=proposal.advice
+            if self._now_s - self._had_deck_s > _FETCH_S or proposal.deck
+            else None,
             words=check_words({k: p.nonce for k, p in self.members.items() if not p.watching}),
             tables=tuple(other.view() for other in self.others),
             knocking=next(

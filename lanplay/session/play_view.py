@@ -154,17 +154,30 @@ def _waiting(sitting: Sitting) -> frozenset[bytes]:
     return missing if slow else missing & (thinking | offline)
 
 
+def _sealed(sitting: Sitting) -> frozenset[bytes]:
+    head, current = sitting.match.head, sitting.match.head.play.round
+    if current is None:
+        return frozenset()
+    if current.phase is not Kind.COMMIT:
+        return frozenset(current.commitments)
+    # After a change of pick, everyone commits again at once, which is nothing to show.
+    heard = sitting.match.chain.heard(head.next_rank).values()
+    return (
+        current.task.asked if current.redos else frozenset(m.author for m in heard if m.commitment)
+    )
+
+
 def _people(sitting: Sitting, waiting: frozenset[bytes]) -> tuple[Person, ...]:
     match, dealer = sitting.match, sitting.dealer
     head, council = match.head, match.council
-    asked = head.play.round.task.asked if head.play.round else frozenset()
+    sealed = _sealed(sitting) - waiting
     return tuple(
         Person(
             name=dealer.name(seat.key),
             you=seat.key == match.key,
             bot=seat.bot,
             team=dealer.players[seat.key].team,
-            done=seat.key in asked and seat.key not in waiting and seat.key in head.roster.present,
+            done=seat.key in sealed,
             offline=seat.key not in council.in_reach and not head.closed,
             skipped=seat.key not in head.roster.present,
             votes=len(council.voters(seat.key, Vote.SKIP, Vote.REMOVE)),

@@ -13,16 +13,22 @@ from lanplay.net.errors import BadFrame
 from lanplay.net.network import Network
 from lanplay.session.bot import Bot
 from lanplay.session.ending import Save
-from lanplay.session.laptop import TICK_S, Laptop
+from lanplay.session.laptop import Laptop
 from lanplay.session.view import Command, Options, View
 from lanplay.storage.journal import Journals, MemoryJournals
 from lanplay_protocol import VERSION
 from lanplay_protocol.errors import ProtocolError
+from lanplay_protocol.frames import Frame
 from lanplay_protocol.roster import MAX_SEATS
 
 BOT_NAMES = ("Pixel", "Widget", "Gizmo", "Sprocket", "Dot", "Ziggy", "Bolt", "Nova")
 # However busy a lobby gets, reviewing it takes at most a quarter of our time.
 _REST_RATIO = 3
+# While people talk, nothing happens and nothing is due, so the laptop wakes less often.
+TICK_S = 0.25
+IDLE_TICK_S = 1.0
+_BUSY_FOR_S = 3.0
+_ROUTINE = (None, Frame.HAVE, Frame.CENSUS)
 
 Post = Callable[[Command], None]
 
@@ -79,6 +85,7 @@ class Session:
         self._bots = 0
         self._stale, self._unflushed = trio.Event(), trio.Event()
         self._mesh_version = -1
+        self._nap, self._busy_s = trio.CancelScope(), now_s
 
     async def run(self, face: Face, bots: int = 0) -> None:
         """Returns when the laptop is done. If cancelled, it keeps its seat for a restart."""
@@ -126,11 +133,13 @@ class Session:
     def frame(self, key: bytes, payload: bytes) -> None:
         self.laptop.now_s = trio.current_time()
         try:
-            urgent = self.laptop.receive(key, payload)
+            kind = self.laptop.receive(key, payload)
         except ProtocolError as error:
             raise BadFrame(str(error)) from None
-        if urgent:
+        if kind is Frame.MESSAGES:
             self._flush()
+        elif kind in _ROUTINE:
+            self.laptop.send_outbox()
         else:
             self._unflushed.set()
 
@@ -141,18 +150,25 @@ class Session:
     def _flush(self) -> None:
         self.laptop.now_s = trio.current_time()
         self.laptop.flush()
+        self._busy_s = self.laptop.now_s
         if not self.laptop.is_mid_wave or self.laptop.done:
             self._stale.set()
+            self._nap.deadline = min(self._nap.deadline, self._busy_s + TICK_S)
 
     def _tick(self) -> None:
         self.laptop.now_s = trio.current_time()
         self.laptop.tick()
-        self._flush()
+        self.laptop.flush()
         self._stale.set()
 
     async def _keep_time(self) -> None:
         while True:
-            await trio.sleep(TICK_S)
+            busy = trio.current_time() - self._busy_s < _BUSY_FOR_S
+            self._nap = trio.CancelScope(
+                deadline=trio.current_time() + (TICK_S if busy else IDLE_TICK_S)
+            )
+            with self._nap:
+                await trio.sleep_forever()
             self._tick()
 
     async def _flush_in_batches(self) -> None:

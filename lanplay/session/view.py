@@ -24,6 +24,7 @@ class Options:
     deck: Deck | None = None
     # Stop after one game, with no rematch.
     once: bool = False
+    has_new_key: bool = False
     # A bot goes wherever this player goes.
     follows: bytes | None = None
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Set
 from lanplay_protocol.chain import Chain
 from lanplay_protocol.codec import HASH_BYTES, MAX_ITEMS, Fields
 from lanplay_protocol.crypto import SIGNATURE_BYTES
-from lanplay_protocol.frames import Backoff, Frame, Outbox
+from lanplay_protocol.frames import Backoff, Frame, Outbox, read_tags, tag
 from lanplay_protocol.mesh import Mesh
 from lanplay_protocol.messages import MAX_MESSAGE_BYTES, Message, parse_message, read_wave
 from lanplay_protocol.notes import Board, Note
@@ -16,8 +16,6 @@ from lanplay_protocol.stance import Stance
 BATCH_BYTES = 100 * 1024
 MAX_STANCE_BYTES = 4096
 MAX_LANDMARKS = 32
-_TAG_BYTES = 8
-_MAX_TAGS = 4096
 
 
 class Courier:
@@ -50,7 +48,7 @@ class Courier:
         line, head = self._chain.line, self._chain.head
         steps_back = (0, *(2**n for n in range(len(line).bit_length())))
         landmarks = [line[max(head.height - n, 0)].hash for n in steps_back]
-        tags = b"".join(item[:_TAG_BYTES] for item in self._held())
+        tags = b"".join(map(tag, self._held()))
         self._send(keys, Frame.HAVE, head.game, *head.rank, [self._caught_up_to, *landmarks], tags)
 
     def receive_messages(self, sender: bytes, fields: Fields) -> list[Message]:
@@ -85,7 +83,7 @@ class Courier:
     def receive_have(self, sender: bytes, fields: Fields) -> None:
         branch, rank = fields.blob(HASH_BYTES), (fields.blob(EPOCH_BYTES), fields.number())
         landmarks = fields.blobs(MAX_LANDMARKS, HASH_BYTES)
-        packed_tags = fields.blob(0, _TAG_BYTES * _MAX_TAGS)
+        tags = read_tags(fields)
         if sender not in self.audience:
             return
         chain, head = self._chain, self._chain.head
@@ -96,9 +94,8 @@ class Courier:
             height = max((p.height for p in shared if chain.is_on_line(p)), default=0)
             if self._send_waves(sender, height + 1) < len(chain.line):
                 return
-        tags = {packed_tags[n : n + _TAG_BYTES] for n in range(0, len(packed_tags), _TAG_BYTES)}
         for item_hash, item in self._held().items():
-            if item_hash[:_TAG_BYTES] in tags:
+            if tag(item_hash) in tags:
                 continue
             if isinstance(item, Proof):
                 self.send_proof(item, [sender])

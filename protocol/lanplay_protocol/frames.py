@@ -2,12 +2,15 @@
 
 from enum import IntEnum
 
-from lanplay_protocol.codec import pack
+from lanplay_protocol.codec import Fields, pack
 
 MAX_FRAME_BYTES = 256 * 1024
 
 # Frames that wait to be sent, each with the key of its link.
 Outbox = list[tuple[bytes, bytes]]
+
+_TAG_BYTES = 8
+_MAX_TAGS = 4096
 
 
 class Frame(IntEnum):
@@ -24,6 +27,16 @@ class Frame(IntEnum):
 
     def of(self, *fields: object) -> bytes:
         return pack(int(self), *fields)
+
+
+def tag(digest: bytes) -> bytes:
+    """Enough of a hash to tell a neighbour "I have this one"."""
+    return digest[:_TAG_BYTES]
+
+
+def read_tags(fields: Fields) -> set[bytes]:
+    joined = fields.blob(0, _TAG_BYTES * _MAX_TAGS)
+    return {joined[at : at + _TAG_BYTES] for at in range(0, len(joined), _TAG_BYTES)}
 
 
 class Backoff:

@@ -93,6 +93,8 @@ class Match:
         self.must_store = True
 
     def receive(self, sender: bytes, kind: Frame, fields: Fields) -> None:
+        if sender not in self.courier.audience and sender not in self._greeted:
+            return
         if kind is Frame.MESSAGES:
             for message in self.courier.receive_messages(sender, fields):
                 self._heard(message)

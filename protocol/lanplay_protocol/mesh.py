@@ -1,15 +1,19 @@
 """Who is on the network, who is linked to whom, and who therefore needs a relay."""
 
+from collections import Counter
 from collections.abc import Container, Iterable
 from dataclasses import replace
 
-from lanplay_protocol.codec import HASH_BYTES, Fields
-from lanplay_protocol.crypto import SIGNATURE_BYTES, Identity, digest
-from lanplay_protocol.frames import Backoff, Frame, Outbox
+from lanplay_protocol.codec import Fields
+from lanplay_protocol.crypto import SIGNATURE_BYTES, Identity
+from lanplay_protocol.frames import Backoff, Frame, Outbox, read_tags, tag
 from lanplay_protocol.notes import MAX_NOTE_BYTES, Board, Note
 from lanplay_protocol.presence import MAX_KEYS, Presence
 
 MAX_PRESENCES = 128
+# What one link can make us pass on between two ticks, so that we don't multiply a flood.
+BUDGET_BYTES = 128 * 1024
+_CENSUS_COST = BUDGET_BYTES // 4
 
 
 class Mesh:
@@ -21,6 +25,7 @@ class Mesh:
         self._board = Board(identity, "presence", b"", Presence.read)
         self._outbox = outbox
         self._census = Backoff()
+        self._spent: Counter[bytes] = Counter()
 
     def presence(self, key: bytes) -> Presence | None:
         return self._board.get(key)
@@ -58,7 +63,7 @@ class Mesh:
     def link_up(self, key: bytes) -> None:
         self.links.add(key)
         self._changed()
-        self._tell_all(key)
+        self._tell(key, ())
 
     def link_down(self, key: bytes) -> None:
         self.links.discard(key)
@@ -66,29 +71,35 @@ class Mesh:
 
     def receive(self, sender: bytes, kind: Frame, fields: Fields) -> None:
         if kind is Frame.CENSUS:
-            if fields.blob(HASH_BYTES) != self._summary():
-                self._tell_all(sender)
+            tags = read_tags(fields)
+            if self._affords(sender, _CENSUS_COST):
+                self._tell(sender, tags)
             return
         note = self._board.accept(fields.blob(SIGNATURE_BYTES, MAX_NOTE_BYTES), self._has_room)
         if note is not None:
             links = sorted(self.links)
-            own = note.author == self.key
-            self._spread(note, links if own else self.lacking(note.author, links, sender))
+            keys = links if note.author == self.key else self.lacking(note.author, links, sender)
+            self._spread(note, keys if self._affords(sender, len(note.raw)) else ())
 
     def tick(self, now_s: float) -> None:
-        """Relays can miss a note while links change; comparing summaries repairs that."""
+        """Relays can miss a note while links change; a census repairs that."""
+        self._spent.clear()
         if self.links and self._census.fires(now_s):
-            frame = Frame.CENSUS.of(self._summary())
+            frame = Frame.CENSUS.of(b"".join(tag(n.hash) for n in self._board.notes.values()))
             self._outbox.extend((key, frame) for key in sorted(self.links))
 
-    def _summary(self) -> bytes:
-        return digest("census", *(self._board.notes[key].hash for key in sorted(self.everyone())))
-
-    def _tell_all(self, key: bytes) -> None:
-        # Their own note too: after a restart they must outbid it.
-        for known in dict.fromkeys((*self.everyone(), key)):
-            if note := self._board.notes.get(known):
+    def _tell(self, key: bytes, held: Container[bytes]) -> None:
+        """Their own note too, since after a restart they must outbid it. Then the nearest first."""
+        size = 0
+        for known in dict.fromkeys((key, *self.everyone())):
+            note = self._board.notes.get(known)
+            if note is not None and tag(note.hash) not in held and size < BUDGET_BYTES:
+                size += len(note.raw)
                 self._outbox.append((key, Frame.PRESENCE.of(note.raw)))
+
+    def _affords(self, sender: bytes, cost: int) -> bool:
+        self._spent[sender] += cost
+        return self._spent[sender] <= BUDGET_BYTES
 
     def _spread(self, note: Note[Presence], keys: Iterable[bytes]) -> None:
         self._changed()

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import lru_cache
 from typing import Any
 
 from lanplay_protocol.codec import HASH_BYTES, KEY_BYTES, Fields, pack, unpack
@@ -82,23 +83,34 @@ def parse_message(raw: bytes) -> Message:
     body = raw[SIGNATURE_BYTES:]
     fields = unpack(body, MAX_MESSAGE_BYTES - SIGNATURE_BYTES)
     kind = Kind(fields.number(Kind.CLOSE))
-    game, author = fields.blob(HASH_BYTES), fields.blob(KEY_BYTES)
+    game, author = fields.blob(HASH_BYTES), _shared(fields.blob(KEY_BYTES))
     epoch, index = fields.blob(EPOCH_BYTES), fields.number()
-    previous = fields.blob(HASH_BYTES)
+    game, rank, head, previous = _place(game, epoch, index, fields.blob(HASH_BYTES))
     if (index == 0) != (kind is Kind.REGROUP):
         raise ProtocolError("a regroup, and nothing else, opens an epoch")
     payload = _payload(kind, fields, epoch, author)
-    payload.setdefault("head", (epoch, index - 1))
+    payload.setdefault("head", head)
     fields.end()
-    return Message(
-        raw, digest("message", body), kind, game, author, (epoch, index), previous, **payload
-    )
+    return Message(raw, digest("message", body), kind, game, author, rank, previous, **payload)
+
+
+@lru_cache(64)
+def _shared(value: bytes) -> bytes:
+    """A game keeps all its messages, so what they repeat is kept only once."""
+    return value
+
+
+@lru_cache(16)
+def _place(
+    game: bytes, epoch: bytes, index: int, previous: bytes
+) -> tuple[bytes, Rank, Rank, bytes]:
+    return _shared(game), (_shared(epoch), index), (_shared(epoch), index - 1), previous
 
 
 def _payload(kind: Kind, fields: Fields, epoch: bytes, author: bytes) -> dict[str, Any]:
     if kind is Kind.COMMIT:
         return {
-            "task": fields.blob(0, MAX_TASK_BYTES),
+            "task": _shared(fields.blob(0, MAX_TASK_BYTES)),
             "commitment": fields.blob_or_nil(HASH_BYTES),
             "wish": fields.blob_or_nil(WISH_BYTES),
         }

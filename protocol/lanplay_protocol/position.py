@@ -142,8 +142,8 @@ class Position:
         if (best.previous, best.head) != (self.hash, self.rank):
             raise ProtocolError("a regroup doesn't continue its best head")
         if roster.fork:
-            if not roster.keys <= self.roster.keys or roster.present != roster.keys:
-                raise ProtocolError("a fork seats someone who is new or absent")
+            if not roster.keys <= self.roster.keys:
+                raise ProtocolError("a fork seats someone new")
         elif any(m.head == self.rank and m.previous != self.hash for m in wave):
             raise ProtocolError("a regroup has two different heads of equal rank")
         elif not self.is_quorum(roster.present):

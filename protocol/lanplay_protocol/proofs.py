@@ -1,5 +1,6 @@
 """Two signed messages that no honest player could both have signed."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -50,16 +51,16 @@ class Witness:
     """Remembers the messages of complete waves, and holds each new one against them."""
 
     def __init__(self) -> None:
-        self._signed: dict[tuple[bytes, bytes, Rank], Message] = {}
+        self._signed: dict[tuple[bytes, bytes], dict[Rank, Message]] = defaultdict(dict)
         # For each game and author: by epoch, their regroup and their last message.
         self._epochs: dict[tuple[bytes, bytes], dict[bytes, tuple[Message, Message]]] = {}
 
     def recall(self, message: Message) -> Message | None:
         """What its author signed for the same place."""
-        return self._signed.get((message.game, message.author, message.rank))
+        return self._signed.get((message.game, message.author), {}).get(message.rank)
 
     def remember(self, message: Message) -> None:
-        self._signed.setdefault((message.game, message.author, message.rank), message)
+        self._signed[message.game, message.author].setdefault(message.rank, message)
         epochs = self._epochs.setdefault((message.game, message.author), {})
         first, last = epochs.get(message.rank[0], (message, message))
         epochs[message.rank[0]] = first, message if message.rank > last.rank else last

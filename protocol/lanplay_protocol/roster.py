@@ -67,6 +67,8 @@ class Roster:
             raise ProtocolError("a roster repeats a key or isn't in its shortest form")
         if not is_majority(roster.present, roster.keys):
             raise ProtocolError("a roster has no majority present")
+        if roster.fork and roster.present != roster.keys:
+            raise ProtocolError("a fork has an absent seat")
         return roster
 
 

@@ -8,8 +8,10 @@ from lanplay_protocol.codec import Fields, pack, unpack_all
 from lanplay_protocol.errors import ProtocolError
 from lanplay_protocol.frames import MAX_FRAME_BYTES
 from lanplay_protocol.genesis import MAX_DECK_BYTES, MAX_GENESIS_BYTES
+from lanplay_protocol.messages import MAX_MESSAGE_BYTES
 from lanplay_protocol.position import Position
 from lanplay_protocol.proofs import Proof
+from lanplay_protocol.roster import MAX_SEATS
 
 FORMAT = 1
 MAGIC = b"lanplay transcript "
@@ -61,5 +63,6 @@ def read_transcript(data: bytes) -> Transcript:
         kind = item.number()
         if kind not in parts or len(item) != 1 or len(parts[kind]) >= MAX_WAVES:
             raise ProtocolError("it is cut short or damaged")
-        parts[kind].append(item)
+        # Whatever else was in it must not stay in memory.
+        parts[kind].append(Fields([list(item.blobs(MAX_SEATS, 0, MAX_MESSAGE_BYTES))]))
     return Transcript(genesis, deck, parts[_WAVE], parts[_PROOF])

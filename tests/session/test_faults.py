@@ -90,6 +90,7 @@ def test_a_tail_that_was_sent_and_then_lost_is_not_signed_again(table):
     c.disk.torn = True
     c.start()
     assert "cut short" in c.view.notices[-1].text
+    table.wait(0.5)
     table.answer(c, value="Cy")
     assert table.finish(a, b, c).verdict == "fair"
     assert picks(results(a)[0])["Cy"] == "Cy"
@@ -133,6 +134,7 @@ def test_stepping_out_buys_no_second_draw_without_a_vote(table):
     m.tamper = lambda key, frame: None if any(x.opening for x in messages_in(frame)) else frame
     table.answer(a, b, c, m)
     m.disk.full = True
+    m.laptop.sitting.keeper.note_progress()
     table.wait(10)
     assert m.laptop.sitting.match.stance.away
     assert (a.view.play.waiting, a.view.play.standing.card) == (("Di",), None)

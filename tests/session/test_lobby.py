@@ -4,7 +4,10 @@ from lanplay.cards import Card, Deck
 from lanplay.errors import LanplayError
 from lanplay.session.settings import SharedSettings
 from lanplay_protocol.codec import MAX_NUMBER
+from lanplay_protocol.crypto import Identity
 from lanplay_protocol.frames import Frame
+from lanplay_protocol.mesh import BUDGET_BYTES, MAX_PRESENCES
+from lanplay_protocol.notes import Board
 from lanplay_protocol.presence import Presence
 from lanplay_protocol.roster import Seat
 from tests.session.table import NAMES, names, results
@@ -215,5 +218,43 @@ def test_a_start_that_falls_through_goes_back_to_the_lobby(table):
     table.wait(1)
     assert all(node.view.lobby for node in (a, b, c))
     b.do("ready")
+    table.wait(1)
+    assert table.finish(a, b, c).verdict == "fair"
+
+
+def test_a_strangers_flood_of_valid_notes_is_not_multiplied_and_play_goes_on(table):
+    a, b, c = table.start(cards=1, target=1)
+    stranger = table.launch("Eve", table="elsewhere")
+    table.world.cut([stranger], [b, c])
+    table.wait(5)
+    passed_on = table.record(b)
+    for n in range(MAX_PRESENCES * 4):
+        fake = Identity(n.to_bytes(32))
+        bulky = Presence(Seat(fake.key, "Eve"), changes=(("only", 1, "x" * 8000),))
+        note = Board(fake, "presence", b"", Presence.read).post(bulky)
+        table.world.carry(stranger, a.key, Frame.PRESENCE.of(note.raw))
+    table.wait(0.1)
+    assert 0 < sum(map(len, passed_on)) < 3 * BUDGET_BYTES
+    assert len(a.laptop.mesh._board.notes) <= MAX_PRESENCES
+    assert table.finish(a, b, c).verdict == "fair"
+
+
+def test_a_strangers_made_up_game_keeps_nobody_from_their_own(table):
+    a = table.launch("Ada", has_new_key=True)
+    b, c, stranger = (table.launch(name, table="ours") for name in ("Bo", "Cy", "Eve"))
+    victims = frozenset([a.key, b.key, c.key, stranger.key])
+    lie = Presence(
+        Seat(stranger.key, "Eve"), game=bytes(32), started=True, ever_seated=victims, guests=victims
+    )
+    announce = stranger.laptop.mesh.announce
+    stranger.laptop.mesh.announce = lambda honest: announce(lie)
+    table.wait(2)
+    a.do("join", bytes(6).hex())
+    table.wait(2)
+    assert not any(node.laptop.needs_new_key for node in (a, b, c))
+    a.do("table", "ours")
+    table.wait(1)
+    for node in (a, b, c):
+        node.do("ready")
     table.wait(1)
     assert table.finish(a, b, c).verdict == "fair"

@@ -88,6 +88,9 @@ class CrookedSigner(Signer):
             ):
                 theirs = self._match.chain.heard(head.next_rank).get(copied)
                 return self._sign(head, current.phase, theirs.opening) if theirs else None
+        copied_commit = current is not None and current.commitments.get(self.key) in self._copied
+        if copied_commit and head.expects is Kind.LOCK and head.next_rank > self.mark:
+            return self._sign(head, Kind.LOCK, False, False, None)
         honest = super().next(head, None if lies_about_hint else wish, time_up)
         if honest is None or current is None:
             return honest

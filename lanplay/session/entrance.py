@@ -1,0 +1,137 @@
+"""The ways into a game: starting it, coming back to it, and being let in late."""
+
+from collections.abc import Callable, Set
+
+from lanplay.cards import Deck
+from lanplay.dealer import Dealer
+from lanplay.session.keeper import Cover, Keeper
+from lanplay.session.library import Library
+from lanplay.session.lobby import Lobby
+from lanplay.session.sitting import Sitting
+from lanplay.session.tables import Sighting
+from lanplay.storage.journal import JournalError, Journals
+from lanplay_protocol.blobs import Fetcher, read_want, serve
+from lanplay_protocol.codec import Fields
+from lanplay_protocol.crypto import Entropy, Identity
+from lanplay_protocol.errors import ProtocolError
+from lanplay_protocol.frames import Outbox
+from lanplay_protocol.genesis import Genesis
+from lanplay_protocol.match import Match
+from lanplay_protocol.mesh import Mesh
+from lanplay_protocol.roster import Seat
+from lanplay_protocol.stance import Vote
+
+STARTING_S = 5.0
+
+
+class Entrance:
+    """Raises JournalError where our key may have signed things that we no longer know of."""
+
+    def __init__(
+        self,
+        identity: Identity,
+        mesh: Mesh,
+        library: Library,
+        journals: Journals,
+        outbox: Outbox,
+        entropy: Entropy,
+        notify: Callable[[str], None],
+    ) -> None:
+        self.fetcher = Fetcher(outbox)
+        self._identity, self._mesh, self._library = identity, mesh, library
+        self._journals, self._outbox = journals, outbox
+        self._entropy, self._notify = entropy, notify
+        # We signed its start. Even if we gave up on it, the others may have completed it.
+        self._started: bytes | None = None
+
+    def enter(self, lobby: Lobby, now_s: float) -> Sitting | None:
+        if genesis := lobby.agreed():
+            self._started = genesis.id
+            cover = Cover(genesis, self._library.blob(genesis.deck) or b"", lobby.table)
+            sitting = self._sit_down(cover, lobby, now_s)
+            sitting.invited |= {k: Vote.WATCH for k, p in lobby.members.items() if p.watching}
+            return sitting
+        self._fetch(lobby.proposal.deck_hash, lobby.members.keys(), now_s)
+        ours = {lobby.knocks, None if self._started in lobby.shunned else self._started}
+        for table in lobby.others:
+            hosts = {key for key, host in table.members.items() if self._mesh.key in host.guests}
+            if table.game is not None and table.game in ours and hosts:
+                return self.resume(table.game, lobby, now_s) or self._join(
+                    table, hosts, lobby, now_s
+                )
+        return None
+
+    def resume(self, game: bytes, lobby: Lobby, now_s: float) -> Sitting | None:
+        try:
+            stored = self._journals.read(game)
+            return None if stored is None else self._sit_down(Cover.read(stored), lobby, now_s)
+        except (JournalError, ProtocolError) as error:
+            self._journals.shelve(game)
+            raise JournalError(f"The game's journal can't be used ({error})") from None
+
+    def fell_through(self, sitting: Sitting, now_s: float) -> bool:
+        """Someone changed their mind, or vanished, between saying ready and signing the start."""
+        genesis, everyone = sitting.cover.genesis, self._mesh.everyone()
+        started = any(p.game == genesis.id and p.started for p in everyone.values())
+        overdue = now_s - sitting.opened_s > STARTING_S
+        if self._mesh.key not in genesis.roster.keys:
+            # Let in, and then shown nothing.
+            return overdue
+        signers = [everyone[key] for key in genesis.roster.keys & everyone.keys()]
+        moved_on = any(genesis.id not in (p.game, p.ready) for p in signers)
+        return not started and (moved_on or (overdue and len(signers) < len(genesis.roster.keys)))
+
+    def serve(self, sender: bytes, fields: Fields, shared: tuple[bytes, ...]) -> None:
+        digest, offset = read_want(fields)
+        if digest in shared and (blob := self._library.blob(digest)):
+            self._outbox.append((sender, serve(blob, offset)))
+
+    def _join(
+        self, table: Sighting, hosts: Set[bytes], lobby: Lobby, now_s: float
+    ) -> Sitting | None:
+        game, key = table.game or b"", self._mesh.key
+        try:
+            packed = self._fetch(game, hosts, now_s)
+            genesis = None if packed is None else Genesis.parse(packed)
+            known = any(key in host.ever_seated for host in table.members.values())
+            if known or (genesis and key in genesis.roster.keys):
+                raise JournalError("This laptop's record of the game is gone")
+            deck = self._fetch(genesis.deck, hosts, now_s) if genesis else None
+            if genesis and deck:
+                return self._sit_down(Cover(genesis, deck, table.name), lobby, now_s)
+        except ProtocolError as error:
+            self._notify(f"Can't join that game: {error}. A newer lanplay may help.")
+            lobby.shun(game)
+        return None
+
+    def _sit_down(self, cover: Cover, lobby: Lobby, now_s: float) -> Sitting:
+        genesis, library, options = cover.genesis, self._library, lobby.options
+        library.add(genesis.packed)
+        deck = library.deck(library.add(cover.deck))
+        if not isinstance(deck, Deck) or library.blob(genesis.deck) != cover.deck:
+            raise ProtocolError("its deck is not a valid deck")
+        dealer = Dealer.start(genesis, deck)
+        seat = Seat(self._mesh.key, options.name, options.team, options.bot)
+
+        def new_match() -> Match:
+            return Match(
+                genesis, dealer, self._identity, seat, self._mesh, self._outbox, self._entropy
+            )
+
+        keeper = Keeper(cover, self._journals, self._outbox, new_match)
+        sitting = Sitting(cover, keeper, self._mesh, self._entropy, options.watching, now_s)
+        if keeper.wary:
+            self._notify("The game's journal was cut short. Checking with the table first.")
+        if keeper.match.stance.left:
+            sitting.leave(False)
+        return sitting
+
+    def _fetch(self, digest: bytes, friends: Set[bytes], now_s: float) -> bytes | None:
+        blob = self._library.blob(digest)
+        if blob is None:
+            presences = {
+                key: self._mesh.presence(key) for key in sorted(self._mesh.links & friends)
+            }
+            sources = [key for key, p in presences.items() if p and digest in p.holds]
+            self.fetcher.fetch(digest, sources, now_s)
+        return blob

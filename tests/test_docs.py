@@ -1,0 +1,37 @@
+"""The docs name tests, pages and commands that must exist."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from lanplay.ui.json_face import COMMANDS
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def read(*paths):
+    return "\n".join(path.read_text(encoding="utf-8") for path in paths)
+
+
+def test_every_test_that_the_docs_name_exists():
+    named = set(re.findall(r"`(test_\w+)`", read(*PAGES)))
+    assert named
+    assert named <= set(re.findall(r"def (test_\w+)", read(*(ROOT / "tests").rglob("test_*.py"))))
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_leads_to_a_file(page):
+    targets = re.findall(r"\]\(([^)#:]+)(?:#[^)]*)?\)", read(page))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_every_flag_command_and_event_is_documented():
+    page = read(ROOT / "docs/interface.md")
+    flags = re.findall(r'"(--[a-z-]+)"', read(ROOT / "lanplay/arguments.py"))
+    face = read(ROOT / "lanplay/ui/json_face.py")
+    events = re.findall(r'(?:_emit|_on_change)\(\s*"(\w+)"', face)
+    assert [
+        word for word in (*flags, *events, *COMMANDS) if not re.search(f"`{word}[` ]", page)
+    ] == []
