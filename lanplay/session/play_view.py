@@ -217,6 +217,11 @@ def _trouble(sitting: Sitting) -> Trouble | None:
     head, council, step = match.head, match.council, dealer.step
     if head.closed or match.stance.left:
         return None
+    stranded = sitting.is_stranded()
+    if sitting.in_touch and not (
+        stranded or sitting.keeper.disk_problem or isinstance(step, Pause)
+    ):
+        return None
     seated = match.key in head.roster.keys
     offers = ("fork", "end") if seated else ("end",)
     forkers = tuple(dealer.name(key) for key in sorted(council.forkers() & head.roster.keys))
@@ -233,7 +238,7 @@ def _trouble(sitting: Sitting) -> Trouble | None:
         return Trouble("shut-out", text, offers, forkers)
     gone = head.roster.keys - council.remnant(match.key)
     settled = sitting.now_s - sitting.opened_s >= SETTLING_S or gone <= council.left
-    if settled and head.height > 0 and sitting.is_stranded():
+    if settled and head.height > 0 and stranded:
         names = listed([dealer.name(s.key) for s in head.roster.seats if s.key in gone])
         if gone <= council.left:
             text = f"{names} left. The game is paused, with the score kept."

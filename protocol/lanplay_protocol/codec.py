@@ -35,9 +35,10 @@ class Fields:
         return len(self._items) - self._next
 
     def _take(self, kind: type) -> Any:
-        if self._next >= len(self._items):
-            raise ProtocolError("a field is missing")
-        value = self._items[self._next]
+        try:
+            value = self._items[self._next]
+        except IndexError:
+            raise ProtocolError("a field is missing") from None
         if type(value) is not kind:
             raise ProtocolError(f"a field is not of type {kind.__name__}")
         self._next += 1

@@ -44,7 +44,8 @@ class Council:
         )
 
     def voters(self, key: bytes, *votes: Vote) -> set[bytes]:
-        return set().union(*(self.votes.get((key, vote), ()) for vote in votes))
+        found = [self.votes[key, vote] for vote in votes if (key, vote) in self.votes]
+        return set().union(*found)
 
     def wanted(self) -> Roster | None:
         """None if those who should be present are no majority."""
@@ -75,12 +76,13 @@ class Council:
 
     def remnant(self, own: bytes) -> frozenset[bytes]:
         """The seats that we could play on with."""
-        gone = self.left | self.away | self._cheats
-        return frozenset(
+        rejected = {
             key
-            for key in (self._head.roster.keys & self.in_reach) - gone
-            if own not in self.voters(key, Vote.SKIP, Vote.REMOVE)
-        )
+            for (key, vote), voters in self.votes.items()
+            if own in voters and vote in (Vote.SKIP, Vote.REMOVE)
+        }
+        here = self._head.roster.keys & self.in_reach
+        return here.difference(self.left, self.away, self._cheats, rejected)
 
     def forkers(self) -> frozenset[bytes]:
         return frozenset(key for key, stance in self._stances.items() if stance.forks)

@@ -1,6 +1,7 @@
 """Every use of SHA-256, Ed25519 and the teammates' box, each behind its own label."""
 
 from collections.abc import Callable
+from functools import cache
 from hashlib import sha256
 from itertools import count
 
@@ -17,6 +18,7 @@ _NONCE_BYTES = 24
 Entropy = Callable[[int], bytes]
 
 
+@cache
 def label(purpose: str) -> bytes:
     return f"lanplay/{VERSION}/{purpose}\n".encode()
 

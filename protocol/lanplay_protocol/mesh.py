@@ -25,6 +25,7 @@ class Mesh:
         self._board = Board(identity, "presence", b"", Presence.read)
         self._outbox = outbox
         self._census = Backoff()
+        self._everyone: dict[bytes, Presence] | None = None
         self._spent: Counter[bytes] = Counter()
 
     def presence(self, key: bytes) -> Presence | None:
@@ -32,6 +33,11 @@ class Mesh:
 
     def everyone(self, through: Container[bytes] | None = None) -> dict[bytes, Presence]:
         """Those in reach, ourselves included. A link counts if both ends announce it."""
+        if through is None and self._everyone is None:
+            self._everyone = self._reach(None)
+        return self._reach(through) if through is not None else self._everyone or {}
+
+    def _reach(self, through: Container[bytes] | None) -> dict[bytes, Presence]:
         own = self._board.get(self.key)
         found = {self.key: own} if own else {}
         frontier = list(found)
@@ -107,7 +113,7 @@ class Mesh:
         self._outbox.extend((key, frame) for key in keys)
 
     def _changed(self) -> None:
-        self.version += 1
+        self.version, self._everyone = self.version + 1, None
         self._census.soon()
 
     def _has_room(self, author: bytes) -> bool:
@@ -121,4 +127,5 @@ class Mesh:
             gone = [key for key in in_reach if key not in self.links and key != self.key][-1:]
         for key in gone:
             del notes[key]
+            self._changed()
         return bool(gone)

@@ -8,17 +8,13 @@ import signal
 import time
 from collections.abc import AsyncIterator, Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 import trio
 from prompt_toolkit.application import Application, create_app_session
-from prompt_toolkit.data_structures import Point
-from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.input import Input, create_input
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.keys import Keys
-from prompt_toolkit.layout import Layout, UIContent, UIControl, Window
-from prompt_toolkit.mouse_events import MouseEvent, MouseEventType
+from prompt_toolkit.layout import Layout
 from prompt_toolkit.output import ColorDepth, Output, create_output
 
 from lanplay.session.runtime import Post
@@ -26,14 +22,12 @@ from lanplay.session.view import Command, Ending, View
 from lanplay.ui.faces import Frontend, Taste
 from lanplay.ui.keyboard import Joiner
 from lanplay.ui.output import in_c_locale, nearest_ascii, say
-from lanplay.ui.screen.cells import Action, Line, Span, width
+from lanplay.ui.screen.canvas import Canvas
+from lanplay.ui.screen.cells import Line, Span, width
 from lanplay.ui.screen.controller import Controller
 from lanplay.ui.screen.page import Room, Ui
 from lanplay.ui.screen.palette import resolve
 from lanplay.ui.wording import describe_ending, outcome
-
-if TYPE_CHECKING:
-    from prompt_toolkit.key_binding.key_bindings import NotImplementedOrNone
 
 _NAMED_KEYS = ("enter", "escape", "backspace", "up", "down", "left", "right", "pageup", "pagedown")
 _FEW_COLOURS = ("linux", "ansi", "vt100", "vt220", "xterm-color", "xterm-16color", "eterm-color")
@@ -45,40 +39,6 @@ def open_screen(taste: Taste, remember: Callable[..., None]) -> "ScreenFace | No
         return ScreenFace(taste, remember, create_input(), create_output())
     except Exception:
         # Git Bash, for one, is a terminal with no console behind it.
-        return None
-
-
-class _Canvas(UIControl):
-    def __init__(self, face: "ScreenFace") -> None:
-        self._face = face
-        self._lines: list[Line] = []
-
-    def is_focusable(self) -> bool:
-        return True
-
-    def create_content(self, width: int, height: int) -> UIContent:
-        self._lines, fragments = self._face.draw(width, height)
-        return UIContent(fragments.__getitem__, len(fragments), show_cursor=False)
-
-    def mouse_handler(self, mouse_event: MouseEvent) -> "NotImplementedOrNone":
-        controller, position = self._face.controller, mouse_event.position
-        scrolls = {MouseEventType.SCROLL_UP: "up", MouseEventType.SCROLL_DOWN: "down"}
-        if key := scrolls.get(mouse_event.event_type):
-            self._face.act(partial(controller.key, key))
-        elif mouse_event.event_type is MouseEventType.MOUSE_UP and (click := self._at(position)):
-            self._face.act(partial(controller.do, click))
-        else:
-            # This spares a redraw for every move of the pointer.
-            return NotImplemented
-        return None
-
-    def _at(self, position: Point) -> Action | None:
-        # The position counts characters, not cells.
-        left = position.x
-        for span in self._lines[position.y] if position.y < len(self._lines) else ():
-            left -= len(span.text)
-            if left < 0:
-                return span.click
         return None
 
 
@@ -152,7 +112,7 @@ class ScreenFace(Frontend):
             self._app.exit()
         self._app.invalidate()
 
-    def draw(self, columns: int, rows: int) -> tuple[list[Line], list[StyleAndTextTuples]]:
+    def draw(self, columns: int, rows: int) -> list[Line]:
         controller, colours = self.controller, _COLOURS.get(self._depth, 256)
         controller.ui.now_s = self.now_s()
         lines = controller.draw(Room(columns, rows, colours, self._unicode))
@@ -163,7 +123,10 @@ class ScreenFace(Frontend):
         if self._loop is not None and (delay_s := controller.wakes_in_s()) is not None:
             self._timer = self._loop.call_later(delay_s, self._app.invalidate)
         theme = controller.ui.taste.theme
-        return lines, [[(resolve(s.style, theme, colours), s.text) for s in line] for line in lines]
+        return [
+            [Span(text, resolve(style, theme, colours), click) for text, style, click in line]
+            for line in lines
+        ]
 
     def _command(self, command: Command) -> None:
         if self._post is not None:
@@ -224,8 +187,13 @@ class ScreenFace(Frontend):
         bindings.add(Keys.Any)(partial(press, ""))
         bindings.add(Keys.BracketedPaste)(lambda e: self.act(partial(controller.paste, e.data)))
         bindings.add("c-l")(lambda event: event.app.renderer.clear())
+        canvas = Canvas(
+            self.draw,
+            click=lambda action: self.act(partial(controller.do, action)),
+            press=lambda key: self.act(partial(controller.key, key)),
+        )
         app: Application[None] = Application(
-            Layout(Window(_Canvas(self), always_hide_cursor=True)),
+            Layout(canvas),
             key_bindings=bindings,
             full_screen=True,
             mouse_support=True,
