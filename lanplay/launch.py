@@ -148,6 +148,7 @@ async def _visit(
 ) -> None:
     """With a throw-away key, which needs neither a lock nor a journal on the disk."""
     save = Archive(home.path).save
+    options = replace(options, has_new_key=True)
     running.append(Session(os.urandom(32), options, wiring, MemoryJournals(), save))
     await _run_session(running[-1], face, home, bots)
 

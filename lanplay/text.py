@@ -28,6 +28,8 @@ def harmless(text: str) -> str:
 
 def likeness(text: str) -> str:
     """Equal for texts that differ only in case, spacing, Unicode form or invisible marks."""
+    if text.isascii():
+        return " ".join(text.lower().split())
     folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold())
     visible = (
         c for c in folded if unicodedata.category(c) != "Cf" and not "\ufe00" <= c <= "\ufe0f"

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from lanplay.cards import Deck
-from lanplay.decks.wire import pack_deck
 from lanplay.errors import LanplayError
 from lanplay.games.base import Ask, Option
 from lanplay.session.library import Library
@@ -36,7 +35,7 @@ def in_lobby(lobby: Lobby, library: Library, command: Command) -> None:
         case "set":
             lobby.change(checked_wishes(value))
         case "deck" if isinstance(value, Deck):
-            lobby.change({**deck_wishes(value), "deck": library.add(pack_deck(value)).hex()})
+            lobby.change({**deck_wishes(value), "deck": library.add_own(value).hex()})
         case "skip" | "remove" | "unskip":
             lobby.vote_out(str(value), command.do != "unskip")
         case "table":
@@ -65,12 +64,7 @@ def in_game(sitting: Sitting, numbering: Numbering, command: Command) -> None:
                 _option(dealer.step.options if isinstance(dealer.step, Ask) else (), value)
             )
         case "skip" | "remove" | "unskip":
-            key = dealer.keys.get(str(value))
-            if key is None or key not in match.head.roster.keys:
-                raise LanplayError("Nobody at this table has that name.")
-            if match.key not in match.head.roster.keys:
-                raise LanplayError("Only the players have a vote.")
-            sitting.vote(key, {"skip": Vote.SKIP, "remove": Vote.REMOVE}.get(command.do))
+            _vote(sitting, command.do, str(value))
         case "back":
             sitting.come_back()
         case "fork":
@@ -79,6 +73,19 @@ def in_game(sitting: Sitting, numbering: Numbering, command: Command) -> None:
             match.take_stance(forks=True)
         case _:
             raise LanplayError("That only works in the lobby, and a game is under way.")
+
+
+def _vote(sitting: Sitting, do: str, name: str) -> None:
+    seats, seated = sitting.match.head.roster.keys, sitting.dealer.keys.get(name)
+    guest = next((key for key, known in sitting.guests().items() if known == name), None)
+    if sitting.match.key not in seats:
+        raise LanplayError("Only the players have a vote.")
+    if seated is not None and seated in seats:
+        sitting.vote(seated, {"skip": Vote.SKIP, "remove": Vote.REMOVE}.get(do))
+    elif guest is not None:
+        sitting.vote(guest, None if do == "unskip" else Vote.DECLINE)
+    else:
+        raise LanplayError("Nobody at this table has that name.")
 
 
 def _answer(sitting: Sitting, numbering: Numbering, command: Command) -> None:

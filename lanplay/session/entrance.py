@@ -18,7 +18,7 @@ from lanplay_protocol.frames import Outbox
 from lanplay_protocol.genesis import Genesis
 from lanplay_protocol.match import Match
 from lanplay_protocol.mesh import Mesh
-from lanplay_protocol.roster import Seat
+from lanplay_protocol.roster import Seat, is_majority
 from lanplay_protocol.stance import Vote
 
 STARTING_S = 5.0
@@ -42,20 +42,25 @@ class Entrance:
         self._journals, self._outbox = journals, outbox
         self._entropy, self._notify = entropy, notify
         # We signed its start. Even if we gave up on it, the others may have completed it.
-        self._started: bytes | None = None
+        self.started: bytes | None = None
 
     def enter(self, lobby: Lobby, now_s: float) -> Sitting | None:
         if genesis := lobby.agreed():
-            self._started = genesis.id
+            self.started = genesis.id
             cover = Cover(genesis, self._library.blob(genesis.deck) or b"", lobby.table)
             sitting = self._sit_down(cover, lobby, now_s)
             sitting.invited |= {k: Vote.WATCH for k, p in lobby.members.items() if p.watching}
             return sitting
         self._fetch(lobby.proposal.deck_hash, lobby.members.keys(), now_s)
-        ours = {lobby.knocks, None if self._started in lobby.shunned else self._started}
         for table in lobby.others:
+            if table.game is None or table.game not in (lobby.knocks, self.started):
+                continue
             hosts = {key for key, host in table.members.items() if self._mesh.key in host.guests}
-            if table.game is not None and table.game in ours and hosts:
+            # Anyone can claim to be in a game, so one laptop's word isn't enough.
+            if is_majority(hosts, table.members.keys()) and table.game not in lobby.shunned - {
+                lobby.knocks
+            }:
+                self.started = None
                 return self.resume(table.game, lobby, now_s) or self._join(
                     table, hosts, lobby, now_s
                 )
@@ -69,17 +74,15 @@ class Entrance:
             self._journals.shelve(game)
             raise JournalError(f"The game's journal can't be used ({error})") from None
 
-    def fell_through(self, sitting: Sitting, now_s: float) -> bool:
-        """Someone changed their mind, or vanished, between saying ready and signing the start."""
-        genesis, everyone = sitting.cover.genesis, self._mesh.everyone()
-        started = any(p.game == genesis.id and p.started for p in everyone.values())
-        overdue = now_s - sitting.opened_s > STARTING_S
-        if self._mesh.key not in genesis.roster.keys:
-            # Let in, and then shown nothing.
-            return overdue
-        signers = [everyone[key] for key in genesis.roster.keys & everyone.keys()]
-        moved_on = any(genesis.id not in (p.game, p.ready) for p in signers)
-        return not started and (moved_on or (overdue and len(signers) < len(genesis.roster.keys)))
+    def fell_through(self, sitting: Sitting, lobby: Lobby, now_s: float) -> bool:
+        """Whether to give up on a game whose start we still don't hold."""
+        genesis = sitting.cover.genesis
+        if sitting.match.head.height > 0:
+            return False
+        started = any(p.game == genesis.id and p.started for p in self._mesh.everyone().values())
+        if started or genesis.id != self.started:
+            return now_s - sitting.opened_s > STARTING_S
+        return lobby.agreed() != genesis
 
     def serve(self, sender: bytes, fields: Fields, shared: tuple[bytes, ...]) -> None:
         digest, offset = read_want(fields)
@@ -93,7 +96,7 @@ class Entrance:
         try:
             packed = self._fetch(game, hosts, now_s)
             genesis = None if packed is None else Genesis.parse(packed)
-            known = any(key in host.ever_seated for host in table.members.values())
+            known = all(key in table.members[host].ever_seated for host in hosts)
             if known or (genesis and key in genesis.roster.keys):
                 raise JournalError("This laptop's record of the game is gone")
             deck = self._fetch(genesis.deck, hosts, now_s) if genesis else None

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from math import inf
 
 from lanplay.storage.files import cause
 from lanplay.storage.journal import JournalError, Journals, Stored
@@ -83,7 +84,7 @@ class Keeper:
         self.match.store(Progress(int(self.match.played_s), self.match.stance.left))
 
     def shelve(self, now_s: float) -> None:
-        if self.match.records:
+        if self.match.records and self._retry_s < inf:
             self._append(now_s)
         self._journals.shelve(self._cover.genesis.id)
 
@@ -109,7 +110,11 @@ class Keeper:
                 # What was signed but not stored must never leave: forget it, as a crash would.
                 self._outbox.clear()
                 wary = self.wary
-                self._load()
+                try:
+                    self._load()
+                except JournalError:
+                    # With no record of what we signed, we can only watch from here on.
+                    self.match, self._retry_s = self._new_match(), inf
                 self.wary, self.match.muted, self.match.played_s = wary, True, match.played_s
                 self.match.take_stance(left=match.stance.left, ballots=match.stance.ballots)
             self.disk_problem = cause(error)

@@ -5,7 +5,6 @@ The real client and the simulator drive this same class.
 
 import logging
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from lanplay.session import commands
@@ -71,7 +70,6 @@ class Laptop:
         self._quitting = False
         self._regathered_s = now_s
         self._reviewed: object = None
-        self._lobby_presence = self._presence()
         if (game := journals.active()) is not None:
             self._sit_down(partial(self._entrance.resume, game, self.lobby, now_s))
 
@@ -116,7 +114,7 @@ class Laptop:
             if self.sitting and not self.sitting.match.head.closed and self._deadline_s is None:
                 self.sitting.leave()
                 self._deadline_s = self.now_s + LEAVING_S
-        elif self.sitting:
+        elif self.sitting and not self._is_starting:
             commands.in_game(self.sitting, self._numbering, command)
             return
         elif command.do in commands.OWN_COMMANDS:
@@ -177,10 +175,10 @@ class Laptop:
 
     def view(self) -> View:
         sitting, lobby, play = self.sitting, None, None
-        if sitting and (sitting.match.head.height > 0 or not self.lobby.agreed()):
+        if sitting and not self._is_starting:
             play = play_view(sitting, self._numbering)
         elif not self._quitting and self.now_s >= self._regathered_s:
-            lobby = self.lobby.view()
+            lobby = self.lobby.view(sitting.late_starters() if sitting else frozenset())
         return View(lobby, play, self.ending, self._notices, self.addresses, done=self.done)
 
     def _presence(self) -> Presence:
@@ -194,25 +192,32 @@ class Laptop:
 
     def _review(self) -> None:
         if sitting := self.sitting:
-            starting = sitting.match.head.height == 0
             # Until all have signed, the others need our lobby note to arrive at the same genesis.
-            base = self._lobby_presence if starting else self._presence()
-            self.mesh.announce(sitting.presence(base))
-            if self._is_over(sitting) or (
-                starting and self._entrance.fell_through(sitting, self.now_s)
-            ):
+            base = self._review_lobby() if self._is_starting else self._presence()
+            if self._entrance.fell_through(sitting, self.lobby, self.now_s):
                 self._stand_up(sitting)
-            return
-        if self._quitting:
+                return
+            self.mesh.announce(sitting.presence(base))
+            if self._is_over(sitting):
+                self._stand_up(sitting)
+        elif self._quitting:
             self.done = True
-            return
-        self.mesh.announce(self.lobby.presence(self._presence()))
+        else:
+            self.mesh.announce(self.lobby.presence(self._presence()))
+            version = self.mesh.version
+            self.mesh.announce(self._review_lobby())
+            if self.mesh.version == version:
+                self._sit_down(partial(self._entrance.enter, self.lobby, self.now_s))
+
+    def _review_lobby(self) -> Presence:
         self.lobby.review(self.now_s)
-        self._lobby_presence = self.lobby.presence(self._presence())
-        version = self.mesh.version
-        self.mesh.announce(self._lobby_presence)
-        if self.mesh.version == version:
-            self._sit_down(partial(self._entrance.enter, self.lobby, self.now_s))
+        return self.lobby.presence(self._presence())
+
+    @property
+    def _is_starting(self) -> bool:
+        """We have signed a start that isn't complete. For the player, this is still the lobby."""
+        head = self.sitting.match.head if self.sitting else None
+        return head is not None and head.height == 0 and head.hash == self._entrance.started
 
     def _sit_down(self, way_in: Callable[[], Sitting | None]) -> None:
         try:
@@ -223,7 +228,6 @@ class Laptop:
         if sitting is not None:
             sitting.invited |= dict.fromkeys(self._bots, Vote.ADMIT)
             self.sitting, self.ending, self._deadline_s, self._reviewed = sitting, None, None, None
-            self._lobby_presence = replace(self._lobby_presence, holds=self._library.holds)
             _log.info("sitting down in game %s", sitting.cover.genesis.id.hex()[:12])
 
     def _lose_key(self, why: str) -> None:
@@ -238,12 +242,12 @@ class Laptop:
         if self._deadline_s is None:
             return False
         match = sitting.match
-        others = (match.council.in_reach & self.table_keys) - {self.key}
         if match.head.closed:
-            stances = map(match.stances.get, others & match.head.roster.present)
+            stances = map(match.stances.get, match.head.roster.present)
             served = all(stance and stance.has_ending for stance in stances)
         else:
-            served = not others or self.key not in match.head.roster.keys
+            alone = match.council.in_reach & self.table_keys <= {self.key}
+            served = alone or self.key not in match.head.roster.keys
         return served or self.now_s >= self._deadline_s
 
     def _stand_up(self, sitting: Sitting) -> None:

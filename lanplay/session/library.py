@@ -41,6 +41,12 @@ class Library:
                 self._decks.pop(old, None)
         return digest
 
+    def add_own(self, deck: Deck) -> bytes:
+        """It passed the checks when it was read."""
+        digest = self.add(pack_deck(deck))
+        self._decks[digest] = deck
+        return digest
+
     def blob(self, digest: bytes) -> bytes | None:
         return self._blobs.get(digest)
 

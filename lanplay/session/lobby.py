@@ -1,10 +1,9 @@
 """Before a game: which table we sit at, who else does, and whether we are ready."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from dataclasses import replace
 
 from lanplay.dealer import players_of
-from lanplay.decks.wire import pack_deck
 from lanplay.errors import LanplayError
 from lanplay.games.base import Settings
 from lanplay.session.library import Library
@@ -53,11 +52,12 @@ class Lobby:
         self._key = mesh.key
         self._flags = dict(options.wishes)
         if options.deck is not None:
-            self._flags["deck"] = library.add(pack_deck(options.deck)).hex()
+            self._flags["deck"] = library.add_own(options.deck).hex()
         self._settings = SharedSettings(self._key, self._flags)
         self._nonce = entropy(HASH_BYTES)
         self._removes: set[bytes] = set()
         self._removed: set[bytes] = set()
+        self._ignored: set[bytes] = set()
         self._ready_for: tuple[object, frozenset[Seat]] | None = None
         self._opened_s = self._company_s = self._had_deck_s = self._now_s = now_s
         self._undecided, self._joined = options.table is None, False
@@ -83,7 +83,10 @@ class Lobby:
         self._gather(everyone)
         if self._key in self._removed:
             self._notify("That table voted to play without you, so you have one of your own.")
-            self.move(None)
+            # Many keys can outvote a table, so those who were voted out together stay together.
+            voters = sorted(key for key, p in everyone.items() if self._key in p.removes)
+            self._ignored = set(voters) | (self._ignored & everyone.keys())
+            self.move(made_up_name(voters[0]))
         elif self._look_around(everyone):
             self._gather(everyone)
         self._settings.merge(self.members, self._removed)
@@ -115,6 +118,7 @@ class Lobby:
         if ready and advice and advice.blocks:
             raise LanplayError(f"The game can't start yet. {advice.text}")
         self._ready_for = self._terms() if ready else None
+        self.options = self.options if ready else replace(self.options, players=None)
 
     def change(self, wishes: Settings) -> None:
         self._settings.change(wishes)
@@ -142,12 +146,13 @@ class Lobby:
         self.shunned.add(game)
         self.knocks, self._knocked_by_choice = None, False
 
-    def view(self) -> LobbyView:
+    def view(self, late: Set[bytes]) -> LobbyView:
         proposal, names = self.proposal, self._names()
         people: dict[bool, list[Person]] = {False: [], True: []}
         for key, name in names.items():
             presence = self.members[key]
             ready = proposal.genesis is not None and presence.ready == proposal.genesis.id
+            ready &= key not in late
             votes = sum(key in p.removes for p in self.members.values() if not p.watching)
             seat, voted = presence.seat, key in self._removes
             you, team = key == self._key, harmless(seat.team)
@@ -194,6 +199,7 @@ class Lobby:
     def _gather(self, everyone: dict[bytes, Presence]) -> None:
         table = likeness(self.table)
         here = {k for k, p in everyone.items() if is_in_lobby(p) and likeness(p.table) == table}
+        here -= self._ignored
         members = self._mesh.everyone(here)
         voters = {key for key, presence in members.items() if not presence.watching}
         self._removed = {
@@ -209,7 +215,7 @@ class Lobby:
         """Joins the only table, or knocks at it. True if we moved."""
         games = {other.game: other for other in self.others if other.game}
         asked = games.get(self.knocks) if self.knocks else None
-        if asked and any(self._key in presence.declined for presence in asked.members.values()):
+        if asked and all(self._key in presence.declined for presence in asked.members.values()):
             self._notify("That table would rather play on without you.")
             self.shunned.update(filter(None, [asked.game]))
             asked = None

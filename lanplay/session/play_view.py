@@ -8,7 +8,6 @@ from lanplay.audit import OFFENCES
 from lanplay.games.base import YES_NO, Ask, Deal, Option, Pause, Result, listed
 from lanplay.session.sitting import Sitting
 from lanplay.session.view import Person, PlayView, Question, Trouble
-from lanplay.text import harmless, unlike
 from lanplay_protocol.crypto import SECRET_BYTES
 from lanplay_protocol.errors import ProtocolError
 from lanplay_protocol.messages import Kind
@@ -30,12 +29,12 @@ class Numbering:
         self._ids: dict[tuple[Hashable, ...], int] = {}
 
     def __call__(self, *question: Hashable) -> int:
-        if question not in self._ids:
-            self.latest += 1
-            self._ids[question] = self.latest
-            if len(self._ids) > _REMEMBERED_QUESTIONS:
-                del self._ids[next(iter(self._ids))]
-        return self._ids[question]
+        self.latest += question not in self._ids
+        # Put back at the end, so that it is never an open question that is forgotten.
+        number = self._ids[question] = self._ids.pop(question, self.latest)
+        if len(self._ids) > _REMEMBERED_QUESTIONS:
+            del self._ids[next(iter(self._ids))]
+        return number
 
     def was_admit(self, number: int) -> bool:
         """Others' votes often settle it first, and an answer after that is no mistake."""
@@ -50,7 +49,8 @@ def play_view(sitting: Sitting, numbering: Numbering) -> PlayView:
     at = max((n for n, entry in enumerate(page) if isinstance(entry, Result)), default=-1)
     last = page[at] if at >= 0 else None
     result = last if isinstance(last, Result) and standing.card in (None, last.card) else None
-    teammate = sitting.teammate()
+    teammate, guests = sitting.teammate(), sitting.guests()
+    names = {seat.key: dealer.name(seat.key) for seat in head.roster.seats} | guests
     may_swap = current is not None and match.key in current.task.swappers
     limit_s = dealer.time_limit_s
     return PlayView(
@@ -59,11 +59,7 @@ def play_view(sitting: Sitting, numbering: Numbering) -> PlayView:
         settings=dealer.settings,
         standing=standing,
         people=_people(sitting, waiting),
-        watchers=tuple(
-            harmless(presence.seat.name)
-            for key in sorted((match.council.in_reach & match.council.admitted) - head.roster.keys)
-            if (presence := sitting.mesh.presence(key))
-        ),
+        watchers=tuple(guests.values()),
         log=dealer.log,
         result=result,
         notes=tuple(entry for entry in page[at + 1 :] if isinstance(entry, str)),
@@ -73,7 +69,7 @@ def play_view(sitting: Sitting, numbering: Numbering) -> PlayView:
         options=step.options if isinstance(step, Ask) else (),
         question=question_for(sitting, numbering),
         admit=next(iter(admit_questions(sitting, numbering).values()), None),
-        waiting=tuple(dealer.name(s.key) for s in head.roster.seats if s.key in waiting),
+        waiting=tuple(name for key, name in names.items() if key in waiting),
         can_swap=may_swap and not match.signer.has_locked(head),
         early=_early(sitting),
         trouble=_trouble(sitting),
@@ -118,8 +114,7 @@ def admit_questions(sitting: Sitting, numbering: Numbering) -> dict[bytes, Quest
     """One at a time, so that a crowd of strangers can't bury the game."""
     council = sitting.match.council
     for key, presence in sitting.knockers().items():
-        taken = (player.name for known, player in sitting.dealer.players.items() if known != key)
-        name = unlike(harmless(presence.seat.name), taken)
+        name = sitting.name_for(presence)
         wish = "join" if sitting.welcome_for(presence) is Vote.ADMIT else "watch"
         text = f"{name}{' (a bot)' * presence.seat.bot} asks to {wish}. Let them in?"
         yes, no = council.voters(key, Vote.ADMIT, Vote.WATCH), council.voters(key, Vote.DECLINE)
@@ -134,6 +129,8 @@ def _waiting(sitting: Sitting) -> frozenset[bytes]:
     head, current = match.head, match.head.play.round
     slow = sitting.now_s - sitting.moved_s >= SLOW_S
     offline = head.roster.keys - match.council.in_reach
+    if restless := match.restless() & head.roster.present:
+        return restless
     if match.wanted is not None and match.signer.mark > head.next_rank:
         missing = match.wanted.present - match.chain.regrouped(match.signer.mark)
         return missing if slow else missing & offline

@@ -216,7 +216,9 @@ class Session:
             raise LanplayError("A bot needs a network, even on this laptop. Turn Wi-Fi on.")
         name = BOT_NAMES[self._bots % len(BOT_NAMES)]
         self._bots += 1
-        options = Options(name, bot=True, table=self.laptop.lobby.table, follows=self.laptop.key)
+        options = Options(
+            name, bot=True, table=self.laptop.lobby.table, follows=self.laptop.key, has_new_key=True
+        )
         wiring = Wiring(self._wiring.interface, 0, self.network.status.addresses[:1], False)
         bot = Session(os.urandom(32), options, wiring, MemoryJournals(), None)
         self.laptop.adopt(bot.laptop.key)

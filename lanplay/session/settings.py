@@ -4,20 +4,16 @@ from collections.abc import Mapping, Set
 
 from lanplay.games.base import Settings
 from lanplay_protocol.codec import MAX_NUMBER
+from lanplay_protocol.genesis import MAX_SETTING_CHARS
 from lanplay_protocol.presence import Change, Presence
 
-NAMES = (
-    "game",
-    "variant",
-    "cards",
-    "target",
-    "turns",
-    "minutes",
-    "order",
-    "colours",
-    "only",
-    "deck",
-)
+# The most bytes of text that each takes. We repeat others' values, and our own note has a limit.
+LONGEST = {
+    **dict.fromkeys(("game", "variant", "cards", "target", "turns", "minutes", "order"), 32),
+    "colours": 64,
+    "deck": 64,
+    "only": MAX_SETTING_CHARS,
+}
 # No evening needs more changes than this; a higher counter is a stranger's attempt to jam one.
 _PLAUSIBLE = 2**31
 
@@ -46,7 +42,8 @@ class SharedSettings:
         theirs: dict[str, tuple[int, bytes, int | str]] = {}
         for key in members.keys() - {self._key}:
             for name, counter, value in members[key].changes:
-                if name in NAMES and (name not in theirs or (counter, key) > theirs[name][:2]):
+                fits = len(str(value).encode()) <= LONGEST.get(name, -1)
+                if fits and (name not in theirs or (counter, key) > theirs[name][:2]):
                     theirs[name] = counter, key, value
         for name, (counter, key, value) in self._winners.items():
             # What someone set stays when they go, unless the table sent them away.

@@ -1,6 +1,6 @@
 """Our seat in a game: what the player's commands do to the match, and when we ask to be in."""
 
-from collections.abc import Set
+from collections.abc import Iterable, Set
 from dataclasses import replace
 
 from lanplay.audit import dealer_at
@@ -8,6 +8,7 @@ from lanplay.dealer import Dealer
 from lanplay.errors import LanplayError
 from lanplay.games.base import Ask, Option
 from lanplay.session.keeper import Cover, Keeper
+from lanplay.text import harmless, unlike
 from lanplay_protocol.crypto import Entropy
 from lanplay_protocol.match import Match
 from lanplay_protocol.mesh import Mesh
@@ -150,6 +151,7 @@ class Sitting:
 
     def vote(self, key: bytes, vote: Vote | None) -> None:
         self._votes.pop(key, None)
+        self.invited.pop(key, None)
         if vote is not None:
             self._votes[key] = self.match.head.epoch.since.get(key, 0), vote, self.now_s
         self._reviewed = None
@@ -172,10 +174,34 @@ class Sitting:
             if presence.knocks == match.genesis.id and key not in decided
         }
 
+    def guests(self) -> dict[bytes, str]:
+        """Those who were let in and have no seat, under names that no player has."""
+        match, names = self.match, dict[bytes, str]()
+        for key in sorted(
+            (match.council.in_reach & match.council.admitted) - match.head.roster.keys
+        ):
+            if presence := self.mesh.presence(key):
+                names[key] = self.name_for(presence, names.values())
+        return names
+
+    def name_for(self, guest: Presence, taken: Iterable[str] = ()) -> str:
+        players = (p.name for key, p in self.dealer.players.items() if key != guest.seat.key)
+        return unlike(harmless(guest.seat.name), (*players, *taken))
+
     def welcome_for(self, presence: Presence) -> Vote:
         roster = self.match.head.roster
         room = len(roster.seats) < MAX_SEATS and self.dealer.has_room(roster, presence.seat)
         return Vote.ADMIT if room and not presence.watching else Vote.WATCH
+
+    def late_starters(self) -> frozenset[bytes]:
+        """Who said ready a while ago, and still hasn't signed the start."""
+        head = self.match.head
+        late = self.now_s - self.opened_s > IN_TOUCH_S
+        return (
+            head.roster.keys - self.match.chain.heard(head.next_rank).keys()
+            if late
+            else frozenset()
+        )
 
     def is_stranded(self) -> bool:
         """Whether only a fork can go on."""
@@ -258,5 +284,5 @@ class Sitting:
         head = self.match.head
         if self.match.key in head.roster.keys:
             for key in sorted(keys - head.roster.keys):
-                if self.vote_on(key) not in (vote, Vote.ADMIT):
+                if self.vote_on(key) not in (vote, Vote.ADMIT, Vote.DECLINE):
                     self._votes[key] = head.epoch.since.get(key, 0), vote, self.now_s

@@ -87,6 +87,6 @@ def _checked_list(name: str, value: object) -> str:
         if not names or not set(names) <= TRAIT_COLOURS.keys():
             raise LanplayError(f"colours takes one or more of: {', '.join(TRAIT_COLOURS)}.")
     text = separator.join(dict.fromkeys(names))
-    if len(text) > MAX_SETTING_CHARS:
+    if len(text.encode()) > MAX_SETTING_CHARS:
         raise LanplayError("That is too many single cards. Choose by colour, or make a deck.")
     return text

@@ -114,7 +114,7 @@ class JsonFace(Frontend):
     def _play(self, play: PlayView) -> None:
         players = [person.name for person in play.people]
         you = next((person.name for person in play.people if person.you), None)
-        if (self._latest.get("lobby") or {}).get("players") != players:
+        if you and (self._latest.get("lobby") or {}).get("players") != players:
             self._on_change("lobby", {"players": players, "you": you, "settings": play.settings})
         self._on_change("playing", {"game": play.id.hex(), "role": play.role})
         self._history(play)
@@ -158,16 +158,21 @@ class JsonFace(Frontend):
         # A last wave that wasn't final can be lost, so the log doesn't always just grow.
         same = shared_length(old, play.log)
         number = sum(isinstance(entry, Result) for entry in play.log[:same])
-        for entry in play.log[same:]:
+        last_result = max(
+            (n for n, e in enumerate(play.log[same:]) if isinstance(e, Result)), default=0
+        )
+        for n, entry in enumerate(play.log[same:]):
+            # The standing is that of now, so an older card that we catch up on comes without it.
+            scores = {"scores": play.standing.scores} if n >= last_result else {}
             if isinstance(entry, str):
-                self._emit("note", message=entry, scores=play.standing.scores)
+                self._emit("note", message=entry, **scores)
                 continue
             if number == len(self._results):
                 self._results.append(entry)
-                self._emit("result", **json_result(entry), scores=play.standing.scores)
+                self._emit("result", **json_result(entry), **scores)
             elif self._results[number] != entry:
                 self._results[number] = entry
-                self._emit("revised", **json_result(entry), scores=play.standing.scores)
+                self._emit("revised", **json_result(entry), **scores)
             number += 1
 
     def _over(self, ending: Ending) -> None:

@@ -49,7 +49,10 @@ def _vote(word: str, name: str, table: PlayView | LobbyView) -> Iterator[Reply]:
         table.watchers if isinstance(table, LobbyView) else ()
     )
     if name:
-        names = [person.name for person in people if likeness(person.name) == likeness(name)]
+        known = [p.name for p in people] + list(
+            table.watchers if isinstance(table, PlayView) else ()
+        )
+        names = [each for each in known if likeness(each) == likeness(name)]
     else:
         late = (table.offline or table.waiting) if isinstance(table, PlayView) else ()
         names = [person.name for person in people if person.name in late and not person.you]

@@ -77,7 +77,7 @@ class Chain:
         return True
 
     def add_wave(self, wave: Wave) -> Position | None:
-        """A complete wave, from a peer or the journal. None if the one before it is unknown."""
+        """A complete wave, from a peer or the journal. None if it leads nowhere for us."""
         if known := self._known.get(wave_hash(wave)):
             self._consider(known)
             return known
@@ -88,6 +88,8 @@ class Chain:
         for message in wave:
             if rival := self._loose.get((message.game, message.rank), {}).get(message.author):
                 self.accuse(prove(rival, message))
+        if not self._is_ours(position):
+            return None
         self._attach(position)
         return position
 
@@ -132,12 +134,19 @@ class Chain:
         if parent is None or wave_hash(wave) in self._known:
             return None
         try:
-            return parent.then(wave)
+            position = parent.then(wave)
         except ProtocolError:
             # A message that breaks the rules counts as not sent.
             if rank[1] == 0:
                 self.failed_epoch = max(self.failed_epoch, rank[0])
             return None
+        return position if self._is_ours(position) else None
+
+    def _is_ours(self, position: Position) -> bool:
+        """Anyone can fork alone, so holding forks that we don't follow would have no limit."""
+        if position.wave[0].game != self.head.game:
+            return False
+        return position.game == self.head.game or self._follows_fork(position)
 
     def _attach(self, position: Position) -> None:
         pending = [position]
@@ -161,7 +170,7 @@ class Chain:
             # Only a higher epoch can undo an ending, and it would end the same way.
             better = position.rank > head.rank or position.closed
         else:
-            better = position.wave[0].game == head.game and self._follows_fork(position)
+            better = self._is_ours(position)
         if not better:
             return
         path, step = [], position

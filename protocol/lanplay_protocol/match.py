@@ -4,6 +4,7 @@ The caller must have `records` on the disk before it sends the outbox, whenever 
 is set. If it can't, it must drop both and this object, and start again from the journal.
 """
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
@@ -28,6 +29,7 @@ from lanplay_protocol.stance import Stance
 
 # Between two epochs that we are the first to propose.
 PROPOSAL_GAP_S = 0.2
+_RESTLESS = 3
 
 
 class Match:
@@ -57,8 +59,9 @@ class Match:
         self._mesh = mesh
         self._reviewed: object = None
         self._greeted: list[bytes] = []
-        self._wishes: set[bytes] = set()
+        self._wishes: dict[bytes, bytes] = {}
         self._regrouping = False
+        self._needless: Counter[tuple[bytes, bytes]] = Counter()
         self._proposed_s = -PROPOSAL_GAP_S
 
     @property
@@ -134,9 +137,18 @@ class Match:
         current = self.head.play.round
         if current is None or current.locked:
             return None
-        # Notes outlive their round: each is checked once, and then forgotten.
-        self._wishes = {wish for wish in self._wishes if current.grants(wish)}
-        return min(self._wishes, default=None)
+        # Notes outlive their round, so most of these are stale.
+        self._wishes = {key: wish for key, wish in self._wishes.items() if current.grants(wish)}
+        return min(self._wishes.values(), default=None)
+
+    def restless(self) -> frozenset[bytes]:
+        """Who keeps starting regroups that change nothing, and so holds up this round."""
+        # Now and then a follower's message overtakes theirs, so only the most frequent is named.
+        here = (
+            (n, key) for (deal, key), n in self._needless.items() if deal == self.head.play.deal
+        )
+        times, key = max(here, default=(0, b""))
+        return frozenset([key] if times >= _RESTLESS else [])
 
     def _heard(self, message: Message) -> None:
         if message.rank <= self.head.next_rank:
@@ -145,8 +157,8 @@ class Match:
             self.courier.repair.soon()
         if message.kind is Kind.REGROUP:
             self._regrouping = True
-        if message.wish is not None:
-            self._wishes.add(message.wish)
+        if message.wish is not None and message.author in self.head.roster.keys:
+            self._wishes[message.author] = message.wish
         if message.author == self.key and message.rank > self.signer.mark:
             # Ours, but not in the journal: its tail was lost.
             self.signer.note(Signed(message, self.head.play.deal))
@@ -178,7 +190,7 @@ class Match:
         self.stance = replace(self.stance, branch=head.game, has_ending=head.closed, forks=forks)
         note = self.stances.post(self.stance)
         stances = {key: note.content for key, note in self.stances.notes.items()}
-        self._wishes.update(stance.wish for stance in stances.values() if stance.wish)
+        self._wishes |= {key: stance.wish for key, stance in stances.items() if stance.wish}
         playing = {
             key: presence
             for key, presence in self._mesh.everyone().items()
@@ -233,6 +245,12 @@ class Match:
             if now_s - self._proposed_s < PROPOSAL_GAP_S:
                 return None
             self._proposed_s = now_s
+        if (
+            wanted.present == head.roster.present
+            and regroups
+            and self.signer.mark[0] == head.rank[0]
+        ):
+            self._needless[head.play.deal, regroups[0].author] += 1
         return self.signer.regroup(head, wanted, epoch, chain.loose())
 
     def _follows_fork(self, fork: Position) -> bool:

@@ -8,7 +8,7 @@ from tools.benchmark.bench import Bench
 from tools.benchmark.lan import Host, lan, loopback
 from tools.benchmark.process import JsonProcess
 from tools.benchmark.report import Report, figure, percentile
-from tools.benchmark.table import Round, Table, game_flags, seat_baseline, seat_lanplay
+from tools.benchmark.table import Round, Table, game_flags, seat_baseline, seat_floor, seat_lanplay
 
 ONE_WAY_MS = 10
 _WARM_UP_ROUNDS = 10
@@ -41,7 +41,8 @@ def on_loopback(bench: Bench, report: Report) -> None:
         "last `result` is read from a stdout. One driver times both sides, in turns of "
         f"{_ROUNDS_IN_A_TURN} rounds, while the other side idles: {bench.rounds} rounds after "
         f"{_warm_up_rounds(bench)} to warm up. boardgame.io runs without TLS, signatures or a "
-        "disk, and draws no card. Up to 7 play One of Us; more play Orangino with no markers. "
+        "disk, and draws no card. The floor only signs, flushes, sends and verifies three waves. "
+        "Up to 7 play One of Us; more play Orangino with no markers. "
         "Bytes on the wire include headers, acknowledgements, heartbeats and the server's share."
     )
 
@@ -71,6 +72,8 @@ def _seat(stack: ExitStack, bench: Bench, ours: list[Host], theirs: list[Host]) 
     tables = {"lanplay": seat_lanplay(stack, bench, ours, flags)}
     tables["lanplay"].deal()
     if bench.has_baseline:
+        tables["floor"] = seat_floor(stack, bench, ours)
+        tables["floor"].deal()
         tables["boardgame.io"] = seat_baseline(stack, bench, theirs[:-1], theirs[-1])
         tables["boardgame.io"].deal()
     return tables

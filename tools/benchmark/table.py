@@ -1,5 +1,6 @@
 """Seats a table of either side, and plays cards at it with one driver."""
 
+import sys
 import time
 from collections.abc import Sequence
 from contextlib import ExitStack
@@ -15,6 +16,7 @@ USUAL_CARDS, USUAL_DECK, USUAL_PLAYERS = 15, 220, 7
 # Before and after a reveal, so that it shares the cores with no other work of the table's.
 QUIET_S = 0.025
 _COLOURS = 7
+_FLOOR_PORT = 25000
 
 
 @dataclass(frozen=True)
@@ -128,6 +130,17 @@ def seat_lanplay(
         hosts, homes or [bench.new_home() for _ in hosts], names_of(len(hosts)), strict=True
     )
     players = [stack.enter_context(bench.player(*seat, flags, module)) for seat in seats]
+    return Table(hosts[0], players)
+
+
+def seat_floor(stack: ExitStack, bench: Bench, hosts: Sequence[Host]) -> Table:
+    names = names_of(len(hosts))
+    addresses = (f"{host.address}:{_FLOOR_PORT + seat}" for seat, host in enumerate(hosts))
+    table = [word for pair in zip(names, addresses, strict=True) for word in pair]
+    players = []
+    for seat, host in enumerate(hosts):
+        argv = [sys.executable, "-m", "tools.benchmark.bare", seat, bench.new_home(), *table]
+        players.append(stack.enter_context(JsonProcess(names[seat], host.command(argv), bench.env)))
     return Table(hosts[0], players)
 
 

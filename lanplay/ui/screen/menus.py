@@ -83,6 +83,10 @@ def skip(ui: Ui, room: Room) -> Page:
         for p in others
         if p.skipped or p in late
     ]
+    items += [
+        Item(f"Send {clip(name, 32)} away", ui.send("remove", name))
+        for name in (play.watchers if play else ())
+    ]
     about = "It takes the votes of more than half of the table. A skipped player can come back."
     return menu(ui, room, "Go on without someone", about, items)
 

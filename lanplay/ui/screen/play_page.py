@@ -146,5 +146,5 @@ def _table_keys(ui: Ui, play: PlayView) -> Iterator[Key]:
         asks = {"fork": menus.confirm_fork, "end": menus.confirm_end}.get(offer)
         yield Key(key, ui.opens(asks) if asks else ui.send(offer), label)
     late = any(p.skipped or (p.name in play.waiting and not p.you) for p in play.people)
-    if play.role == "playing" and late:
+    if play.role == "playing" and (late or play.watchers):
         yield Key("k", ui.opens(menus.skip), "skip")
