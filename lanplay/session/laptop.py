@@ -162,6 +162,11 @@ class Laptop:
             write_up(self.sitting, self._save, self.notify)
 
     @property
+    def awaits_wave(self) -> bool:
+        """We have signed a wave that needs no person, and only its other messages have come."""
+        return self.is_mid_wave and self.sitting is not None and self.sitting.match.only_waits
+
+    @property
     def is_mid_wave(self) -> bool:
         """In a wave that needs no person, there is nothing new to show."""
         expects = self.sitting.match.head.expects if self.sitting else None

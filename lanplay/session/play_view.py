@@ -167,7 +167,7 @@ def _sealed(sitting: Sitting) -> frozenset[bytes]:
 def _people(sitting: Sitting, waiting: frozenset[bytes]) -> tuple[Person, ...]:
     match, dealer = sitting.match, sitting.dealer
     head, council = match.head, match.council
-    sealed = _sealed(sitting) - waiting
+    sealed, voted = _sealed(sitting) - waiting, {key for key, _ in council.votes}
     return tuple(
         Person(
             name=dealer.name(seat.key),
@@ -177,9 +177,9 @@ def _people(sitting: Sitting, waiting: frozenset[bytes]) -> tuple[Person, ...]:
             done=seat.key in sealed,
             offline=seat.key not in council.in_reach and not head.closed,
             skipped=seat.key not in head.roster.present,
-            votes=len(council.voters(seat.key, Vote.SKIP, Vote.REMOVE)),
+            votes=len(council.voters(seat.key, Vote.SKIP, Vote.REMOVE)) if seat.key in voted else 0,
             your_vote=sitting.vote_on(seat.key) in (Vote.SKIP, Vote.REMOVE),
-            for_good=bool(council.voters(seat.key, Vote.REMOVE)),
+            for_good=seat.key in voted and bool(council.voters(seat.key, Vote.REMOVE)),
         )
         for seat in head.roster.seats
     )

@@ -136,10 +136,10 @@ class Session:
             kind = self.laptop.receive(key, payload)
         except ProtocolError as error:
             raise BadFrame(str(error)) from None
-        if kind is Frame.MESSAGES:
-            self._flush()
-        elif kind in _ROUTINE:
+        if kind in _ROUTINE or (kind is Frame.MESSAGES and self.laptop.awaits_wave):
             self.laptop.send_outbox()
+        elif kind is Frame.MESSAGES:
+            self._flush()
         else:
             self._unflushed.set()
 

@@ -69,7 +69,9 @@ class Chain:
             return False
         if not verified:
             message.verify()
-        self.accuse(prove(earlier, message) if earlier else self._witness.examine(message))
+        # The very next wave is examined once it is complete.
+        if earlier is not None or message.head != self.head.rank or message.roster is not None:
+            self.accuse(prove(earlier, message) if earlier else self._witness.examine(message))
         if earlier is not None or not self._is_ahead(message.game, message.rank):
             return False
         self._keep(message)

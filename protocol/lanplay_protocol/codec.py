@@ -44,6 +44,14 @@ class Fields:
         self._next += 1
         return value
 
+    def take(self, *kinds: type) -> list[Any]:
+        """Several fields at once, for the paths that every message takes."""
+        values = self._items[self._next : self._next + len(kinds)]
+        if tuple(map(type, values)) != kinds:
+            raise ProtocolError("a field is missing, or of the wrong type")
+        self._next += len(kinds)
+        return values
+
     def nil(self) -> bool:
         """Steps over a nil, if one is next."""
         found = self._next < len(self._items) and self._items[self._next] is None
@@ -60,8 +68,13 @@ class Fields:
         return None if self.nil() else self.blob(least, most)
 
     def blobs(self, count: int, least: int, most: int | None = None) -> tuple[bytes, ...]:
-        inner = self.array(count)
-        return tuple(inner.blob(least, most) for _ in range(len(inner)))
+        values, most = self._take(list), least if most is None else most
+        if len(values) > count:
+            raise ProtocolError("an array is too long")
+        for value in values:
+            if type(value) is not bytes or not least <= len(value) <= most:
+                raise ProtocolError("a field has the wrong type or length")
+        return tuple(values)
 
     def number(self, most: int = MAX_NUMBER) -> int:
         value: int = self._take(int)
@@ -94,7 +107,7 @@ class Fields:
         return [inner.array(MAX_ITEMS) for _ in range(len(inner))]
 
     def end(self) -> None:
-        if len(self):
+        if self._next < len(self._items):
             raise ProtocolError("there are too many fields")
 
 

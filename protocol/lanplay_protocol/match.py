@@ -68,6 +68,13 @@ class Match:
     def head(self) -> Position:
         return self.chain.head
 
+    @property
+    def only_waits(self) -> bool:
+        """Whether `advance` would find nothing to do."""
+        chain = self.chain
+        news = chain.new_positions or chain.new_proofs or self._regrouping
+        return not news and self.signer.mark == chain.head.next_rank
+
     def replay(self, records: Iterable[Record]) -> None:
         for record in records:
             match record:

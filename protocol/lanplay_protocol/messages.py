@@ -6,7 +6,7 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import Any
 
-from lanplay_protocol.codec import HASH_BYTES, KEY_BYTES, Fields, pack, unpack
+from lanplay_protocol.codec import HASH_BYTES, KEY_BYTES, MAX_NUMBER, Fields, pack, unpack
 from lanplay_protocol.crypto import SECRET_BYTES, SIGNATURE_BYTES, Identity, digest, is_signed
 from lanplay_protocol.errors import ProtocolError
 from lanplay_protocol.roster import (
@@ -82,12 +82,11 @@ def parse_message(raw: bytes) -> Message:
     """Checks the form only, so that a duplicate can be dropped before it costs a `verify`."""
     body = raw[SIGNATURE_BYTES:]
     fields = unpack(body, MAX_MESSAGE_BYTES - SIGNATURE_BYTES)
-    kind = Kind(fields.number(Kind.CLOSE))
-    game, author = fields.blob(HASH_BYTES), _shared(fields.blob(KEY_BYTES))
-    epoch, index = fields.blob(EPOCH_BYTES), fields.number()
-    game, rank, head, previous = _place(game, epoch, index, fields.blob(HASH_BYTES))
-    if (index == 0) != (kind is Kind.REGROUP):
-        raise ProtocolError("a regroup, and nothing else, opens an epoch")
+    number, game, author, epoch, index, previous = fields.take(int, bytes, bytes, bytes, int, bytes)
+    kind, game, rank, head, previous = _place(number, game, epoch, index, previous)
+    if len(author) != KEY_BYTES:
+        raise ProtocolError("a field has the wrong length")
+    author = _shared(author)
     payload = _payload(kind, fields, epoch, author)
     payload.setdefault("head", head)
     fields.end()
@@ -102,9 +101,16 @@ def _shared(value: bytes) -> bytes:
 
 @lru_cache(16)
 def _place(
-    game: bytes, epoch: bytes, index: int, previous: bytes
-) -> tuple[bytes, Rank, Rank, bytes]:
-    return _shared(game), (_shared(epoch), index), (_shared(epoch), index - 1), previous
+    kind: int, game: bytes, epoch: bytes, index: int, previous: bytes
+) -> tuple[Kind, bytes, Rank, Rank, bytes]:
+    """The same for a whole wave, so it is checked and kept once."""
+    if (len(game), len(epoch), len(previous)) != (HASH_BYTES, EPOCH_BYTES, HASH_BYTES):
+        raise ProtocolError("a field has the wrong length")
+    if not (0 <= kind <= Kind.CLOSE and 0 <= index <= MAX_NUMBER):
+        raise ProtocolError("a number is out of range")
+    if (index == 0) != (kind == Kind.REGROUP):
+        raise ProtocolError("a regroup, and nothing else, opens an epoch")
+    return Kind(kind), _shared(game), (_shared(epoch), index), (_shared(epoch), index - 1), previous
 
 
 def _payload(kind: Kind, fields: Fields, epoch: bytes, author: bytes) -> dict[str, Any]:
@@ -115,7 +121,7 @@ def _payload(kind: Kind, fields: Fields, epoch: bytes, author: bytes) -> dict[st
             "wish": fields.blob_or_nil(WISH_BYTES),
         }
     if kind is Kind.LOCK:
-        redo, time_up = fields.flag(), fields.flag()
+        redo, time_up = fields.take(bool, bool)
         return {"redo": redo, "time_up": time_up, "wish": fields.blob_or_nil(WISH_BYTES)}
     if kind is Kind.REVEAL or kind is Kind.SHOW:
         return {"opening": fields.blob_or_nil(SECRET_BYTES, MAX_OPENING_BYTES)}

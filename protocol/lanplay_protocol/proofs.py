@@ -68,7 +68,9 @@ class Witness:
     def examine(self, message: Message) -> Proof | None:
         if (earlier := self.recall(message)) and (proof := prove(earlier, message)):
             return proof
-        for first, last in self._epochs.get((message.game, message.author), {}).values():
+        for epoch, (first, last) in self._epochs.get((message.game, message.author), {}).items():
+            if epoch == message.rank[0]:
+                continue
             if proof := prove(last, message) or prove(message, first):
                 return proof
         return None

@@ -5,8 +5,6 @@ import os
 import shutil
 import subprocess
 import sys
-import tempfile
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,7 +15,7 @@ LOOPBACK = "127.0.0.1"
 # It lives until its input closes, so it can't outlive the benchmark.
 _HOLDER = ("sh", "-c", "echo ready; exec cat")
 _PATH = os.pathsep.join([os.environ.get("PATH", ""), "/usr/sbin", "/sbin"])
-_PACKAGES = {"ip": "iproute2", "vde_switch": "vde-switch", "wirefilter": "vde-wirefilter"}
+_PACKAGES = {"ip": "iproute2"}
 
 
 @dataclass(frozen=True)
@@ -54,17 +52,20 @@ def loopback() -> Iterator[Host]:
 
 @contextlib.contextmanager
 def lan(laptops: int, one_way_ms: int = 0) -> Iterator[list[Host]]:
-    """Laptops on one switch. A packet crosses two links, and each adds half of the delay."""
+    """Laptops on one switch."""
     with contextlib.ExitStack() as stack:
         switch = _new_host(stack, None, "")
         switch.ip(*_bridge("br0"))
         hosts = [_new_host(stack, switch, f"10.77.0.{n + 1}") for n in range(laptops)]
+        if one_way_ms:
+            slow = [sys.executable, Path(__file__).with_name("slow_switch.py"), laptops, one_way_ms]
+            _start_until_ready(stack, switch.command(slow), "open /dev/net/tun")
         for n, host in enumerate(hosts):
-            bridge = _delay(stack, switch, n, one_way_ms / 2) if one_way_ms else "br0"
-            switch.ip(
-                f"link add p{n} type veth peer name eth0 netns {host.holder}",
-                *_plug(f"p{n}", bridge),
-            )
+            if one_way_ms:
+                switch.ip(f"link set tap{n} netns {host.holder} name eth0")
+            else:
+                veth = f"link add p{n} type veth peer name eth0 netns {host.holder}"
+                switch.ip(veth, *_plug(f"p{n}", "br0"))
             host.ip(
                 "link set lo up",
                 f"link set eth0 address {_mac(n)} addrgenmode none",
@@ -80,40 +81,22 @@ def lan(laptops: int, one_way_ms: int = 0) -> Iterator[list[Host]]:
         yield hosts
 
 
-def _delay(stack: contextlib.ExitStack, switch: Host, n: int, link_ms: float) -> str:
-    """A bridge that is this far from br0. wirefilter, unlike netem, needs no kernel module."""
-    near, far, bridge = f"near{n}", f"far{n}", f"slow{n}"
-    taps = (f"tuntap add {tap} mode tap" for tap in (near, far))
-    switch.ip(*_bridge(bridge), *taps, *_plug(near, bridge), *_plug(far, "br0"))
-    hub = Path(stack.enter_context(tempfile.TemporaryDirectory())) / "hub"
-    _start(stack, switch.command([_tool("vde_switch"), "--hub", "--tap", near, "--sock", hub]))
-    for _ in range(500):
-        if (hub / "ctl").exists():
-            break
-        time.sleep(0.01)
-    else:
-        raise BenchmarkError("vde_switch didn't start. It needs access to /dev/net/tun.")
-    wire = [_tool("wirefilter"), "-v", f"{hub}:tap://{far}", "-d", f"{link_ms:g}"]
-    _start(stack, switch.command(wire))
-    return bridge
-
-
 def _new_host(stack: contextlib.ExitStack, parent: Host | None, address: str) -> Host:
     user = [] if parent or _is_root() else ["--user", "--map-root-user"]
     argv = [_tool("unshare"), *user, "--net", *_HOLDER]
-    holder = _start(stack, parent.command(argv) if parent else argv)
-    assert holder.stdout
-    if (said := holder.stdout.readline()) != "ready\n":
-        raise BenchmarkError(f"Can't make a network namespace: {said.strip()}")
-    return Host(holder.pid, address)
+    argv = parent.command(argv) if parent else argv
+    return Host(_start_until_ready(stack, argv, "make a network namespace"), address)
 
 
-def _start(stack: contextlib.ExitStack, argv: list[str]) -> subprocess.Popen[str]:
+def _start_until_ready(stack: contextlib.ExitStack, argv: list[str], purpose: str) -> int:
     pipe = subprocess.PIPE
     process = subprocess.Popen(argv, stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT, text=True)
     stack.enter_context(process)
     stack.callback(process.kill)
-    return process
+    assert process.stdout
+    if (said := process.stdout.readline()) != "ready\n":
+        raise BenchmarkError(f"Can't {purpose}: {said.strip()}")
+    return process.pid
 
 
 def _bridge(name: str) -> list[str]:

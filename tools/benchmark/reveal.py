@@ -61,7 +61,7 @@ def with_delay(bench: Bench, report: Report) -> None:
             f"The real round trip between two of {size} laptops, probed throughout their rounds: "
             f"median {figure(median(trips_ms), 'ms')}, 99th percentile "
             f"{figure(percentile(trips_ms, 99), 'ms')}. The server has a laptop of its own, and "
-            "the delay's own processes share the cores."
+            "the delaying switch shares the cores."
         )
 
 
