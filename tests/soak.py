@@ -75,6 +75,7 @@ async def play(seed, folder, counts):
                     await strike(party, players, chance, counts)
                 nursery.cancel_scope.cancel()
             lan.heal()
+            await party.until(lambda: not any(p.last("waiting").get("offline") for p in players))
             for player in players:
                 for other in players:
                     await player.send(do="unskip", player=other.name)

@@ -248,7 +248,8 @@ class Laptop:
             return False
         match = sitting.match
         if match.head.closed:
-            stances = map(match.stances.get, match.head.roster.present)
+            # Someone who was skipped may be just about to come back.
+            stances = map(match.stances.get, match.head.roster.keys - match.council.left)
             served = all(stance and stance.has_ending for stance in stances)
         else:
             alone = match.council.in_reach & self.table_keys <= {self.key}

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import stat
 import sys
 from collections.abc import Callable
 
@@ -13,8 +14,9 @@ MAX_LINE_BYTES = 64 * 1024
 async def read_some() -> bytes:
     """Empty at the end of input."""
     try:
-        if sys.platform != "win32":
-            # A file can't be waited for, and needn't be.
+        # A file needs no waiting. On macOS, the wait for its end would never return.
+        if sys.platform != "win32" and not stat.S_ISREG(os.fstat(0).st_mode):
+            # Linux refuses to wait for /dev/null.
             with contextlib.suppress(PermissionError):
                 await trio.lowlevel.wait_readable(0)
                 return os.read(0, MAX_LINE_BYTES)

@@ -198,13 +198,12 @@ class Match:
         note = self.stances.post(self.stance)
         stances = {key: note.content for key, note in self.stances.notes.items()}
         self._wishes |= {key: stance.wish for key, stance in stances.items() if stance.wish}
-        playing = {
-            key: presence
-            for key, presence in self._mesh.everyone().items()
-            if presence.game == self.genesis.id
-        }
+        everyone = self._mesh.everyone()
+        playing = {key for key, p in everyone.items() if p.game == self.genesis.id}
         # Those who have forked or removed us are still in the game, but no longer with us.
-        with_us = {k for k, p in playing.items() if not p.started or self.key in p.guests}
+        with_us = {k for k in playing if not everyone[k].started or self.key in everyone[k].guests}
+        # A start can overtake the note that says that its signer has sat down.
+        with_us |= {key for key, p in everyone.items() if p.ready == self.genesis.id}
         in_reach = self._mesh.everyone(with_us).keys()
         self.council = Council(head, stances, in_reach, self.chain.proofs.keys())
         courier.address(head.roster.keys | self.council.admitted)

@@ -195,7 +195,7 @@ class Orangino:
             entry = result(f"{counted(coins, 'coin')} for {focus}!", reason, True)
             return self._won(turn, coins, table, entry)
         if matches:
-            return self._with(replace(turn, stage="persuade"), result("Close.", reason, None))
+            return self._with(replace(turn, stage="persuade"), result("Almost.", reason, None))
         return self._ended(result("No coins.", reason, False))
 
     def _conceded(self, turn: Turn, event: Answered, table: Table) -> "Orangino":
