@@ -24,6 +24,7 @@ GAMES = (
 )
 FAULTS = ("kill", "kill", "kill all", "split", "unplug", "new address")
 FAULTS_EACH_GAME = 4
+CALM_S = 3
 
 
 async def strike(party, players, chance, counts):
@@ -75,6 +76,8 @@ async def play(seed, folder, counts):
                     await strike(party, players, chance, counts)
                 nursery.cancel_scope.cancel()
             lan.heal()
+            # A vote that is still on its way mustn't skip someone just as the rest sprint home.
+            await trio.sleep(CALM_S)
             await party.until(lambda: not any(p.last("waiting").get("offline") for p in players))
             for player in players:
                 for other in players:
