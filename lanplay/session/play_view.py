@@ -129,7 +129,8 @@ def _waiting(sitting: Sitting) -> frozenset[bytes]:
     head, current = match.head, match.head.play.round
     slow = sitting.now_s - sitting.moved_s >= SLOW_S
     offline = head.roster.keys - match.council.in_reach
-    if restless := match.restless() & head.roster.present:
+    # Once the waves stand still, whoever is missing from them is the better answer.
+    if not slow and (restless := match.restless() & head.roster.present):
         return restless
     if match.wanted is not None and match.signer.mark > head.next_rank:
         missing = match.wanted.present - match.chain.regrouped(match.signer.mark)

@@ -82,6 +82,15 @@ def test_someone_who_keeps_regrouping_is_named(table):
     assert len(results(friends[0])) == 1
 
 
+def test_earlier_regroups_do_not_hide_who_is_missing_now(table):
+    a, b, c = table.start()
+    match = a.laptop.sitting.match
+    match._needless[match.head.play.deal, b.key] = 9
+    table.answer(a, b)
+    table.wait(2)
+    assert a.view.play.waiting == (c.name,)
+
+
 def test_a_private_fork_is_not_kept_by_anyone_else(table):
     a, _, mal = table.start()
     match = mal.laptop.sitting.match

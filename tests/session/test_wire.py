@@ -4,6 +4,7 @@ import os
 
 import trio
 
+from lanplay.net.network import Status
 from lanplay.session.runtime import BotFace, Session, Wiring
 from lanplay.session.view import Options
 from lanplay.storage.journal import MemoryJournals
@@ -54,3 +55,12 @@ async def test_no_opening_reaches_a_peer_before_it_has_signed_the_lock(tmp_path)
         locked_at, lock = signed[epoch, index - 1]
         assert (lock.kind, lock.redo) == (Kind.LOCK, False)
         assert min(at for at, frame in frames if secret in frame) > locked_at
+
+
+async def test_a_peer_of_another_version_is_listed_with_who_should_upgrade():
+    session = Session(bytes(32), Options("Ada"), Wiring("127.0.0.1"), MemoryJournals(), None)
+    session.network.status = Status(other_versions=(("10.0.0.7:1", 0), ("10.0.0.8:1", 2)))
+    assert session._problems() == (
+        "The laptop at 10.0.0.7:1 has an older lanplay: they should upgrade.",
+        "The laptop at 10.0.0.8:1 has a newer lanplay: you should upgrade.",
+    )
