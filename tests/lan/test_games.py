@@ -27,20 +27,22 @@ async def test_given_only_names_they_play_fifteen_cards_one_of_them_on_screen(
                 await script.send(do="ready")
             await party.until(lambda: len(scripts[0].last("lobby")["ready"]) == laptops - 1)
             await party.until(lambda: all(script.name in window.text for script in scripts))
+            await party.until(lambda: "Enter ready" in window.text)
             window.press("Enter")
 
             def play():
+                # The screen ignores a key that comes too soon, so each is pressed until it works.
                 text = window.text
-                # It declines overtime, like the scripts.
-                key = "1" if "to seal your" in text else "n" if "y yes" in text else "Enter"
-                if "Fingerprint" not in text and "Check words" not in text:
-                    window.press(key)
-                return re.search(r"Fingerprint.*?((?:[0-9a-f]{4} ?){8})", text, re.S)
+                if all(script.last("over") for script in scripts):
+                    window.press("q", "y")
+                elif "Check words" not in text:
+                    window.press(
+                        "1" if "to seal your" in text else "n" if "y yes" in text else "Enter"
+                    )
+                return "exit 0" in text
 
             await party.until(play)
-            shown = play()[1].strip()
-            window.press("q")
-            await party.until(lambda: "exit 0" in window.text)
+            shown = re.search(r"Fingerprint.*?((?:[0-9a-f]{4} ){7}[0-9a-f]{4})", window.text)[1]
         report = await party.finish(*scripts)
 
     (transcript,) = (home / "transcripts").glob("*.lanplay")
