@@ -24,7 +24,7 @@ _MOST_ROUNDS = 900
 _ABOUT_PARTS = """\
 parts:
   reveal    a reveal on loopback: its time, CPU and bytes
-  delay     a reveal with 10 ms between laptops (needs vde-switch and vde-wirefilter)
+  delay     a reveal with 10 ms between laptops (needs /dev/net/tun)
   launch    launch to seated
   evening   memory, CPU while people talk, and key press to redraw
   traffic   frames, relays and disk flushes
