@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import combinations
 from pathlib import Path
 from typing import Literal, cast
@@ -12,6 +11,7 @@ from lanplay.decks.wire import unpack_deck
 from lanplay.errors import LanplayError
 from lanplay.storage.files import cause, read_at_most
 from lanplay_protocol.errors import ProtocolError
+from lanplay_protocol.frozen import frozen
 from lanplay_protocol.genesis import Genesis, blob_hash
 from lanplay_protocol.messages import read_wave
 from lanplay_protocol.position import Position
@@ -33,7 +33,7 @@ OFFENCES = {
 }
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Report:
     """`line` is what checked out; with a `problem`, nothing in the file is vouched for."""
 
@@ -160,10 +160,9 @@ def cross_examine(reports: Sequence[Report]) -> Iterator[tuple[Report, Proof]]:
     """Proofs that only show when the files lie side by side, each with a file of its game."""
     witness = Witness()
     for report in reports:
-        for message in (message for position in report.line for message in position.wave):
-            if proof := witness.examine(message):
+        for position in report.line[1:]:
+            for proof in witness.take(position.wave):
                 yield report, proof
-            witness.remember(message)
 
 
 def saw_the_same(reports: Sequence[Report]) -> bool:

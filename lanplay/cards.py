@@ -1,7 +1,8 @@
 """What a card and a deck are."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+from lanplay_protocol.frozen import frozen
 
 CardKind = Literal["picture", "text", "trait"]
 
@@ -17,7 +18,7 @@ TRAIT_COLOURS: dict[str, str] = {
 }
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Card:
     id: str
     kind: CardKind
@@ -35,7 +36,7 @@ class Card:
         return fields
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Deck:
     name: str
     cards: tuple[Card, ...]

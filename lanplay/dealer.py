@@ -1,7 +1,6 @@
 """Joins a game to the protocol: keys become names, bytes become options, numbers become cards."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
 from functools import cached_property
 
 from lanplay.cards import Deck
@@ -12,6 +11,7 @@ from lanplay.text import harmless, unlike
 from lanplay_protocol import script
 from lanplay_protocol.crypto import uniform
 from lanplay_protocol.errors import ProtocolError
+from lanplay_protocol.frozen import frozen, replace
 from lanplay_protocol.genesis import Genesis, cards_in
 from lanplay_protocol.roster import Roster, Seat
 from lanplay_protocol.script import DRAW, Outcome, Task
@@ -32,7 +32,7 @@ def suits(game: Game, deck: Deck) -> bool:
     return deck.holds_traits == builtin_deck(game.deck).holds_traits
 
 
-@dataclass(frozen=True)
+@frozen
 class Dealer:
     game: Game
     settings: Settings
@@ -73,17 +73,18 @@ class Dealer:
     def standing(self) -> base.Standing:
         return self.state.standing(self.table)
 
-    @cached_property
+    @property
     def keys(self) -> dict[str, bytes]:
         return {player.name: key for key, player in self.players.items()}
 
     @cached_property
     def task(self) -> Task | None:
-        step, keys = self.step, self.keys
+        step = self.step
         if isinstance(step, Deal):
             return Task(DRAW, self.roster.present, waits=step.waits and not self.redrawing)
         if not isinstance(step, Ask):
             return None
+        keys = self.keys
         return Task(
             step.kind,
             frozenset(keys[name] for name in step.asked),
@@ -106,10 +107,13 @@ class Dealer:
 
     def options(self, pick: bytes | None) -> tuple[Option, ...] | None:
         """What a pick for the open ask stands for."""
-        step = self.step
-        if pick is None or not isinstance(step, Ask) or not (self.task and self.task.allows(pick)):
+        if pick is None or self.task is None or not self.task.allows(pick) or not self._options:
             return None
-        return tuple(next(o for o in step.options if o.number == byte) for byte in pick)
+        return tuple(map(self._options.__getitem__, pick))
+
+    @cached_property
+    def _options(self) -> dict[int, Option]:
+        return {o.number: o for o in self.step.options} if isinstance(self.step, Ask) else {}
 
     def has_room(self, roster: Roster, seat: Seat) -> bool:
         players = players_of((*roster.seats, seat), self.players)
@@ -132,7 +136,9 @@ class Dealer:
         return dealer if locked else dealer._told(base.Regrouped())
 
     def after(self, outcome: Outcome) -> "Dealer":
-        dealer = replace(self, locked=None, redrawing=False)
+        dealer = self
+        if self.locked or self.redrawing:
+            dealer = replace(self, locked=None, redrawing=False)
         match outcome:
             case script.Drawn(card, seed, time_up):
                 here = [p.name for p in self.table.seated if p.name in self.table.present]
@@ -146,15 +152,16 @@ class Dealer:
                 note = f"The draw was missing {names}'s part, so it ran again."
                 dealer = replace(dealer, redrawing=True, log=(*self.log, note))
             case script.Picked(picks, out_of_range, time_up):
-                notes = (f"{self.name(key)} sealed an impossible pick." for key in out_of_range)
                 named = {
                     player.name: self.options(picks[key])
                     for key, player in self.players.items()
                     if key in picks
                 }
                 dealer = dealer._told(base.Answered(named, time_up))
-                cheats = self.out_of_range.union(out_of_range)
-                dealer = replace(dealer, log=(*dealer.log, *notes), out_of_range=cheats)
+                if out_of_range:
+                    notes = (f"{self.name(key)} sealed an impossible pick." for key in out_of_range)
+                    cheats = self.out_of_range.union(out_of_range)
+                    dealer = replace(dealer, log=(*dealer.log, *notes), out_of_range=cheats)
             case script.Swapped(by):
                 dealer = dealer._told(base.Swapped(self.name(by)))
             case script.Voided():

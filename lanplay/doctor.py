@@ -2,7 +2,7 @@
 
 import json
 import textwrap
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from typing import Literal
 
 import trio
@@ -24,13 +24,14 @@ from lanplay.net.limits import DEFAULT_PORT
 from lanplay.net.status import interface_problem
 from lanplay.net.wire import VERSION
 from lanplay.text import harmless
+from lanplay_protocol.frozen import frozen
 
 _WIDTH = 79
 
 Level = Literal["ok", "note", "problem"]
 
 
-@dataclass(frozen=True)
+@frozen
 class Finding:
     check: str
     level: Level

@@ -7,7 +7,6 @@ import os
 import signal
 import sys
 from collections.abc import Awaitable, Callable
-from dataclasses import replace
 from functools import partial
 
 import trio
@@ -25,6 +24,7 @@ from lanplay.storage.journal import FileJournals, MemoryJournals
 from lanplay.storage.log import start_log
 from lanplay.ui.faces import Frontend, choose_face, has_terminal
 from lanplay_protocol.crypto import Identity
+from lanplay_protocol.frozen import replace
 from lanplay_protocol.roster import MAX_SEATS
 
 _SETTINGS = ("game", "variant", "cards", "target", "turns", "minutes", "colours", "only", "order")

@@ -1,14 +1,15 @@
 """The systems that a bundle serves, and what each one accepts."""
 
-from dataclasses import dataclass
 from functools import cache
 
 from packaging import tags
 
+from lanplay_protocol.frozen import frozen
+
 PYTHONS = ((3, 11), (3, 12), (3, 13), (3, 14))
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class System:
     name: str
     sys_platform: str
@@ -17,7 +18,7 @@ class System:
     platforms: tuple[str, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Target:
     system: System
     python: tuple[int, int]

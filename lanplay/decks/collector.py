@@ -3,11 +3,11 @@
 import re
 import unicodedata
 from collections import defaultdict
-from dataclasses import dataclass
 
 from lanplay.cards import TRAIT_COLOURS, Card
 from lanplay.decks.wire import MAX_CARDS, MAX_TEXT_CHARS
 from lanplay.text import harmless, likeness
+from lanplay_protocol.frozen import frozen
 
 _MAX_LISTED = 10
 # Not the ideographic space: in Japanese it is a deliberate part of the text.
@@ -20,7 +20,7 @@ class BadFile(Exception):
     """The cause and the next step. `read_deck` puts the file's name in front."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Cell:
     """Its remark and its fault count only if the cell turns out to be part of a card."""
 
@@ -33,6 +33,8 @@ BLANK = Cell("")
 
 
 def tidy(text: str) -> str:
+    if text.isprintable() and "  " not in text:
+        return text.strip()
     return _SPACES.sub(" ", text).strip(_INVISIBLE)
 
 
@@ -124,6 +126,10 @@ class Collector:
         if cell.fault:
             raise BadFile(f"row {row}: {cell.fault}")
         typed = tidy(cell.text)
+        # Most cards need none of the care below, and a large deck would hold up the launch.
+        is_plain = cell.text.isascii() and cell.text.isprintable() and not cell.remark
+        if is_plain and len(typed) <= MAX_TEXT_CHARS:
+            return typed
         # Normalising a huge cell would be slow, and could not make it short enough.
         text = typed[: 4 * MAX_TEXT_CHARS]
         text = unicodedata.normalize("NFC", tidy(harmless(_COLOUR_CODE.sub("", text))))

@@ -90,7 +90,7 @@ def _split(text: str, separator: str) -> Iterator[Row]:
             unclosed = bare.lstrip().startswith('"') and bare.count('"') % 2
             cells.append(Cell(bare, fault=_UNCLOSED if unclosed else ""))
         if ending != separator:
-            row = Row(number, tuple(cells))
+            row = Row.of(number, cells)
             if row.filled:
                 yield row
             number, cells = number + 1, []

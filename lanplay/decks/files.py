@@ -3,7 +3,6 @@
 import os
 import re
 import stat
-from dataclasses import dataclass
 from pathlib import Path
 
 from lanplay.cards import Deck
@@ -14,12 +13,13 @@ from lanplay.decks.delimited import read_text
 from lanplay.decks.wire import MAX_NAME_CHARS, deck_problem
 from lanplay.errors import LanplayError
 from lanplay.text import harmless
+from lanplay_protocol.frozen import frozen
 
 MAX_FILE_BYTES = 10 * 1024 * 1024
 _ZIP_SIGNATURE = b"PK\x03\x04"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Reading:
     deck: Deck
     # All that was left out, changed or assumed, in sentences to show to the deck's owner.

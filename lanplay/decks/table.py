@@ -1,11 +1,11 @@
 """Finds the header among rows of cells, and reads the cards under it."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 
 from lanplay.decks.collector import BLANK, BadFile, Cell, Collector, listed, quoted, tidy
 from lanplay.text import likeness
+from lanplay_protocol.frozen import frozen
 
 MAX_TITLE_ROWS = 20
 HEADER_HELP = 'Name the column "text", or the columns "trait" and "definition", in the first row.'
@@ -24,14 +24,17 @@ _ROLES = {
 _DECORATION = re.compile(r"\((optional|required)\)|[\s_\-:*#]")
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Row:
     number: int
     cells: tuple[Cell, ...]
+    # The places of the cells that aren't empty.
+    filled: list[int]
 
-    @property
-    def filled(self) -> list[int]:
-        return [at for at, cell in enumerate(self.cells) if cell.fault or tidy(cell.text)]
+    @staticmethod
+    def of(number: int, cells: Sequence[Cell]) -> "Row":
+        filled = [at for at, cell in enumerate(cells) if cell.fault or tidy(cell.text)]
+        return Row(number, tuple(cells), filled)
 
     def cell(self, at: int | None) -> Cell:
         return self.cells[at] if at is not None and at < len(self.cells) else BLANK
@@ -57,8 +60,9 @@ def read_table(titles: list[Row], header: Row, body: Iterable[Row], into: Collec
         words = " ".join(cell.text for cell in title.cells)
         into.note(f"Row {title.number}: {quoted(words)} is above the header, so is not a card.")
     ignored: set[int] = set()
+    first = header.filled[0]
     for row in body:
-        if all(row.cell(at).text == header.cells[at].text for at in header.filled):
+        if row.cell(first).text == header.cells[first].text and _repeats(header, row):
             into.remark(row.number, "the header again, so left out.")
             continue
         if row.filled == [0] and row.cells[0].text.strip() == "```":
@@ -72,6 +76,10 @@ def read_table(titles: list[Row], header: Row, body: Iterable[Row], into: Collec
             into.add_trait(row.number, *cells)
     if names := [_column_name(header, at) for at in sorted(ignored - set(columns.values()))]:
         into.note(f"Ignored the {'columns' if names[1:] else 'column'} {listed(names)}.")
+
+
+def _repeats(header: Row, row: Row) -> bool:
+    return all(row.cell(at).text == header.cells[at].text for at in header.filled)
 
 
 def _roles(row: Row) -> list[str | None]:

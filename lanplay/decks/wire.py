@@ -16,6 +16,7 @@ MAX_NAME_CHARS = 60
 
 _VERSION = 1
 _CARD_FIELDS = 5
+_KINDS = get_args(CardKind)
 _CARD_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
 _STRING_MARKERS = frozenset([*range(0xA0, 0xC0), 0xD9, 0xDA])
 _MAX_BYTES_PER_CHAR = 4
@@ -51,12 +52,13 @@ def deck_problem(deck: Deck) -> str | None:
     if len(deck.cards) > MAX_CARDS:
         return f"it has more than {MAX_CARDS:,} cards"
     ids: set[str] = set()
+    holds_traits = deck.holds_traits
     for number, card in enumerate(deck.cards, start=1):
         if problem := _card_problem(card):
             return f"card {number} {problem}"
         if card.id in ids:
             return f"card {number} has the id of an earlier card"
-        if (card.kind == "trait") != deck.holds_traits:
+        if (card.kind == "trait") != holds_traits:
             return f"card {number} belongs to another game than card 1"
         ids.add(card.id)
     if len(pack_deck(deck)) > MAX_PACKED_BYTES:
@@ -67,7 +69,7 @@ def deck_problem(deck: Deck) -> str | None:
 def _card_problem(card: Card) -> str | None:
     if not _CARD_ID.fullmatch(card.id):
         return "has an unusable id"
-    if card.kind not in get_args(CardKind):
+    if card.kind not in _KINDS:
         return "is of an unknown kind"
     is_trait = card.kind == "trait"
     if card.colour not in (TRAIT_COLOURS if is_trait else [""]):

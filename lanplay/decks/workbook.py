@@ -5,7 +5,6 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
 import openpyxl
@@ -13,6 +12,7 @@ import openpyxl
 from lanplay.decks.cells import UNCALCULATED, as_typed
 from lanplay.decks.collector import BLANK, BadFile, Cell, Collector, listed, quoted
 from lanplay.decks.table import HEADER_HELP, Row, find_header, read_table
+from lanplay_protocol.frozen import frozen
 
 MAX_UNPACKED_BYTES = 32 * 1024 * 1024
 _MAX_PARTS = 1_000
@@ -25,7 +25,7 @@ _SHEET_TAG = re.compile(rb"<(?:\w+:)?sheet\s")
 _COPY_OUT = "Copy just the cards into a new workbook."
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class _Sheet:
     name: str
     hidden: bool
@@ -107,7 +107,7 @@ def _read_sheets(file: io.BytesIO, *, results: bool) -> list[_Sheet]:
             if cells_seen > _MAX_CELLS:
                 raise BadFile(f"it has far more cells than a deck needs. {_COPY_OUT}")
             if any(cell.data_type != "n" or cell.value is not None for cell in cells):
-                rows.append(Row(number, tuple(_cell(cell) for cell in cells)))
+                rows.append(Row.of(number, [_cell(cell) for cell in cells]))
         sheets.append(_Sheet(sheet.title, sheet.sheet_state != "visible", rows))
     return sheets
 
@@ -136,5 +136,5 @@ def _with_results(formulas: _Sheet, results: _Sheet) -> _Sheet:
             cell if result.cell(at) is BLANK else result.cell(at)
             for at, cell in enumerate(row.cells)
         )
-        rows.append(Row(row.number, tuple(cells)))
+        rows.append(Row.of(row.number, list(cells)))
     return _Sheet(formulas.name, formulas.hidden, rows)

@@ -1,31 +1,32 @@
 """The one interface behind which every game stands. A game knows no key, hash or socket."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Protocol, Self
 
 from lanplay.cards import Card, Deck
+from lanplay_protocol.frozen import frozen
 
 Settings = Mapping[str, int | str]
 # What a script sees as an option or a pick.
 Value = str | int | bool
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Player:
     # Unique at the table. It is also how a game refers to the player.
     name: str
     team: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Table:
     seated: tuple[Player, ...]
     present: frozenset[str]
     cards_left: int
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Option:
     # From 1 to 9: the key that chooses it, and the byte that is sealed.
     number: int
@@ -34,14 +35,14 @@ class Option:
     colour: str = ""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Deal:
     """Draw a card: at once, or when everyone has said "next"."""
 
     waits: bool
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Ask:
     """A sealed round. Each asked player chooses one option for each question."""
 
@@ -54,12 +55,12 @@ class Ask:
     late: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Pause:
     reason: str
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class End:
     pass
 
@@ -67,7 +68,7 @@ class End:
 Step = Deal | Ask | Pause | End
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Dealt:
     card: Card
     # One of those present, drawn fairly with the card.
@@ -75,24 +76,24 @@ class Dealt:
     time_up: bool
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Answered:
     # None if withheld. No entry for those who sealed nothing, so it can be empty.
     picks: Mapping[str, tuple[Option, ...] | None]
     time_up: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Swapped:
     by: str
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Voided:
     """The open round is lost, and some of its picks may have been seen."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Regrouped:
     """Someone may have come or gone. Never sent between a lock and its answers."""
 
@@ -100,7 +101,7 @@ class Regrouped:
 Event = Dealt | Answered | Swapped | Voided | Regrouped
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Result:
     card: Card
     options: tuple[Option, ...]
@@ -117,7 +118,7 @@ class Result:
 Entry = Result | str
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Standing:
     scores: Mapping[str, int]
     # Short facts for the top of the screen: the score, the cards left.
@@ -145,7 +146,7 @@ class State(Protocol):
     def standing(self, table: Table) -> Standing: ...
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Dial:
     """A setting that the lobby can turn."""
 
@@ -156,7 +157,7 @@ class Dial:
     words: Mapping[int | str, str] = field(default_factory=dict)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Advice:
     text: str
     # The nearest settings that work, and what to call them.
@@ -165,7 +166,7 @@ class Advice:
     blocks: bool = True
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Game:
     name: str
     title: str

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Container, Sequence
-from dataclasses import dataclass, replace
 
 from lanplay.cards import Card
 from lanplay.games.base import (
@@ -33,6 +32,7 @@ from lanplay.games.base import (
     word,
 )
 from lanplay.text import likeness, unlike
+from lanplay_protocol.frozen import frozen, replace
 
 COLOURS = ("red", "blue", "yellow", "green", "purple", "orange", "grey")
 FEWEST_COLOURS = 3
@@ -68,15 +68,12 @@ RULES = (
 )
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Colour:
     slot: int
     name: str
     members: tuple[Player, ...]
-
-    @property
-    def option(self) -> Option:
-        return Option(self.slot + 1, self.name, self.name, COLOURS[self.slot])
+    option: Option
 
 
 def _coloured(colours: Sequence[Colour], players: Sequence[Player]) -> tuple[Colour, ...]:
@@ -95,17 +92,21 @@ def _coloured(colours: Sequence[Colour], players: Sequence[Player]) -> tuple[Col
         members = tuple(player for player in colour.members if player in players)
         # Two who are left of one team pair up, so the players alone say how many colours they need.
         if len(members) == 2 or (members and not pairs_up(members[0])):
-            slots[colour.slot] = replace(colour, members=members)
+            whole = members == colour.members
+            slots[colour.slot] = colour if whole else replace(colour, members=members)
     placed = {player for colour in slots.values() for player in colour.members}
     for player in players:
         if player not in placed and not pairs_up(player):
             slot = min(set(range(len(slots) + 1)) - slots.keys())
             wished = player.team if likeness(player.team) else player.name
-            slots[slot] = Colour(slot, unlike(wished, (c.name for c in slots.values())), (player,))
+            name = unlike(wished, (colour.name for colour in slots.values()))
+            # Colours beyond the seventh are only ever counted.
+            option = Option(slot + 1, name, name, COLOURS[slot % len(COLOURS)])
+            slots[slot] = Colour(slot, name, (player,), option)
     return tuple(slots[slot] for slot in sorted(slots))
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class OneOfUs:
     cards: int
     target: int
@@ -182,7 +183,7 @@ class OneOfUs:
         return self.played >= self.cards and (self.points >= self.target or self.overtime is False)
 
     def _too_few(self, names: Container[str]) -> bool:
-        here = [c for c in self.colours if any(p.name in names for p in c.members)]
+        here = {c.slot for c in self.colours for p in c.members if p.name in names}
         return len(here) < FEWEST_COLOURS
 
     def _has_spare(self, table: Table) -> bool:

@@ -3,12 +3,12 @@
 import ipaddress
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 from ipaddress import IPv4Address, IPv4Interface, IPv6Address, IPv6Interface
 from typing import NamedTuple
 
 from lanplay.errors import LanplayError
 from lanplay.net.limits import DEFAULT_PORT, MAX_ADDRESSES
+from lanplay_protocol.frozen import frozen
 
 IP = IPv4Address | IPv6Address
 
@@ -99,7 +99,7 @@ def check_port(port: int | None) -> None:
         raise LanplayError(f"There is no port {port}. Give one from 1 to 65535.")
 
 
-@dataclass(frozen=True)
+@frozen
 class Local:
     """One address of this laptop."""
 
@@ -117,7 +117,7 @@ class Local:
         return self.index if self.ip.version == 6 and self.ip.is_link_local else 0
 
 
-@dataclass(frozen=True)
+@frozen
 class Reach:
     """The addresses in use, best first, and what may be dialled from them."""
 

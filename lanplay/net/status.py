@@ -1,14 +1,13 @@
 """What the lobby shows about the network, in plain sentences. Pure."""
 
-from dataclasses import dataclass
-
 from lanplay.net import limits
 from lanplay.net.addresses import Endpoint, NamedHost, Reach
 from lanplay.net.handshake import Outcome
 from lanplay.net.wire import Preamble
+from lanplay_protocol.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Status:
     addresses: tuple[str, ...] = ()  # What a friend can type, best first.
     problems: tuple[str, ...] = ()

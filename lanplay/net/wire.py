@@ -70,6 +70,10 @@ class FrameReader:
     def feed(self, data: bytes) -> list[bytes]:
         """The payloads that `data` completes. An empty one is a heartbeat."""
         buffer = self._unfinished
+        # Nearly every read is one whole frame.
+        rest = len(data) - _LENGTH.size
+        if not buffer and 0 <= rest <= MAX_PAYLOAD_BYTES and _LENGTH.unpack_from(data)[0] == rest:
+            return [data[_LENGTH.size :]]
         buffer += data
         payloads = []
         start = 0

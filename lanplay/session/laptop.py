@@ -18,9 +18,9 @@ from lanplay.session.view import Command, Ending, Notice, Options, View
 from lanplay.storage.journal import JournalError, Journals
 from lanplay_protocol.codec import HASH_BYTES, unpack
 from lanplay_protocol.crypto import Entropy, Identity
-from lanplay_protocol.frames import MAX_FRAME_BYTES, Frame, Outbox
+from lanplay_protocol.frames import FRAMES, MAX_FRAME_BYTES, Frame, Outbox
 from lanplay_protocol.mesh import Mesh
-from lanplay_protocol.messages import Kind
+from lanplay_protocol.messages import UNATTENDED
 from lanplay_protocol.presence import MAX_ADDRESSES, Presence
 from lanplay_protocol.roster import Seat
 from lanplay_protocol.stance import Vote
@@ -88,9 +88,9 @@ class Laptop:
         """Gives its kind, if known. Raises ProtocolError if no honest laptop would send it."""
         fields = unpack(payload, MAX_FRAME_BYTES)
         number = fields.number()
-        if number > Frame.PROOF:
+        if number >= len(FRAMES):
             return None
-        kind = Frame(number)
+        kind = FRAMES[number]
         if kind >= Frame.MESSAGES:
             game = fields.blob(HASH_BYTES)
             if self.sitting and self.sitting.cover.genesis.id == game:
@@ -152,9 +152,10 @@ class Laptop:
 
     def send_outbox(self) -> None:
         """Safe at any time: only `flush` signs, and it stores all that it signed."""
-        frames, self._outbox[:] = list(self._outbox), ()
-        for key, frame in frames:
-            self._send(key, frame)
+        if self._outbox:
+            frames, self._outbox[:] = list(self._outbox), ()
+            for key, frame in frames:
+                self._send(key, frame)
 
     def suspend(self) -> None:
         """The process must stop, but the player hasn't left: the journal keeps their seat."""
@@ -164,13 +165,12 @@ class Laptop:
     @property
     def awaits_wave(self) -> bool:
         """We have signed a wave that needs no person, and only its other messages have come."""
-        return self.is_mid_wave and self.sitting is not None and self.sitting.match.only_waits
+        return self.sitting is not None and self.sitting.keeper.match.only_waits
 
     @property
     def is_mid_wave(self) -> bool:
         """In a wave that needs no person, there is nothing new to show."""
-        expects = self.sitting.match.head.expects if self.sitting else None
-        return expects is Kind.LOCK or expects is Kind.REVEAL
+        return self.sitting is not None and self.sitting.match.head.expects in UNATTENDED
 
     @property
     def table_keys(self) -> frozenset[bytes]:

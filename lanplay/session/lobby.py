@@ -1,7 +1,6 @@
 """Before a game: which table we sit at, who else does, and whether we are ready."""
 
 from collections.abc import Callable, Set
-from dataclasses import replace
 
 from lanplay.dealer import players_of
 from lanplay.errors import LanplayError
@@ -14,6 +13,7 @@ from lanplay.session.view import LobbyView, Options, Person
 from lanplay.text import harmless, likeness
 from lanplay_protocol.codec import HASH_BYTES
 from lanplay_protocol.crypto import Entropy
+from lanplay_protocol.frozen import replace
 from lanplay_protocol.genesis import Genesis
 from lanplay_protocol.mesh import Mesh
 from lanplay_protocol.presence import MAX_KEYS, Presence

@@ -19,6 +19,7 @@ SLOW_S = 1.0
 SETTLING_S = 2.5
 GO_ON = (Option(1, True, "Go on"),)
 _REMEMBERED_QUESTIONS = 64
+_AGAINST = (Vote.SKIP, Vote.REMOVE)
 
 
 class Numbering:
@@ -171,15 +172,15 @@ def _people(sitting: Sitting, waiting: frozenset[bytes]) -> tuple[Person, ...]:
     sealed, voted = _sealed(sitting) - waiting, {key for key, _ in council.votes}
     return tuple(
         Person(
-            name=dealer.name(seat.key),
+            name=dealer.players[seat.key].name,
             you=seat.key == match.key,
             bot=seat.bot,
             team=dealer.players[seat.key].team,
             done=seat.key in sealed,
             offline=seat.key not in council.in_reach and not head.closed,
             skipped=seat.key not in head.roster.present,
-            votes=len(council.voters(seat.key, Vote.SKIP, Vote.REMOVE)) if seat.key in voted else 0,
-            your_vote=sitting.vote_on(seat.key) in (Vote.SKIP, Vote.REMOVE),
+            votes=len(council.voters(seat.key, *_AGAINST)) if seat.key in voted else 0,
+            your_vote=sitting.vote_on(seat.key) in _AGAINST,
             for_good=seat.key in voted and bool(council.voters(seat.key, Vote.REMOVE)),
         )
         for seat in head.roster.seats

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from random import Random
 from typing import Protocol
 
@@ -19,6 +18,7 @@ from lanplay.storage.journal import Journals, MemoryJournals
 from lanplay_protocol import VERSION
 from lanplay_protocol.errors import ProtocolError
 from lanplay_protocol.frames import Frame
+from lanplay_protocol.frozen import frozen, replace
 from lanplay_protocol.roster import MAX_SEATS
 
 BOT_NAMES = ("Pixel", "Widget", "Gizmo", "Sprocket", "Dot", "Ziggy", "Bolt", "Nova")
@@ -42,7 +42,7 @@ class Face(Protocol):
         """Takes input until cancelled. `post` must be called on the trio thread."""
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Wiring:
     interface: str | None = None
     port: int | None = None
@@ -153,7 +153,8 @@ class Session:
         self._busy_s = self.laptop.now_s
         if not self.laptop.is_mid_wave or self.laptop.done:
             self._stale.set()
-            self._nap.deadline = min(self._nap.deadline, self._busy_s + TICK_S)
+            if self._nap.deadline > self._busy_s + TICK_S:
+                self._nap.deadline = self._busy_s + TICK_S
 
     def _tick(self) -> None:
         self.laptop.now_s = trio.current_time()

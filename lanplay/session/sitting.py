@@ -1,7 +1,6 @@
 """Our seat in a game: what the player's commands do to the match, and when we ask to be in."""
 
 from collections.abc import Iterable, Set
-from dataclasses import replace
 
 from lanplay.audit import dealer_at
 from lanplay.dealer import Dealer
@@ -10,6 +9,7 @@ from lanplay.games.base import Ask, Option
 from lanplay.session.keeper import Cover, Keeper
 from lanplay.text import harmless, unlike
 from lanplay_protocol.crypto import Entropy
+from lanplay_protocol.frozen import replace
 from lanplay_protocol.match import Match
 from lanplay_protocol.mesh import Mesh
 from lanplay_protocol.messages import Kind, sign_wish

@@ -1,17 +1,18 @@
 """All that passes between the session and a face: snapshots one way, commands the other."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
 from lanplay.cards import Card, Deck
 from lanplay.games.base import Advice, Entry, Game, Option, Result, Settings, Standing
+from lanplay_protocol.frozen import frozen
 
 # The asks that put a card in front of the players.
 CARD_ASKS = ("pick", "rate", "rate-both")
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Options:
     name: str
     team: str = ""
@@ -29,7 +30,7 @@ class Options:
     follows: bytes | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Command:
     do: str
     # Kept out of every log and traceback: it may be a pick.
@@ -37,7 +38,7 @@ class Command:
     id: object = None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Person:
     name: str
     you: bool = False
@@ -53,7 +54,7 @@ class Person:
     for_good: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class OtherTable:
     id: str
     name: str
@@ -61,7 +62,7 @@ class OtherTable:
     playing: bool
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class LobbyView:
     table: str
     people: tuple[Person, ...]
@@ -80,7 +81,7 @@ class LobbyView:
     lonely: bool
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Question:
     id: int
     kind: str
@@ -94,7 +95,7 @@ class Question:
     others_say: bool | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Trouble:
     kind: Literal["caught", "alone", "no-majority", "shut-out", "paused", "disk"]
     text: str
@@ -103,7 +104,7 @@ class Trouble:
     forkers: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class PlayView:
     id: bytes
     game: Game
@@ -145,7 +146,7 @@ class PlayView:
         return bool(own and self.pointed and own != (self.pointed,))
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Ending:
     play: PlayView
     finished: bool
@@ -157,13 +158,13 @@ class Ending:
     transcript: str | None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Notice:
     serial: int
     text: str
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class View:
     lobby: LobbyView | None = None
     play: PlayView | None = None

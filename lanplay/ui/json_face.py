@@ -47,7 +47,7 @@ class JsonFace(Frontend):
         self._log: tuple[Entry, ...] = ()
         self._results: list[Result] = []
         self._open: set[int] = set()
-        self._asked = self._notice = 0
+        self._asked = self._notice = self._logged_results = 0
         self._ending: Ending | None = None
 
     async def run(self, post: Post) -> None:
@@ -152,12 +152,13 @@ class JsonFace(Frontend):
     def _history(self, play: PlayView) -> None:
         if play.id != self._game:
             self._game, self._log, self._results = play.id, (), []
+            self._logged_results = 0
         if play.log is self._log:
             return
         old, self._log = self._log, play.log
         # A last wave that wasn't final can be lost, so the log doesn't always just grow.
         same = shared_length(old, play.log)
-        number = sum(isinstance(entry, Result) for entry in play.log[:same])
+        number = self._logged_results - sum(isinstance(entry, Result) for entry in old[same:])
         last_result = max(
             (n for n, e in enumerate(play.log[same:]) if isinstance(e, Result)), default=0
         )
@@ -174,6 +175,7 @@ class JsonFace(Frontend):
                 self._results[number] = entry
                 self._emit("revised", **json_result(entry), **scores)
             number += 1
+        self._logged_results = number
 
     def _over(self, ending: Ending) -> None:
         standing = ending.play.standing

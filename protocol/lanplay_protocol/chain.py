@@ -75,7 +75,8 @@ class Chain:
         if earlier is not None or not self._is_ahead(message.game, message.rank):
             return False
         self._keep(message)
-        self._complete(message.game, message.rank)
+        if position := self._assemble(message.game, message.rank):
+            self._attach(position)
         return True
 
     def add_wave(self, wave: Wave) -> Position | None:
@@ -120,18 +121,14 @@ class Chain:
             if not slot:
                 del self._loose[oldest.game, oldest.rank]
 
-    def _complete(self, game: bytes, rank: Rank) -> None:
-        if position := self._assemble(game, rank):
-            self._attach(position)
-
     def _assemble(self, game: bytes, rank: Rank) -> Position | None:
         slot = self._loose.get((game, rank))
         if not slot:
             return None
         signers = (next(iter(slot.values())).roster or self.head.roster).signers
-        if len(slot) < len(signers) or not all(key in slot for key in signers):
+        if len(slot) < len(signers) or not all(map(slot.__contains__, signers)):
             return None
-        wave = tuple(slot[key] for key in signers)
+        wave = tuple(map(slot.__getitem__, signers))
         parent = self._known.get(best_head(wave).previous)
         if parent is None or wave_hash(wave) in self._known:
             return None
@@ -157,9 +154,8 @@ class Chain:
             self._known[position.hash] = position
             self.new_positions.append(position)
             self._consider(position)
-            for message in position.wave:
-                self.accuse(self._witness.examine(message))
-                self._witness.remember(message)
+            for proof in self._witness.take(position.wave):
+                self.accuse(proof)
             following = (self._assemble(*place) for place in list(self._loose))
             if found := next(filter(None, following), None):
                 pending.append(found)
@@ -182,5 +178,7 @@ class Chain:
         self.line[step.height + 1 :] = reversed(path)
         self.head = position
         self._loose = {at: slot for at, slot in self._loose.items() if self._is_ahead(*at)}
+        if not self._loose:
+            self._queues.clear()
         for queue in self._queues.values():
             queue[:] = [m for m in queue if (m.game, m.rank) in self._loose]

@@ -29,6 +29,9 @@ class Frame(IntEnum):
         return pack(int(self), *fields)
 
 
+FRAMES = tuple(Frame)
+
+
 def tag(digest: bytes) -> bytes:
     """Enough of a hash to tell a neighbour "I have this one"."""
     return digest[:_TAG_BYTES]

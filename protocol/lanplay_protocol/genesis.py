@@ -1,12 +1,12 @@
 """All that the players agree on before the first card. Its hash is the game's id."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 
 from lanplay_protocol import VERSION
 from lanplay_protocol.codec import HASH_BYTES, pack, unpack
 from lanplay_protocol.crypto import digest
 from lanplay_protocol.errors import ProtocolError
+from lanplay_protocol.frozen import frozen
 from lanplay_protocol.roster import MAX_ROSTER_BYTES, MAX_SEATS, Roster
 
 MAX_GENESIS_BYTES = 64 * 1024
@@ -26,6 +26,8 @@ def blob_hash(data: bytes) -> bytes:
 
 def as_pool(cards: Iterable[int]) -> int:
     """A set of cards as a number: bit i stands for the deck's card i."""
+    if isinstance(cards, range) and cards.step == 1:
+        return ((1 << len(cards)) - 1) << cards.start
     return sum(1 << card for card in set(cards))
 
 
@@ -37,7 +39,7 @@ def pool_bytes(pool: int) -> bytes:
     return pool.to_bytes((pool.bit_length() + 7) // 8, "little")
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Genesis:
     id: bytes
     packed: bytes

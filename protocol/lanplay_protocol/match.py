@@ -6,7 +6,6 @@ is set. If it can't, it must drop both and this object, and start again from the
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import Any
 
 from lanplay_protocol.chain import Chain
@@ -15,9 +14,10 @@ from lanplay_protocol.council import Council, next_epoch
 from lanplay_protocol.courier import Courier
 from lanplay_protocol.crypto import Entropy, Identity
 from lanplay_protocol.frames import Frame, Outbox
+from lanplay_protocol.frozen import replace
 from lanplay_protocol.genesis import Genesis
 from lanplay_protocol.mesh import Mesh
-from lanplay_protocol.messages import Kind, Message
+from lanplay_protocol.messages import UNATTENDED, Kind, Message
 from lanplay_protocol.notes import Board
 from lanplay_protocol.position import Position
 from lanplay_protocol.proofs import Proof
@@ -70,10 +70,10 @@ class Match:
 
     @property
     def only_waits(self) -> bool:
-        """Whether `advance` would find nothing to do."""
-        chain = self.chain
+        """In a wave that needs no person: whether `advance` would find nothing to do."""
+        chain, head = self.chain, self.chain.head
         news = chain.new_positions or chain.new_proofs or self._regrouping
-        return not news and self.signer.mark == chain.head.next_rank
+        return not news and self.signer.mark == head.next_rank and head.expects in UNATTENDED
 
     def replay(self, records: Iterable[Record]) -> None:
         for record in records:
@@ -158,7 +158,7 @@ class Match:
         return frozenset([key] if times >= _RESTLESS else [])
 
     def _heard(self, message: Message) -> None:
-        if message.rank <= self.head.next_rank:
+        if message.rank <= self.chain.head.next_rank:
             self.courier.repair.reset()
         else:
             self.courier.repair.soon()

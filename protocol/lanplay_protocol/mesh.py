@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Container, Iterable
-from dataclasses import replace
 
 from lanplay_protocol.codec import Fields
 from lanplay_protocol.crypto import SIGNATURE_BYTES, Identity
 from lanplay_protocol.frames import Backoff, Frame, Outbox, read_tags, tag
+from lanplay_protocol.frozen import replace
 from lanplay_protocol.notes import MAX_NOTE_BYTES, Board, Note
 from lanplay_protocol.presence import MAX_KEYS, Presence
 
@@ -26,6 +26,7 @@ class Mesh:
         self._outbox = outbox
         self._census = Backoff()
         self._everyone: dict[bytes, Presence] | None = None
+        self._unlinked: dict[bytes, set[bytes]] = {}
         self._spent: Counter[bytes] = Counter()
 
     def presence(self, key: bytes) -> Presence | None:
@@ -53,13 +54,13 @@ class Mesh:
 
     def lacking(self, author: bytes, among: Iterable[bytes], sender: bytes) -> list[bytes]:
         """Neighbours that have no link to the author. In a healthy mesh there are none."""
-        return [
-            key
-            for key in among
-            if key != sender
-            and key != author
-            and ((presence := self._board.get(key)) is None or author not in presence.links)
-        ]
+        if (unlinked := self._unlinked.get(author)) is None:
+            unlinked = self.links - {author}
+            unlinked -= {k for k in unlinked if (p := self._board.get(k)) and author in p.links}
+            # Anyone can sign a message under a new key, so only a known author is remembered.
+            if author in self._board.notes:
+                self._unlinked[author] = unlinked
+        return [key for key in among if key in unlinked and key != sender] if unlinked else []
 
     def announce(self, presence: Presence) -> None:
         links = frozenset(sorted(self.links)[:MAX_KEYS])
@@ -83,6 +84,7 @@ class Mesh:
             return
         note = self._board.accept(fields.blob(SIGNATURE_BYTES, MAX_NOTE_BYTES), self._has_room)
         if note is not None:
+            self._unlinked.clear()
             links = sorted(self.links)
             keys = links if note.author == self.key else self.lacking(note.author, links, sender)
             self._spread(note, keys if self._affords(sender, len(note.raw)) else ())
@@ -114,6 +116,7 @@ class Mesh:
 
     def _changed(self) -> None:
         self.version, self._everyone = self.version + 1, None
+        self._unlinked.clear()
         self._census.soon()
 
     def _has_room(self, author: bytes) -> bool:

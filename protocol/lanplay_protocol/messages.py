@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
-from typing import Any
 
 from lanplay_protocol.codec import HASH_BYTES, KEY_BYTES, MAX_NUMBER, Fields, pack, unpack
 from lanplay_protocol.crypto import SECRET_BYTES, SIGNATURE_BYTES, Identity, digest, is_signed
@@ -37,6 +36,10 @@ class Kind(IntEnum):
     REGROUP = 5
     SETTLE = 6
     CLOSE = 7
+
+
+# The waves of a round that need no person.
+UNATTENDED = (Kind.LOCK, Kind.REVEAL)
 
 
 @dataclass(slots=True, eq=False)
@@ -86,11 +89,12 @@ def parse_message(raw: bytes) -> Message:
     kind, game, rank, head, previous = _place(number, game, epoch, index, previous)
     if len(author) != KEY_BYTES:
         raise ProtocolError("a field has the wrong length")
-    author = _shared(author)
-    payload = _payload(kind, fields, epoch, author)
-    payload.setdefault("head", head)
+    message = Message(
+        raw, digest("message", body), kind, game, _shared(author), rank, previous, head
+    )
+    _read_payload(message, fields)
     fields.end()
-    return Message(raw, digest("message", body), kind, game, author, rank, previous, **payload)
+    return message
 
 
 @lru_cache(64)
@@ -113,30 +117,30 @@ def _place(
     return Kind(kind), _shared(game), (_shared(epoch), index), (_shared(epoch), index - 1), previous
 
 
-def _payload(kind: Kind, fields: Fields, epoch: bytes, author: bytes) -> dict[str, Any]:
-    if kind is Kind.COMMIT:
-        return {
-            "task": _shared(fields.blob(0, MAX_TASK_BYTES)),
-            "commitment": fields.blob_or_nil(HASH_BYTES),
-            "wish": fields.blob_or_nil(WISH_BYTES),
-        }
-    if kind is Kind.LOCK:
-        redo, time_up = fields.take(bool, bool)
-        return {"redo": redo, "time_up": time_up, "wish": fields.blob_or_nil(WISH_BYTES)}
+def _read_payload(message: Message, fields: Fields) -> None:
+    kind = message.kind
     if kind is Kind.REVEAL or kind is Kind.SHOW:
-        return {"opening": fields.blob_or_nil(SECRET_BYTES, MAX_OPENING_BYTES)}
-    if kind is Kind.REGROUP:
-        roster = Roster.parse(fields.blob(0, MAX_ROSTER_BYTES))
-        head = fields.blob(EPOCH_BYTES), fields.number()
-        carried = fields.blobs(MAX_SEATS, KEY_BYTES + SECRET_BYTES, KEY_BYTES + MAX_OPENING_BYTES)
-        if roster.epoch(epoch_number(epoch)) != epoch or head[0] >= epoch:
+        message.opening = fields.blob_or_nil(SECRET_BYTES, MAX_OPENING_BYTES)
+    elif kind is Kind.LOCK:
+        message.redo, message.time_up = fields.take(bool, bool)
+        message.wish = fields.blob_or_nil(WISH_BYTES)
+    elif kind is Kind.COMMIT:
+        message.task = _shared(fields.blob(0, MAX_TASK_BYTES))
+        message.commitment = fields.blob_or_nil(HASH_BYTES)
+        message.wish = fields.blob_or_nil(WISH_BYTES)
+    elif kind is Kind.REGROUP:
+        message.roster = roster = Roster.parse(fields.blob(0, MAX_ROSTER_BYTES))
+        message.head = fields.blob(EPOCH_BYTES), fields.number()
+        message.carried = fields.blobs(
+            MAX_SEATS, KEY_BYTES + SECRET_BYTES, KEY_BYTES + MAX_OPENING_BYTES
+        )
+        epoch = message.rank[0]
+        if roster.epoch(epoch_number(epoch)) != epoch or message.head[0] >= epoch:
             raise ProtocolError("a regroup's epoch doesn't fit its roster or its head")
         if epoch_number(epoch) > MAX_EPOCH_NUMBER:
             raise ProtocolError("a regroup's epoch number is too high")
-        if author not in roster.present:
+        if message.author not in roster.present:
             raise ProtocolError("a regroup leaves its own author out")
-        return {"roster": roster, "head": head, "carried": carried}
-    return {}
 
 
 def read_wave(fields: Fields) -> Wave:
@@ -147,7 +151,7 @@ def read_wave(fields: Fields) -> Wave:
 
 
 def wave_hash(wave: Sequence[Message]) -> bytes:
-    return digest("wave", *(message.hash for message in wave))
+    return digest("wave", *[message.hash for message in wave])
 
 
 def sign_wish(identity: Identity, game: bytes, deal: bytes) -> bytes:

@@ -4,17 +4,21 @@ Live play, a restart and the audit all step through `Position.then`.
 """
 
 from collections.abc import Mapping, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from operator import attrgetter
 
 from lanplay_protocol.errors import ProtocolError
+from lanplay_protocol.frozen import frozen
 from lanplay_protocol.genesis import Genesis
 from lanplay_protocol.messages import Kind, Message, Rank, Wave, wave_hash
 from lanplay_protocol.roster import Roster, epoch_number, is_majority
 from lanplay_protocol.rounds import Round
 from lanplay_protocol.script import DRAW, Drawn, Script, Voided
 
+_NAMED_HEAD = attrgetter("head", "previous")
 
-@dataclass(frozen=True, slots=True)
+
+@frozen
 class Epoch:
     # The genesis hash, or the hash of the latest fork's wave.
     game: bytes
@@ -23,7 +27,7 @@ class Epoch:
     since: Mapping[bytes, int]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Play:
     # The hash of the wave that ended the last round.
     deal: bytes
@@ -32,8 +36,10 @@ class Play:
     round: Round | None
 
 
-@dataclass(frozen=True, slots=True, eq=False, repr=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Position:
+    """Never changes once it is made."""
+
     parent: "Position | None"
     height: int
     wave: Wave
@@ -43,6 +49,24 @@ class Position:
     play: Play
     # Earlier sets of seats that a regroup must still win, until a wave settles the new one.
     unsettled: tuple[frozenset[bytes], ...] = ()
+    # The rest follows from the above, and is asked for with every message.
+    roster: Roster = field(init=False)
+    game: bytes = field(init=False)
+    next_rank: Rank = field(init=False)
+    closed: bool = field(init=False)
+    # The kind of the next ordinary wave; None when the game is paused or closed.
+    expects: Kind | None = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.roster, self.game = self.epoch.roster, self.epoch.game
+        self.next_rank = self.rank[0], self.rank[1] + 1
+        self.closed = bool(self.wave) and self.wave[0].kind is Kind.CLOSE
+        if self.rank[1] == 0:
+            self.expects = Kind.SETTLE if self.wave else Kind.START
+        elif self.play.round is not None:
+            self.expects = self.play.round.phase
+        else:
+            self.expects = Kind.CLOSE if self.play.script.over and not self.closed else None
 
     @staticmethod
     def before(genesis: Genesis, script: Script) -> "Position":
@@ -50,31 +74,6 @@ class Position:
         epoch = Epoch(genesis.id, roster, dict.fromkeys(roster.keys, 0))
         play = Play(genesis.id, genesis.pool, script, None)
         return Position(None, 0, (), genesis.id, (roster.epoch(0), 0), epoch, play)
-
-    @property
-    def roster(self) -> Roster:
-        return self.epoch.roster
-
-    @property
-    def game(self) -> bytes:
-        return self.epoch.game
-
-    @property
-    def next_rank(self) -> Rank:
-        return self.rank[0], self.rank[1] + 1
-
-    @property
-    def closed(self) -> bool:
-        return bool(self.wave) and self.wave[0].kind is Kind.CLOSE
-
-    @property
-    def expects(self) -> Kind | None:
-        """The kind of the next ordinary wave; None when the game is paused or closed."""
-        if self.rank[1] == 0:
-            return Kind.SETTLE if self.wave else Kind.START
-        if self.play.round is not None:
-            return self.play.round.phase
-        return Kind.CLOSE if self.play.script.over and not self.closed else None
 
     def is_quorum(self, present: Set[bytes]) -> bool:
         return all(is_majority(present, keys) for keys in (*self.unsettled, self.roster.keys))
@@ -90,7 +89,7 @@ class Position:
     def then(self, wave: Wave) -> "Position":
         """The caller has verified the signatures."""
         first = wave[0]
-        if tuple(m.author for m in wave) != (first.roster or self.roster).signers:
+        if tuple([m.author for m in wave]) != (first.roster or self.roster).signers:
             raise ProtocolError("a wave lacks a player's message, or is out of order")
         if first.roster is not None:
             return self._regrouped(wave, first.roster)
@@ -152,7 +151,7 @@ class Position:
 
 def best_head(wave: Wave) -> Message:
     """The message that names the wave which this one continues."""
-    return max(wave, key=lambda message: (message.head, message.previous))
+    return max(wave, key=_NAMED_HEAD)
 
 
 def _next_round(

@@ -1,12 +1,12 @@
 """Two signed messages that no honest player could both have signed."""
 
-from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Sequence
 from enum import StrEnum
 
 from lanplay_protocol.codec import Fields
 from lanplay_protocol.errors import ProtocolError
-from lanplay_protocol.messages import Kind, Message, Rank, read_wave
+from lanplay_protocol.frozen import frozen
+from lanplay_protocol.messages import Kind, Message, Rank, Wave, read_wave
 
 
 class Offence(StrEnum):
@@ -15,7 +15,7 @@ class Offence(StrEnum):
     OUT_OF_RANGE = "out-of-range"
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Proof:
     offence: Offence
     first: Message
@@ -48,29 +48,42 @@ def prove(first: Message, second: Message) -> Proof | None:
 
 
 class Witness:
-    """Remembers the messages of complete waves, and holds each new one against them."""
+    """Remembers complete waves, and holds each new message against them."""
 
     def __init__(self) -> None:
-        self._signed: dict[tuple[bytes, bytes], dict[Rank, Message]] = defaultdict(dict)
-        # For each game and author: by epoch, their regroup and their last message.
-        self._epochs: dict[tuple[bytes, bytes], dict[bytes, tuple[Message, Message]]] = {}
+        self._waves: dict[tuple[bytes, Rank], Wave] = {}
+        # For each game, epoch and author: their first and their last message.
+        self._firsts: dict[bytes, dict[bytes, dict[bytes, Message]]] = {}
+        self._lasts: dict[bytes, dict[bytes, dict[bytes, Message]]] = {}
 
     def recall(self, message: Message) -> Message | None:
         """What its author signed for the same place."""
-        return self._signed.get((message.game, message.author), {}).get(message.rank)
+        for signed in self._waves.get((message.game, message.rank), ()):
+            if signed.author == message.author:
+                return signed
+        return None
 
-    def remember(self, message: Message) -> None:
-        self._signed[message.game, message.author].setdefault(message.rank, message)
-        epochs = self._epochs.setdefault((message.game, message.author), {})
-        first, last = epochs.get(message.rank[0], (message, message))
-        epochs[message.rank[0]] = first, message if message.rank > last.rank else last
+    def take(self, wave: Wave) -> Sequence[Proof]:
+        """Remembers it, and gives what it proves. All waves of an epoch have the same authors."""
+        game, rank = place = wave[0].game, wave[0].rank
+        epoch, by_author = rank[0], {message.author: message for message in wave}
+        firsts, lasts = self._firsts.setdefault(game, {}), self._lasts.setdefault(game, {})
+        firsts.setdefault(epoch, by_author)
+        has_rivals = place in self._waves or len(firsts) > 1
+        proofs = list(filter(None, map(self.examine, wave))) if has_rivals else ()
+        self._waves.setdefault(place, wave)
+        if epoch not in lasts or rank > lasts[epoch][wave[0].author].rank:
+            lasts[epoch] = by_author
+        return proofs
 
     def examine(self, message: Message) -> Proof | None:
         if (earlier := self.recall(message)) and (proof := prove(earlier, message)):
             return proof
-        for epoch, (first, last) in self._epochs.get((message.game, message.author), {}).items():
-            if epoch == message.rank[0]:
+        game, author = message.game, message.author
+        for epoch, lasts in self._lasts.get(game, {}).items():
+            if epoch == message.rank[0] or author not in lasts:
                 continue
-            if proof := prove(last, message) or prove(message, first):
+            first = self._firsts[game][epoch][author]
+            if proof := prove(lasts[author], message) or prove(message, first):
                 return proof
         return None

@@ -1,17 +1,17 @@
 """What the protocol needs from a game, and what it tells it. It knows no rules."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol, Self
 
 from lanplay_protocol.codec import pack
+from lanplay_protocol.frozen import frozen
 from lanplay_protocol.roster import Roster, Seat
 
 DRAW = "draw"
 
 
-@dataclass(frozen=True)
+@frozen
 class Task:
     """One sealed round."""
 
@@ -32,24 +32,25 @@ class Task:
         return pack(self.what, self.choices, self.size, self.late)
 
     def allows(self, pick: bytes) -> bool:
-        return len(pick) == self.size and all(byte in self.choices for byte in pick)
+        # Only a byte that is no choice can be left over.
+        return len(pick) == self.size and not pick.strip(self.choices)
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Drawn:
     card: int
     seed: bytes
     time_up: bool
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Spoiled:
     """A draw that lacks these players' openings. It runs again."""
 
     missing: tuple[bytes, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Picked:
     # None for a pick that was withheld or out of range.
     picks: Mapping[bytes, bytes | None]
@@ -57,12 +58,12 @@ class Picked:
     time_up: bool
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Swapped:
     by: bytes
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Voided:
     """A fork dropped the open round."""
 

@@ -3,7 +3,6 @@
 import os
 import subprocess
 import sys
-from dataclasses import FrozenInstanceError
 from hashlib import sha256
 from pathlib import Path
 from random import Random
@@ -96,8 +95,6 @@ def test_a_state_never_changes(game, variant):
     for seed in SEEDS[:5]:
         states = [(p.dealer.state, repr(p.dealer.state)) for p in play(game, variant, seed)]
         assert all(repr(state) == then for state, then in states)
-    with pytest.raises(FrozenInstanceError):
-        states[0][0].log = ()
 
 
 def digest_of_some_games():

@@ -140,7 +140,7 @@ def test_a_stranger_cannot_turn_a_latecomer_away_or_make_them_change_keys(table)
     lie = Presence(
         Seat(mal.key, "Mal"), game=game, started=True, ever_seated=both, guests=both, declined=both
     )
-    announces(mal, **{name: getattr(lie, name) for name in Presence.__slots__})
+    announces(mal, **vars(lie))
     table.wait(1)
     late.do("join", game.hex()[:12])
     table.wait(3)

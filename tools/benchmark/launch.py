@@ -68,10 +68,10 @@ def measure(bench: Bench, report: Report) -> None:
                 theirs.append(_launch_baseline(bench, table.hosts))
     first_ms, seated_ms = zip(*ours, strict=True)
     both_ms = [server_ms + client_ms for server_ms, client_ms in theirs]
-    measure = "Launch to seated, median"
-    report.against_baseline(measure, "ms", median(seated_ms), _median(both_ms), 1)
+    for face, times_ms in (("JSON mode", seated_ms), ("full screen", screens)):
+        measure = f"Launch to seated, {face}, median"
+        report.against_baseline(measure, "ms", median(times_ms), _median(both_ms), 1)
     report.aside("Launch to seated, slowest", "ms", max(seated_ms), max(both_ms, default=None))
-    report.aside("Launch to seated, full screen", "ms", median(screens), None)
     report.aside("Launch to the first line of output", "ms", median(first_ms), None)
     report.aside("Launch of the client alone", "ms", None, _median([ms for _, ms in theirs]))
     report.notes.append(

@@ -1,7 +1,6 @@
 """The lobby: who is here, what they will play, and how to begin."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import partial
 
 from lanplay.games import GAMES
@@ -24,13 +23,14 @@ from lanplay.ui.screen.cells import (
 from lanplay.ui.screen.lettering import banner
 from lanplay.ui.screen.page import Key, Page, Room, Ui
 from lanplay.ui.wording import KEEPS_A_RECORD, deck_summary, other_tables, trait_choice
+from lanplay_protocol.frozen import frozen
 
 _SETTINGS_COLUMNS = 38
 _PEOPLE_ROWS = 8
 _MOST_SETTINGS = 7
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class _Row:
     label: str
     value: str

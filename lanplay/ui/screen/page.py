@@ -8,12 +8,13 @@ from lanplay.games.base import Option
 from lanplay.session.view import Command, View
 from lanplay.ui.faces import Taste
 from lanplay.ui.screen.cells import Action, Line
+from lanplay_protocol.frozen import frozen
 
 FLASH_S = 6.0
 GLIMPSE_S = 2.0
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Key:
     """The footer and the keyboard both go by these, so a key works exactly when it is shown."""
 
@@ -25,7 +26,7 @@ class Key:
     secret: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Page:
     title: str
     status: str
@@ -38,7 +39,7 @@ class Page:
     typed: Callable[[str], None] | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@frozen
 class Room:
     """The cells that a page's body may fill, and what the terminal can show in them."""
 
