@@ -29,6 +29,7 @@ class Bot:
         for person in play.people:
             if person.votes and not (person.your_vote or person.you):
                 commands.append(Command("remove" if person.for_good else "skip", person.name))
+        commands += (Command("remove", name) for name in play.unwelcome)
         own = next(person.name for person in play.people if person.you)
         if play.trouble and play.trouble.forkers and own not in play.trouble.forkers:
             commands.append(Command("fork"))

@@ -11,6 +11,7 @@ from lanplay.session.view import Person, PlayView, Question, Trouble
 from lanplay_protocol.crypto import SECRET_BYTES
 from lanplay_protocol.errors import ProtocolError
 from lanplay_protocol.messages import Kind
+from lanplay_protocol.roster import is_majority
 from lanplay_protocol.stance import Vote
 
 # A wave that needs no person is worth naming only when it takes this long.
@@ -75,6 +76,7 @@ def play_view(sitting: Sitting, numbering: Numbering) -> PlayView:
         early=_early(sitting),
         trouble=_trouble(sitting),
         minutes_left=limit_s and max(ceil((limit_s - match.played_s) / 60), 0),
+        unwelcome=tuple(name for key, name in guests.items() if _is_unwelcome(sitting, key)),
         teammate=None if teammate is None else dealer.name(teammate),
         pointed=sitting.pointed(),
     )
@@ -185,6 +187,13 @@ def _people(sitting: Sitting, waiting: frozenset[bytes]) -> tuple[Person, ...]:
         )
         for seat in head.roster.seats
     )
+
+
+def _is_unwelcome(sitting: Sitting, guest: bytes) -> bool:
+    roster, council = sitting.match.head.roster, sitting.match.council
+    people = council.deciders - {seat.key for seat in roster.seats if seat.bot}
+    against = council.voters(guest, Vote.DECLINE)
+    return sitting.vote_on(guest) is not Vote.DECLINE and is_majority(against, people)
 
 
 def _role(sitting: Sitting) -> Literal["playing", "skipped", "joining", "watching"]:

@@ -129,6 +129,8 @@ class PlayView:
     early: Result | None
     trouble: Trouble | None
     minutes_left: int | None
+    # Watchers whom most of the people have voted to send away, and we haven't.
+    unwelcome: tuple[str, ...] = ()
     teammate: str | None = None
     pointed: Option | None = field(default=None, repr=False)
 

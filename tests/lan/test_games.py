@@ -121,3 +121,17 @@ async def test_only_one_player_needs_the_deck_and_bots_can_fill_the_table(sealed
         report = await party.finish(owner, guest)
     assert report.dealer.deck.name == "ours"
     assert all(r["card"]["text"].startswith("Tidy") for r in guest.all("result"))
+
+
+async def test_bots_follow_a_vote_to_send_a_spectator_away(sealed):
+    async with sealed(2) as party:
+        host = await party.launch("Ada", "--players", 3, holds={"pick"})
+        await party.until(lambda: host.last("network").get("addresses"))
+        for _ in range(2):
+            await host.send(do="bot")
+        await party.until(lambda: host.asked == "pick")
+        watcher = await party.launch("TV", "--watch")
+        await party.until(lambda: watcher.last("playing").get("role") == "watching")
+        await host.send(do="remove", player="TV")
+        await party.until(lambda: watcher.last("trouble").get("kind") == "shut-out")
+        assert not host.all("error")
