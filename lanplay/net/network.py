@@ -109,13 +109,6 @@ class Network:
         if endpoints and self._book.hint(key, endpoints, trio.current_time()):
             self._dialler.bell.ring()
 
-    def addresses_of(self, key: bytes) -> tuple[str, ...]:
-        """Hints are left out, or a false one would go round the table for ever."""
-        if key == self._credentials.key:
-            return self.status.addresses
-        endpoints = self._book.peers[key].first_hand if key in self._book.peers else ()
-        return tuple(map(str, endpoints[: limits.MAX_ADDRESSES]))
-
     def favour(self, keys: Iterable[bytes]) -> None:
         """Replaces the set of peers that are never evicted or forgotten, and are dialled first."""
         favoured = frozenset(keys) - {self._credentials.key}

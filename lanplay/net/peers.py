@@ -29,13 +29,9 @@ class Peer:
     back_off_s: float = 0.0
 
     @property
-    def first_hand(self) -> tuple[Endpoint, ...]:
-        proven = (self.proven,) if self.proven else ()
-        return tuple(dict.fromkeys(proven + self.advertised))
-
-    @property
     def endpoints(self) -> tuple[Endpoint, ...]:
-        return tuple(dict.fromkeys(self.first_hand + self.hinted))
+        proven = (self.proven,) if self.proven else ()
+        return tuple(dict.fromkeys(proven + self.advertised + self.hinted))
 
 
 class PeerBook:

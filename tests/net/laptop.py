@@ -75,17 +75,14 @@ class _Reporter:
     def __init__(self, number: int, interface: str | None) -> None:
         self.network = Network(seed_of(number), self, interface=interface, port=None)
         self._numbers = {key_of(n): n for n in range(1, 20)}
-        self._links: set[int] = set()
         self._downs = 0
         self._greeted: set[int] = set()
 
     def link_up(self, key: bytes) -> None:
-        self._links.add(self._numbers[key])
         self.network.send(key, b"hello")
         self.network_changed()
 
     def link_down(self, key: bytes) -> None:
-        self._links.remove(self._numbers[key])
         self._greeted.discard(self._numbers[key])
         self._downs += 1
         self.network_changed()
@@ -100,7 +97,6 @@ class _Reporter:
             "downs": self._downs,
             "addresses": self.network.status.addresses,
             "problems": self.network.status.problems,
-            "known": {n: self.network.addresses_of(key_of(n)) for n in self._links},
         }
         print(json.dumps(state), flush=True)
 

@@ -43,7 +43,7 @@ def test_both_laptops_change_address_at_once(lan, start):
     ada, bo = start(1), start(2)
     until_meshed(ada, bo)
     addresses = [f"{lan.readdress(i)}:24816" for i in (1, 2)]
-    ada.until(lambda state: state["downs"] and addresses[1] in state["known"].get("2", []))
+    ada.until(lambda state: state["downs"] and state["links"] == [2])
     bo.until(lambda state: state["addresses"][:1] == addresses[1:])
 
 
@@ -116,10 +116,9 @@ def test_without_multicast_one_address_leads_to_the_whole_table(lan, start):
     ada, bo, cy = start(1), start(2), start(3)
     bo.tell("join", "10.77.0.1")
     cy.tell("join", "[fe80::1]:24816")
-    known = ada.until_linked(2, 3)["known"]
-    assert known == {"2": ["10.77.0.2:24816"], "3": ["[fe80::3]:24816"]}
+    ada.until_linked(2, 3)
     bo.until_linked(1)
-    bo.tell("learn", 3, known["3"])
+    bo.tell("learn", 3, ["[fe80::3]:24816"])
     until_meshed(ada, bo, cy)
 
 

@@ -107,7 +107,6 @@ async def test_a_restarted_peer_is_dialled_again_whichever_side_dialled_first(
 ):
     players = await world.pair()
     gone, staying = players[restarting], players[1 - restarting]
-    assert staying.network.addresses_of(gone.key) == (gone.address,)
     gone.scope.cancel()
     await world.advance(3.1)
     back = await world.player(restarting, port=gone.network.port)
@@ -130,7 +129,6 @@ async def test_a_hint_that_leads_to_another_key_makes_no_link(world, mock_clock)
     ada.network.learn(KEYS[2], [bo.address])
     await world.advance(1)
     assert not ada.changes
-    assert ada.network.addresses_of(KEYS[2]) == ()
 
 
 async def test_a_busy_port_is_explained_and_the_fallback_survives_a_restart(world, mock_clock):
