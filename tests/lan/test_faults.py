@@ -3,6 +3,10 @@
 import signal
 import sys
 
+import pytest
+import trio
+
+from lanplay.session.sitting import IN_TOUCH_S
 from tests.lan.tmux import open_window
 
 SHORT = "--cards", 4, "--target", 1
@@ -167,3 +171,65 @@ async def test_the_screen_says_who_was_caught_at_what_and_what_to_do(sealed):
             await honest[0].send(do="leave")
             await party.until(lambda: honest[0].last("over"))
     assert honest[0].last("over")["verdict"] == "cheated"
+
+
+async def test_an_idle_player_is_skipped_by_vote_and_returns_with_one_answer(sealed):
+    async with sealed(4) as party:
+        *others, idle = await at_second_card(party, 4)
+        for voter in others:
+            await voter.answer()
+        await party.until(lambda: all(voter.last("waiting")["for"] == ["P4"] for voter in others))
+        await trio.sleep(IN_TOUCH_S + 1)
+        idle.holds = {"next"}
+        for voter in others:
+            await voter.send(do="skip", player="P4")
+        await party.until(lambda: len(idle.all("result")) == 2 and idle.asked == "next")
+        assert idle.last("playing")["role"] == "skipped"
+        await idle.go_on()
+        await until_back(party, others[0], idle)
+        await party.finish(*others, idle)
+    assert [len(result["picks"]) for result in idle.all("result")] == [4, 3, 4, 4]
+
+
+async def test_a_laptop_that_cannot_write_steps_out_and_returns_when_it_can(sealed):
+    resource = pytest.importorskip("resource")
+    async with sealed(4) as party:
+        *others, full = await at_second_card(party, 4)
+        unlimited = resource.RLIM_INFINITY
+        resource.prlimit(full.process.pid, resource.RLIMIT_FSIZE, (0, unlimited))
+        for player in (full, *others):
+            await player.answer()
+        await party.until(lambda: len(full.all("result")) == 2)
+        assert full.all("trouble")[0]["kind"] == "disk"
+        resource.prlimit(full.process.pid, resource.RLIMIT_FSIZE, (unlimited, unlimited))
+        await until_back(party, others[0], full)
+        await party.finish(*others, full)
+    assert [len(result["picks"]) for result in full.all("result")] == [4, 3, 4, 4]
+
+
+async def test_a_journal_that_lost_its_last_write_signs_nothing_twice(sealed):
+    async with sealed(3) as party:
+        first, *others = players = await at_second_card(party, 3)
+        await first.answer("P3")
+        await party.until(lambda: all("P1" not in p.last("waiting")["for"] for p in others))
+        await first.kill()
+        (journal,) = first.home.glob("journals/*.journal")
+        journal.write_bytes(journal.read_bytes().rstrip(b"\0")[:-20])
+        first.stops_after = None
+        await first.start()
+        await party.finish(*players)
+    assert "cut short" in first.all("notice")[0]["message"]
+
+
+async def test_half_of_a_split_table_can_fork_and_the_audit_says_so(sealed):
+    async with sealed(4) as party:
+        flags = "--game", "orangino", "--variant", "no-markers", "--turns", 1
+        players = await party.gather(4, *flags, stops_after=1)
+        await party.until(lambda: all(p.all("result") and p.asked == "rate" for p in players))
+        party.lan.split([1, 2], [3, 4])
+        await party.until(lambda: all(p.last("trouble").get("offers") for p in players))
+        for player in players[:2]:
+            await player.send(do="fork")
+        await party.until(lambda: all(p.all("note") for p in players[:2]))
+        assert (await party.finish(*players[:2])).forks == 1
+    assert [len(player.all("result")) for player in players[2:]] == [1, 1]
