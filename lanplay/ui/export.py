@@ -1,6 +1,7 @@
 """A game as one HTML page that needs nothing else. All of people's text is escaped."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Callable, Iterable
 from html import escape
 from itertools import groupby
 
@@ -35,41 +36,61 @@ ul { margin: .3rem 0; padding-left: 1.2rem } p { margin: .3rem 0 } small, footer
 """
 
 
+# Gives an element of that name, around one of our sentences.
+Tag = Callable[[str, str], str]
+
+
 def as_html(report: Report) -> str:
     dealer = report.dealer
+    names = [player.name for player in dealer.players.values()]
+    results = [entry for entry in dealer.log if isinstance(entry, Result)]
+    teams = (name for result in results for name in result.picks)
+    tag = _isolating({*names, *teams, *(result.card.text for result in results)})
     heading = title(dealer.game, dealer.settings)
-    entries = (_result(e) if isinstance(e, Result) else _tag("p", e) for e in dealer.log)
+    entries = (_result(tag, e) if isinstance(e, Result) else tag("p", e) for e in dealer.log)
     audit = f"Audit: {report.verdict}. Fingerprint: {report.fingerprint}."
     parts = (
-        _tag("title", heading),
-        _tag("h1", heading),
-        _tag("p", listed([player.name for player in dealer.players.values()])),
-        _tag("h2", str(report.summary()["outcome"])),
-        _tag("p", " · ".join(ranking(dealer.standing))),
-        *(_facts(topic, facts) for topic, facts in recap(dealer.log).items()),
+        f"<title>{escape(heading)}</title>",
+        tag("h1", heading),
+        tag("p", listed(names)),
+        tag("h2", str(report.summary()["outcome"])),
+        tag("p", " · ".join(ranking(dealer.standing))),
+        *(_facts(tag, topic, facts) for topic, facts in recap(dealer.log).items()),
         *entries,
-        _tag("footer", f"{audit} This page is a keepsake; the transcript is the proof."),
+        tag("footer", f"{audit} This page is a keepsake; the transcript is the proof."),
     )
     return _HEAD + "\n".join(parts) + "\n</html>\n"
 
 
-def _tag(name: str, text: str) -> str:
+def _isolating(texts: Iterable[str]) -> Tag:
+    """A name in Hebrew or Arabic would otherwise reorder the sentence around it."""
+    foreign = sorted((text for text in texts if not text.isascii()), key=len, reverse=True)
+    pattern = re.compile(f"({'|'.join(map(re.escape, foreign)) or '(?!)'})")
+
+    def tag(name: str, sentence: str) -> str:
+        pieces = enumerate(pattern.split(harmless(sentence)))
+        inner = (f"<bdi>{escape(piece)}</bdi>" if n % 2 else escape(piece) for n, piece in pieces)
+        return f"<{name}>{''.join(inner)}</{name}>"
+
+    return tag
+
+
+def _own_words(name: str, text: str) -> str:
     return f'<{name} dir="auto">{escape(harmless(text))}</{name}>'
 
 
-def _list(lines: Iterable[str]) -> str:
-    return f"<ul>{''.join(_tag('li', line) for line in lines)}</ul>"
+def _list(tag: Tag, lines: Iterable[str]) -> str:
+    return f"<ul>{''.join(tag('li', line) for line in lines)}</ul>"
 
 
-def _facts(heading: str, facts: Iterable[Fact]) -> str:
-    return _tag("h3", heading) + _list(f"{listed(fact.who)}: {fact.what}" for fact in facts)
+def _facts(tag: Tag, heading: str, facts: Iterable[Fact]) -> str:
+    return tag("h3", heading) + _list(tag, (f"{listed(fact.who)}: {fact.what}" for fact in facts))
 
 
-def _result(result: Result) -> str:
-    story = (
-        _tag("strong", result.verdict) + _tag("p", result.reason) + _list(describe_picks(result))
-    )
-    return f"<section>{_card(result.card)}<div>{story}</div></section>"
+def _result(tag: Tag, result: Result) -> str:
+    story = tag("strong", result.verdict) + tag("p", result.reason)
+    picks = _list(tag, describe_picks(result))
+    return f"<section>{_card(result.card)}<div>{story}{picks}</div></section>"
 
 
 def _card(card: Card) -> str:
@@ -77,7 +98,7 @@ def _card(card: Card) -> str:
     if grid is None:
         # A trait's colour is one of seven fixed words, which CSS knows too.
         border = f' style="border-color: {escape(card.colour)}"' if card.colour else ""
-        words = _tag("strong", card.text) + "<br>" + _tag("small", card.detail)
+        words = _own_words("strong", card.text) + "<br>" + _own_words("small", card.detail)
         return f'<div style="flex: none"><figure class="words"{border}>{words}</figure></div>'
     strokes: dict[str, str] = {}
     for y, row in enumerate(grid):
@@ -89,4 +110,4 @@ def _card(card: Card) -> str:
     paths = "".join(f'<path stroke="{colour}" d="{d}"/>' for colour, d in strokes.items())
     box = f'viewBox="0 0 {_PICTURE_SIZE} {_PICTURE_SIZE}" shape-rendering="crispEdges"'
     picture = f'<svg role="img" aria-label="{escape(card.detail)}" {box}>{paths}</svg>'
-    return f"<figure>{picture}{_tag('figcaption', card.text)}</figure>"
+    return f"<figure>{picture}{_own_words('figcaption', card.text)}</figure>"

@@ -12,7 +12,9 @@ from lanplay.cli import main
 from lanplay.session.bot import Bot
 from lanplay.session.view import Command
 from lanplay.storage.archive import Archive
+from lanplay.ui.export import as_html
 from lanplay.ui.narrator import Narrator
+from tests.session.table import Table
 from tools.emulator import Party
 
 NAMES = ("<script>alert(1)</script>", '"><img src=x> &amp;', "Cleo")
@@ -90,3 +92,14 @@ def test_a_damaged_file_is_listed_and_can_be_deleted(ending, home, capsys):
     assert main(["history", "delete", "1"]) == 0 and len(Archive(home).games()) == 1
     assert main(["history", "delete", "all"]) == 0
     assert list((home / "transcripts").iterdir()) == []
+
+
+def test_a_right_to_left_name_reorders_no_sentence_of_the_export():
+    table = Table()
+    names = ("דנה", "דנה <b>", "Cy")
+    nodes = [table.launch(name, players=3, wishes={"cards": 1}) for name in names]
+    table.until(lambda: all(node.view.play and node.view.play.card for node in nodes))
+    table.answer(*nodes, value="Cy")
+    page = as_html(table.finish(*nodes))
+    assert "<li><bdi>דנה</bdi> picked Cy.</li>" in page
+    assert "<li><bdi>דנה &lt;b&gt;</bdi> picked Cy.</li>" in page
