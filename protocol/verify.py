@@ -116,6 +116,7 @@ class Game:
     """The state after the waves so far. Its methods raise an error when a rule is broken."""
 
     def __init__(self, genesis: bytes, deck: bytes) -> None:
+        need(len(genesis) <= 64 << 10, "the genesis is too long")
         version, roster, nonces, settings, deck_hash, pool = decode(genesis, GENESIS, "genesis")
         need(len(deck) <= 4 << 20 and digest("blob", deck) == deck_hash, "the wrong deck")
         deck_version, _, self.deck = decode(deck, DECK, "deck")

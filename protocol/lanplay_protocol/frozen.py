@@ -2,7 +2,7 @@
 
 `dataclass(frozen=True)` compiles six methods for each class, which is a sixth of a launch, and its
 objects take four times as long to make. Here only `__init__` is compiled, and it is mypy that
-refuses an assignment.
+refuses an assignment. Every field must be a positional argument.
 """
 
 from dataclasses import dataclass, field, fields
