@@ -54,7 +54,7 @@ def _run(arguments: argparse.Namespace) -> int:
 
             if arguments.action == "check":
                 return commands.check(arguments.file, arguments.json)
-            return commands.new(arguments.file, arguments.game or "one-of-us")
+            return commands.new(arguments.file, arguments.game or "one-of-us", arguments.json)
         case "doctor":
             from lanplay import doctor
 

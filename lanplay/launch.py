@@ -17,12 +17,19 @@ from lanplay.games import game_of, settle
 from lanplay.games.base import Player
 from lanplay.session.runtime import BOT_NAMES, Session, Wiring
 from lanplay.session.view import Command, Options
-from lanplay.session.wishes import checked_name, checked_wishes, deck_wishes
+from lanplay.session.wishes import (
+    checked_name,
+    checked_wishes,
+    deck_wishes,
+    unused,
+    with_implied_game,
+)
 from lanplay.storage.archive import Archive
 from lanplay.storage.home import Home
 from lanplay.storage.journal import FileJournals, MemoryJournals
 from lanplay.storage.log import start_log
 from lanplay.ui.faces import Frontend, choose_face, has_terminal
+from lanplay.ui.wording import title
 from lanplay_protocol.crypto import Identity
 from lanplay_protocol.frozen import replace
 from lanplay_protocol.roster import MAX_SEATS
@@ -45,12 +52,12 @@ def run(arguments: argparse.Namespace) -> int:
         return trio.run(_play, arguments, options, wiring, home)
 
 
-def _options(arguments: argparse.Namespace) -> tuple[Options, tuple[str, ...]]:
+def _options(arguments: argparse.Namespace) -> tuple[Options, list[str]]:
     given = {name: getattr(arguments, name) for name in _SETTINGS}
     wishes = checked_wishes({name: value for name, value in given.items() if value is not None})
     if arguments.players is not None and not 2 <= arguments.players <= MAX_SEATS:
         raise LanplayError(f"--players takes a number from 2 to {MAX_SEATS}.")
-    deck, notes = None, ()
+    deck, notes = None, list[str]()
     if arguments.deck is not None:
         from lanplay.decks.files import read_deck
 
@@ -62,6 +69,10 @@ def _options(arguments: argparse.Namespace) -> tuple[Options, tuple[str, ...]]:
                 "`lanplay deck check` shows how it was read."
             )
         wishes = {**implied, **wishes}
+        notes += reading.notes
+    wishes = with_implied_game(wishes)
+    game = title(game_of(wishes), settle(wishes))
+    notes += (f"--{name} has no effect in {game}." for name in unused(wishes) if given.get(name))
     names = {
         what: "" if value is None else checked_name(value, what)
         for what, value in (
@@ -80,7 +91,7 @@ def _options(arguments: argparse.Namespace) -> tuple[Options, tuple[str, ...]]:
         deck=deck,
         once=arguments.json,
     )
-    return options, reading.notes if deck else notes
+    return options, notes
 
 
 async def _play(arguments: argparse.Namespace, options: Options, wiring: Wiring, home: Home) -> int:

@@ -137,3 +137,21 @@ def test_a_reader_that_has_seen_enough_is_no_error():
     done = subprocess.run(command, stdout=writer, stderr=subprocess.PIPE)
     os.close(writer)
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+@pytest.mark.parametrize(
+    "flags, title, notice",
+    [
+        ("--turns 1 --colours red", "Orangino", False),
+        ("--game one-of-us --cards 1 --turns 1", "One of Us", True),
+    ],
+)
+def test_a_flag_implies_its_game_or_is_said_to_have_no_effect(flags, title, notice):
+    said = run("demo", *flags.split()).stdout
+    assert f"{title} begins." in said
+    assert (f"--turns has no effect in {title}." in said) == notice
+
+
+def test_a_new_deck_is_named_in_json(tmp_path):
+    path = str(tmp_path / "ours.csv")
+    assert json.loads(run("deck", "new", path, "--json").stdout)["file"] == path

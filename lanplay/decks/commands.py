@@ -29,7 +29,7 @@ def check(source: str, as_json: bool) -> int:
     return 0
 
 
-def new(path: str, game: str) -> int:
+def new(path: str, game: str, as_json: bool = False) -> int:
     file = typed_path(path)
     shown = harmless(str(file))
     suffix = file.suffix.lower()
@@ -49,6 +49,9 @@ def new(path: str, game: str) -> int:
         raise LanplayError(
             f"{shown} can't be written ({error.strerror}). Choose a folder that you can write to."
         ) from None
+    if as_json:
+        print(json.dumps({"file": str(file), "game": game}))
+        return 0
     argument = f'"{shown}"' if " " in shown else shown
     _say(f"Wrote {shown}. Replace the examples with your own cards, one in each row. Then:")
     _say(f"  lanplay deck check {argument}")

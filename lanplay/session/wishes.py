@@ -44,6 +44,17 @@ def deck_wishes(deck: Deck) -> Settings:
     return {"game": game, "colours": ",".join(TRAIT_COLOURS)} if own_traits else {"game": game}
 
 
+def unused(wishes: Settings) -> list[str]:
+    """The settings that their game and variant don't have."""
+    return [name for name in wishes if name not in settle(wishes)]
+
+
+def with_implied_game(wishes: Settings) -> Settings:
+    """`--turns 2` means Orangino, unless a game is named."""
+    named = ({"game": name, **wishes} for name in GAMES)
+    return min((wishes, *named), key=lambda each: len(unused(each)))
+
+
 def wishes_behind(settings: Settings) -> Settings:
     """Only what differs from the defaults, so that a target can follow the number of cards."""
     wishes = dict(settings)
