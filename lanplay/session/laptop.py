@@ -182,7 +182,7 @@ class Laptop:
         sitting, lobby, play = self.sitting, None, None
         if sitting and not self._is_starting:
             play = play_view(sitting, self._numbering)
-        elif not self._quitting and self.now_s >= self._regathered_s:
+        elif not (self._quitting or self.lobby.is_emptying) and self.now_s >= self._regathered_s:
             lobby = self.lobby.view(sitting.late_starters() if sitting else frozenset())
         return View(lobby, play, self.ending, self._notices, self.addresses, done=self.done)
 

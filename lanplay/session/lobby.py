@@ -1,6 +1,7 @@
 """Before a game: which table we sit at, who else does, and whether we are ready."""
 
 from collections.abc import Callable, Set
+from math import inf
 
 from lanplay.dealer import players_of
 from lanplay.errors import LanplayError
@@ -27,6 +28,7 @@ NEWCOMER_S = 3.0
 LONELY_S = 10.0
 # A deck that arrives this quickly needs no word about it.
 _FETCH_S = 0.75
+_FOLLOW_S = 2.0
 # This many can play by themselves, so they don't knock at a game unasked.
 _TABLE_OF_THEIR_OWN = 3
 
@@ -60,6 +62,7 @@ class Lobby:
         self._ignored: set[bytes] = set()
         self._ready_for: tuple[object, frozenset[Seat]] | None = None
         self._opened_s = self._company_s = self._had_deck_s = self._now_s = now_s
+        self._started_s = -inf
         self._undecided, self._joined = options.table is None, False
         self._knocked_by_choice = False
         self.proposal: Proposal = propose(self._flags, {}, library)
@@ -80,6 +83,10 @@ class Lobby:
     def review(self, now_s: float) -> None:
         self._now_s = now_s
         everyone = self._mesh.everyone()
+        if self.options.watching and any(
+            p.started for k, p in everyone.items() if k in self.members
+        ):
+            self._started_s = now_s
         self._gather(everyone)
         if self._key in self._removed:
             self._notify("That table voted to play without you, so you have one of your own.")
@@ -104,6 +111,11 @@ class Lobby:
             gone = {seat.key for seat in self._ready_for[1] - seats}
             if terms != self._ready_for[0] or seats - self._ready_for[1] or gone - self._removed:
                 self._ready_for = None
+
+    @property
+    def is_emptying(self) -> bool:
+        """The players have just started, and a spectator is about to follow them."""
+        return self._now_s - self._started_s < _FOLLOW_S
 
     def agreed(self) -> Genesis | None:
         """The genesis, once every player is ready for this very one."""

@@ -9,7 +9,7 @@ from lanplay.session.view import CARD_ASKS, Ending, LobbyView, PlayView, Questio
 from lanplay.text import harmless
 from lanplay.ui import wording
 from lanplay.ui.faces import Frontend
-from lanplay.ui.output import say
+from lanplay.ui.output import say_in_rows
 from lanplay.ui.recap import recap
 
 _OFFERS = {"fork": "carry on", "bot": "bot", "end": "end"}
@@ -17,7 +17,7 @@ _SAID_ONCE_A_NIGHT = ("record", "address", "lesson")
 
 
 class Narrator(Frontend):
-    def __init__(self, write: Callable[[str], object] = say, prompts: bool = False) -> None:
+    def __init__(self, write: Callable[[str], object] = say_in_rows, prompts: bool = False) -> None:
         """Without `prompts` nobody is at the keys, so only the story is told."""
         self._write, self._prompts = write, prompts
         self._said: dict[str, object] = {}
@@ -106,7 +106,7 @@ class Narrator(Frontend):
         yield from self._once("doing", doing if idle and not play.trouble else "")
         if question and not question.answered:
             yield from self._once("question", question_line(question, play), about=question.id)
-        elif question and question.own and question.kind != "show":
+        elif question and question.own and question.kind != "show" and not play.early:
             warning = f" {wording.AGAINST_POINTING}" * play.against_pointing
             yield from self._once("sealed", f"Sealed.{warning}", about=(question.id, question.own))
         yield from self._once(
@@ -148,7 +148,7 @@ def at_the_table(lobby: LobbyView) -> str:
 def settings_line(lobby: LobbyView) -> str:
     settings = lobby.settings
     dials = [(dial, settings[dial.name]) for dial in lobby.game.dials(settings)]
-    parts = [f"{dial.label}: {dial.words.get(value, value)}" for dial, value in dials]
+    parts = [f"{dial.label}: {wording.dial_value(dial, value)}" for dial, value in dials]
     parts += [f"Traits: {wording.trait_choice(settings)}"] if "colours" in settings else []
     return ". ".join(
         [wording.title(lobby.game, settings), *parts, f"Deck: {wording.deck_summary(lobby)}."]

@@ -4,10 +4,13 @@ import codecs
 import contextlib
 import io
 import os
+import shutil
 import sys
+import textwrap
 import unicodedata
 
 _NEAREST = "lanplay-nearest"
+_FEWEST_COLUMNS = 20
 _LOOK_ALIKES = {
     char: stand_in
     for stand_in, chars in {
@@ -71,3 +74,12 @@ def say(text: str) -> bool:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return False
     return True
+
+
+def say_in_rows(text: str) -> None:
+    """A terminal would break a long line in mid-word, and a screen reader would read the halves."""
+    if sys.stdout.isatty():
+        columns = max(shutil.get_terminal_size().columns - 1, _FEWEST_COLUMNS)
+        rows = textwrap.TextWrapper(columns, break_long_words=False, break_on_hyphens=False)
+        text = "\n".join(map(rows.fill, text.split("\n")))
+    say(text)

@@ -1,10 +1,7 @@
 """The plain face: lines that only append, for screen readers and simple terminals."""
 
 import contextlib
-import shutil
 import signal
-import sys
-import textwrap
 from collections.abc import AsyncIterator, Callable
 
 import trio
@@ -17,35 +14,26 @@ from lanplay.text import harmless
 from lanplay.ui.faces import Frontend, Taste
 from lanplay.ui.keyboard import END_OF_INPUT, Keyboard
 from lanplay.ui.narrator import Narrator
-from lanplay.ui.output import say
+from lanplay.ui.output import say_in_rows
 from lanplay.ui.plain_commands import interpret
 from lanplay.ui.wording import LEAVING, waits_for_you_alone
 
-_FEWEST_COLUMNS = 20
 _GREETING = "Plain mode. Type ? and Enter at any time for help."
 _HIDDEN = "What you type in a game isn't shown."
 _NOT_HIDDEN = "This terminal may show what you type, so shield your screen."
 _HEADPHONES = "A screen reader may speak your keys: wear headphones to keep your picks secret."
 
 
-def _say_in_rows(text: str) -> None:
-    """A terminal would break a long line in mid-word, and a screen reader would read the halves."""
-    if sys.stdout.isatty():
-        columns = max(shutil.get_terminal_size().columns - 1, _FEWEST_COLUMNS)
-        rows = textwrap.TextWrapper(columns, break_long_words=False, break_on_hyphens=False)
-        text = "\n".join(map(rows.fill, text.split("\n")))
-    say(text)
-
-
 class PlainFace(Frontend):
     bot_think_s = 0.5
 
-    def __init__(self, taste: Taste, write: Callable[[str], object] = _say_in_rows) -> None:
+    def __init__(self, taste: Taste, write: Callable[[str], object] = say_in_rows) -> None:
         self._taste, self._write = taste, write
         self._narrator, self._keyboard = Narrator(write, prompts=True), Keyboard()
         self._view = View()
         self._post: Post | None = None
-        self._leaving = False
+        # What a "yes" would do.
+        self._leaving: Command | None = None
         self._send, self._lines = trio.open_memory_channel[str](64)
 
     @contextlib.asynccontextmanager
@@ -91,14 +79,17 @@ class PlainFace(Frontend):
 
     def type(self, line: str, post: Post) -> None:
         word = line.lower()
-        was_leaving, self._leaving = self._leaving, False
+        was_leaving, self._leaving = self._leaving, None
         quits = word in ("q", "quit", "leave", "exit", END_OF_INPUT)
         if was_leaving and not (quits or word in ("y", "yes")):
             self._write("You stay.")
         elif was_leaving or (quits and not self._view.play):
-            post(Command("leave"))
+            post(was_leaving or Command("leave"))
         elif quits:
             self._ask_to_leave()
+        elif word == "end" and self._view.play:
+            self._leaving = Command("end")
+            self._write("End this game on your laptop, and go back to a lobby? Type y or n.")
         else:
             for reply in interpret(line, self._view):
                 if isinstance(reply, str):
@@ -128,7 +119,7 @@ class PlainFace(Frontend):
         self._write("\n".join(map(harmless, message.split("\n"))))
 
     def _ask_to_leave(self) -> None:
-        self._leaving = True
+        self._leaving = Command("leave")
         self._write(f"Leave the table? {LEAVING} Type y or n.")
 
 

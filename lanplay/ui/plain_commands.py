@@ -10,7 +10,7 @@ from lanplay.ui import narrator, wording
 _LOBBY_HELP = """\
 Enter: ready, or not ready after all. status: who is here. rules. q: leave.
 Settings: game orangino, variant duo, cards 10, target 7, turns 2, minutes 20, order panel-first,
-colours red,blue, only Patient,Bold, deck FILE (or just deck, for the built-in one). fix.
+colours red,blue, only Patient,Stylish, deck FILE (or just deck, for the built-in one). fix.
 More: bot, team NAME, name NAME, watch, play, remove NAME, unskip NAME, tables, join NUMBER,
 new (another table), connect ADDRESS."""
 _GAME_HELP = """\
@@ -97,10 +97,12 @@ def _in_game(word: str, rest: str, play: PlayView) -> Iterator[Reply]:
         yield from (*card, narrator.waiting_line(play))
         if question and not question.answered:
             yield narrator.question_line(question, play)
-    elif word in ("swap", "end", "back"):
+    elif word in ("swap", "back"):
         yield Command(word)
     elif word in ("carry", "fork"):
-        yield from (wording.FORKING, Command("fork"))
+        if play.trouble and "fork" in play.trouble.offers:
+            yield wording.FORKING
+        yield Command("fork")
     elif word in ("admit", "decline") and play.admit:
         yield Command("answer", word == "admit", play.admit.id)
     elif word == "teammate" and play.teammate:

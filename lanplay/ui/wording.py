@@ -3,7 +3,17 @@
 from collections.abc import Sequence
 
 from lanplay.cards import TRAIT_COLOURS, Card
-from lanplay.games.base import Entry, Game, Option, Result, Settings, Standing, counted, listed
+from lanplay.games.base import (
+    Dial,
+    Entry,
+    Game,
+    Option,
+    Result,
+    Settings,
+    Standing,
+    counted,
+    listed,
+)
 from lanplay.session.view import Ending, LobbyView, OtherTable, PlayView, Question
 
 KEEPS_A_RECORD = "Every laptop keeps a transcript of the game, with everyone's picks."
@@ -39,6 +49,10 @@ def shared_length(old: Sequence[Entry], new: Sequence[Entry]) -> int:
 def title(game: Game, settings: Settings) -> str:
     variant = str(settings["variant"])
     return game.title if variant == next(iter(game.variants)) else f"{game.title}: {variant}"
+
+
+def dial_value(dial: Dial, value: int | str) -> str:
+    return dial.words.get(value, f"{value} min" if dial.name == "minutes" else str(value))
 
 
 def describe_card(card: Card) -> str:

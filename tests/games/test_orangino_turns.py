@@ -36,6 +36,12 @@ def test_every_missed_turn_is_made_up():
     assert turns(party, 4) + "|" + turns(party.regroup(back="B")) == "ACAC|BBABC"
 
 
+def test_a_game_that_is_over_has_no_cards_left():
+    party = orangino(turns=1).regroup(skip="C")
+    turns(party)
+    assert (party.kind, party.standing.status[-1]) == ("end", "0 cards left")
+
+
 def test_the_game_does_not_wait_for_the_skipped_and_then_stays_over():
     party = orangino(turns=1).regroup(skip="C")
     assert (turns(party), party.kind) == ("AB", "end")

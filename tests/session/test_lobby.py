@@ -258,3 +258,17 @@ def test_a_strangers_made_up_game_keeps_nobody_from_their_own(table):
         node.do("ready")
     table.wait(1)
     assert table.finish(a, b, c).verdict == "fair"
+
+
+def test_a_spectator_goes_from_the_full_lobby_straight_into_the_game(table):
+    watcher, players = table.launch("TV", watching=True), gather(table)
+    seen = set()
+
+    def is_in():
+        seen.add(watcher.view.lobby and tuple(names(watcher)))
+        return watcher.view.play
+
+    for player in players:
+        player.do("ready")
+    table.until(is_in)
+    assert seen == {NAMES[:3], None}

@@ -1,12 +1,16 @@
 """Plain mode's sentences and commands."""
 
+import re
+
 import pytest
 from prompt_toolkit.key_binding import KeyPress
 
-from lanplay.session.view import Command
+from lanplay.decks.builtin import builtin_deck
+from lanplay.session.view import Command, Trouble
 from lanplay.ui.faces import Taste
 from lanplay.ui.keyboard import LineEditor
 from lanplay.ui.plain import PlainFace
+from lanplay.ui.wording import FORKING
 from tests.ui.scenes import GROUPS
 from tests.ui.views import PICTURE, Script, lobby
 
@@ -31,6 +35,19 @@ def test_leaving_a_game_asks_first():
     view = Script("one-of-us").deal(PICTURE).view()
     assert converse(view, "q", "n", "q", "1")[1] == []
     assert converse(view, "q", "y")[1] == [Command("leave")]
+    assert converse(view, "end", "n", "end")[1] == []
+    assert converse(view, "end", "y")[1] == [Command("end")]
+
+
+def test_a_fork_is_announced_only_when_it_is_on_offer():
+    game, trouble = Script("one-of-us").deal(PICTURE), Trouble("alone", "", ("fork",))
+    assert FORKING not in converse(game.view(), "carry on")[0]
+    assert FORKING in converse(game.view(trouble=trouble), "carry on")[0]
+
+
+def test_the_traits_in_the_help_exist():
+    named = re.search(r"only (\w+),(\w+)", converse(lobby(), "?")[0]).groups()
+    assert set(named) <= {card.text for card in builtin_deck("orangino").cards}
 
 
 @pytest.mark.parametrize(

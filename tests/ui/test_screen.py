@@ -196,3 +196,12 @@ async def test_without_utf8_every_mark_has_a_stand_in():
                 await terminal.put(view)
                 await terminal.press("enter")
         assert terminal.written.isascii() and "??" not in terminal.written
+
+
+async def test_declining_overtime_leads_straight_to_the_recap():
+    game = Script("one-of-us", cards=1).deal(PICTURE).answer(1, 2, 3, 4)
+    async with open_terminal() as terminal:
+        await terminal.put(game.view())
+        await terminal.put(game.answer(2, 2, 2, 2).view(question=None, asking=None))
+        await terminal.put(game.ending())
+        assert "Game over" in terminal.text

@@ -121,7 +121,10 @@ class Orangino:
         lap = f"Lap {max(laps.lap, 1)}" + (f" of {laps.turns}" if laps.turns else "")
         status = [lap, "Time is up: last lap"] if laps.time_up else [lap]
         if laps.turns:
-            left = min(laps.cards_needed(table), table.cards_left)
+            # Turns that are owed to the absent don't keep a game going.
+            left = (
+                0 if self.step(table) == End() else min(laps.cards_needed(table), table.cards_left)
+            )
             status.append(f"{counted(left, 'card')} left")
         scored = self.variant != "no-markers"
         return Standing(

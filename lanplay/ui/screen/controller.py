@@ -36,6 +36,7 @@ class Controller:
         # The screen before a reveal, which stays up during the countdown.
         self._before: PlayView | None = None
         self._held: PlayView | None = None
+        self._voted_after: Result | None = None
         self._count_ends_s = self._asked_s = -READING_S
         self._recap_s = inf
         self._too_small = False
@@ -49,13 +50,15 @@ class Controller:
             self._hold(before, play)
             self._count_down(before, play)
         else:
-            self._held = None
+            self._held = self._voted_after = None
         if _question(old) != _question(view):
             self._asked_s, ui.message_until_s = ui.now_s, 0.0
             ui.start_over()
+        if play and play.asking == "overtime":
+            self._voted_after = play.result
         if view.ending and view.ending is not old.ending:
             # A game that ends on a vote has had its last reveal already.
-            unseen = view.ending.play.result and not (before and before.asking == "overtime")
+            unseen = view.ending.play.result not in (None, self._voted_after)
             ui.ending_stage = "reveal" if view.ending.finished and unseen else "recap"
             ui.overlay, ui.cursor, self._held = None, 0, None
             # Nobody sits at the keys of a laptop on the TV.

@@ -22,7 +22,7 @@ from lanplay.ui.screen.cells import (
 )
 from lanplay.ui.screen.lettering import banner
 from lanplay.ui.screen.page import Key, Page, Room, Ui
-from lanplay.ui.wording import KEEPS_A_RECORD, deck_summary, other_tables, trait_choice
+from lanplay.ui.wording import KEEPS_A_RECORD, deck_summary, dial_value, other_tables, trait_choice
 from lanplay_protocol.frozen import frozen
 
 _SETTINGS_COLUMNS = 38
@@ -81,7 +81,7 @@ def _rows(ui: Ui, lobby: LobbyView) -> Iterator[_Row]:
     )
     for dial in dials:
         value = settings[dial.name]
-        shown = dial.words.get(value, f"{value} min" if dial.name == "minutes" else str(value))
+        shown = dial_value(dial, value)
         yield _Row(dial.label, shown, _turn(ui, dial, value, -1), _turn(ui, dial, value, 1))
     if "colours" in settings:
         choose = ui.opens(lobby_menus.colours)
@@ -153,7 +153,7 @@ def _lower_half(ui: Ui, lobby: LobbyView, room: Room) -> list[Line]:
     if lobby.tables:
         news.append(f"{other_tables(lobby)} Press t.")
     if lobby.avoided:
-        news.append(f"Leaving out {counted(lobby.avoided, 'card')} that you have seen.")
+        news.append(f"Leaving out {counted(lobby.avoided, 'card')} that this table has seen.")
     lesson = lobby.game.variants[str(lobby.settings["variant"])]
     notes = [*problems, *wrap(" ".join(news), cells, "blue", most=2)]
     return [
