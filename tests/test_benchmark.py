@@ -1,5 +1,7 @@
 """The benchmark's driver still fits the product. Nothing here depends on speed."""
 
+from pkgutil import resolve_name
+
 from lanplay_protocol.crypto import Identity
 from lanplay_protocol.frames import Frame
 from lanplay_protocol.messages import Kind, sign_message
@@ -8,6 +10,7 @@ from tests.namespaces import require_namespaces
 from tools.benchmark import reveal
 from tools.benchmark.bench import Bench
 from tools.benchmark.counted import count
+from tools.benchmark.profiled import LAYERS
 from tools.benchmark.report import Report, percentile
 
 
@@ -19,6 +22,10 @@ def test_a_few_real_reveals_make_a_table(tmp_path):
     assert row.startswith("| Reveal, 3 players, loopback, median |")
     assert row.endswith(" ms | – | – | ratio ≤ 3 | – |")
     assert len(list(tmp_path.glob("home-*/journals/*.journal"))) == 3
+
+
+def test_the_profile_names_functions_that_exist():
+    assert all(callable(resolve_name(name)) for names in LAYERS.values() for name in names)
 
 
 def test_only_another_players_message_counts_as_relayed():

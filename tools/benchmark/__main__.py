@@ -8,13 +8,14 @@ from pathlib import Path
 
 import platformdirs
 
-from tools.benchmark import BenchmarkError, evening, launch, machine, reveal, scale, traffic
+from tools.benchmark import BenchmarkError, evening, launch, layers, machine, reveal, scale, traffic
 from tools.benchmark.bench import FULL_ROUNDS, Bench
 from tools.benchmark.report import Report
 
 PARTS = {
     "reveal": reveal.on_loopback,
     "delay": reveal.with_delay,
+    "profile": layers.measure,
     "launch": launch.measure,
     "evening": evening.measure,
     "traffic": traffic.measure,
@@ -25,6 +26,7 @@ _ABOUT_PARTS = """\
 parts:
   reveal    a reveal on loopback: its time, CPU and bytes
   delay     a reveal with 10 ms between laptops (needs /dev/net/tun)
+  profile   where the CPU of that reveal goes
   launch    launch to seated
   evening   memory, CPU while people talk, and key press to redraw
   traffic   frames, relays and disk flushes

@@ -54,7 +54,7 @@ class WaitingTable:
 
 
 def launches(bench: Bench) -> int:
-    return bench.share(7, least=2)
+    return bench.share(15, least=2)
 
 
 def measure(bench: Bench, report: Report) -> None:
