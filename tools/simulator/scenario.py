@@ -6,6 +6,7 @@ from functools import partial
 from lanplay.cards import Card, Deck
 from lanplay.games.base import Settings
 from lanplay.session.view import Options
+from lanplay_protocol.script import DRAW
 from lanplay_protocol.stance import Vote
 from tools.simulator.cheats import TRICKS, Crook
 from tools.simulator.observer import Observer, require
@@ -145,7 +146,7 @@ def _brew_trouble(scenario: Scenario, starters: list[Node]) -> list[Node]:
     return leavers
 
 
-_FAULTS = ("split", "broken pair", "kill", "kill all", "idle", "full disk", "leave")
+_FAULTS = ("split", "broken pair", "kill", "kill all", "idle", "full disk", "leave", "lost lock")
 
 
 def _strike(scenario: Scenario, fault: str, node: Node) -> None:
@@ -165,9 +166,30 @@ def _strike(scenario: Scenario, fault: str, node: Node) -> None:
         scenario.honest[node].idle = True
     elif fault == "full disk":
         node.disk.full = True
+    elif fault == "lost lock":
+        _silence_at_its_lock(world, node, others)
     elif fault == "leave" and node.laptop:
         node.restarts = False
         node.do("leave")
+
+
+def _silence_at_its_lock(world: World, node: Node, others: list[Node]) -> None:
+    """It hears the other locks and reveals, but the table goes back to the commit without it."""
+    # The calm must come later, or nothing would heal this.
+    until_s = world.now_s + CALM_AFTER_S / 2
+
+    def strike(sender: Node, receiver: Node, frame: bytes) -> None:
+        nonlocal until_s
+        sitting = node.laptop and node.laptop.sitting
+        if sender is not node or not sitting or world.now_s >= until_s:
+            return
+        head = sitting.match.head
+        current = head.play.round
+        if current and current.task.what != DRAW and sitting.match.signer.has_locked(head):
+            world.cut([node], others, one_way=True)
+            until_s = 0.0
+
+    world.taps.append(strike)
 
 
 def _gang_up(scenario: Scenario) -> None:

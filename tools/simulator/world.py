@@ -190,10 +190,10 @@ class World:
             action()
         return True
 
-    def cut(self, some: Sequence[Node], others: Sequence[Node]) -> None:
+    def cut(self, some: Sequence[Node], others: Sequence[Node], one_way: bool = False) -> None:
         """Silently: each side notices only when the heartbeats stay away."""
         pairs = [(a, b) for a in some for b in others if a is not b]
-        self._cut.update(pairs, [(b, a) for a, b in pairs])
+        self._cut.update(pairs, [] if one_way else [(b, a) for a, b in pairs])
 
         def notice() -> None:
             for pair in pairs:
