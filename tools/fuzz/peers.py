@@ -142,7 +142,8 @@ class Peers:
         dice, head, sitting = self._dice, self._head, self._laptop.sitting
         seated = [each for each in _EVERYONE if each == name or dice.below(4) < 3]
         absent = [dice.choice(seated)] if len(seated) > 2 and dice.below(2) else []
-        roster = roster_of(seated, absent, fork=dice.below(8) == 7)
+        # A fork with an absent seat can't even be signed: the parser refuses it.
+        roster = roster_of(seated, absent, fork=dice.below(8) == 7 and not absent)
         if sitting and dice.below(4) < 3:
             roster = sitting.match.wanted or roster
         epoch = roster.epoch(epoch_number(head.rank[0]) + dice.choice((1, 1, 1, 2, 5000)))
