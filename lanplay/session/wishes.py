@@ -46,7 +46,8 @@ def deck_wishes(deck: Deck) -> Settings:
 
 def unused(wishes: Settings) -> list[str]:
     """The settings that their game and variant don't have."""
-    return [name for name in wishes if name not in settle(wishes)]
+    settings = settle(wishes)
+    return [name for name in wishes if name not in settings]
 
 
 def with_implied_game(wishes: Settings) -> Settings:

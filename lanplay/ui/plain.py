@@ -84,7 +84,7 @@ class PlainFace(Frontend):
         if was_leaving and not (quits or word in ("y", "yes")):
             self._write("You stay.")
         elif was_leaving or (quits and not self._view.play):
-            post(was_leaving or Command("leave"))
+            post(was_leaving if was_leaving and not quits else Command("leave"))
         elif quits:
             self._ask_to_leave()
         elif word == "end" and self._view.play:

@@ -37,6 +37,7 @@ def test_leaving_a_game_asks_first():
     assert converse(view, "q", "y")[1] == [Command("leave")]
     assert converse(view, "end", "n", "end")[1] == []
     assert converse(view, "end", "y")[1] == [Command("end")]
+    assert converse(view, "end", "q")[1] == [Command("leave")]
 
 
 def test_a_fork_is_announced_only_when_it_is_on_offer():
