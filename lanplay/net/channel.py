@@ -1,6 +1,6 @@
 """One TCP connection, and TLS on top of it.
 
-It drives a plain non-blocking socket, so that a write needs no task and a read wakes only one.
+It drives a plain non-blocking socket, so that neither a write nor a read needs a task.
 """
 
 import contextlib
@@ -28,8 +28,8 @@ class Channel:
     def __init__(self, sock: socket.socket, host: str) -> None:
         self.remote_ip = parse_ip(host)
         self.local_ip = parse_ip(sock.getsockname()[0])
+        self.socket = sock
         self.unsent = b""
-        self._socket = sock
         self._incoming = ssl.MemoryBIO()
         self._outgoing = ssl.MemoryBIO()
         self._tls: ssl.SSLObject
@@ -84,7 +84,7 @@ class Channel:
     def write_clear(self, data: bytes) -> None:
         data = self.unsent + data
         try:
-            self.unsent = data[self._socket.send(data) :] if data else b""
+            self.unsent = data[self.socket.send(data) :] if data else b""
         except BlockingIOError:
             self.unsent = data
         except OSError as error:
@@ -94,17 +94,17 @@ class Channel:
 
     async def drain(self) -> None:
         while self.unsent:
-            await trio.lowlevel.wait_writable(self._socket)
+            await trio.lowlevel.wait_writable(self.socket)
             self.write_clear(b"")
 
-    async def read(self) -> bytes:
-        """The next plaintext, which is empty when only part of a TLS record has come."""
+    def read_now(self) -> bytes:
+        """Plaintext, which is empty until a whole TLS record has come."""
         if self._read_ahead:
             plaintext, self._read_ahead = self._read_ahead, b""
             return plaintext
         incoming = self._incoming
-        if not incoming.pending:
-            incoming.write(await self._receive())
+        if not (incoming.pending or incoming.write(self._receive_now())):
+            return b""
         plaintext = b""
         try:
             while incoming.pending and (record := self._tls.read(_TLS_RECORD_BYTES)):
@@ -118,30 +118,35 @@ class Channel:
         return plaintext
 
     async def read_exactly(self, count: int) -> bytes:
-        data = b""
+        data = self.read_now()
         while len(data) < count:
-            data += await self.read()
+            await trio.lowlevel.wait_readable(self.socket)
+            data += self.read_now()
         self._read_ahead = data[count:]
         return data[:count]
 
     async def _receive(self) -> bytes:
         while True:
-            await trio.lowlevel.wait_readable(self._socket)
-            try:
-                data = self._socket.recv(_READ_BYTES)
-            except BlockingIOError:
-                continue
-            except OSError as error:
-                raise ConnectionLost(str(error)) from None
-            if not data:
-                raise ConnectionLost("closed by the peer")
-            return data
+            await trio.lowlevel.wait_readable(self.socket)
+            if data := self._receive_now():
+                return data
+
+    def _receive_now(self) -> bytes:
+        try:
+            data = self.socket.recv(_READ_BYTES)
+        except BlockingIOError:
+            return b""
+        except OSError as error:
+            raise ConnectionLost(str(error)) from None
+        if not data:
+            raise ConnectionLost("closed by the peer")
+        return data
 
     def close(self) -> None:
         # Closing over unread bytes sends a reset, which can destroy our own last frames.
         with contextlib.suppress(OSError):
-            self._socket.recv(_READ_BYTES)
-        close_socket(self._socket)
+            self.socket.recv(_READ_BYTES)
+        close_socket(self.socket)
 
 
 def close_socket(sock: socket.socket) -> None:

@@ -2,6 +2,8 @@
 
 from collections import deque
 from collections.abc import Callable
+from functools import partial
+from math import inf
 
 import trio
 
@@ -9,11 +11,15 @@ from lanplay.net import limits
 from lanplay.net.channel import Channel
 from lanplay.net.errors import BadFrame, ConnectionLost
 from lanplay.net.pacing import Bell, Budget
+from lanplay.net.watcher import Watcher
 from lanplay.net.wire import FrameReader, encode_frame
 
 # What Python spends on keeping a payload, so that tiny ones can't outgrow the limit.
 _QUEUE_ENTRY_BYTES = 64
 _BATCH_BYTES = 64 * limits.KIB
+
+# Takes the sender's key and a payload.
+Deliver = Callable[[bytes, bytes], None]
 
 
 class Link:
@@ -29,6 +35,10 @@ class Link:
         self._backlog = Bell()
         self._scope = trio.CancelScope()
         self._wrote_at = self.heard_at
+        self._reader = FrameReader()
+        self._undelivered: list[bytes] = []
+        self._frame_budget = Budget(limits.FRAMES_PER_S, limits.FRAME_BURST)
+        self._byte_budget = Budget(limits.BYTES_PER_S, limits.BYTE_BURST)
 
     @property
     def flushed(self) -> bool:
@@ -71,39 +81,37 @@ class Link:
             self.queued_bytes = 0
             self._scope.cancel()
 
-    async def run(self, deliver: Callable[[bytes, bytes], None]) -> None:
+    async def run(self, deliver: Deliver, watcher: Watcher) -> None:
         """Returns when the link has ended."""
+        read = partial(self._read, deliver)
         with self._scope:
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(self._write_backlog)
-                try:
-                    await self._read(deliver)
-                except ConnectionLost as error:
-                    self.end(str(error))
-                except BadFrame as error:
-                    self.end(f"bad frame: {str(error)[:200]!a}", misbehaved=True)
+                while True:
+                    if read(trio.current_time()):
+                        await watcher.watch(self.channel.socket, read)
+                    await trio.sleep_until(-inf if self._undelivered else self.heard_at)
 
-    async def _read(self, deliver: Callable[[bytes, bytes], None]) -> None:
-        reader = FrameReader()
-        frame_budget = Budget(limits.FRAMES_PER_S, limits.FRAME_BURST)
-        byte_budget = Budget(limits.BYTES_PER_S, limits.BYTE_BURST)
-        while True:
-            plaintext = await self.channel.read()
-            self.heard_at = now = trio.current_time()
-            payloads = reader.feed(plaintext)
-            for count, payload in enumerate(payloads, 1):
+    def _read(self, deliver: Deliver, now: float) -> bool:
+        """One turn. Gives True if the next has only to wait until more comes in."""
+        self.heard_at = max(self.heard_at, now)
+        try:
+            if not (payloads := self._undelivered):
+                plaintext = self.channel.read_now()
+                payloads = self._reader.feed(plaintext)
+                # A read costs as much as a frame, or a drip of single bytes would be free.
+                frame_debt_s = self._frame_budget.spend(len(payloads) or 1, now)
+                # While we don't read, TCP holds the sender back, and its silence is our doing.
+                self.heard_at += max(frame_debt_s, self._byte_budget.spend(len(plaintext), now))
+            self._undelivered = payloads[limits.FRAMES_PER_TURN :]
+            for payload in payloads[: limits.FRAMES_PER_TURN]:
                 if payload and self.ended is None:
                     deliver(self.key, payload)
-                if count % limits.FRAMES_PER_TURN == 0:
-                    await trio.lowlevel.checkpoint()
-                    self.heard_at = trio.current_time()
-            # A read costs as much as a frame, or a drip of single bytes would be free.
-            frame_debt_s = frame_budget.spend(len(payloads) or 1, now)
-            byte_debt_s = byte_budget.spend(len(plaintext), now)
-            if frame_debt_s or byte_debt_s:
-                # While we don't read, TCP holds the sender back, and its silence is our doing.
-                self.heard_at = now + max(frame_debt_s, byte_debt_s)
-                await trio.sleep_until(self.heard_at)
+        except ConnectionLost as error:
+            self.end(str(error))
+        except BadFrame as error:
+            self.end(f"bad frame: {str(error)[:200]!a}", misbehaved=True)
+        return not (self._undelivered or self.ended or self.heard_at > now)
 
     async def _write_backlog(self) -> None:
         while True:

@@ -11,6 +11,7 @@ from lanplay.net.addresses import IP, Endpoint, Reach
 from lanplay.net.link import Link
 from lanplay.net.pacing import log, short
 from lanplay.net.peers import PeerBook, new_token
+from lanplay.net.watcher import SharedWatcher
 
 
 class Listener(Protocol):
@@ -30,6 +31,7 @@ class Mesh:
     def __init__(self, listener: Listener, book: PeerBook, changed: Callable[[], None]) -> None:
         self.links: dict[bytes, Link] = {}
         self.nursery: trio.Nursery
+        self.watcher = SharedWatcher()
         self._listener = listener
         self._book = book
         self._changed = changed
@@ -99,7 +101,7 @@ class Mesh:
 
     async def _serve(self, link: Link) -> None:
         try:
-            await link.run(self._listener.frame)
+            await link.run(self._listener.frame, self.watcher)
         finally:
             link.channel.close()
         # Links that end because we are shutting down are not reported.

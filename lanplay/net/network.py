@@ -67,6 +67,7 @@ class Network:
         try:
             async with trio.open_nursery() as nursery:
                 self._mesh.nursery = nursery
+                nursery.start_soon(self._mesh.watcher.run)
                 self._move_to(reach)
                 self._start_listening(nursery)
                 self._refresh()
