@@ -161,7 +161,7 @@ def cross_examine(reports: Sequence[Report]) -> Iterator[tuple[Report, Proof]]:
     witness = Witness()
     for report in reports:
         for position in report.line[1:]:
-            for proof in witness.take(position.wave):
+            for proof in witness.take(position):
                 yield report, proof
 
 

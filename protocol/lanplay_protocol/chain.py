@@ -12,6 +12,8 @@ from lanplay_protocol.script import Script
 MAX_WAVES = 100_000
 # For each player, and for all who were never seated together. The oldest gives way.
 MAX_LOOSE_MESSAGES = 32
+# Late copies of a message, and regroups that go back, stay within these.
+RECENT_WAVES = 6
 
 
 class Chain:
@@ -96,6 +98,12 @@ class Chain:
         self._attach(position)
         return position
 
+    def stow_old(self) -> None:
+        for height in range(self.head.height - RECENT_WAVES, 0, -1):
+            if self.line[height].is_stowed:
+                break
+            self.line[height].stow()
+
     def accuse(self, proof: Proof | None) -> None:
         if proof is None or proof.cheat in self.proofs or proof.cheat not in self.head.epoch.since:
             return
@@ -154,7 +162,7 @@ class Chain:
             self._known[position.hash] = position
             self.new_positions.append(position)
             self._consider(position)
-            for proof in self._witness.take(position.wave):
+            for proof in self._witness.take(position):
                 self.accuse(proof)
             following = (self._assemble(*place) for place in list(self._loose))
             if found := next(filter(None, following), None):

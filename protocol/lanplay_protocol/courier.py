@@ -115,7 +115,7 @@ class Courier:
         """One batch; gives the height after it."""
         batch, size = [], 0
         for position in self._chain.line[height : height + MAX_ITEMS]:
-            batch.append([message.raw for message in position.wave])
+            batch.append(position.raws)
             size += sum(map(len, batch[-1]))
             if size > BATCH_BYTES:
                 break

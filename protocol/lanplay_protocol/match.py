@@ -121,6 +121,8 @@ class Match:
     def tick(self, now_s: float) -> None:
         if self.courier.repair.fires(now_s):
             self.courier.send_have(self._sources())
+        if self.head.expects not in UNATTENDED:
+            self.chain.stow_old()
 
     def advance(self, now_s: float) -> None:
         """Signs all that can be signed now."""

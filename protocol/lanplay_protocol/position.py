@@ -3,19 +3,23 @@
 Live play, a restart and the audit all step through `Position.then`.
 """
 
+import zlib
 from collections.abc import Mapping, Set
 from dataclasses import dataclass, field
 from operator import attrgetter
 
+from lanplay_protocol.codec import pack, unpack
 from lanplay_protocol.errors import ProtocolError
 from lanplay_protocol.frozen import frozen
 from lanplay_protocol.genesis import Genesis
-from lanplay_protocol.messages import Kind, Message, Rank, Wave, wave_hash
+from lanplay_protocol.messages import Kind, Message, Rank, Wave, parse_message, wave_hash
 from lanplay_protocol.roster import Roster, epoch_number, is_majority
 from lanplay_protocol.rounds import Round
 from lanplay_protocol.script import DRAW, Drawn, Script, Voided
 
 _NAMED_HEAD = attrgetter("head", "previous")
+# Of stowed positions, one in this many keeps its state, so that no other is far to fold again.
+_CHECKPOINT_WAVES = 64
 
 
 @frozen
@@ -38,15 +42,15 @@ class Play:
 
 @dataclass(slots=True, eq=False, repr=False)
 class Position:
-    """Never changes once it is made."""
+    """What it says never changes, though `stow` changes how that is held."""
 
     parent: "Position | None"
     height: int
-    wave: Wave
+    _wave: Wave | bytes
     hash: bytes
     rank: Rank
     epoch: Epoch
-    play: Play
+    _play: Play | None
     # Earlier sets of seats that a regroup must still win, until a wave settles the new one.
     unsettled: tuple[frozenset[bytes], ...] = ()
     # The rest follows from the above, and is asked for with every message.
@@ -60,13 +64,14 @@ class Position:
     def __post_init__(self) -> None:
         self.roster, self.game = self.epoch.roster, self.epoch.game
         self.next_rank = self.rank[0], self.rank[1] + 1
-        self.closed = bool(self.wave) and self.wave[0].kind is Kind.CLOSE
+        wave, play = self.wave, self.play
+        self.closed = bool(wave) and wave[0].kind is Kind.CLOSE
         if self.rank[1] == 0:
-            self.expects = Kind.SETTLE if self.wave else Kind.START
-        elif self.play.round is not None:
-            self.expects = self.play.round.phase
+            self.expects = Kind.SETTLE if wave else Kind.START
+        elif play.round is not None:
+            self.expects = play.round.phase
         else:
-            self.expects = Kind.CLOSE if self.play.script.over and not self.closed else None
+            self.expects = Kind.CLOSE if play.script.over and not self.closed else None
 
     @staticmethod
     def before(genesis: Genesis, script: Script) -> "Position":
@@ -74,6 +79,39 @@ class Position:
         epoch = Epoch(genesis.id, roster, dict.fromkeys(roster.keys, 0))
         play = Play(genesis.id, genesis.pool, script, None)
         return Position(None, 0, (), genesis.id, (roster.epoch(0), 0), epoch, play)
+
+    @property
+    def wave(self) -> Wave:
+        return tuple(map(parse_message, self.raws)) if isinstance(self._wave, bytes) else self._wave
+
+    @property
+    def raws(self) -> list[bytes]:
+        if not isinstance(self._wave, bytes):
+            return [message.raw for message in self._wave]
+        packed = zlib.decompressobj(zdict=self._repeated()).decompress(self._wave)
+        return unpack(packed, len(packed)).take(*[bytes] * len(self.roster.signers))
+
+    @property
+    def play(self) -> Play:
+        if self._play is None:
+            assert self.parent is not None
+            self._play = self.parent.then(self.wave).play
+        return self._play
+
+    @property
+    def is_stowed(self) -> bool:
+        return isinstance(self._wave, bytes)
+
+    def stow(self) -> None:
+        """Keeps an old position in a sixth of the memory. Only a fork or a lie needs its state."""
+        packer = zlib.compressobj(zdict=self._repeated())
+        self._wave = packer.compress(pack(*self.raws)) + packer.flush()
+        if self.height % _CHECKPOINT_WAVES:
+            self._play = None
+
+    def _repeated(self) -> bytes:
+        """What the wave's messages name, and we hold anyway."""
+        return b"".join((*self.roster.signers, self.game, self.rank[0]))
 
     def is_quorum(self, present: Set[bytes]) -> bool:
         return all(is_majority(present, keys) for keys in (*self.unsettled, self.roster.keys))
@@ -83,8 +121,8 @@ class Position:
         place = message.game, message.rank, message.previous, message.kind
         if place != (self.game, self.next_rank, self.hash, self.expects):
             raise ProtocolError("a message doesn't follow the wave before it")
-        if self.rank[1] > 0 and self.play.round is not None:
-            self.play.round.check(message)
+        if self.rank[1] > 0 and (current := self.play.round) is not None:
+            current.check(message)
 
     def then(self, wave: Wave) -> "Position":
         """The caller has verified the signatures."""
@@ -133,7 +171,7 @@ class Position:
         return Position(self, self.height + 1, wave, digest, rank, epoch, play, unsettled)
 
     def _check_regroup(self, wave: Wave, roster: Roster) -> None:
-        if not self.wave or self.closed:
+        if self.height == 0 or self.closed:
             raise ProtocolError("a regroup comes before the start or after the end")
         if any((m.game, m.rank) != (self.game, wave[0].rank) for m in wave):
             raise ProtocolError("a regroup mixes epochs or games")

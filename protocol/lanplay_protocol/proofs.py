@@ -6,7 +6,8 @@ from enum import StrEnum
 from lanplay_protocol.codec import Fields
 from lanplay_protocol.errors import ProtocolError
 from lanplay_protocol.frozen import frozen
-from lanplay_protocol.messages import Kind, Message, Rank, Wave, read_wave
+from lanplay_protocol.messages import Kind, Message, Rank, read_wave
+from lanplay_protocol.position import Position
 
 
 class Offence(StrEnum):
@@ -51,27 +52,28 @@ class Witness:
     """Remembers complete waves, and holds each new message against them."""
 
     def __init__(self) -> None:
-        self._waves: dict[tuple[bytes, Rank], Wave] = {}
+        self._positions: dict[tuple[bytes, Rank], Position] = {}
         # For each game, epoch and author: their first and their last message.
         self._firsts: dict[bytes, dict[bytes, dict[bytes, Message]]] = {}
         self._lasts: dict[bytes, dict[bytes, dict[bytes, Message]]] = {}
 
     def recall(self, message: Message) -> Message | None:
         """What its author signed for the same place."""
-        for signed in self._waves.get((message.game, message.rank), ()):
-            if signed.author == message.author:
-                return signed
-        return None
+        position = self._positions.get((message.game, message.rank))
+        if position is None:
+            return None
+        return next((signed for signed in position.wave if signed.author == message.author), None)
 
-    def take(self, wave: Wave) -> Sequence[Proof]:
+    def take(self, position: Position) -> Sequence[Proof]:
         """Remembers it, and gives what it proves. All waves of an epoch have the same authors."""
+        wave = position.wave
         game, rank = place = wave[0].game, wave[0].rank
         epoch, by_author = rank[0], {message.author: message for message in wave}
         firsts, lasts = self._firsts.setdefault(game, {}), self._lasts.setdefault(game, {})
         firsts.setdefault(epoch, by_author)
-        has_rivals = place in self._waves or len(firsts) > 1
+        has_rivals = place in self._positions or len(firsts) > 1
         proofs = list(filter(None, map(self.examine, wave))) if has_rivals else ()
-        self._waves.setdefault(place, wave)
+        self._positions.setdefault(place, position)
         if epoch not in lasts or rank > lasts[epoch][wave[0].author].rank:
             lasts[epoch] = by_author
         return proofs

@@ -35,8 +35,8 @@ def write_transcript(
 ) -> Iterator[bytes]:
     yield _HEADER + pack(_OPENING, genesis, deck)
     for position in line:
-        if position.wave:
-            yield pack(_WAVE, [message.raw for message in position.wave])
+        if position.height:
+            yield pack(_WAVE, position.raws)
     for proof in proofs:
         yield pack(_PROOF, proof.raws())
 
