@@ -5,13 +5,20 @@ import pytest
 import pytest_trio
 import trio
 
+from lanplay.net.watcher import SharedWatcher, Watcher
 from tests.namespaces import Lan, require_namespaces
 from tests.net.laptop import PATIENCE_S, Laptop
 from tests.net.loopback import World
 
 
+@pytest.fixture(params=[*dict.fromkeys([Watcher, SharedWatcher])], ids=lambda kind: kind.__name__)
+def watcher(request, monkeypatch):
+    """On Linux, each test also runs with the watcher of macOS and Windows."""
+    monkeypatch.setattr("lanplay.net.mesh.SharedWatcher", request.param)
+
+
 @pytest_trio.trio_fixture
-async def world(mock_clock):
+async def world(mock_clock, watcher):
     assert trio.lowlevel.current_clock() is mock_clock, "the test must also ask for mock_clock"
     with contextlib.ExitStack() as sockets:
         async with trio.open_nursery() as nursery:
