@@ -86,9 +86,10 @@ def _split(text: str, separator: str) -> Iterator[Row]:
         in_quotes, bare, ending = match.groups()
         if in_quotes is not None:
             cells.append(Cell(in_quotes.replace('""', '"')))
+        elif '"' in bare and bare.count('"') % 2 and bare.lstrip().startswith('"'):
+            cells.append(Cell(bare, fault=_UNCLOSED))
         else:
-            unclosed = bare.lstrip().startswith('"') and bare.count('"') % 2
-            cells.append(Cell(bare, fault=_UNCLOSED if unclosed else ""))
+            cells.append(Cell(bare))
         if ending != separator:
             row = Row.of(number, cells)
             if row.filled:

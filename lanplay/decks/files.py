@@ -10,7 +10,7 @@ from lanplay.decks.builtin import BUILTIN_DECKS, builtin_deck
 from lanplay.decks.collector import BadFile, Collector, tidy
 from lanplay.decks.decoding import decode
 from lanplay.decks.delimited import read_text
-from lanplay.decks.wire import MAX_NAME_CHARS, deck_problem
+from lanplay.decks.wire import MAX_NAME_CHARS, MAX_PACKED_BYTES, pack_deck
 from lanplay.errors import LanplayError
 from lanplay.text import harmless
 from lanplay_protocol.frozen import frozen
@@ -63,8 +63,10 @@ def _read_file(path: Path) -> Reading:
         raise BadFile("it has no cards. Type one in each row; `lanplay deck new` shows how.")
     name = tidy(harmless(path.stem))[:MAX_NAME_CHARS].strip() or "Own deck"
     deck = Deck(name, tuple(collector.cards))
-    if problem := deck_problem(deck):
-        raise BadFile(f"{problem}. Split it up.")
+    if len(pack_deck(deck)) > MAX_PACKED_BYTES:
+        raise BadFile(
+            f"its cards hold more than {MAX_PACKED_BYTES >> 20} MiB of text. Split it up."
+        )
     return Reading(deck, collector.notes())
 
 

@@ -27,14 +27,17 @@ _DECORATION = re.compile(r"\((optional|required)\)|[\s_\-:*#]")
 @frozen
 class Row:
     number: int
-    cells: tuple[Cell, ...]
+    cells: Sequence[Cell]
     # The places of the cells that aren't empty.
     filled: list[int]
 
     @staticmethod
     def of(number: int, cells: Sequence[Cell]) -> "Row":
-        filled = [at for at, cell in enumerate(cells) if cell.fault or tidy(cell.text)]
-        return Row(number, tuple(cells), filled)
+        filled = []
+        for at, cell in enumerate(cells):
+            if cell.text[:1].isalnum() or cell.fault or tidy(cell.text):
+                filled.append(at)
+        return Row(number, cells, filled)
 
     def cell(self, at: int | None) -> Cell:
         return self.cells[at] if at is not None and at < len(self.cells) else BLANK

@@ -1,4 +1,4 @@
-"""A deck as bytes, for the lobby and the transcript, and the checks that every deck passes."""
+"""A deck as bytes, for the lobby and the transcript, and the checks on one that comes in."""
 
 import re
 from typing import cast, get_args
@@ -35,7 +35,7 @@ def unpack_deck(data: bytes) -> Deck:
         deck = _decode(data)
     except (ValueError, IndexError, msgpack.UnpackException):
         raise _refusal("it is damaged, or from another version of lanplay") from None
-    if problem := deck_problem(deck):
+    if problem := _deck_problem(deck):
         raise _refusal(problem)
     # One deck has one encoding, so its hash survives being unpacked and passed on.
     if pack_deck(deck) != data:
@@ -43,8 +43,8 @@ def unpack_deck(data: bytes) -> Deck:
     return deck
 
 
-def deck_problem(deck: Deck) -> str | None:
-    """Why nobody may play with this deck, wherever it came from. Quotes none of its text."""
+def _deck_problem(deck: Deck) -> str | None:
+    """Quotes none of its text."""
     if problem := _text_problem(deck.name, MAX_NAME_CHARS):
         return f"its name {problem}"
     if not deck.cards:
@@ -61,8 +61,6 @@ def deck_problem(deck: Deck) -> str | None:
         if (card.kind == "trait") != holds_traits:
             return f"card {number} belongs to another game than card 1"
         ids.add(card.id)
-    if len(pack_deck(deck)) > MAX_PACKED_BYTES:
-        return f"its cards hold more than {MAX_PACKED_BYTES >> 20} MiB of text"
     return None
 
 

@@ -158,3 +158,27 @@ def test_any_file_is_refused_or_gives_a_deck_that_peers_accept(read, content):
     with contextlib.suppress(LanplayError):
         deck = read(content).deck
     assert deck is None or unpack_deck(pack_deck(deck)) == deck
+
+
+ODD = st.sampled_from(" \xa0\u3000\u200b\u200d\u202e\u0301\u0344\ufe0f\ufeff\x1b\x85\t\n")
+CELLS = st.builds(
+    lambda text, times: text * times,
+    st.text(ODD | st.characters(codec="utf-8"), max_size=4),
+    st.sampled_from([1, 75, 150, 301]),
+)
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=300)
+@given(st.sampled_from(["text,by", "trait,definition"]), CELLS, CELLS)
+def test_any_cell_is_refused_or_gives_a_card_that_peers_accept(read, header, first, second):
+    row = ",".join('"{}"'.format(cell.replace('"', '""')) for cell in (first, second))
+    deck = None
+    with contextlib.suppress(LanplayError):
+        deck = read(f"{header}\n{row}".encode()).deck
+    assert deck is None or unpack_deck(pack_deck(deck)) == deck
+
+
+def test_a_deck_too_large_to_send_is_refused(read):
+    rows = (f"{number} {'語' * 290}" for number in range(5000))
+    with pytest.raises(LanplayError, match="more than 4 MiB of text"):
+        read("\n".join(rows).encode())
