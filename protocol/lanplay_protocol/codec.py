@@ -1,7 +1,7 @@
 """Strict msgpack: arrays of bytes, text, whole numbers, booleans and nil, all with limits."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, TypeVar
 
 import msgpack
 
@@ -15,86 +15,75 @@ _MSGPACK_ERRORS = (ValueError, TypeError, msgpack.UnpackException)
 # msgpack allocates an array before reading it, and timestamps bypass `ext_hook`.
 _LIMITS: dict[str, Any] = {"max_array_len": MAX_ITEMS, "max_map_len": 0, "max_ext_len": 0}
 
+T = TypeVar("T")
+
 
 def pack(*fields: object) -> bytes:
     return msgpack.packb(fields)
 
 
+def as_blob(value: object, least: int, most: int) -> bytes:
+    if type(value) is not bytes or not least <= len(value) <= most:
+        raise ProtocolError("a field has the wrong type or length")
+    return value
+
+
+def as_blob_or_nil(value: object, least: int, most: int) -> bytes | None:
+    return None if value is None else as_blob(value, least, most)
+
+
 class Fields:
     """Reads an array field by field. Nothing walks a value, so nesting can't overflow a stack."""
 
-    __slots__ = ("_items", "_next")
+    __slots__ = ("_rest",)
 
-    def __init__(self, items: object) -> None:
-        if type(items) is not list:
-            raise ProtocolError("an array is missing")
-        self._items: list[Any] = items
-        self._next = 0
+    def __init__(self, items: list[Any]) -> None:
+        # The next field is the last.
+        self._rest = items[::-1]
 
     def __len__(self) -> int:
-        return len(self._items) - self._next
+        return len(self._rest)
 
-    def _take(self, kind: type) -> Any:
-        try:
-            value = self._items[self._next]
-        except IndexError:
-            raise ProtocolError("a field is missing") from None
-        if type(value) is not kind:
-            raise ProtocolError(f"a field is not of type {kind.__name__}")
-        self._next += 1
+    def _take(self, kind: type[T]) -> T:
+        if not self._rest or type(value := self._rest.pop()) is not kind:
+            raise ProtocolError(f"a field of type {kind.__name__} is missing")
         return value
-
-    def take(self, *kinds: type) -> list[Any]:
-        """Several fields at once, for the paths that every message takes."""
-        values = self._items[self._next : self._next + len(kinds)]
-        if tuple(map(type, values)) != kinds:
-            raise ProtocolError("a field is missing, or of the wrong type")
-        self._next += len(kinds)
-        return values
 
     def nil(self) -> bool:
         """Steps over a nil, if one is next."""
-        found = self._next < len(self._items) and self._items[self._next] is None
-        self._next += found
+        if found := self._rest[-1:] == [None]:
+            self._rest.pop()
         return found
 
     def blob(self, least: int, most: int | None = None) -> bytes:
-        value: bytes = self._take(bytes)
-        if not least <= len(value) <= (least if most is None else most):
-            raise ProtocolError("a field has the wrong length")
-        return value
+        return as_blob(self._rest and self._rest.pop(), least, least if most is None else most)
 
     def blob_or_nil(self, least: int, most: int | None = None) -> bytes | None:
         return None if self.nil() else self.blob(least, most)
 
     def blobs(self, count: int, least: int, most: int | None = None) -> tuple[bytes, ...]:
-        values, most = self._take(list), least if most is None else most
+        values = self._take(list)
         if len(values) > count:
             raise ProtocolError("an array is too long")
         for value in values:
-            if type(value) is not bytes or not least <= len(value) <= most:
-                raise ProtocolError("a field has the wrong type or length")
+            as_blob(value, least, least if most is None else most)
         return tuple(values)
 
     def number(self, most: int = MAX_NUMBER) -> int:
-        value: int = self._take(int)
-        if not 0 <= value <= most:
+        if not 0 <= (value := self._take(int)) <= most:
             raise ProtocolError("a number is out of range")
         return value
 
     def text(self, most: int) -> str:
-        value: str = self._take(str)
-        if len(value) > most:
+        if len(value := self._take(str)) > most:
             raise ProtocolError("a text is too long")
         return value
 
     def number_or_text(self, most: int) -> int | str:
-        is_text = len(self) > 0 and type(self._items[self._next]) is str
-        return self.text(most) if is_text else self.number()
+        return self.text(most) if self._rest and type(self._rest[-1]) is str else self.number()
 
     def flag(self) -> bool:
-        value: bool = self._take(bool)
-        return value
+        return self._take(bool)
 
     def array(self, most: int) -> "Fields":
         inner = Fields(self._take(list))
@@ -107,17 +96,25 @@ class Fields:
         return [inner.array(MAX_ITEMS) for _ in range(len(inner))]
 
     def end(self) -> None:
-        if self._next < len(self._items):
+        if self._rest:
             raise ProtocolError("there are too many fields")
 
 
 def unpack(data: bytes, most_bytes: int) -> Fields:
+    return Fields(unpack_array(data, most_bytes))
+
+
+def unpack_array(data: bytes, most_bytes: int) -> list[Any]:
+    """Its items are still to be checked."""
     if len(data) > most_bytes:
         raise ProtocolError(f"a value is longer than {most_bytes} bytes")
     try:
-        return Fields(msgpack.unpackb(data, **_LIMITS))
+        items = msgpack.unpackb(data, **_LIMITS)
     except _MSGPACK_ERRORS:
         raise ProtocolError("a value is not valid msgpack within the limits") from None
+    if type(items) is not list:
+        raise ProtocolError("an array is missing")
+    return items
 
 
 def unpack_all(data: bytes, most_bytes_each: int) -> Iterator[Fields]:

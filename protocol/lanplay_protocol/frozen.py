@@ -17,7 +17,7 @@ def frozen(cls: type[T]) -> type[T]:
     # With no docstring, `dataclass` would spend longer on making one up than on all the rest.
     cls.__doc__ = cls.__doc__ or cls.__name__
     made: Any = dataclass(cls, repr=False, eq=False)
-    values = attrgetter("__class__", *made.__match_args__)
+    values = made._values = attrgetter("__class__", *made.__match_args__)
 
     def equals(self: object, other: object) -> bool:
         return type(other) is type(self) and values(self) == values(other)
@@ -38,8 +38,8 @@ if TYPE_CHECKING:
 else:
 
     def replace(value, /, **changes):
-        fields = {name: getattr(value, name) for name in value.__match_args__}
-        return type(value)(**(fields | changes))
+        cls, *values = value._values(value)
+        return cls(**dict(zip(cls.__match_args__, values), **changes))  # noqa: B905
 
 
 def _describe(self: Any) -> str:

@@ -5,7 +5,16 @@ from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
 
-from lanplay_protocol.codec import HASH_BYTES, KEY_BYTES, MAX_NUMBER, Fields, pack, unpack
+from lanplay_protocol.codec import (
+    HASH_BYTES,
+    KEY_BYTES,
+    MAX_NUMBER,
+    Fields,
+    as_blob,
+    as_blob_or_nil,
+    pack,
+    unpack_array,
+)
 from lanplay_protocol.crypto import SECRET_BYTES, SIGNATURE_BYTES, Identity, digest, is_signed
 from lanplay_protocol.errors import ProtocolError
 from lanplay_protocol.roster import (
@@ -40,6 +49,10 @@ class Kind(IntEnum):
 
 # The waves of a round that need no person.
 UNATTENDED = (Kind.LOCK, Kind.REVEAL)
+_OPENINGS = (Kind.REVEAL, Kind.SHOW)
+_KINDS = tuple(Kind)
+# Kind, game, author, epoch, index and previous.
+_HEADER = [int, bytes, bytes, bytes, int, bytes]
 
 
 @dataclass(slots=True, eq=False)
@@ -84,23 +97,17 @@ def sign_message(
 def parse_message(raw: bytes) -> Message:
     """Checks the form only, so that a duplicate can be dropped before it costs a `verify`."""
     body = raw[SIGNATURE_BYTES:]
-    fields = unpack(body, MAX_MESSAGE_BYTES - SIGNATURE_BYTES)
-    number, game, author, epoch, index, previous = fields.take(int, bytes, bytes, bytes, int, bytes)
-    kind, game, rank, head, previous = _place(number, game, epoch, index, previous)
+    items = unpack_array(body, MAX_MESSAGE_BYTES - SIGNATURE_BYTES)
+    header, payload = items[: len(_HEADER)], items[len(_HEADER) :]
+    if list(map(type, header)) != _HEADER:
+        raise ProtocolError("a field is missing, or of the wrong type")
+    number, game, author, epoch, index, previous = header
     if len(author) != KEY_BYTES:
         raise ProtocolError("a field has the wrong length")
-    message = Message(
-        raw, digest("message", body), kind, game, _shared(author), rank, previous, head
-    )
-    _read_payload(message, fields)
-    fields.end()
+    kind, game, rank, head, previous = _place(number, game, epoch, index, previous)
+    message = Message(raw, digest("message", body), kind, game, author, rank, previous, head)
+    _read_payload(message, payload)
     return message
-
-
-@lru_cache(64)
-def _shared(value: bytes) -> bytes:
-    """A game keeps all its messages, so what they repeat is kept only once."""
-    return value
 
 
 @lru_cache(16)
@@ -110,37 +117,45 @@ def _place(
     """The same for a whole wave, so it is checked and kept once."""
     if (len(game), len(epoch), len(previous)) != (HASH_BYTES, EPOCH_BYTES, HASH_BYTES):
         raise ProtocolError("a field has the wrong length")
-    if not (0 <= kind <= Kind.CLOSE and 0 <= index <= MAX_NUMBER):
+    if not (0 <= kind < len(_KINDS) and 0 <= index <= MAX_NUMBER):
         raise ProtocolError("a number is out of range")
     if (index == 0) != (kind == Kind.REGROUP):
         raise ProtocolError("a regroup, and nothing else, opens an epoch")
-    return Kind(kind), _shared(game), (_shared(epoch), index), (_shared(epoch), index - 1), previous
+    return _KINDS[kind], game, (epoch, index), (epoch, index - 1), previous
 
 
-def _read_payload(message: Message, fields: Fields) -> None:
+def _read_payload(message: Message, payload: list[object]) -> None:
     kind = message.kind
-    if kind is Kind.REVEAL or kind is Kind.SHOW:
-        message.opening = fields.blob_or_nil(SECRET_BYTES, MAX_OPENING_BYTES)
-    elif kind is Kind.LOCK:
-        message.redo, message.time_up = fields.take(bool, bool)
-        message.wish = fields.blob_or_nil(WISH_BYTES)
-    elif kind is Kind.COMMIT:
-        message.task = _shared(fields.blob(0, MAX_TASK_BYTES))
-        message.commitment = fields.blob_or_nil(HASH_BYTES)
-        message.wish = fields.blob_or_nil(WISH_BYTES)
-    elif kind is Kind.REGROUP:
-        message.roster = roster = Roster.parse(fields.blob(0, MAX_ROSTER_BYTES))
-        message.head = fields.blob(EPOCH_BYTES), fields.number()
-        message.carried = fields.blobs(
-            MAX_SEATS, KEY_BYTES + SECRET_BYTES, KEY_BYTES + MAX_OPENING_BYTES
-        )
-        epoch = message.rank[0]
-        if roster.epoch(epoch_number(epoch)) != epoch or message.head[0] >= epoch:
-            raise ProtocolError("a regroup's epoch doesn't fit its roster or its head")
-        if epoch_number(epoch) > MAX_EPOCH_NUMBER:
-            raise ProtocolError("a regroup's epoch number is too high")
-        if message.author not in roster.present:
-            raise ProtocolError("a regroup leaves its own author out")
+    match payload:
+        case [opening] if kind in _OPENINGS:
+            message.opening = as_blob_or_nil(opening, SECRET_BYTES, MAX_OPENING_BYTES)
+        case [True | False as redo, True | False as time_up, wish] if kind is Kind.LOCK:
+            message.redo, message.time_up = redo, time_up
+            message.wish = as_blob_or_nil(wish, WISH_BYTES, WISH_BYTES)
+        case [task, commitment, wish] if kind is Kind.COMMIT:
+            message.task = as_blob(task, 0, MAX_TASK_BYTES)
+            message.commitment = as_blob_or_nil(commitment, HASH_BYTES, HASH_BYTES)
+            message.wish = as_blob_or_nil(wish, WISH_BYTES, WISH_BYTES)
+        case _ if kind is Kind.REGROUP:
+            _read_regroup(message, Fields(payload))
+        case _ if payload or kind not in (Kind.START, Kind.SETTLE, Kind.CLOSE):
+            raise ProtocolError("a message's fields don't fit its kind")
+
+
+def _read_regroup(message: Message, fields: Fields) -> None:
+    message.roster = roster = Roster.parse(fields.blob(0, MAX_ROSTER_BYTES))
+    message.head = fields.blob(EPOCH_BYTES), fields.number()
+    message.carried = fields.blobs(
+        MAX_SEATS, KEY_BYTES + SECRET_BYTES, KEY_BYTES + MAX_OPENING_BYTES
+    )
+    fields.end()
+    epoch = message.rank[0]
+    if roster.epoch(epoch_number(epoch)) != epoch or message.head[0] >= epoch:
+        raise ProtocolError("a regroup's epoch doesn't fit its roster or its head")
+    if epoch_number(epoch) > MAX_EPOCH_NUMBER:
+        raise ProtocolError("a regroup's epoch number is too high")
+    if message.author not in roster.present:
+        raise ProtocolError("a regroup leaves its own author out")
 
 
 def read_wave(fields: Fields) -> Wave:

@@ -8,7 +8,7 @@ from collections.abc import Mapping, Set
 from dataclasses import dataclass, field
 from operator import attrgetter
 
-from lanplay_protocol.codec import pack, unpack
+from lanplay_protocol.codec import pack, unpack_array
 from lanplay_protocol.errors import ProtocolError
 from lanplay_protocol.frozen import frozen
 from lanplay_protocol.genesis import Genesis
@@ -89,7 +89,7 @@ class Position:
         if not isinstance(self._wave, bytes):
             return [message.raw for message in self._wave]
         packed = zlib.decompressobj(zdict=self._repeated()).decompress(self._wave)
-        return unpack(packed, len(packed)).take(*[bytes] * len(self.roster.signers))
+        return unpack_array(packed, len(packed))
 
     @property
     def play(self) -> Play:
