@@ -1,0 +1,58 @@
+"""Old positions are packed away, and must still serve whoever catches up or cheats."""
+
+from lanplay_protocol.chain import RECENT_WAVES
+from lanplay_protocol.messages import Kind
+from lanplay_protocol.proofs import Offence
+from lanplay_protocol.script import DRAW
+from tests.protocol.hands import regroup, seated, spread, wave
+
+
+def play(waves, *hands):
+    for _ in range(waves):
+        wave(*hands)
+        hands[0].chain.stow_old()
+
+
+def offences(hand):
+    return {key: proof.offence for key, proof in hand.chain.proofs.items()}
+
+
+def test_a_stowed_position_says_what_it_said_before():
+    a, b, c = seated(3, *[DRAW] * 60)
+    play(40, a, b, c)
+    regroup(1, a, b)
+    play(110, a, b)
+
+    stowed = [position.is_stowed for position in a.chain.line[1:]]
+    assert stowed == [True] * (len(stowed) - RECENT_WAVES) + [False] * RECENT_WAVES
+    for ours, theirs in zip(reversed(a.chain.line), reversed(b.chain.line), strict=True):
+        assert ours.play == theirs.play
+        assert ours.raws == [m.raw for m in ours.wave] == [m.raw for m in theirs.wave]
+    c.catch_up(a)
+    assert c.head.hash == a.head.hash
+
+
+def test_a_second_message_for_a_stowed_wave_is_proof_and_a_copy_is_not():
+    a, b, m = seated(3, *[DRAW] * 10)
+    wave(a, b, m)
+    second, (*_, first) = m.forge(Kind.LOCK, False, True, None), wave(a, b, m)
+    play(20, a, b, m)
+
+    a.hear(first)
+    assert offences(a) == {}
+    a.hear(second)
+    assert offences(a) == {m.key: Offence.TWO_MESSAGES}
+
+
+def test_regrouping_from_a_stowed_head_is_proof():
+    a, b, m = seated(3, *[DRAW] * 10)
+    play(5, a, b, m)
+    old = m.head
+    regroup(1, a, m)
+    play(20, a, m)
+    spread([b.regroup(2, [b, m]), m.regroup(2, [b, m], head=old)], [b])
+    assert a.chain.position(old.hash).is_stowed
+
+    a.catch_up(b)
+
+    assert offences(a) == {m.key: Offence.OLD_HEAD}
