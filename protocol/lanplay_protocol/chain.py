@@ -7,7 +7,7 @@ from lanplay_protocol.genesis import Genesis
 from lanplay_protocol.messages import Message, Rank, Wave, wave_hash
 from lanplay_protocol.position import Position, best_head
 from lanplay_protocol.proofs import Proof, Witness, prove
-from lanplay_protocol.script import Script
+from lanplay_protocol.script import DRAW, Script
 
 MAX_WAVES = 100_000
 # For each player, and for all who were never seated together. The oldest gives way.
@@ -98,12 +98,6 @@ class Chain:
         self._attach(position)
         return position
 
-    def stow_old(self) -> None:
-        for height in range(self.head.height - RECENT_WAVES, 0, -1):
-            if self.line[height].is_stowed:
-                break
-            self.line[height].stow()
-
     def accuse(self, proof: Proof | None) -> None:
         if proof is None or proof.cheat in self.proofs or proof.cheat not in self.head.epoch.since:
             return
@@ -190,3 +184,13 @@ class Chain:
             self._queues.clear()
         for queue in self._queues.values():
             queue[:] = [m for m in queue if (m.game, m.rank) in self._loose]
+        # In a draw, where it can't hold up anyone's result.
+        current = position.play.round
+        if current is not None and current.locked and current.task.what == DRAW:
+            self._stow_old()
+
+    def _stow_old(self) -> None:
+        for height in range(self.head.height - RECENT_WAVES, 0, -1):
+            if self.line[height].is_stowed:
+                break
+            self.line[height].stow()

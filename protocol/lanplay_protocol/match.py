@@ -23,7 +23,7 @@ from lanplay_protocol.position import Position
 from lanplay_protocol.proofs import Proof
 from lanplay_protocol.records import Progress, Record
 from lanplay_protocol.roster import MAX_SEATS, Roster, Seat
-from lanplay_protocol.script import DRAW, Script
+from lanplay_protocol.script import Script
 from lanplay_protocol.signer import Choice, Signed, Signer
 from lanplay_protocol.stance import Stance
 
@@ -121,9 +121,6 @@ class Match:
     def tick(self, now_s: float) -> None:
         if self.courier.repair.fires(now_s):
             self.courier.send_have(self._sources())
-        # Between cards, where it can't hold up a reveal.
-        if (current := self.head.play.round) is None or current.task.what == DRAW:
-            self.chain.stow_old()
 
     def advance(self, now_s: float) -> None:
         """Signs all that can be signed now."""

@@ -103,7 +103,7 @@ class Position:
         return isinstance(self._wave, bytes)
 
     def stow(self) -> None:
-        """Keeps an old position in a sixth of the memory. Only a fork or a lie needs its state."""
+        """Keeps an old position in a quarter of the memory. Only a fork or a lie needs its state."""
         packer = zlib.compressobj(zdict=self._repeated())
         self._wave = packer.compress(pack(*self.raws)) + packer.flush()
         if self.height % _CHECKPOINT_WAVES:
@@ -143,7 +143,7 @@ class Position:
             else:
                 pool = play.pool & ~(1 << step.card) if isinstance(step, Drawn) else play.pool
                 play = _next_round(self.game, digest, pool, play.script.after(step))
-        return Position(self, self.height + 1, wave, digest, first.rank, self.epoch, play)
+        return Position(self, self.height + 1, wave, digest, self.next_rank, self.epoch, play)
 
     def _regrouped(self, wave: Wave, roster: Roster) -> "Position":
         self._check_regroup(wave, roster)

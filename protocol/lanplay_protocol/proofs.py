@@ -67,7 +67,8 @@ class Witness:
     def take(self, position: Position) -> Sequence[Proof]:
         """Remembers it, and gives what it proves. All waves of an epoch have the same authors."""
         wave = position.wave
-        game, rank = place = wave[0].game, wave[0].rank
+        # A fork's wave is signed in the game that it leaves.
+        game, rank = place = (position.parent or position).game, position.rank
         epoch, by_author = rank[0], {message.author: message for message in wave}
         firsts, lasts = self._firsts.setdefault(game, {}), self._lasts.setdefault(game, {})
         firsts.setdefault(epoch, by_author)

@@ -10,7 +10,6 @@ from tests.protocol.hands import regroup, seated, spread, wave
 def play(waves, *hands):
     for _ in range(waves):
         wave(*hands)
-        hands[0].chain.stow_old()
 
 
 def offences(hand):
@@ -19,15 +18,15 @@ def offences(hand):
 
 def test_a_stowed_position_says_what_it_said_before():
     a, b, c = seated(3, *[DRAW] * 60)
-    play(40, a, b, c)
-    regroup(1, a, b)
-    play(110, a, b)
+    before = {}
+    for number in range(150):
+        signed = wave(a, b, c) if number < 40 else wave(a, b) if number > 40 else regroup(1, a, b)
+        before[a.head] = a.head.play, [m.raw for m in sorted(signed, key=lambda m: m.author)]
 
-    stowed = [position.is_stowed for position in a.chain.line[1:]]
-    assert stowed == [True] * (len(stowed) - RECENT_WAVES) + [False] * RECENT_WAVES
-    for ours, theirs in zip(reversed(a.chain.line), reversed(b.chain.line), strict=True):
-        assert ours.play == theirs.play
-        assert ours.raws == [m.raw for m in ours.wave] == [m.raw for m in theirs.wave]
+    assert all(position.is_stowed for position in a.chain.line[1 : -RECENT_WAVES - 2])
+    for position, (state, raws) in reversed(before.items()):
+        assert position.play == state
+        assert position.raws == [message.raw for message in position.wave] == raws
     c.catch_up(a)
     assert c.head.hash == a.head.hash
 

@@ -10,7 +10,6 @@ MOST_BYTES_FOR_A_CARD = 12 * 1024
 def play(table, nodes, cards):
     for _ in range(cards):
         table.answer(*nodes)
-        table.wait(0.5)
         table.answer(*nodes)
 
 
