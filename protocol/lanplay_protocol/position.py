@@ -103,7 +103,7 @@ class Position:
         return isinstance(self._wave, bytes)
 
     def stow(self) -> None:
-        """Keeps an old position in a quarter of the memory. Only a fork or a lie needs its state."""
+        """Packs the wave and drops the state, which only a fork or a lie would need again."""
         packer = zlib.compressobj(zdict=self._repeated())
         self._wave = packer.compress(pack(*self.raws)) + packer.flush()
         if self.height % _CHECKPOINT_WAVES:

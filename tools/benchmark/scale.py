@@ -29,11 +29,15 @@ TIMES = 10
 HISTORY_GAMES = 1000
 _AUDITS = 3
 _AWAY_S = 1.1
+# Memory has hardly any noise.
+_LEVEL_MEMORY = 1.05
 
 
 @dataclass(frozen=True)
 class Game:
-    rounds: list[Round]
+    # Its last cards, and the first of a like game that was played in turns with them.
+    first: list[Round]
+    last: list[Round]
     # After each card.
     memory_mib: list[float]
     rejoin_ms: float
@@ -45,9 +49,9 @@ def measure(bench: Bench, report: Report) -> None:
     many, large_deck = TIMES * few, TIMES * USUAL_DECK
     usual = play_game(bench, [bench.new_home() for _ in range(USUAL_PLAYERS)], few, USUAL_DECK)
     homes = [_home_with_history(bench, usual.transcript) for _ in range(USUAL_PLAYERS)]
-    large = play_game(bench, homes, many, large_deck)
+    large = play_game(bench, homes, many, large_deck, compared=few)
 
-    first, last = large.rounds[:few], large.rounds[-few:]
+    first, last = large.first, large.last
     ends, sizes = f"first and last {few} of {many} cards", f"{few} and {many} cards"
     reveal_ms = [median(each.reveal_ms for each in rounds) for rounds in (first, last)]
     cpu_ms = [median(each.card_cpu_ms for each in rounds) for rounds in (first, last)]
@@ -57,7 +61,7 @@ def measure(bench: Bench, report: Report) -> None:
     for name, unit, (small, big), most_times in (
         (f"Reveal, {ends}", "ms", reveal_ms, NOISE),
         (f"A player's CPU for a card, {ends}", "ms", cpu_ms, NOISE),
-        (f"Memory, early and late in {many} cards", "MiB", memory_mib, NOISE),
+        (f"Memory, early and late in {many} cards", "MiB", memory_mib, _LEVEL_MEMORY),
         ("Launch to seated, usual and with the large deck and history", "ms", launch_ms, NOISE),
         (f"Audit, {sizes}", "ms", audit_ms, TIMES),
         (f"Rejoin, {sizes}", "ms", (usual.rejoin_ms, large.rejoin_ms), TIMES),
@@ -66,21 +70,32 @@ def measure(bench: Bench, report: Report) -> None:
     report.against_limit(f"Audit, {few} cards, {USUAL_PLAYERS} players", "s", audit_ms[0] / 1000, 1)
     report.notes.append(
         f"The large game has {USUAL_PLAYERS} players, a deck of {large_deck:,} and a history of "
-        f"{HISTORY_GAMES:,} games on each laptop. A ratio of {NOISE} counts as level. For a "
-        "rejoin, one player is killed before the last card; it runs from their restart until all "
-        "have that card. Rejoin and audit include the start of the process."
+        f"{HISTORY_GAMES:,} games on each laptop. Its last cards are played in turns with the "
+        "first of a second such game, since a machine's speed drifts. For a rejoin, one player is "
+        "killed before the last card; it runs from their restart until all have that card. Rejoin "
+        "and audit include the start of the process."
     )
 
 
-def play_game(bench: Bench, homes: list[Path], cards: int, deck_cards: int) -> Game:
+def play_game(
+    bench: Bench, homes: list[Path], cards: int, deck_cards: int, compared: int = 0
+) -> Game:
     with ExitStack() as stack:
         host = stack.enter_context(loopback())
         flags = game_flags(bench, len(homes), cards, deck_cards)
         table = seat_lanplay(stack, bench, [host] * len(homes), flags, homes)
         players, memory_mib = table.players, []
-        for _ in range(cards - 1):
+        young = None
+        for cards_left in range(cards - 1, 0, -1):
+            if cards_left == compared:
+                hosts = [stack.enter_context(loopback())] * len(homes)
+                young = seat_lanplay(stack, bench, hosts, flags)
+            if young:
+                young.play()
             table.play()
             memory_mib.append(median(player.memory_mib() for player in players))
+        first = young.rounds if young else []
+        last = table.rounds[len(table.rounds) - len(first) :]
 
         players[0].kill()
         rest(players, _AWAY_S)
@@ -92,7 +107,7 @@ def play_game(bench: Bench, homes: list[Path], cards: int, deck_cards: int) -> G
             answer(player)
         table.wait_for("over")
         transcript = Path(players[0].take("over")["transcript"])
-    return Game(table.rounds, memory_mib, rejoin_ms, transcript)
+    return Game(first, last, memory_mib, rejoin_ms, transcript)
 
 
 def audit(bench: Bench, transcript: Path) -> float:
