@@ -118,6 +118,9 @@ def audit(data: bytes) -> Report:
         for number, fields in enumerate(transcript.waves, start=1):
             place = f"step {number} of {len(transcript.waves)}"
             line.append(line[-1].then(tuple(message.verify() for message in read_wave(fields))))
+            # Each state has a log of its own, so keeping them all would grow with the square.
+            if number > 1:
+                line[-2].stow()
         place = "a proof"
         proofs = [Proof.read(fields) for fields in transcript.proofs]
         if not all(belongs(proof, line) for proof in proofs):

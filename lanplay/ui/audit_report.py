@@ -14,7 +14,6 @@ from lanplay.text import harmless
 from lanplay.ui.json_events import json_result
 from lanplay.ui.output import say
 from lanplay.ui.wording import describe_card, describe_picks, title
-from lanplay_protocol.messages import Kind
 from lanplay_protocol.proofs import Offence, Proof
 from lanplay_protocol.roster import epoch_number
 
@@ -114,11 +113,11 @@ def _game(report: Report) -> Iterator[str]:
 
 
 def _checks(report: Report) -> Iterator[str]:
-    messages = [message for position in report.line for message in position.wave]
-    openings = sum(m.opening is not None for m in messages if m.kind is not Kind.REGROUP)
+    signatures = sum(len(position.roster.signers) for position in report.line[1:])
+    openings = sum(m.opening is not None for position in report.line for m in position.wave)
     draws = (report.line[0].play.pool ^ report.line[-1].play.pool).bit_count()
     yield (
-        f"{counted(len(messages), 'signature')}, on {counted(len(report.line) - 1, 'step')} of the "
+        f"{counted(signatures, 'signature')}, on {counted(len(report.line) - 1, 'step')} of the "
         "game. Everyone present signed each step, and no step is changed or out of order."
     )
     if openings:

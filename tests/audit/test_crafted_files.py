@@ -30,3 +30,19 @@ def test_a_proof_whose_fork_has_an_absent_seat_is_malformed():
     start = [message.raw for message in table.waves[0]]
     data = pack_transcript(table.genesis.packed, table.deck, [start], [proof])
     assert audit(data).verdict == verify(data)["verdict"] == "altered"
+
+
+def test_endless_regroups_take_memory_in_proportion():
+    def peak_per_byte(regroups):
+        table = Table()
+        for number in range(regroups):
+            table.add(table.regroups(roster_of(TRIO, absent=[TRIO[number % 2]])))
+        data = table.transcript()
+        tracemalloc.start()
+        try:
+            assert audit(data).verdict == "unfinished"
+            return tracemalloc.get_traced_memory()[1] / len(data)
+        finally:
+            tracemalloc.stop()
+
+    assert peak_per_byte(1500) < 1.2 * peak_per_byte(300)
