@@ -134,8 +134,10 @@ class Collector:
         text = typed[: 4 * MAX_TEXT_CHARS]
         text = unicodedata.normalize("NFC", tidy(harmless(_COLOUR_CODE.sub("", text))))
         if len(text) > MAX_TEXT_CHARS or len(typed) > 4 * MAX_TEXT_CHARS:
+            # Normalising splits some letters in two.
+            length = len(typed) if len(typed) > MAX_TEXT_CHARS else len(text)
             raise BadFile(
-                f"row {row}: the {what} {quoted(typed)} has {len(typed):,} characters."
+                f"row {row}: the {what} {quoted(typed)} has {length:,} characters."
                 f" Shorten it to {MAX_TEXT_CHARS}."
             )
         if cell.remark:

@@ -126,6 +126,7 @@ REFUSED = [
     (CLEAN + "Loud,Is heard, often.,red", 'row 4: "red" is beyond the last column'),
     (CLEAN + 'Loud,"Is heard,red\nShy,Hides.,red', "row 4: a quotation mark"),
     ('text\n"a\nb"\n' + "x" * 301, "row 3: the card"),
+    ("\u0958" * 200, "has 400 characters"),
     ("Tea\n" + "x" * 100_001, "row 2: it has 100,001 characters"),
     ("trait,colour\nKind,red", 'row 1: "trait" needs a column "definition"'),
     ("text,trait,definition\na,b,c", "row 1: .* Keep one of the two"),
