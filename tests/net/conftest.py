@@ -15,6 +15,7 @@ from tests.net.loopback import World
 def watcher(request, monkeypatch):
     """On Linux, each test also runs with the watcher of macOS and Windows."""
     monkeypatch.setattr("lanplay.net.mesh.SharedWatcher", request.param)
+    return request.param
 
 
 @pytest_trio.trio_fixture

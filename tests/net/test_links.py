@@ -7,8 +7,9 @@ import trio
 
 from lanplay.errors import LanplayError
 from lanplay.net import limits
+from lanplay.net.tls import Credentials
 from lanplay.net.wire import Preamble
-from tests.net.loopback import KEYS, Player
+from tests.net.loopback import KEYS, SEEDS, Player
 
 
 async def test_frames_arrive_whole_and_in_order_through_a_burst_of_16_mib(world, mock_clock):
@@ -19,6 +20,15 @@ async def test_frames_arrive_whole_and_in_order_through_a_burst_of_16_mib(world,
         ada.network.send(bo.key, payload)
     await world.eventually(lambda: len(bo.frames) == len(payloads))
     assert bo.frames == payloads
+
+
+async def test_a_frame_that_comes_with_the_hello_does_not_wait_for_another(world, mock_clock):
+    ada = await world.player(0)
+    client, credentials = await world.connect(ada), Credentials(SEEDS[1])
+    theirs = await client.introduce(credentials.certificate)
+    await client.secure(credentials.context_trusting(theirs, server_side=False))
+    await client.stream.send_all(bytes(2) + b"12345678" + (2).to_bytes(4) + b"hi")
+    await world.eventually(lambda: ada.frames == [b"hi"])
 
 
 async def test_flush_gets_the_last_frames_out_before_leaving(world, mock_clock):
