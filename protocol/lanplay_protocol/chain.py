@@ -14,6 +14,8 @@ MAX_WAVES = 100_000
 MAX_LOOSE_MESSAGES = 32
 # Late copies of a message, and regroups that go back, stay within these.
 RECENT_WAVES = 6
+# Of stowed positions, one in this many keeps its state, so that no other is far to fold again.
+_CHECKPOINT_WAVES = 64
 
 
 class Chain:
@@ -193,4 +195,4 @@ class Chain:
         for height in range(self.head.height - RECENT_WAVES, 0, -1):
             if self.line[height].is_stowed:
                 break
-            self.line[height].stow()
+            self.line[height].stow(keeps_state=height % _CHECKPOINT_WAVES == 0)

@@ -18,8 +18,6 @@ from lanplay_protocol.rounds import Round
 from lanplay_protocol.script import DRAW, Drawn, Script, Voided
 
 _NAMED_HEAD = attrgetter("head", "previous")
-# Of stowed positions, one in this many keeps its state, so that no other is far to fold again.
-_CHECKPOINT_WAVES = 64
 
 
 @frozen
@@ -91,10 +89,17 @@ class Position:
         packed = zlib.decompressobj(zdict=self._repeated()).decompress(self._wave)
         return unpack_array(packed, len(packed))
 
+    def signed_by(self, author: bytes) -> Message | None:
+        if author not in self.roster.signers:
+            return None
+        at = self.roster.signers.index(author)
+        return parse_message(self.raws[at]) if isinstance(self._wave, bytes) else self._wave[at]
+
     @property
     def play(self) -> Play:
         if self._play is None:
             assert self.parent is not None
+            # Kept from now on, or a peer could make us fold the same waves again and again.
             self._play = self.parent.then(self.wave).play
         return self._play
 
@@ -102,11 +107,11 @@ class Position:
     def is_stowed(self) -> bool:
         return isinstance(self._wave, bytes)
 
-    def stow(self) -> None:
+    def stow(self, keeps_state: bool = False) -> None:
         """Packs the wave and drops the state, which only a fork or a lie would need again."""
         packer = zlib.compressobj(zdict=self._repeated())
         self._wave = packer.compress(pack(*self.raws)) + packer.flush()
-        if self.height % _CHECKPOINT_WAVES:
+        if not keeps_state:
             self._play = None
 
     def _repeated(self) -> bytes:

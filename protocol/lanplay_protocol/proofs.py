@@ -60,19 +60,19 @@ class Witness:
     def recall(self, message: Message) -> Message | None:
         """What its author signed for the same place."""
         position = self._positions.get((message.game, message.rank))
-        if position is None:
-            return None
-        return next((signed for signed in position.wave if signed.author == message.author), None)
+        return position.signed_by(message.author) if position else None
 
     def take(self, position: Position) -> Sequence[Proof]:
         """Remembers it, and gives what it proves. All waves of an epoch have the same authors."""
-        wave = position.wave
         # A fork's wave is signed in the game that it leaves.
         game, rank = place = (position.parent or position).game, position.rank
+        if (known := self._positions.get(place)) and known.hash == position.hash:
+            return ()
+        wave = position.wave
         epoch, by_author = rank[0], {message.author: message for message in wave}
         firsts, lasts = self._firsts.setdefault(game, {}), self._lasts.setdefault(game, {})
         firsts.setdefault(epoch, by_author)
-        has_rivals = place in self._positions or len(firsts) > 1
+        has_rivals = known is not None or len(firsts) > 1
         proofs = list(filter(None, map(self.examine, wave))) if has_rivals else ()
         self._positions.setdefault(place, position)
         if epoch not in lasts or rank > lasts[epoch][wave[0].author].rank:

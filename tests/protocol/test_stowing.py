@@ -1,7 +1,7 @@
 """Old positions are packed away, and must still serve whoever catches up or cheats."""
 
 from lanplay_protocol.chain import RECENT_WAVES
-from lanplay_protocol.messages import Kind
+from lanplay_protocol.messages import Kind, parse_message
 from lanplay_protocol.proofs import Offence
 from lanplay_protocol.script import DRAW
 from tests.protocol.hands import regroup, seated, spread, wave
@@ -29,6 +29,32 @@ def test_a_stowed_position_says_what_it_said_before():
         assert position.raws == [message.raw for message in position.wave] == raws
     c.catch_up(a)
     assert c.head.hash == a.head.hash
+
+
+def test_a_late_wave_of_a_long_game_is_folded_again_without_deep_recursion():
+    a, b = seated(2, *[DRAW] * 10)
+    for number in range(1, 301):
+        regroup(number, a, b)
+        wave(a, b)
+    old, state = a.head, a.head.play
+    play(20, a, b)
+
+    assert old.is_stowed
+    assert old.play == state
+
+
+def test_a_copy_of_an_old_message_does_not_make_us_parse_its_whole_wave(monkeypatch):
+    hands = seated(7, *[DRAW] * 10)
+    copy = wave(*hands)[3]
+    play(20, *hands)
+    parsed = []
+    monkeypatch.setattr(
+        "lanplay_protocol.position.parse_message",
+        lambda raw: parsed.append(raw) or parse_message(raw),
+    )
+
+    assert not hands[0].chain.add(copy)
+    assert parsed == [copy.raw]
 
 
 def test_a_second_message_for_a_stowed_wave_is_proof_and_a_copy_is_not():
