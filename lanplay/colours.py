@@ -2,7 +2,6 @@
 
 from lanplay.facts import Phrasebook
 from lanplay.sentences import sentence
-from lanplay.text import unaccented
 
 
 class _Name(Phrasebook):
@@ -35,10 +34,3 @@ def colour_name(colour: str) -> str:
 
 def side_of(colour: str) -> str:
     return sentence(_Side[colour.upper()]())
-
-
-def colour_called(word: str) -> str | None:
-    """The colour that a player means, in English or in their own language."""
-    typed = unaccented(word)
-    meant = (name for name in _Name if typed in (name.value, unaccented(sentence(name()))))
-    return next((name.value for name in meant), None)

@@ -74,7 +74,14 @@ def test_no_sentence_bypasses_the_catalogues():
 
 
 @pytest.mark.parametrize(
-    "line", ['say("You won")', 'say(f"{who} won")', "say(tr(text))", 'tr("{x}", x="the card")']
+    "line",
+    [
+        'say("You won")',
+        'say(f"{who} won")',
+        "say(tr(text))",
+        'tr("{x}", x="the card")',
+        "f'{tr(\"Won\")}'",
+    ],
 )
 def test_a_bypass_is_found(tmp_path, line):
     (path := tmp_path / "face.py").write_text(line)

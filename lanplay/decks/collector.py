@@ -3,52 +3,43 @@
 import re
 import unicodedata
 from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
 
 from lanplay.cards import TRAIT_COLOURS, Card, Photo
-from lanplay.decks.vocabulary import (
-    colour_of,
-    colour_word,
-)
+from lanplay.decks.vocabulary import meaning_of
 from lanplay.decks.wire import MAX_CARDS, MAX_TEXT_CHARS
-from lanplay.sentences import in_figures, tr, tr_plural
+from lanplay.sentences import in_figures, labelled, tr, tr_plural
 from lanplay.text import harmless, likeness
 
 _MAX_LISTED = 10
 # Not the ideographic space: in Japanese it is a deliberate part of the text.
 _SPACES = re.compile(r"[^\S\u3000]+")
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
-_INVISIBLE = " \u3000\u200b\u2060\ufeff"
+# What becomes of accents and quotation marks when a program misreads UTF-8 and saves it again.
+_GARBLED = re.compile("[ÂÃÐ][\xa1-\xbfŸœ–„]|â€|\ufffd")
 
 
 class BadFile(Exception):
-    """The cause and the next step. `read_deck` puts the file's name in front.
+    """The cause and the next step. `read_deck` puts the file's name in front."""
 
-    A cause starts in lower case, as does a remark, since each follows such a label.
-    """
-
-    def __init__(self, cause: str, row: int = 0) -> None:
-        # Translators: in decks/, a message that starts in lower case follows a label like this one,
-        # or the name of a file. "It" is then that file.
-        super().__init__(tr("row {row}: {cause}", row=row, cause=cause) if row else cause)
-        self.cause = cause
+    def __init__(self, cause: str, row: int = 0, advice: str = "") -> None:
+        self.cause = f"{cause} {advice}".strip()
+        # Translators: in decks/, a message in lower case follows this label, or a file ("it").
+        super().__init__(labelled(tr("row {row}", row=row), self.cause) if row else self.cause)
 
 
-@dataclass(frozen=True)
-class Cell:
-    """Its remark and its fault count only if the cell turns out to be part of a card."""
+class Cell(NamedTuple):
+    """Its note and its fault count only if the cell turns out to be part of a card."""
 
-    text: str
-    remark: str = ""
+    text: str = ""
+    note: str = ""
     fault: str = ""
 
 
-BLANK = Cell("")
-
-
 def tidy(text: str) -> str:
-    is_plain = text.isprintable() and "  " not in text
-    return text.strip() if is_plain else _SPACES.sub(" ", text).strip(_INVISIBLE)
+    return _SPACES.sub(" ", text).strip(" \u3000\u200b\u2060\ufeff")
 
 
 def quoted(text: str) -> str:
@@ -57,17 +48,10 @@ def quoted(text: str) -> str:
     return f'"{text}"' if len(text) <= 40 else f'"{text[:37]}..."'
 
 
-def first_few(items: list[str]) -> str:
-    shown, more = ", ".join(items[:_MAX_LISTED]), len(items) - _MAX_LISTED
-    if more <= 0:
-        return shown
-    return tr_plural(
-        "{items} and {count} more",
-        "{items} and {count} more",
-        more,
-        items=shown,
-        count=in_figures(more),
-    )
+def first_few(names: list[str]) -> str:
+    shown, more = ", ".join(names[:_MAX_LISTED]), len(names) - _MAX_LISTED
+    shortened = tr_plural("{names} and {n} more", "{names} and {n} more", more, names=shown)
+    return shortened if more > 0 else shown
 
 
 class Collector:
@@ -75,123 +59,70 @@ class Collector:
 
     def __init__(self) -> None:
         self.cards: list[Card] = []
-        self.notes: list[str] = []
         # The number, text and image of each row of a table with images, for `photos.py` to load.
         self.image_rows: list[tuple[int, Cell, Cell]] = []
-        self._rows_by_remark: dict[str, dict[int, str]] = defaultdict(dict)
-        self._firsts: dict[str | Photo, tuple[int, Card]] = {}
-        self._duplicates: list[str] = []
+        self._rows_by_note: dict[str, set[int]] = defaultdict(set)
+        self._firsts: dict[str | Photo, Card] = {}
 
-    def remark(self, row: int, remark: str) -> None:
-        """A note that may apply to many rows, and is then given once for all."""
-        self._rows_by_remark[remark][row] = str(row)
+    def note(self, note: str, *rows: int) -> None:
+        """One that applies to many rows is given once for all of them."""
+        self._rows_by_note[note].update(rows)
 
-    def all_notes(self) -> tuple[str, ...]:
-        remarks = [
-            tr_plural(
-                "Row {rows}: {remark}",
-                "Rows {rows}: {remark}",
-                len(rows),
-                rows=first_few(list(rows.values())),
-                remark=remark,
-            )
-            for remark, rows in self._rows_by_remark.items()
-        ]
-        duplicates = self._duplicates[:_MAX_LISTED]
-        if more := len(self._duplicates) - len(duplicates):
-            duplicates.append(tr("Further duplicates left out: {count}.", count=in_figures(more)))
-        return (*self.notes, *remarks, *duplicates)
+    def notes(self) -> Iterator[str]:
+        for note, rows in self._rows_by_note.items():
+            numbers = first_few([str(row) for row in sorted(rows)])
+            label = tr_plural("Row {rows}", "Rows {rows}", len(rows), rows=numbers)
+            yield labelled(label, note) if rows else note
 
     def add_text(self, row: int, text: Cell, photo: Photo | None = None) -> None:
-        if words := self._clean(row, text):
-            self._add(row, Card(self._id(), "picture" if photo else "text", words, photo=photo))
-        else:
-            self.remark(row, tr("no text for a card, so left out."))
+        words = self._clean(row, text)
+        self._add(row, Card("", "picture" if photo else "text", words, photo=photo))
 
     def add_trait(self, row: int, trait: Cell, definition: Cell, colour: Cell) -> None:
-        name = self._clean(row, trait)
-        meaning = self._clean(row, definition)
-        if name and meaning:
-            self._add(row, Card(self._id(), "trait", name, meaning, self._colour(row, colour)))
-        elif name:
-            raise BadFile(tr("{trait} has no definition. Add one.", trait=quoted(name)), row)
-        elif meaning:
-            cause = tr("the definition {text} has no trait. Add one.", text=quoted(meaning))
-            raise BadFile(cause, row)
-        else:
-            self.remark(row, tr("no trait or definition, so left out."))
-
-    def _id(self) -> str:
-        return f"own-{len(self.cards) + 1}"
+        name, meaning = self._clean(row, trait), self._clean(row, definition)
+        if bool(name) != bool(meaning):
+            raise BadFile(tr("a trait needs a name and a definition. Add the missing one."), row)
+        self._add(row, Card("", "trait", name, meaning, name and self._colour(row, colour)))
 
     def _add(self, row: int, card: Card) -> None:
-        first_row, first = self._firsts.setdefault(card.photo or likeness(card.text), (row, card))
-        if first is card:
-            self.cards.append(card)
+        first = self._firsts.setdefault(card.photo or likeness(card.text), card)
+        if not card.text:
+            self.note(tr("no text for a card, so left out."), row)
+        elif first is card:
+            self.cards.append(replace(card, id=f"own-{len(self.cards) + 1}"))
+        elif (first.detail, first.colour) != (card.detail, card.colour):
+            self.note(tr("a duplicate whose definition or colour differs, so left out."), row)
         else:
-            note = tr(
-                "Row {row}: {text} is a duplicate of row {first}, so left out.",
-                row=row,
-                text=quoted(card.text),
-                first=first_row,
-            )
-            if (first.detail, first.colour) != (card.detail, card.colour):
-                note += " " + tr("Its definition or colour differs; the first was kept.")
-            self._duplicates.append(note)
+            self.note(tr("a duplicate of an earlier card, so left out."), row)
         if len(self.cards) > MAX_CARDS:
-            cause = tr(
-                "a deck holds at most {most} cards. Split it up.", most=in_figures(MAX_CARDS)
-            )
-            raise BadFile(cause, row)
+            most = in_figures(MAX_CARDS)
+            raise BadFile(tr("a deck holds at most {most} cards. Split it up.", most=most), row)
 
     def _colour(self, row: int, cell: Cell) -> str:
-        if not (typed := self._clean(row, cell)).rstrip("."):
-            self.remark(row, tr("no colour given, so grey."))
+        if not (typed := self._clean(row, cell).rstrip(".")):
+            self.note(tr("no colour given, so grey."), row)
             return "grey"
-        if colour := colour_of(typed):
-            return colour
-        cause = tr(
-            "{text} is not a colour of the game. Use {colours}, or leave it empty.",
-            text=quoted(typed),
-            colours=", ".join(map(colour_word, TRAIT_COLOURS)),
-        )
-        raise BadFile(cause, row)
+        if (colour := meaning_of(typed)) not in TRAIT_COLOURS:
+            advice = tr("Use orange, red, yellow, blue, purple, grey or green, or leave it empty.")
+            raise BadFile(tr("{text} is not a trait colour.", text=quoted(typed)), row, advice)
+        return colour
 
     def _clean(self, row: int, cell: Cell) -> str:
         if cell.fault:
             raise BadFile(cell.fault, row)
         text = typed = tidy(cell.text)
-        # Most cards need none of the care below, and a large deck would hold up the launch.
-        is_plain = cell.text.isascii() and cell.text.isprintable() and not cell.remark
-        if is_plain and len(typed) <= MAX_TEXT_CHARS:
-            return typed
         # Normalising a huge cell would be slow, and could not make it short enough.
         if len(typed) <= 4 * MAX_TEXT_CHARS:
             text = unicodedata.normalize("NFC", tidy(harmless(_COLOUR_CODE.sub("", typed))))
         if len(text) > MAX_TEXT_CHARS:
-            cause = tr_plural(
-                "{text} has {count} character. Shorten it to {most}.",
-                "{text} has {count} characters. Shorten it to {most}.",
-                len(text),
-                text=quoted(typed),
-                count=in_figures(len(text)),
-                most=MAX_TEXT_CHARS,
-            )
-            raise BadFile(cause, row)
-        if cell.remark:
-            self.remark(row, cell.remark)
+            cause = tr("{text} has over {most} characters.", text=quoted(text), most=MAX_TEXT_CHARS)
+            raise BadFile(cause, row, tr("Shorten it."))
+        if cell.note:
+            self.note(cell.note, row)
         if "\n" in cell.text.strip():
-            self.remark(row, tr("a line break inside a card became a space."))
+            self.note(tr("a line break inside a card became a space."), row)
         if harmless(typed) != typed:
-            self.remark(row, tr("invisible control codes were removed or replaced."))
-        elif _looks_garbled(typed):
-            self.remark(row, tr("some letters look garbled in the file itself. Type them again."))
+            self.note(tr("invisible control codes were removed or replaced."), row)
+        elif _GARBLED.search(typed):
+            self.note(tr("some letters look garbled in the file itself. Type them again."), row)
         return text if likeness(text) else ""
-
-
-def _looks_garbled(text: str) -> bool:
-    """True for UTF-8 that some earlier program opened as Windows-1252 and saved again."""
-    try:
-        return text.encode("cp1252").decode() != text
-    except UnicodeError:
-        return "\ufffd" in text

@@ -1,6 +1,7 @@
 """Reads the deck that a player names: a built-in one, a file of their own, or photos."""
 
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from lanplay.decks.builtin import BUILTIN_DECKS, builtin_deck
 from lanplay.decks.collector import BadFile, Collector, tidy
 from lanplay.decks.decoding import decode
 from lanplay.decks.delimited import read_text
+from lanplay.decks.json_cards import read_json
 from lanplay.decks.paths import read_file, typed_path
 from lanplay.decks.wire import MAX_NAME_CHARS, MAX_PACKED_BYTES, pack_deck
 from lanplay.errors import LanplayError
@@ -18,6 +20,7 @@ from lanplay.text import harmless
 
 MAX_FILE_BYTES = 10 * 1024 * 1024
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_JSON_START = re.compile(r'\s*(\[\s*["{]|\{\s*")')
 
 
 @dataclass(frozen=True)
@@ -33,16 +36,14 @@ def read_deck(source: str, progress: photos.Progress = lambda done, total: None)
     """Raises nothing but LanplayError. Only photos are slow enough to report their progress."""
     if (name := source.strip().lower()) in BUILTIN_DECKS:
         return Reading(builtin_deck(name))
-    if not name:
-        raise LanplayError(
-            tr("No deck was named. Give a file, {decks}.", decks=listed(BUILTIN_DECKS, "or"))
-        )
-    shown = source
     try:
-        shown = str(path := typed_path(source))
+        path = typed_path(source)
+        if not name or not (path.suffix or os.path.exists(path)):
+            decks = listed(BUILTIN_DECKS, "or")
+            raise BadFile(tr("there is no such deck. Name a file, {decks}.", decks=decks))
         return _read(path, progress)
     except BadFile as error:
-        raise LanplayError(labelled(harmless(shown), str(error))) from None
+        raise LanplayError(labelled(harmless(source.strip()) or '""', str(error))) from None
 
 
 def _read(path: Path, progress: photos.Progress) -> Reading:
@@ -57,8 +58,10 @@ def _read(path: Path, progress: photos.Progress) -> Reading:
         read_workbook(data, into)
     elif photos.SIGNATURE.match(data):
         photos.read_photo(path, into)
+    elif _JSON_START.match(text := decode(data, into)) or suffix == ".json":
+        read_json(text, into)
     else:
-        read_text(decode(data, into), suffix, into)
+        read_text(text, suffix, into)
     photos.read_image_rows(path.parent, into, progress)
     if not into.cards:
         raise BadFile(tr("it has no cards. Type one in each row; `lanplay deck new` shows how."))
@@ -66,7 +69,6 @@ def _read(path: Path, progress: photos.Progress) -> Reading:
     # untranslated: part of the deck's bytes, which are the same whoever reads the file
     deck = Deck(name or "Own deck", tuple(into.cards))
     if len(pack_deck(deck)) > MAX_PACKED_BYTES:
-        raise BadFile(
-            tr("its cards hold more than {size} MiB. Split it up.", size=MAX_PACKED_BYTES >> 20)
-        )
-    return Reading(deck, into.all_notes())
+        size = MAX_PACKED_BYTES >> 20
+        raise BadFile(tr("its cards hold more than {size} MiB. Split it up.", size=size))
+    return Reading(deck, tuple(into.notes()))

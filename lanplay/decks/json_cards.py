@@ -2,10 +2,8 @@
 
 import json
 
-from lanplay.decks.advice import header_words
 from lanplay.decks.collector import BadFile, Cell, Collector
 from lanplay.decks.table import MAX_CELLS, Row, find_header, read_table
-from lanplay.decks.vocabulary import header_name, role_of
 from lanplay.sentences import tr
 
 
@@ -13,41 +11,23 @@ def read_json(text: str, into: Collector) -> None:
     try:
         value = json.loads(text, parse_int=str, parse_float=str)
     except json.JSONDecodeError as error:
-        cause = tr(
-            "this JSON is damaged (line {line}, column {column}).",
-            line=error.lineno,
-            column=error.colno,
-        )
-        raise BadFile(_with_help(cause)) from None
+        cause = tr("this JSON is damaged at column {column}. Mend it.", column=error.colno)
+        raise BadFile(cause, error.lineno) from None
     except RecursionError:  # No list of cards is nested so deeply.
         value = None
-    # `deck check --json` prints its list under "cards".
+    # `deck check --json` prints its list under "cards", and a trait's name under "text".
     value = value.get("cards") if isinstance(value, dict) else value
-    cards = list(map(_as_object, value if isinstance(value, list) else []))
+    items = value if isinstance(value, list) else []
+    cards = [item if isinstance(item, dict) else {"text": item} for item in items]
+    for card in cards:
+        if card.get("kind") == "trait" and "text" in card:
+            card["trait"] = card.pop("text")
     keys = list(dict.fromkeys(key for card in cards for key in card))
-    header = Row.of(0, list(map(Cell, keys)))
-    if len(keys) * len(cards) > MAX_CELLS or find_header([header]) is None:
-        raise BadFile(_with_help(tr("this JSON is not a list of cards.")))
-    not_text = Cell("", fault=_with_help(tr("this JSON value is not a text.")))
+    header = Row(0, list(map(Cell, keys)))
+    if len(keys) * len(cards) > MAX_CELLS or not find_header([header]):
+        advice = tr('Use texts, or objects with "text", or with "trait" and "definition".')
+        raise BadFile(tr("this JSON is not a list of cards."), advice=advice)
+    not_text = Cell(fault=tr("this JSON value is not a text. Replace it with one."))
     values = ([card.get(key) or "" for key in keys] for card in cards)
     cells = ([Cell(v) if isinstance(v, str) else not_text for v in row] for row in values)
-    read_table(header, [Row.of(*each) for each in enumerate(cells, start=1)], into)
-
-
-def _as_object(item: object) -> dict[str, object]:
-    """In a card whose kind is "trait", the text is the trait's name."""
-    if not isinstance(item, dict):
-        return {"text": item}
-    keys = {header_name(key): key for key in item}
-    kind = item.get(keys.get("kind"))
-    if isinstance(kind, str) and role_of(header_name(kind)) == "trait" and "text" in keys:
-        item["trait"] = item.pop(keys["text"])
-    return item
-
-
-def _with_help(cause: str) -> str:
-    advice = tr(
-        'Use a list of texts, or of objects with "{text}", or with "{trait}" and "{definition}".',
-        **header_words(),
-    )
-    return f"{cause} {advice}"
+    read_table(header, [Row(*each) for each in enumerate(cells, start=1)], into)

@@ -5,7 +5,6 @@ import re
 import stat
 from pathlib import Path
 
-from lanplay.decks.builtin import BUILTIN_DECKS
 from lanplay.decks.collector import BadFile
 from lanplay.sentences import tr
 from lanplay.system_errors import cause
@@ -22,12 +21,9 @@ def typed_path(typed: str, folder: Path = Path()) -> Path:
 
         bare = url2pathname(url[1])
     try:
-        # Only a NUL, or a character that the system's file names can't hold, makes this raise.
         os.access(bare, os.F_OK)
-    except ValueError:
-        raise BadFile(
-            tr("no file can have this name. Type it again, or drag the file here.")
-        ) from None
+    except ValueError:  # A NUL, or a character that the system's file names can't hold.
+        raise BadFile(tr("no file can have this name. Type it again, or drag it here.")) from None
     readings = (bare, typed, bare.replace("'\\''", "'"), re.sub(r"\\(.)", r"\1", bare))
     paths = [folder / os.path.expanduser(reading) for reading in readings]
     return next(filter(os.path.exists, paths), paths[0])
@@ -36,24 +32,14 @@ def typed_path(typed: str, folder: Path = Path()) -> Path:
 def read_file(path: Path, max_bytes: int) -> bytes:
     try:
         # Asked before opening, because opening a pipe or a device can wait forever.
-        status = path.stat()
-        if not stat.S_ISREG(status.st_mode):
+        if not stat.S_ISREG((status := path.stat()).st_mode):
             raise BadFile(tr("this is a folder, a pipe or a device. Name a saved file."))
         if status.st_size > max_bytes:
-            raise BadFile(
-                tr("it is larger than {size} MiB. Save a smaller copy.", size=max_bytes >> 20)
-            )
+            raise BadFile(tr("it is larger than {n} MiB. Save a smaller copy.", n=max_bytes >> 20))
         with path.open("rb") as file:
             return file.read(max_bytes)
     except FileNotFoundError:
-        problem = tr("there is no such file. Check the name.")
-        if not path.suffix:
-            problem += " " + tr("The built-in decks are {decks}.", decks=BUILTIN_DECKS)
-        raise BadFile(problem) from None
+        raise BadFile(tr("there is no such file. Check the name.")) from None
     except OSError as error:
-        problem = tr(
-            "it can't be read ({cause})."
-            " Check the name and that you may read it, and close it in other programs.",
-            cause=cause(error),
-        )
-        raise BadFile(problem) from None
+        advice = tr("Check the name and that you may read it, and close it in other programs.")
+        raise BadFile(tr("it can't be read ({why}).", why=cause(error)), advice=advice) from None

@@ -66,11 +66,12 @@ def read_folder(folder: Path, into: Collector, progress: Progress) -> None:
             )
     if not into.cards and failures:
         raise BadFile(tr("none of its photos can be used.") + " " + failures[0])
-    into.notes += failures[:_MAX_FAILURES_NOTED]
+    for failure in failures[:_MAX_FAILURES_NOTED]:
+        into.note(failure)
     if more := failures[_MAX_FAILURES_NOTED:]:
-        into.notes.append(tr("Further photos left out: {count}.", count=len(more)))
+        into.note(tr("Further photos left out: {count}.", count=len(more)))
     if others := [quoted(path.name) for path in entries if path not in paths]:
-        into.notes.append(
+        into.note(
             tr(
                 "Left out what is not a JPEG, PNG, WebP or HEIC photo: {files}.",
                 files=first_few(others),
@@ -79,39 +80,64 @@ def read_folder(folder: Path, into: Collector, progress: Progress) -> None:
 
 
 def read_image_rows(folder: Path, into: Collector, progress: Progress) -> None:
-    """An image's path starts from the table's folder. A row with no image is a text card."""
-    named = [(row, image) for row, _, image in into.image_rows if image.text or image.fault]
-    loaded = {
-        row: _load_listed(row, cell, folder, into) for row, cell in _with_progress(named, progress)
-    }
-    for row, text, _ in into.image_rows:
-        if row in loaded:
-            path, photo = loaded[row]
-            into.add_text(row, text if text.text or text.fault else _caption(path), photo)
-        else:
-            into.add_text(row, text)
+    """An image's path starts from the table's folder.
+
+    A row with a text and no usable photo is a text card, since a table of texts may keep anything
+    under "image", such as links.
+    """
+    found = _load_listed(folder, into, progress)
+    for row, text, image in into.image_rows:
+        has_text = text.text or text.fault
+        match found.get(row):
+            case (path, photo):
+                into.add_text(row, text if has_text else _caption(path), photo)
+                # Someone else's table could name a private photo on this laptop.
+                if not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder)):
+                    into.note(_outside_the_folder(), row)
+            case BadFile(cause=why) if has_text:
+                into.note(tr("read without its image: {cause}", cause=why), row)
+                into.add_text(row, text)
+            case BadFile(cause=why):
+                problem = tr("the image {file}: {cause}", file=quoted(image.text), cause=why)
+                raise BadFile(problem, row)
+            case None:
+                into.add_text(row, text)
 
 
-def _load_listed(row: int, image: Cell, folder: Path, into: Collector) -> tuple[Path, Photo]:
+def _load_listed(
+    folder: Path, into: Collector, progress: Progress
+) -> dict[int, tuple[Path, Photo] | BadFile]:
+    """For each row that names an image, its photo or why there is none."""
+    found: dict[int, tuple[Path, Photo] | BadFile] = {}
+    paths = []
+    # Files are looked for first, so that only real ones count toward the limit.
+    for row, _, image in into.image_rows:
+        try:
+            if image.text or image.fault:
+                paths.append((row, _listed_path(image, folder)))
+        except BadFile as error:
+            found[row] = error
+    for row, path in _with_progress(paths, progress):
+        try:
+            found[row] = path, _load(path)
+        except BadFile as error:
+            found[row] = error
+    return found
+
+
+def _listed_path(image: Cell, folder: Path) -> Path:
     if image.fault:
-        raise BadFile(image.fault, row)
-    try:
-        # Merely asking Windows about \\host\file would sign in to that host.
-        if _ON_THE_NETWORK.match(image.text):
-            raise BadFile(
-                tr("lanplay fetches nothing. Save the photo beside the table, and name it.")
-            )
-        path = typed_path(image.text, folder)
-        photo = _load(path)
-    except BadFile as error:
-        problem = tr("the image {file}: {cause}", file=quoted(image.text), cause=error.cause)
-        raise BadFile(problem, row) from None
-    # Someone else's table could name a private photo on this laptop.
-    if not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(folder)):
-        into.remark(
-            row, tr("the photo is outside the table's folder. Check that you want to share it.")
-        )
-    return path, photo
+        raise BadFile(image.fault)
+    # Merely asking Windows about \\host\file would sign in to that host.
+    if _ON_THE_NETWORK.match(image.text):
+        raise BadFile(tr("lanplay fetches nothing. Save the photo beside the table, and name it."))
+    if not os.path.exists(path := typed_path(image.text, folder)):
+        raise BadFile(tr("there is no such file. Check the name."))
+    return path
+
+
+def _outside_the_folder() -> str:
+    return tr("the photo is outside the table's folder. Check that you want to share it.")
 
 
 def _with_progress(photos: Sequence[T], progress: Progress) -> Iterator[T]:

@@ -6,10 +6,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from lanplay.cards import TRAIT_COLOURS
 from lanplay.colours import side_of
-from lanplay.decks.vocabulary import (
-    colour_word,
-    header_word,
-)
+from lanplay.decks.vocabulary import words_by_meaning
 from lanplay.decks.wire import MAX_CARDS
 from lanplay.language import spoken
 from lanplay.sentences import tr, tr_as
@@ -39,12 +36,12 @@ def examples(game: str) -> list[tuple[str, ...]]:
         (tr("Rule reader"), tr("Reads the whole booklet, aloud, before anyone may play."), "blue"),
         (tr("Shower singer"), tr("Gives a full concert every morning."), "yellow"),
     )
-    return [(trait, definition, colour_word(colour)) for trait, definition, colour in traits]
+    return [(trait, definition, _word_for(colour)) for trait, definition, colour in traits]
 
 
 def template(game: str, suffix: str) -> bytes:
     """In the player's language."""
-    rows = [tuple(map(header_word, COLUMNS[game])), *examples(game)]
+    rows = [tuple(map(_word_for, COLUMNS[game])), *examples(game)]
     if suffix == ".xlsx":
         return _workbook(rows, COLUMNS[game])
     text = io.StringIO()
@@ -54,6 +51,11 @@ def template(game: str, suffix: str) -> bytes:
         csv.writer(text, delimiter=_separator() if suffix == ".csv" else "\t").writerows(rows)
     # Without the byte-order mark Excel assumes a local encoding, and loses other scripts on saving.
     return text.getvalue().encode("utf-8-sig")
+
+
+def _word_for(meaning: str) -> str:
+    """The usual word for a column or a colour, in the player's language."""
+    return words_by_meaning(spoken().messages.pgettext)[meaning].split(",")[0]
 
 
 def _separator() -> str:
@@ -84,10 +86,10 @@ def _workbook(rows: list[tuple[str, ...]], widths: dict[str, int]) -> bytes:
             cell.number_format = "@"
         sheet[f"{letter}1"].font = Font(name="Calibri", size=11, bold=True)
         if name == "colour":
-            sides = (f"{colour_word(colour)}: {side_of(colour)}" for colour in TRAIT_COLOURS)
+            sides = (f"{_word_for(colour)}: {side_of(colour)}" for colour in TRAIT_COLOURS)
             choice = DataValidation(
                 type="list",
-                formula1=f'"{",".join(map(colour_word, TRAIT_COLOURS))}"',
+                formula1=f'"{",".join(map(_word_for, TRAIT_COLOURS))}"',
                 allow_blank=True,
                 showInputMessage=True,
                 prompt="\n".join(sides)[:_MAX_PROMPT_CHARS],

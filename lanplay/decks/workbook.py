@@ -1,19 +1,19 @@
 """Reads a spreadsheet: XLSX, ODS or XLS. Import this late, since openpyxl is slow to load."""
 
-import io
 import re
 import warnings
-import zipfile
 from collections.abc import Iterable, Iterator
+from io import BytesIO
 from typing import Any, cast
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
-import openpyxl
+from openpyxl import load_workbook
 
-from lanplay.decks.advice import save_as_deck
-from lanplay.decks.cells import as_typed, uncalculated
-from lanplay.decks.collector import BLANK, BadFile, Cell, Collector, first_few, quoted
-from lanplay.decks.table import Row, find_header, read_rows
-from lanplay.sentences import in_figures, tr
+from lanplay.decks.cells import as_typed, lost
+from lanplay.decks.collector import BadFile, Cell, Collector, first_few, quoted
+from lanplay.decks.decoding import not_a_deck
+from lanplay.decks.table import Row, find_header, read_rows, too_large
+from lanplay.sentences import tr
 
 MAX_UNPACKED_BYTES = 32 * 1024 * 1024
 _MAX_PARTS = 1_000
@@ -22,8 +22,7 @@ _MAX_SHEETS = 100
 _MAX_TAGS = 1_000_000
 # Counts the empty cells and rows in between too, which cost nothing in the file.
 _MAX_CELLS = 3_000_000
-_SHEET_TAG = re.compile(rb"<(?:\w+:)?sheet\s")
-
+_OTHER_DOCUMENTS = {"word/": "Word", "Index": "Numbers/Pages"}
 # A sheet's name, whether it is hidden, and its rows.
 _Sheet = tuple[str, bool, Iterable[list[Cell]]]
 
@@ -34,24 +33,36 @@ def read_workbook(data: bytes, into: Collector) -> None:
         with warnings.catch_warnings(action="ignore"):
             data, parts = _unpack(data) if data.startswith(b"PK") else (data, [])
             reader = _xlsx_sheets if "[Content_Types].xml" in parts else _xls_or_ods_sheets
-            sheets = [sheet for sheet in _with_rows(reader(io.BytesIO(data))) if sheet[2]]
+            sheets = list(_with_rows(reader(data)))
     except BadFile:
         raise
     except ImportError:
-        raise _unreadable(tr("this copy of lanplay can't read .xls or .ods.")) from None
+        raise not_a_deck(tr("this copy of lanplay can't read .xls or .ods.")) from None
     except Exception:  # On a damaged file, the libraries raise a dozen unrelated types.
-        raise _unreadable(tr("it is damaged, has a password or is no workbook.")) from None
+        raise not_a_deck(tr("it is damaged, has a password, is huge or is no workbook.")) from None
     if sheets:
-        name, _, rows = min(sheets, key=lambda sheet: (sheet[1], find_header(sheet[2]) is None))
-        if others := [quoted(other) for other, _, _ in sheets if other != name]:
-            into.notes.append(
-                tr(
-                    "Read only the sheet {sheet}, and not {others}.",
-                    sheet=quoted(name),
-                    others=first_few(others),
-                )
-            )
+        name, _, rows = min(sheets, key=lambda sheet: (sheet[1], not find_header(sheet[2])))
+        if rest := first_few([quoted(other) for other, _, _ in sheets if other != name]):
+            into.note(tr("Read only the sheet {read}, not {rest}.", read=quoted(name), rest=rest))
         read_rows(rows, into)
+
+
+def _unpack(data: bytes) -> tuple[bytes, list[str]]:
+    """An uncompressed copy and its parts' names. A library would ignore a part's stated size."""
+    with ZipFile(BytesIO(data)) as source, ZipFile(copy := BytesIO(), "w") as target:
+        parts = source.infolist()
+        if len(parts) > _MAX_PARTS or sum(part.file_size for part in parts) > MAX_UNPACKED_BYTES:
+            raise too_large()
+        for part in parts:
+            if kind := _OTHER_DOCUMENTS.get(part.filename[:5]):
+                raise not_a_deck(tr("its format is {kind}.", kind=kind))
+            if part.compress_type > ZIP_DEFLATED:  # Later methods ignore the bound on a read.
+                raise BadZipFile
+            target.writestr(part.filename, source.open(part).read(part.file_size))
+    data = copy.getvalue()
+    if data.count(b"<") > _MAX_TAGS or len(re.findall(rb"<(?:\w+:)?sheet\s", data)) > _MAX_SHEETS:
+        raise too_large()
+    return data, target.namelist()
 
 
 def _with_rows(sheets: Iterable[_Sheet]) -> Iterator[tuple[str, bool, list[Row]]]:
@@ -60,48 +71,17 @@ def _with_rows(sheets: Iterable[_Sheet]) -> Iterator[tuple[str, bool, list[Row]]
         rows = []
         for number, cells in enumerate(lines, start=1):
             if (cells_seen := cells_seen + len(cells) + 1) > _MAX_CELLS:
-                raise _too_large()
-            if (row := Row.of(number, cells)).cells:
+                raise too_large()
+            if (row := Row(number, cells)).cells:
                 rows.append(row)
-        yield name, is_hidden, rows
+        if rows:
+            yield name, is_hidden, rows
 
 
-def _unpack(data: bytes) -> tuple[bytes, list[str]]:
-    """An uncompressed copy and its parts' names. A library would ignore a part's stated size."""
-    copy = io.BytesIO()
-    tags = sheets = 0
-    with zipfile.ZipFile(io.BytesIO(data)) as source, zipfile.ZipFile(copy, "w") as target:
-        parts = source.infolist()
-        if any(part.filename.startswith("word/") for part in parts):
-            raise _unreadable(tr("this file is a Word document."))
-        if any(part.filename.startswith("Index") for part in parts):
-            raise _unreadable(tr("this file is from Apple's Numbers or Pages."))
-        if len(parts) > _MAX_PARTS or sum(part.file_size for part in parts) > MAX_UNPACKED_BYTES:
-            cause = tr(
-                "it unpacks to more than {size} MiB or {parts} parts."
-                " Copy the cards into a new file.",
-                size=MAX_UNPACKED_BYTES >> 20,
-                parts=in_figures(_MAX_PARTS),
-            )
-            raise BadFile(cause)
-        for part in {part.filename: part for part in parts}.values():
-            if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                # Other methods ignore the bound on a read.
-                raise zipfile.BadZipFile
-            with source.open(part) as stream:
-                content = stream.read(part.file_size)
-            tags += content.count(b"<")
-            sheets += len(_SHEET_TAG.findall(content))
-            if tags > _MAX_TAGS or sheets > _MAX_SHEETS:
-                raise _too_large()
-            target.writestr(part.filename, content)
-    return copy.getvalue(), target.namelist()
-
-
-def _xlsx_sheets(file: io.BytesIO) -> Iterator[_Sheet]:
+def _xlsx_sheets(data: bytes) -> Iterator[_Sheet]:
     """Not through calamine, which drops number formats: 007 would be read as 7."""
     # openpyxl gives either a cell's formula or its result, never both.
-    books = (openpyxl.load_workbook(file, read_only=True, data_only=only) for only in (False, True))
+    books = (load_workbook(BytesIO(data), read_only=True, data_only=only) for only in (False, True))
     for formulas, results in zip(*(cast(Any, book.worksheets) for book in books), strict=True):
         # Some programs declare too small a size, and openpyxl would silently stop there.
         formulas.reset_dimensions()
@@ -111,29 +91,16 @@ def _xlsx_sheets(file: io.BytesIO) -> Iterator[_Sheet]:
 
 
 def _cell(formula: Any, result: Any) -> Cell:
-    if result.value is not None:
-        return as_typed(result.value, result.number_format or "General", result.data_type == "e")
+    if result.data_type == "e":
+        return lost(tr("the cell shows the error {error}.", error=quoted(str(result.value))))
     # A formula whose result is empty text has the type "str"; one never calculated hasn't.
-    return uncalculated() if formula.data_type == "f" and result.data_type != "str" else BLANK
+    if result.value is None and formula.data_type == "f" and result.data_type != "str":
+        return lost(tr("the cell holds a formula with no saved result."))
+    return Cell() if result.value is None else as_typed(result.value, result.number_format)
 
 
-def _xls_or_ods_sheets(file: io.BytesIO) -> Iterator[_Sheet]:
-    from python_calamine import CalamineWorkbook, SheetVisibleEnum
+def _xls_or_ods_sheets(data: bytes) -> Iterator[_Sheet]:
+    from lanplay.decks.other_sheets import load
 
-    book = CalamineWorkbook.from_filelike(file)
-    for about in book.sheets_metadata:
-        sheet = book.get_sheet_by_name(about.name)
-        if sheet.total_height * sheet.total_width > _MAX_CELLS:
-            raise _too_large()
-        rows = ([as_typed(v, "") for v in row] for row in sheet.to_python(skip_empty_area=False))
-        yield about.name, about.visible != SheetVisibleEnum.Visible, rows
-
-
-def _unreadable(cause: str) -> BadFile:
-    return BadFile(f"{cause} {save_as_deck()}")
-
-
-def _too_large() -> BadFile:
-    return BadFile(
-        tr("it has far more cells or sheets than a deck needs. Copy the cards into a new file.")
-    )
+    for name, is_hidden, rows in load(data):
+        yield name, is_hidden, ([as_typed(value, "") for value in row] for row in rows)

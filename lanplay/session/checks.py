@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from lanplay.cards import TRAIT_COLOURS, Deck
-from lanplay.colours import colour_called, colour_name
+from lanplay.colours import colour_name
 from lanplay.dealer import suits
+from lanplay.decks.vocabulary import meaning_of
 from lanplay.errors import LanplayError
 from lanplay.games import CHOICES, GAMES, every_dial, game_of, settle
 from lanplay.games.base import Settings
@@ -118,7 +119,7 @@ def _checked_list(name: str, value: object) -> str:
         raise LanplayError(f"{name} takes a list of names.")
     names = [harmless(item).strip() for item in items if item.strip()]
     if name == "colours":
-        names = [colour_called(word.lower().replace("gray", "grey")) or word for word in names]
+        names = [meaning_of(word) for word in names]
         if not names or not set(names) <= set(TRAIT_COLOURS):
             colours = ", ".join(map(colour_name, TRAIT_COLOURS))
             raise LanplayError(

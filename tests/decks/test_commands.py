@@ -19,7 +19,7 @@ def test_check_shows_the_cards_and_then_the_notes(tmp_path, capsys):
         "1. Kind (orange): Helps.",
         "",
         "ours: 1 card for Orangino (orange: 1).",
-        'Note: Row 3: "kind" is a duplicate of row 2, so left out.',
+        "Note: Row 3: a duplicate of an earlier card, so left out.",
     ]
 
 

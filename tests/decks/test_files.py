@@ -48,6 +48,11 @@ def test_a_source_that_is_not_there_gets_a_message(source):
         read_deck(source)
 
 
+def test_a_mistyped_built_in_deck_is_answered_with_their_names():
+    with pytest.raises(LanplayError, match=r"orangina: .* one-of-us or orangino"):
+        read_deck("orangina")
+
+
 def test_a_folder_without_photos_is_refused(tmp_path):
     with pytest.raises(LanplayError, match="a folder"):
         read_deck(str(tmp_path))
@@ -84,7 +89,7 @@ def test_a_deck_too_large_to_send_is_refused_on_reading(file):
 
 def test_endless_rows_are_refused(file):
     file.write_text("Tea\n" * 100_001)
-    with pytest.raises(LanplayError, match="more than 100,000 rows"):
+    with pytest.raises(LanplayError, match="far larger than a deck needs"):
         read_deck(str(file))
 
 

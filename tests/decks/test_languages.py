@@ -28,14 +28,13 @@ SAMPLE_WORDS = {
         ("key: headers", "trait, trait name"): "Eigenschaft, Eigenschaften",
         ("key: headers", "definition, description, meaning"): "Bedeutung, Erklärung",
         ("key: headers", "colour, color"): "Farbe",
-        ("key: headers", "kind"): "Art",
         ("key: colours", "green"): "grün",
         # Taken in English, which must keep its meaning.
         ("key: colours", "blue"): "blau, red",
         (None, "Rule reader"): "Regelfuchs",
     },
     "es": {("key: headers", TEXT_HEADERS): "Texto, texto de la carta"},
-    "sv": {("key: colours", "red"): "röd, rött", (None, "purple"): "lila"},
+    "sv": {("key: colours", "red"): "röd, rött", ("key: colours", "purple"): "lila"},
 }
 
 
@@ -82,7 +81,7 @@ def read_everywhere(path):
         ("a.csv", "Texto\nHola", ("Hola",)),
         (
             "a.json",
-            '[{"Art":"Eigenschaft","texto":"A","Bedeutung":"B","Farbe":"rött"}]',
+            '[{"Eigenschaft":"A","Bedeutung":"B","Farbe":"rött"}]',
             ("A", "B", "red"),
         ),
     ],
@@ -91,7 +90,7 @@ def test_any_language_reads_alike_on_every_laptop(sample_languages, tmp_path, na
     (tmp_path / name).write_text(content, "utf-8")
     cards, notes = read_everywhere(tmp_path / name)
     assert cards == [card]
-    assert not notes or name == "a.json"
+    assert not notes
 
 
 def test_a_further_word_for_a_header_is_not_dropped_silently(sample_languages, tmp_path):
@@ -127,11 +126,13 @@ def test_what_new_writes_reads_back_everywhere(request, tmp_path, are_real, game
             assert [card[2] for card in cards] == ["orange", "blue", "yellow"]
 
 
-@pytest.mark.parametrize("meanings", [vocabulary.header_meanings, vocabulary.colour_meanings])
-def test_no_word_means_two_things(meanings):
+def test_no_word_means_two_things():
     found = defaultdict(set)
-    for word, meaning in meanings():
-        found[word].add(meaning)
+    for code in language.codes():
+        messages = language.load(code).messages
+        for meaning, words in vocabulary.words_by_meaning(messages.pgettext).items():
+            for word in words.split(","):
+                found[word] |= {meaning, vocabulary.meaning_of(word)}
     assert {word: each for word, each in found.items() if len(each) > 1} == {}
 
 
@@ -142,8 +143,33 @@ def test_the_colours_on_the_screen_and_in_a_workbook_are_understood(tmp_path, co
         commands.new(str(tmp_path / "a.xlsx"), "orangino")
     (choice,) = openpyxl.load_workbook(tmp_path / "a.xlsx").active.data_validations.dataValidation
     for words in (shown, choice.formula1.strip('"').split(",")):
-        assert list(map(vocabulary.colour_of, words)) == list(TRAIT_COLOURS)
+        assert list(map(vocabulary.meaning_of, words)) == list(TRAIT_COLOURS)
     assert len(choice.prompt) < 255, "the colours' sides are cut short"
+
+
+@pytest.mark.parametrize("code", language.codes())
+@pytest.mark.parametrize(
+    ("content", "advised"),
+    [
+        ("1,2\n3,4", ["text", "trait", "definition"]),
+        ('{"1": 2}', ["text", "trait", "definition"]),
+        ("text,trait,definition\n1,2,3", ["text", "trait"]),
+        ("trait,colour\n1,red", ["trait", "definition"]),
+    ],
+)
+def test_advice_names_headers_that_are_understood(tmp_path, code, content, advised):
+    (tmp_path / "a.csv").write_text(content)
+    with speaking(code), pytest.raises(LanplayError) as refusal:
+        read_deck(str(tmp_path / "a.csv"))
+    words = re.findall(r'["„“«”]\s?(\w+)\s?["“”»]', str(refusal.value))
+    assert [vocabulary.meaning_of(word, usual_only=True) for word in words] == advised
+
+
+@pytest.mark.parametrize("code", language.codes())
+def test_advice_names_every_colour(code):
+    with speaking(code), pytest.raises(LanplayError) as refusal:
+        typed_card("1", "2", "3")
+    assert {*TRAIT_COLOURS} <= {*map(vocabulary.meaning_of, re.findall(r"\w+", str(refusal.value)))}
 
 
 # The files' own words have no Latin letters, but for headers and colours.
@@ -182,7 +208,7 @@ def test_all_that_is_said_of_a_file_is_translated(tmp_path, monkeypatch, capsys,
         except LanplayError as error:
             print(error)
     said = capsys.readouterr().out
-    names = (name, "png text trait definition One of Us Orangino", *BUILTIN_DECKS, *TRAIT_COLOURS)
+    names = (name, "png PDF text trait One of Us Orangino", *BUILTIN_DECKS)
     assert said and untranslated(said, *names) == set()
 
 

@@ -173,9 +173,18 @@ def test_a_photo_from_elsewhere_is_pointed_out(table):
         (r"\\host\cat.png", "fetches nothing"),
     ],
 )
-def test_a_bad_image_in_a_table_is_refused_with_its_row(table, image, cause):
+def test_a_bad_image_in_a_table_is_named_and_its_text_is_still_a_card(table, image, cause):
+    reading = table(f"text,image\nCat,cat.png\nCow,{image}")
+    assert [card.kind for card in reading.deck.cards] == ["picture", "text"]
+    assert reading.notes[0].startswith("Row 3: read without") and cause in reading.notes[0]
     with pytest.raises(LanplayError, match=f"row 3: the image .*{cause}"):
-        table(f"text,image\nCat,cat.png\nCow,{image}")
+        table(f"text,image\nCat,cat.png\n,{image}")
+
+
+def test_a_long_table_of_texts_may_keep_links_under_image(table):
+    rows = (f"Card {n},https://example.invalid/{n}.png" for n in range(500))
+    reading = table("\n".join(["text,image", *rows]))
+    assert (len(reading.deck.cards), len(reading.notes)) == (500, 1)
 
 
 def test_without_decoders_photos_can_be_shown_but_not_loaded(read, tmp_path, monkeypatch):

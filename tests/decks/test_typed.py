@@ -19,9 +19,9 @@ def test_a_typed_trait():
     ("typed", "message"),
     [
         ([" \u200b"], "^The card is empty"),
-        (["x" * 301], '^"x+..." has 301 characters. Shorten it to 300'),
-        (["Kind", ""], '^"Kind" has no definition'),
-        (["Kind", "Helps.", "pink"], '^"pink" is not a colour'),
+        (["x" * 301], '^"x+..." has over 300 characters. Shorten it'),
+        (["Kind", ""], "^A trait needs a name and a definition"),
+        (["Kind", "Helps.", "pink"], '^"pink" is not a trait colour'),
     ],
 )
 def test_a_bad_card_gets_a_files_message_without_the_row(typed, message):

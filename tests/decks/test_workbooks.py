@@ -68,7 +68,7 @@ def test_a_sheet_as_people_lay_it_out(read):
     ]
     reading = read(workbook(rows))
     assert reading.deck.cards == (Card("own-1", "trait", "Громкий", "Shouts, often.", "red"),)
-    assert 'Ignored the column "Added".' in reading.notes
+    assert 'Ignored columns: "Added".' in reading.notes
 
 
 @pytest.mark.parametrize(
@@ -83,6 +83,8 @@ def test_a_sheet_as_people_lay_it_out(read):
         (1000000, "#,##0", "1,000,000"),
         (5, '"$"#,##0_);[Red]("$"#,##0)', "$5"),
         (9.99, "[$£-809]#,##0.00", "£9.99"),
+        (7, "[$€-x-euro2]\\ #,##0", "€ 7"),
+        (-5, '#,##0.00\\ "€"', "-5.00 €"),
         (True, "General", "TRUE"),
         (datetime.time(9, 30), "h:mm", "9:30"),
         (datetime.date(1999, 12, 31), "yyyy\\-mm\\-dd", "1999-12-31"),
@@ -93,8 +95,9 @@ def test_a_card_that_the_spreadsheet_took_for_a_number(read, value, number_forma
     assert (texts(reading), reading.notes) == ([typed], ())
 
 
-def test_a_number_shown_in_some_other_way_is_noted(read):
-    reading = read(workbook([["text"], [0.5]], number_format="# ?/?"))
+@pytest.mark.parametrize("number_format", ["# ?/?", "000"])
+def test_a_number_shown_in_some_other_way_is_noted(read, number_format):
+    reading = read(workbook([["text"], [0.5]], number_format=number_format))
     assert texts(reading) == ["0.5"]
     assert reading.notes[0].startswith("Row 2: read as a plain number")
 
@@ -102,10 +105,10 @@ def test_a_number_shown_in_some_other_way_is_noted(read):
 @pytest.mark.parametrize(
     ("value", "number_format", "cause"),
     [
-        (datetime.date(2024, 1, 2), "d-mmm", "for a date"),
+        (datetime.date(2024, 1, 2), "d-mmm", "made a date .*: 2024-01-02"),
         ("#NAME?", "General", "shows the error"),
         ("=A1", "General", "no saved result"),
-        (1.2e19, "General", "rounded a long number"),
+        (1.2e19, "General", "a rounded number"),
     ],
 )
 def test_a_card_that_cannot_be_recovered_is_refused(read, value, number_format, cause):
@@ -123,7 +126,7 @@ def test_the_first_visible_sheet_with_a_header_is_read_and_the_rest_are_named(re
     sheets = [["text"], ["Old"]], [["Read me"]], [["text"], ["Tea"]], []
     reading = read(workbook(*sheets, hide_first=True))
     assert texts(reading) == ["Tea"]
-    assert reading.notes == ('Read only the sheet "Sheet3", and not "Sheet1", "Sheet2".',)
+    assert reading.notes == ('Read only the sheet "Sheet3", not "Sheet1", "Sheet2".',)
 
 
 def test_only_a_single_column_can_do_without_a_header(read):
@@ -143,9 +146,9 @@ SMALL = [["text"], ["Tea"]]
 @pytest.mark.parametrize(
     ("old", "new", "times", "cause"),
     [
-        (b"Tea", b"a", MAX_UNPACKED_BYTES, "unpacks to more than 32 MiB"),
-        (b"<sheetPr>", b"<a/>", 1_000_000, "far more cells"),
-        (b"</sheetData>", b'<row><c r="XFD1"/></row>', 200, "far more cells"),
+        (b"Tea", b"a", MAX_UNPACKED_BYTES, "far larger"),
+        (b"<sheetPr>", b"<a/>", 1_000_000, "far larger"),
+        (b"</sheetData>", b'<row><c r="XFD1"/></row>', 200, "far larger"),
         (b"<worksheet", b'<!DOCTYPE a [<!ENTITY b "c">]><worksheet', 1, "damaged"),
         (b"</sheetData>", b"<", 1, "damaged"),
     ],
@@ -238,14 +241,28 @@ def test_other_spreadsheets_are_read_where_their_library_is_installed(read, monk
     assert texts(read(data)) == ROWS[1:]
     with pytest.raises(LanplayError, match="damaged"):
         read(data[:600])
+    monkeypatch.delitem(sys.modules, "lanplay.decks.other_sheets")
     monkeypatch.setitem(sys.modules, "python_calamine", None)
     with pytest.raises(LanplayError, match=r"can't read \.xls or \.ods\. Save it as"):
         read(data)
 
 
 def test_an_ods_that_repeats_a_cell_millions_of_times_is_refused(read):
-    with pytest.raises(LanplayError, match="far more cells"):
+    with pytest.raises(LanplayError, match=r"far larger|is huge"):
         read(ods(ods_row("Tea", rows=4000, columns=1000)))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits a process's memory")
+def test_an_ods_that_would_fill_the_memory_stops_at_the_limit(read):
+    # A gigabyte of text in few cells. Loaded, it would be refused for its several columns.
+    with pytest.raises(LanplayError, match="is huge"):
+        read(ods(ods_row("x" * 100_000, rows=10, columns=1000)))
+
+
+def test_an_ods_that_takes_too_long_is_refused(read, monkeypatch):
+    monkeypatch.setattr("lanplay.decks.other_sheets._MAX_S", 0)
+    with pytest.raises(LanplayError, match="is huge"):
+        read(ods(ods_row("Tea")))
 
 
 @pytest.mark.parametrize(

@@ -54,6 +54,9 @@ def _found(node: ast.AST, excused: set[int]) -> Iterator[tuple[int, str]]:
     elif isinstance(node, ast.Constant | ast.JoinedStr):
         if _PROSE.search(text := _text_of(node)) and not _STYLE.fullmatch(text):
             yield node.lineno, text
+        calls = (each for each in ast.walk(node) if isinstance(each, ast.Call))
+        if any(ast.unparse(call.func) in KEYWORDS for call in calls):
+            yield node.lineno, "a template inside an f-string is never extracted"
         children = [child for child in children if not isinstance(child, ast.Constant)]
     for child in children:
         yield from _found(child, excused)
