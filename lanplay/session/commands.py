@@ -9,7 +9,7 @@ from lanplay.games.base import Ask, Option
 from lanplay.sentences import tr
 from lanplay.session.checks import checked_name, checked_settings, settings_for_deck
 from lanplay.session.library import Library
-from lanplay.session.lobby.gathering import Lobby
+from lanplay.session.lobby.agreement import Lobby
 from lanplay.session.lobby.tables import the_one
 from lanplay.session.play.active_game import ActiveGame
 from lanplay.session.play.viewing import Numbering, admit_questions, question_for
@@ -53,9 +53,9 @@ def in_lobby(lobby: Lobby, library: Library, command: Command) -> None:
         case "skip" | "remove" | "unskip":
             lobby.vote_out(str(value), command.do != "unskip")
         case "table":
-            lobby.move(None if value is None else checked_name(value, "table"))
+            lobby.gathering.move(None if value is None else checked_name(value, "table"))
         case "join":
-            lobby.join(the_one(lobby.others, value))
+            lobby.gathering.join(the_one(lobby.gathering.others, value))
         case "start":
             lobby.start_without_the_rest()
         case _:

@@ -7,7 +7,7 @@ from lanplay.cards import Deck
 from lanplay.dealer import Dealer
 from lanplay.sentences import tr, tr_as
 from lanplay.session.library import Library
-from lanplay.session.lobby.gathering import Lobby
+from lanplay.session.lobby.agreement import Lobby
 from lanplay.session.lobby.tables import Sighting
 from lanplay.session.play.active_game import ActiveGame
 from lanplay.session.play.match_journal import JournalHeader, MatchJournal
@@ -51,22 +51,23 @@ class GameJoiner:
         self.started: bytes | None = None
 
     def enter(self, lobby: Lobby, now_s: float) -> ActiveGame | None:
+        gathering = lobby.gathering
         if genesis := lobby.agreed():
             self.started = genesis.id
-            header = JournalHeader(genesis, self._library.blob(genesis.deck) or b"", lobby.table)
+            deck = self._library.blob(genesis.deck) or b""
+            header = JournalHeader(genesis, deck, gathering.table)
             active = self._sit_down(header, lobby, now_s)
             active.invited |= {k: Vote.WATCH for k, p in lobby.members.items() if p.watching}
             return active
-        for table in lobby.others:
-            if table.game is None or table.game not in (lobby.knocks, self.started):
+        for table in gathering.others:
+            if table.game is None or table.game not in (gathering.knocks, self.started):
                 continue
             welcomers = {
                 key for key, member in table.members.items() if self._mesh.key in member.audience
             }
+            is_shunned = table.game in gathering.shunned and table.game != gathering.knocks
             # Anyone can claim to be in a game, so one laptop's word isn't enough.
-            if is_majority(welcomers, table.members.keys()) and table.game not in lobby.shunned - {
-                lobby.knocks
-            }:
+            if is_majority(welcomers, table.members.keys()) and not is_shunned:
                 self.started = None
                 return self.resume(table.game, lobby, now_s) or self._join(
                     table, welcomers, lobby, now_s
@@ -119,7 +120,7 @@ class GameJoiner:
         except ProtocolError as error:
             _log.warning("can't join game %s: %s", game.hex()[:12], error)
             self._notify(tr("Can't join that game: it can't be read. A newer lanplay may help."))
-            lobby.shun(game)
+            lobby.gathering.shun(game)
         return None
 
     def _sit_down(self, header: JournalHeader, lobby: Lobby, now_s: float) -> ActiveGame:

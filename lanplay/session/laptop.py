@@ -14,7 +14,7 @@ from lanplay.sentences import tr
 from lanplay.session import commands
 from lanplay.session.joiner import GameJoiner
 from lanplay.session.library import Library
-from lanplay.session.lobby.gathering import Lobby
+from lanplay.session.lobby.agreement import Lobby
 from lanplay.session.lobby.rematch import prepare_rematch
 from lanplay.session.lobby.shortening import Shortening
 from lanplay.session.lobby.tables import Sighting, sightings, the_one
@@ -218,7 +218,7 @@ class Laptop:
     @property
     def is_unwanted(self) -> bool:
         """For a guest or a bot: the table has sent it away, or won't let it in."""
-        return self.was_removed or (self.active is None and self.lobby.is_unwanted)
+        return self.was_removed or (self.active is None and self.lobby.gathering.is_unwanted)
 
     def has_asked(self, question: object) -> bool:
         return self._numbering.knows(question)
@@ -230,7 +230,10 @@ class Laptop:
             if play.trouble and (tables := self._ways_out()):
                 ways_out = tuple(table.view() for table in tables)
                 play = replace(play, trouble=replace(play.trouble, tables=ways_out))
-        elif not (self.is_quitting or self.lobby.is_emptying) and self.now_s >= self._regathered_s:
+        elif (
+            not (self.is_quitting or self.lobby.gathering.is_emptying)
+            and self.now_s >= self._regathered_s
+        ):
             late = active.late_starters() if active else frozenset()
             lobby = self._recollection.with_best(
                 self.lobby.view(late, self._joiner.fetcher.arrival)
@@ -324,9 +327,9 @@ class Laptop:
             _log.info("sitting down in game %s", active.header.genesis.id.hex()[:12])
 
     def _lose_key(self, why: str) -> None:
-        if self.config.has_new_key and self.lobby.knocks:
+        if self.config.has_new_key and self.lobby.gathering.knocks:
             # No table can know a key that is this new, so a stranger is playing with us.
-            self.lobby.shun(self.lobby.knocks)
+            self.lobby.gathering.shun(self.lobby.gathering.knocks)
             return
         outcome = tr("You join as a new player. The table can remove your old seat.")
         self.give_up_key(f"{why} {outcome}")
@@ -352,7 +355,7 @@ class Laptop:
         self.active, self._deadline_s = None, None
         if head.height == 0 and not active.match.stance.left:
             if self.key not in genesis.roster.keys:
-                self.lobby.shun(genesis.id)
+                self.lobby.gathering.shun(genesis.id)
             return
         _log.info("standing up from game %s", genesis.id.hex()[:12])
         self.previous, self._regathered_s = active, self.now_s + REGATHERING_S * head.closed
@@ -361,14 +364,14 @@ class Laptop:
         if self._destination is None or head.closed:
             self.is_quitting |= self.config.once
             self.lobby = self._open_lobby(config)
-            self.lobby.shun(genesis.id)
+            self.lobby.gathering.shun(genesis.id)
         else:
             self.notices.add(
                 tr("You have left that game. `lanplay history` has it, as unfinished.")
             )
             self.ending, self.lobby = None, self._open_lobby(self.config)
-            self.lobby.shun(genesis.id)
-            self.lobby.join(self._destination)
+            self.lobby.gathering.shun(genesis.id)
+            self.lobby.gathering.join(self._destination)
 
     def _open_lobby(self, config: LaunchConfig) -> Lobby:
         has_finished, notify = self._past.has_finished, self.notices.add

@@ -159,7 +159,7 @@ class Week:
             return
         if laptop.needs_new_key and self._keys[node] == node.key:
             # The one cause in this world: a game that goes on, whose journal has been pruned.
-            game = laptop.lobby.knocks
+            game = laptop.lobby.gathering.knocks
             require(game and game not in node.disk.games, "a key was replaced with no cause")
             require(not self._ending(node, game), "a key was replaced over a game that has ended")
             self.world.counts["new keys, for a game whose journal was gone"] += 1

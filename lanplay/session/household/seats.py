@@ -149,7 +149,7 @@ class Household:
             companion.name,
             companion.team,
             companion.bot,
-            table=owner.lobby.table,
+            table=owner.lobby.gathering.table,
             players=None if companion.bot else owner.lobby.config.players,
             has_new_key=has_new_key,
             follows=owner.key,
