@@ -1,6 +1,7 @@
 """One table, with a language for each laptop."""
 
 import contextlib
+import re
 import subprocess
 
 import pytest
@@ -29,8 +30,9 @@ async def test_five_laptops_in_five_languages_play_one_game(sealed, tmp_path, fl
     def play():
         for code, window in windows.items():
             screens[code] += window.text
-            # Not after the ending, where Enter would get ready for a rematch.
-            if not any((tmp_path / code).glob("transcripts/*.lanplay")):
+            # Only during the game: in a lobby, Enter turns being ready on and off.
+            has_been_asked = re.search(r"^ 1-\d ", screens[code], re.MULTILINE)
+            if has_been_asked and not any((tmp_path / code).glob("transcripts/*.lanplay")):
                 window.press("1", "Enter")
         return len(transcripts()) >= len(CODES)
 
