@@ -12,7 +12,7 @@ from lanplay.sentences import tr
 # Excel's formats that Babel reads alike, such as 000, 0.00, #,##0, 0% and $#,##0.00.
 _SIMPLE_FORMAT = re.compile(r"[$£€¥]? ?(#,##)?0{1,20}(\.0{1,20})? ?[%$£€¥]?")
 # What goes from a format first: all but the part for positives, a currency's region, and padding.
-_FORMAT_EXTRAS = re.compile(r';.*|\[\$|(-[-\w]{1,20})?\]|_.|["\\]')
+_FORMAT_EXTRAS = re.compile(r';.*|\[\$|(-[-\w]{1,20})?\]|_.|["\\](?!%)')
 
 
 def as_typed(value: object, number_format: str) -> Cell:

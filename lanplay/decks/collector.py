@@ -95,8 +95,7 @@ class Collector:
         else:
             self.note(tr("a duplicate of an earlier card, so left out."), row)
         if len(self.cards) > MAX_CARDS:
-            most = in_figures(MAX_CARDS)
-            raise BadFile(tr("a deck holds at most {most} cards. Split it up.", most=most), row)
+            raise BadFile(tr("it has over {n} cards. Split it up.", n=in_figures(MAX_CARDS)), row)
 
     def _colour(self, row: int, cell: Cell) -> str:
         if not (typed := self._clean(row, cell).rstrip(".")):

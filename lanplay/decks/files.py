@@ -20,7 +20,8 @@ from lanplay.text import harmless
 
 MAX_FILE_BYTES = 10 * 1024 * 1024
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_JSON_START = re.compile(r'\s*(\[\s*["{]|\{\s*")')
+# An object, or a list that begins with an object or a whole text.
+_JSON_START = re.compile(r'\s*+(\[?\s*\{\s*"|\[\s*"(?:[^"\\]|\\.)*+"\s*(,|\]\s*\Z))')
 
 
 @dataclass(frozen=True)
@@ -48,16 +49,14 @@ def read_deck(source: str, progress: photos.Progress = lambda done, total: None)
 
 def _read(path: Path, progress: photos.Progress) -> Reading:
     into, suffix = Collector(), path.suffix.lower()
-    if os.path.isdir(path):
-        photos.read_folder(path, into, progress)
-    elif suffix in photos.SUFFIXES:
-        photos.read_photo(path, into)
+    if os.path.isdir(path) or suffix in photos.SUFFIXES:
+        photos.read_photos(path, into, progress)
     elif (data := read_file(path, MAX_FILE_BYTES)).startswith(_WORKBOOK_SIGNATURES):
         from lanplay.decks.workbook import read_workbook
 
         read_workbook(data, into)
     elif photos.SIGNATURE.match(data):
-        photos.read_photo(path, into)
+        photos.read_photos(path, into, progress)
     elif _JSON_START.match(text := decode(data, into)) or suffix == ".json":
         read_json(text, into)
     else:
@@ -69,6 +68,5 @@ def _read(path: Path, progress: photos.Progress) -> Reading:
     # untranslated: part of the deck's bytes, which are the same whoever reads the file
     deck = Deck(name or "Own deck", tuple(into.cards))
     if len(pack_deck(deck)) > MAX_PACKED_BYTES:
-        size = MAX_PACKED_BYTES >> 20
-        raise BadFile(tr("its cards hold more than {size} MiB. Split it up.", size=size))
+        raise BadFile(tr("its cards exceed {n} MiB. Split it up.", n=MAX_PACKED_BYTES >> 20))
     return Reading(deck, tuple(into.notes()))

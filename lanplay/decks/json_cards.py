@@ -3,7 +3,7 @@
 import json
 
 from lanplay.decks.collector import BadFile, Cell, Collector
-from lanplay.decks.table import MAX_CELLS, Row, find_header, read_table
+from lanplay.decks.table import MAX_CELLS, MAX_ROWS, Row, find_header, read_table
 from lanplay.sentences import tr
 
 
@@ -24,7 +24,7 @@ def read_json(text: str, into: Collector) -> None:
             card["trait"] = card.pop("text")
     keys = list(dict.fromkeys(key for card in cards for key in card))
     header = Row(0, list(map(Cell, keys)))
-    if len(keys) * len(cards) > MAX_CELLS or not find_header([header]):
+    if len(cards) > MAX_ROWS or len(keys) * len(cards) > MAX_CELLS or not find_header([header]):
         advice = tr('Use texts, or objects with "text", or with "trait" and "definition".')
         raise BadFile(tr("this JSON is not a list of cards."), advice=advice)
     not_text = Cell(fault=tr("this JSON value is not a text. Replace it with one."))

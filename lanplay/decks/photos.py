@@ -30,11 +30,14 @@ class _NoDecoders(BadFile):
     """Unlike one bad photo, this is a reason to give up on a whole folder."""
 
 
-def read_photo(path: Path, into: Collector) -> None:
-    into.add_text(1, _caption(path), _load(path))
+def read_photos(path: Path, into: Collector, progress: Progress) -> None:
+    if os.path.isdir(path):
+        _read_folder(path, into, progress)
+    else:
+        into.add_text(1, _caption(path), _load(path))
 
 
-def read_folder(folder: Path, into: Collector, progress: Progress) -> None:
+def _read_folder(folder: Path, into: Collector, progress: Progress) -> None:
     """One bad photo among many is left out with a note, since the rest are still worth playing."""
     try:
         # A Mac puts a hidden "._name.jpg" beside each photo on a USB stick.

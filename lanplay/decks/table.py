@@ -8,10 +8,10 @@ from lanplay.decks.vocabulary import meaning_of
 from lanplay.sentences import tr
 
 MAX_TITLE_ROWS = 20
-MAX_CELLS = 1_000_000
+MAX_ROWS, MAX_CELLS = 100_000, 1_000_000
 # Markdown's rules and fences, and Excel's hint at the separator.
 _RULE = re.compile(r"\s*(sep=.?|:?-+:?|\*{3,}|_{3,}|={3,}|```\w*)\s*")
-_HEADING = re.compile(r"#{1,6} \D")
+_HEADING = re.compile(r"(?!# \d+ )#{1,6} ")  # Not "# 1 fan".
 # Word's bullets are pasted as \uf0b7 and \uf0a7.
 _MARK = re.compile(r"\s*([-*+–]\s(\s*\[[ xX]\]\s)?|[•◦▪●·\uf0b7\uf0a7]|(?P<n>\d{1,5})[.)]\s)")
 
@@ -24,9 +24,9 @@ class Row:
         self.cells = {at: cell for at, cell in enumerate(cells) if cell.fault or tidy(cell.text)}
         self.words = " ".join(cell.text for cell in self.cells.values())
 
-    def headed(self, role: str, *, usual_only: bool = False) -> list[int]:
+    def headed(self, role: str, *, usual: bool = False) -> list[int]:
         """The columns that this row would give that role, if it were the header."""
-        return [at for at, cell in self.cells.items() if meaning_of(cell.text, usual_only) == role]
+        return [at for at, cell in self.cells.items() if meaning_of(cell.text, usual) == role]
 
 
 def find_header(rows: list[Row]) -> Row | None:
@@ -39,27 +39,27 @@ def find_header(rows: list[Row]) -> Row | None:
 
 def _is_header(rows: list[Row], place: int) -> bool:
     """Tells a header from a card that happens to be "Photos" or "Texts"."""
-    row = rows[place]
+    above, row, below = rows[:place], rows[place], rows[place + 1 : place + 2]
     # "trait" without its definition counts, so that the error can say what it lacks.
     is_named = row.headed("text") or row.headed("trait")
-    if not is_named and not row.headed("image", usual_only=len(row.cells) == 1):
+    if not is_named and not row.headed("image", usual=len(row.cells) == 1):
         return False
+    is_usual = bool(row.headed("text", usual=True))
     if len(row.cells) > 1:
-        return place == 0 or any(len(above.cells) != len(row.cells) for above in rows[:place])
-    if place == 0:
-        return not (rows[1:] and _is_header(rows, 1))
-    # Lower down, one word must be a singular that follows a title, with its cards right below it.
-    above, _, *below = (near.number - row.number for near in rows[place - 1 : place + 2])
-    is_apart = above < -1 or _HEADING.match(rows[place - 1].words)
-    follows_title = is_apart or (place == 1 and row.headed("text", usual_only=True))
-    return bool(follows_title) and place < 5 and below == [1] and tidy(row.words)[-1] not in "sS"
+        return is_usual or {len(title.cells) for title in above} != {len(row.cells)}
+    if not above:
+        return not (below and _is_header(rows, 1))
+    # Lower down, a word needs cards right below it and a gap above, unless it is "text" in row 2.
+    is_apart = above[-1].number < row.number - 1 or _HEADING.match(above[-1].words)
+    fits = is_apart and place < 5 and not row.words.strip().lower().endswith("s")
+    return any((fits and r.number == row.number + 1) or (is_usual and place == 1) for r in below)
 
 
 def read_rows(rows: list[Row], into: Collector) -> None:
     if header := find_header(rows):
         for row in rows[: rows.index(header)]:
             into.note(tr("{text} is a title, not a card.", text=quoted(row.words)), row.number)
-        if len(header.cells) == 1 and not meaning_of(header.words, usual_only=True):
+        if len(header.cells) == 1 and not meaning_of(header.words, usual=True):
             into.note(tr("{text} is the header.", text=quoted(header.words)), header.number)
         read_table(header, rows[rows.index(header) + 1 :], into)
     elif wide := next((row for row in rows if len(row.cells) > 1), None):
@@ -88,13 +88,13 @@ def read_table(header: Row, body: list[Row], into: Collector) -> None:
 def _columns(header: Row) -> Iterator[int]:
     """Where the parts of a card are, with -1 for each that has no column."""
     is_traits, row = header.headed("trait"), header.number
-    if is_traits and header.headed("text", usual_only=True):
+    if is_traits and header.headed("text", usual=True):
         raise BadFile(tr('"text" is for One of Us and "trait" for Orangino. Keep one.'), row)
     if is_traits and not header.headed("definition"):
         raise BadFile(tr('"trait" needs a column "definition" beside it. Add one.'), row)
     for role in ("trait", "definition", "colour") if is_traits else ("text", "image"):
         # "text" goes before "Card texts", and that before "question".
-        found = header.headed(role, usual_only=True) or header.headed(role)
+        found = header.headed(role, usual=True) or header.headed(role)
         closer = [at for at in found if role in header.cells[at].text.lower()]
         first, *others = closer or found or [-1]
         if others:
@@ -120,8 +120,8 @@ def _read_list(cells: dict[int, Cell], into: Collector) -> None:
     found, rows = [mark for mark in marks.values() if mark], list(cells)
     # Numbering starts at 1. Otherwise these are cards such as "1984. What a year".
     first_number = next((int(mark["n"]) for mark in found if mark["n"]), 1)
-    is_marked = found[1:] and all([*marks.values()][1:]) and first_number <= 1
-    if not is_marked and rows[2:] and rows[0] + 1 < rows[1] == rows[2] - 1:
+    is_marked = len(found) > 1 and all([*marks.values()][1:]) and first_number <= 1
+    if not is_marked and len(rows) > 2 and rows[1] - rows[0] > 1 and rows[2] - rows[1] == 1:
         into.note(tr('read as a card. If it is a title, put "# " in front of it.'), rows[0])
     for row, cell in cells.items():
         if " " not in cell.text.strip() and meaning_of(cell.text) == "text":

@@ -33,20 +33,20 @@ def words_by_meaning(tr_as: Callable[[str, str], str]) -> dict[str, str]:
     }
 
 
-def meaning_of(typed: str, usual_only: bool = False) -> str:
-    """The column or colour that a word or its plural stands for, or an empty string."""
-    word, meanings = _bare(typed), _meanings(usual_only)
-    return meanings.get(word) or ("" if usual_only else meanings.get(word.removesuffix("s"), ""))
+def meaning_of(typed: str, usual: bool = False) -> str:
+    """The column or colour that a word stands for, or "". The usual word is a language's first."""
+    word, meanings = _bare(typed), _meanings(usual)
+    return meanings.get(word) or ("" if usual else meanings.get(word.removesuffix("s"), ""))
 
 
 @cache
-def _meanings(usual_only: bool) -> dict[str, str]:
+def _meanings(usual: bool) -> dict[str, str]:
     # Where two languages disagree, the earlier one wins, so a new one changes no English word.
     return {
         _bare(word): meaning
         for code in reversed(codes())
         for meaning, words in words_by_meaning(load(code).messages.pgettext).items()
-        for word in words.split(",")[: 1 if usual_only else None]
+        for word in words.split(",")[: 1 if usual else None]
     }
 
 

@@ -77,13 +77,13 @@ def test_a_deck_holds_10_000_cards_and_no_more(file):
     file.write_text("\n".join(map(str, range(MAX_CARDS))))
     assert read_deck(str(file)).deck.cards[-1].id == "own-10000"
     file.write_text("\n".join(map(str, range(MAX_CARDS + 1))))
-    with pytest.raises(LanplayError, match="row 10001: a deck holds at most 10,000"):
+    with pytest.raises(LanplayError, match="row 10001: it has over 10,000"):
         read_deck(str(file))
 
 
 def test_a_deck_too_large_to_send_is_refused_on_reading(file):
     file.write_text("\n".join(f"{n}{'雨' * 290}" for n in range(5000)), encoding="utf-8")
-    with pytest.raises(LanplayError, match="more than 4 MiB"):
+    with pytest.raises(LanplayError, match="exceed 4 MiB"):
         read_deck(str(file))
 
 

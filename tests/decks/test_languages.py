@@ -151,7 +151,7 @@ def test_the_colours_on_the_screen_and_in_a_workbook_are_understood(tmp_path, co
 @pytest.mark.parametrize(
     ("content", "advised"),
     [
-        ("1,2\n3,4", ["text", "trait", "definition"]),
+        ("1;2\n3;4", ["text", "trait", "definition"]),
         ('{"1": 2}', ["text", "trait", "definition"]),
         ("text,trait,definition\n1,2,3", ["text", "trait"]),
         ("trait,colour\n1,red", ["trait", "definition"]),
@@ -162,7 +162,7 @@ def test_advice_names_headers_that_are_understood(tmp_path, code, content, advis
     with speaking(code), pytest.raises(LanplayError) as refusal:
         read_deck(str(tmp_path / "a.csv"))
     words = re.findall(r'["„“«”]\s?(\w+)\s?["“”»]', str(refusal.value))
-    assert [vocabulary.meaning_of(word, usual_only=True) for word in words] == advised
+    assert [vocabulary.meaning_of(word, usual=True) for word in words] == advised
 
 
 @pytest.mark.parametrize("code", language.codes())

@@ -128,6 +128,9 @@ LISTS = {
     "a header under comments": (".csv", "\n".join(["# By Ada", "# In May", "text", *TEA])),
     "a hint at the separator": (".csv", "\n".join(["sep=;", *TEA])),
     "a plural before another word": (".csv", "card;Texts\n1;Tea\n2;Yes, please\n3;Cake"),
+    "a title as wide as the header": (".csv", "Ours;Ada\ntext;by\nTea;A\nYes, please;B\nCake;C"),
+    "gaps around the header": (".txt", "\n".join(["Ours", "", "text", "", *TEA])),
+    "headings with numbers": (".md", "# 30th birthday\n- Tea\n## 2024\n- Yes, please\n- Cake"),
     "text before card": (".csv", "card;text\n1;Tea\n2;Yes, please\n3;Cake"),
     **{
         f"marked with {mark!r}": (".txt", "".join(f"{mark}{card}\n" for card in TEA))
@@ -160,6 +163,10 @@ def test_a_list_as_people_keep_it_gives_the_same_cards(read, form):
         ["Tea", "1. FC Köln"],
         ["1984. What a year", "2001. A space odyssey"],
         ["Tea", "- and then silence", "1984. What a year"],
+        ["1,5 Liter Bier", "2,5 Kinder", "Hund"],
+        ["Tea", "Cake", "Question, everything", "Yes, please", "No, thanks"],
+        ['["Quote"] is my thing', "Tea"],
+        ["[{name}] did it", "Tea"],
         ["1.5 litres", "2 cats", "-5 degrees"],
         ["[sighs]", "{shrugs}"],
     ],
@@ -180,8 +187,14 @@ def test_traits_in_json_are_read_as_written_or_as_deck_check_prints_them(read):
         assert read(json.dumps(value), ".json").deck.cards == CARDS
 
 
-def test_a_text_file_that_may_be_a_table_says_so(read):
-    assert "This may be a table" in read("Kind;Helps.\nTidy;Folds.\n", ".txt").notes[0]
+@pytest.mark.parametrize("suffix", [".txt", ".csv"])
+def test_a_text_file_that_may_be_a_table_says_so(read, suffix):
+    assert "This may be a table" in read("Kind; Helps.\nTidy; Folds.\n", suffix).notes[0]
+
+
+def test_a_typed_cell_keeps_its_marks_beside_a_quoted_one(read):
+    (card,) = read('trait,definition\n"Oops" guy, "Bold, ""daring"""').deck.cards
+    assert (card.text, card.detail) == ('"Oops" guy', 'Bold, "daring"')
 
 
 NOTED = [
@@ -228,6 +241,8 @@ REFUSED = [
     ('text\n"a\nb"\n' + "x" * 301, "row 3: .* has over 300 characters"),
     ("\u0958" * 200, "has over 300 characters. Shorten it"),
     ("Tea\n" + "x" * 100_001, "row 2: .* has over 300 characters"),
+    ('trait,definition\nLoud,"Is heard, often', "row 2: a quotation mark"),
+    (json.dumps(["a"] * 100_001), "not a list of cards"),
     ("trait,colour\nKind,red", 'row 1: "trait" needs a column "definition"'),
     ("text,trait,definition\na,b,c", "row 1: .* for Orangino. Keep one"),
     ("text,Text\na,b", 'row 1: the headers "text" and "Text" mean the same'),
@@ -306,5 +321,5 @@ def test_any_cell_is_refused_or_gives_a_card_that_peers_accept(read, header, fir
 
 def test_a_deck_too_large_to_send_is_refused(read):
     rows = (f"{number} {'語' * 290}" for number in range(5000))
-    with pytest.raises(LanplayError, match="more than 4 MiB"):
+    with pytest.raises(LanplayError, match="exceed 4 MiB"):
         read("\n".join(rows).encode())

@@ -95,7 +95,7 @@ def test_a_card_that_the_spreadsheet_took_for_a_number(read, value, number_forma
     assert (texts(reading), reading.notes) == ([typed], ())
 
 
-@pytest.mark.parametrize("number_format", ["# ?/?", "000"])
+@pytest.mark.parametrize("number_format", ["# ?/?", "000", '0.0"%"', r"0.0\%"])
 def test_a_number_shown_in_some_other_way_is_noted(read, number_format):
     reading = read(workbook([["text"], [0.5]], number_format=number_format))
     assert texts(reading) == ["0.5"]
