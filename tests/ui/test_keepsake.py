@@ -12,15 +12,19 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
+from lanplay.audit import audit_file
 from lanplay.cards import Card, Photo
 from lanplay.cli import main
 from lanplay.decks.drawings import drawings
 from lanplay.evening import LONGEST_BREAK_S, evening_of
+from lanplay.games.base import results_in
 from lanplay.storage.archive import Archive
 from lanplay.ui.export import cards, save_keepsake, saving
+from lanplay.ui.export.portraits import portraits
 from lanplay.ui.screen.card_pane import card_pane
 from lanplay.ui.screen.cells import width
 from lanplay.ui.screen.page import Room
+from lanplay.ui.wording import label_of
 from tests.session.table import Table
 from tests.ui.test_history import Page
 from tests.ui.test_plain import converse
@@ -91,6 +95,14 @@ def test_the_page_of_an_evening_has_its_date_totals_and_portraits(evening):
     assert "Orangino (2 games): Ada 4, Bo 4, Cy 4." in text and "Pixel" not in text
     assert "AdaThe table's favourite for" in text and "BoA mystery" in text
     assert "Known best by Ada and Cy: a match on 2 of 2 cards." in text
+
+
+def test_picking_yourself_is_not_being_picked_by_someone(evening):
+    result = next(iter(results_in(audit_file(evening[0]).dealer.log)))
+    ada, bo, _ = sorted(result.options, key=label_of)
+    result = replace(result, picks={"Ada": (ada,), "Cy": (bo,)})
+    pages = portraits({"Ada": "red", "Bo": "blue"}, [result], prose=None)
+    assert ["Picked by someone" in str(page) for page in pages] == [False, True]
 
 
 @pytest.mark.parametrize("which", ["1-2", "2-1"])

@@ -34,7 +34,8 @@ def portraits(colours: Mapping[str, str], results: Sequence[Result], prose: Pros
 
 def _picked_for(name: str, results: Sequence[Result]) -> Iterator[Html]:
     def is_named_in(result: Result) -> bool:
-        return any(pick and label_of(pick[0]) == name for pick in result.picks.values())
+        by_others = (pick for picker, pick in result.picks.items() if picker != name)
+        return any(pick and label_of(pick[0]) == name for pick in by_others)
 
     if favourite_for := picked_for(results).get(name):
         # Translators: under a player's name, and above the cards for which most picked them.
