@@ -38,7 +38,7 @@ class Prompts(Phrasebook):
     PANEL_EXPLAINS = "The panel explains."
     STILL_SEALED = "{who}'s number stays sealed until they show it."
     SHUFFLING = "Shuffling…"
-    NOT_DEALT_IN = "Watch this one: you will be dealt in soon."
+    NOT_DEALT_IN = "Watch this one: you aren't dealt in."
     SKIPPED = "The table skipped you."
     JOINING = "Taking your seat…"
     LEAVING = "Leaving the table…"

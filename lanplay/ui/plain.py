@@ -47,6 +47,8 @@ class PlainFace(Frontend):
         self._turns = Turns()
         self._post: Post | None = None
         self._asked: Confirm | None = None
+        # The next line is a card of the player's own, which the neighbours mustn't read.
+        self._awaits_a_card = False
         self._send, self._lines = trio.open_memory_channel[str](64)
 
     @contextlib.asynccontextmanager
@@ -96,7 +98,7 @@ class PlainFace(Frontend):
                 post(each)
 
         turn = self._turns.turn
-        if self._asked or not self._passes_the_turn(line):
+        if self._asked or self._awaits_a_card or not self._passes_the_turn(line):
             self._obey(line, post_for_seats)
         if self._turns.turn != turn:
             self._wipe()
@@ -132,9 +134,14 @@ class PlainFace(Frontend):
         return True
 
     def _obey(self, line: str, post: Post) -> None:
+        is_card = self._awaits_a_card and line != END_OF_INPUT
+        line = f"{typed('card')} {line}" if is_card else line
         word, rest = read(line)
         asked, self._asked = self._asked, None
-        if word in ("leave", END_OF_INPUT) and not rest:
+        self._await_a_card((word, rest) == ("card", "") and not (is_card or asked))
+        if self._awaits_a_card:
+            self._write(_card_prompt(self._view, self._keyboard.is_terminal))
+        elif word in ("leave", END_OF_INPUT) and not rest:
             if self._view.play and not (asked and asked.command.do in ("leave", "end")):
                 self._ask(_about_leaving())
             else:
@@ -159,6 +166,10 @@ class PlainFace(Frontend):
                     case Command():
                         post(reply)
 
+    def _await_a_card(self, wanted: bool) -> None:
+        self._awaits_a_card = wanted and self._view.lobby is not None
+        self._keyboard.echo(self._view.play is None and not self._awaits_a_card)
+
     def interrupt(self) -> bool:
         if self._post is None:
             return False
@@ -175,7 +186,7 @@ class PlainFace(Frontend):
     def _present(self) -> None:
         view = self._turns.present(self._for_all_seats)
         old, self._view = self._view.play, view
-        self._keyboard.echo(view.play is None)
+        self._await_a_card(self._awaits_a_card)
         if _card_ask(view.play) not in (None, _card_ask(old)):
             self._keyboard.forget()
         if (
@@ -234,6 +245,14 @@ def _greeting(hides_keys: bool) -> Iterator[str]:
     else:
         yield tr("This terminal may show what you type, so shield your screen.")
     yield tr("A screen reader may speak your keys: wear headphones to keep your picks secret.")
+
+
+def _card_prompt(view: View, hides_keys: bool) -> str:
+    if view.lobby and view.lobby.takes_traits:
+        prompt = tr("Type a trait, its definition and its colour, with ; between them.")
+    else:
+        prompt = tr("Type your card, then Enter.")
+    return prompt + " " + tr("It won't be shown.") if hides_keys else prompt
 
 
 def _about_leaving() -> Confirm:

@@ -35,7 +35,7 @@ def lobby_help() -> list[str]:
             **words,
         ),
         tr(
-            "Cards: {card} TEXT (or {card} TRAIT; DEFINITION; COLOUR), {add} FILE, {add} {mine}, "
+            "Cards: {card} (then type one of your own, unseen), {add} FILE, {add} {mine}, "
             "{take_back}, {kinds} {pictures}, {kinds} {texts}, {kinds} {all}, {family} {on}, "
             "{family} {off}, {ban} {two_vices}.",
             **words,

@@ -143,6 +143,17 @@ def in_a_plain_game(start):
     return guest
 
 
+def test_plain_mode_does_not_echo_a_typed_card(start):
+    guest = start(*DEMO, "--plain")
+    guest.expect("Press Enter when you are.")
+    os.write(guest.master, b"card\n")
+    guest.expect("It won't be shown.")
+    os.write(guest.master, b"Zebra crossing\n")
+    guest.read_until(lambda: termios.tcgetattr(guest.slave)[3] & termios.ECHO)
+    assert guest.finish(typing=b"q\n") == 0
+    assert b"Zebra" not in guest.output
+
+
 def test_plain_mode_hides_picks_again_after_ctrl_z_and_fg(start):
     guest = in_a_plain_game(start)
     guest.process.send_signal(signal.SIGSTOP)
