@@ -165,6 +165,17 @@ def test_everyone_is_told_who_replaced_the_deck_and_added_cards_stay(table):
         assert (node.view.lobby.pool, node.view.lobby.added) == (22, {"Ada": 2})
 
 
+@pytest.mark.parametrize("command", [("deck", BUILT_IN), ("set", {"deck": ""})])
+def test_the_built_in_deck_is_never_announced_as_someones_own(table, command):
+    _, bo, cy = nodes = gather(table)
+    bo.do("deck", Deck("bo", jokes("Bo", 20)))
+    table.wait(1)
+    cy.do(*command)
+    table.wait(1)
+    for node in nodes:
+        assert notices(node)[-1] == "Cy went back to the built-in deck."
+
+
 def test_too_many_cards_are_refused_for_one_player_and_block_the_start_for_several(table):
     ada, bo, cy = gather(table)
     with pytest.raises(LanplayError, match="at most 10,000 cards"):

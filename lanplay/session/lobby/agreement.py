@@ -238,7 +238,7 @@ class Lobby:
         """Not of the one that a table already has when we arrive, unless it replaces ours."""
         was, self._told_deck = self._told_deck, self._settings.requested.get("deck", "")
         if self._told_deck != was and (was or self.gathering.had_company) and len(self.members) > 1:
-            self._notify(about_the_new_deck(self._settings, self.names()))
+            self._notify(about_the_new_deck(self._library, self._settings, self.names()))
 
     def _additions(self) -> dict[bytes, bytes]:
         return {key: p.adds for key, p in self.members.items() if p.adds and not p.watching}

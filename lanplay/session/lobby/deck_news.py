@@ -33,8 +33,11 @@ def deck_owner(library: Library, proposal: Proposal) -> str | None:
     return None if is_built_in or proposal.deck is None else library.brought[1]
 
 
-def about_the_new_deck(settings: SharedSettings, names: Mapping[bytes, str]) -> str:
+def about_the_new_deck(
+    library: Library, settings: SharedSettings, names: Mapping[bytes, str]
+) -> str:
     who = names.get(settings.author("deck") or b"", tr("Someone"))
-    if settings.requested.get("deck"):
+    built_in = ("", *(digest.hex() for digest in library.builtin.values()))
+    if settings.requested.get("deck", "") not in built_in:
         return tr("{who} replaced the deck with their own. Added cards stay in.", who=who)
     return tr("{who} went back to the built-in deck.", who=who)
