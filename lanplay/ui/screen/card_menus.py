@@ -19,7 +19,7 @@ from lanplay.ui.screen.widgets import Item, ask, menu
 def cards(ui: Ui, room: Room) -> Page:
     lobby = ui.view.lobby
     items = [*_adding(ui, lobby), *_choosing(ui, lobby)] if lobby else []
-    about = tr("Cards that you add are mixed in with the deck, and are sure to come up.")
+    about = tr("Your cards are mixed in, and all come up if the game is long enough.")
     return menu(
         ui,
         room,
