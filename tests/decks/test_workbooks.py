@@ -1,7 +1,9 @@
+import contextlib
 import datetime
 import io
 import struct
 import sys
+import threading
 import tracemalloc
 import zipfile
 
@@ -263,6 +265,19 @@ def test_an_ods_that_takes_too_long_is_refused(read, monkeypatch):
     monkeypatch.setattr("lanplay.decks.other_sheets._MAX_S", 0)
     with pytest.raises(LanplayError, match="is huge"):
         read(ods(ods_row("Tea")))
+
+
+def test_a_loader_that_is_killed_as_it_starts_leaves_nobody_waiting(read, monkeypatch):
+    def try_to_read():
+        with contextlib.suppress(LanplayError):
+            read(ods(ods_row("Tea")))
+
+    for milliseconds in range(0, 30, 2):
+        monkeypatch.setattr("lanplay.decks.other_sheets._MAX_S", milliseconds / 1000)
+        reader = threading.Thread(target=try_to_read, daemon=True)
+        reader.start()
+        reader.join(60)  # A guard against a hang, and no measure of speed.
+        assert not reader.is_alive()
 
 
 @pytest.mark.parametrize(
