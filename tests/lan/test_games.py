@@ -132,6 +132,10 @@ async def test_bots_follow_a_vote_to_send_a_spectator_away(sealed):
         await party.until(lambda: host.asked == "pick")
         watcher = await party.launch("TV", "--watch")
         await party.until(lambda: watcher.last("playing").get("role") == "watching")
+        # A bot can let the spectator in before Ada's laptop has heard of it. After a card, it has.
+        await party.until(lambda: host.asked == "pick")
+        await host.answer()
+        await party.until(lambda: host.all("result") and watcher.all("result"))
         await host.send(do="remove", player="TV")
         await party.until(lambda: watcher.last("trouble").get("kind") == "shut-out")
         assert not host.all("error")
