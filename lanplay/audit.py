@@ -12,9 +12,9 @@ from lanplay.dealer import Dealer
 from lanplay.decks.wire import unpack_deck
 from lanplay.errors import LanplayError
 from lanplay.facts import Phrasebook
+from lanplay.paths import read_at_most
 from lanplay.reasons import Reason, reworded
 from lanplay.sentences import sentence, tr
-from lanplay.storage.files import read_at_most
 from lanplay.summary import stored_caveat, stored_fact, worded
 from lanplay.system_errors import cause
 from lanplay_protocol.codec import Fields

@@ -2,10 +2,10 @@
 
 import os
 import re
-import stat
 from pathlib import Path
 
 from lanplay.decks.collector import BadFile
+from lanplay.paths import is_possible, read_at_most
 from lanplay.sentences import tr
 from lanplay.system_errors import cause
 
@@ -20,10 +20,8 @@ def typed_path(typed: str, folder: Path = Path()) -> Path:
         from urllib.request import url2pathname
 
         bare = url2pathname(url[1])
-    try:
-        os.access(bare, os.F_OK)
-    except ValueError:  # A NUL, or a character that the system's file names can't hold.
-        raise BadFile(tr("no file can have this name. Type it again, or drag it here.")) from None
+    if not is_possible(bare):
+        raise BadFile(tr("no file can have this name. Type it again, or drag it here."))
     readings = (bare, typed, bare.replace("'\\''", "'"), re.sub(r"\\(.)", r"\1", bare))
     paths = [folder / os.path.expanduser(reading) for reading in readings]
     return next(filter(os.path.exists, paths), paths[0])
@@ -31,13 +29,9 @@ def typed_path(typed: str, folder: Path = Path()) -> Path:
 
 def read_file(path: Path, max_bytes: int) -> bytes:
     try:
-        # Asked before opening, because opening a pipe or a device can wait forever.
-        if not stat.S_ISREG((status := path.stat()).st_mode):
-            raise BadFile(tr("this is a folder, a pipe or a device. Name a saved file."))
-        if status.st_size > max_bytes:
+        if path.stat().st_size > max_bytes:
             raise BadFile(tr("it is larger than {n} MiB. Save a smaller copy.", n=max_bytes >> 20))
-        with path.open("rb") as file:
-            return file.read(max_bytes)
+        return read_at_most(path, max_bytes)
     except FileNotFoundError:
         raise BadFile(tr("there is no such file. Check the name.")) from None
     except OSError as error:

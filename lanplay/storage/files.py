@@ -6,8 +6,6 @@ import sys
 import time
 from pathlib import Path
 
-from lanplay.sentences import tr
-
 # Without it, Windows would turn each newline byte into two.
 _BINARY = getattr(os, "O_BINARY", 0)
 # Windows can't replace a file that is open, and virus scanners open each new one for a moment.
@@ -82,11 +80,3 @@ def write_whole(path: Path, data: bytes) -> None:
         with contextlib.suppress(OSError):
             draft.unlink()
     sync_folder(path.parent)
-
-
-def read_at_most(path: Path, most_bytes: int) -> bytes:
-    """One byte more than the limit, so that the caller can tell. A pipe or device is refused."""
-    if path.exists() and not path.is_file():
-        raise OSError(0, tr("it is not an ordinary file"))
-    with path.open("rb") as file:
-        return file.read(min(path.stat().st_size, most_bytes) + 1)

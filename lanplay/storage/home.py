@@ -9,8 +9,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from lanplay.errors import LanplayError
+from lanplay.paths import read_at_most
 from lanplay.sentences import tr
-from lanplay.storage.files import check_writable, read_at_most, replace, write_whole
+from lanplay.storage.files import check_writable, replace, write_whole
 from lanplay.system_errors import cause
 
 _KEY_FORMAT = _SETTINGS_FORMAT = 1

@@ -7,8 +7,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from lanplay.paths import read_at_most
 from lanplay.sentences import tr
-from lanplay.storage.files import read_at_most, write_whole
+from lanplay.storage.files import write_whole
 
 FORMAT = 1
 MOST_DECKS = 32

@@ -6,8 +6,9 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from lanplay.errors import LanplayError
+from lanplay.paths import read_at_most
 from lanplay.sentences import in_figures, tr
-from lanplay.storage.files import read_at_most, write_whole
+from lanplay.storage.files import write_whole
 from lanplay.system_errors import cause
 
 _FORMAT = 1

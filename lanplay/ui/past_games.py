@@ -5,6 +5,7 @@ from pathlib import Path
 
 from lanplay.errors import LanplayError
 from lanplay.evening import evening_of
+from lanplay.paths import is_possible
 from lanplay.sentences import tr
 from lanplay.storage.archive import Archive, game_id
 from lanplay.storage.home import data_folder
@@ -59,12 +60,7 @@ def find_transcript(typed: str) -> Path:
 
 
 def checked_path(typed: str) -> Path:
-    """Refuses the names on which opening a file would fail with more than an OSError."""
-    try:
-        is_possible = bool(typed) and b"\0" not in os.fsencode(typed)
-    except UnicodeError:
-        is_possible = False
-    if not is_possible:
+    if not typed or not is_possible(typed):
         raise LanplayError(tr("No file can have that name. Type it again, or drag the file here."))
     # Unlike `Path.expanduser`, this leaves the name of an unknown user as it is.
     return Path(os.path.expanduser(typed))
