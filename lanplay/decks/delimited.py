@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator
+from io import StringIO
 from itertools import islice
 
 from lanplay.decks import table
@@ -13,7 +14,10 @@ from lanplay.sentences import tr
 _SEPARATORS = ",;\t|"
 # Decoding refuses NUL, so splitting at it leaves every row as one cell.
 _NO_SEPARATOR = "\0"
-_MAX_LINES_IN_A_ROW = 100
+# Stands in for a quotation mark that is part of a card. Decoding leaves none of these in a text.
+_TYPED_MARK = "\u2028"
+# The file's own limit bounds a cell, and a long one gets its message from the collector.
+csv.field_size_limit(2**31 - 1)
 
 
 def read_text(text: str, suffix: str, into: Collector) -> None:
@@ -23,7 +27,7 @@ def read_text(text: str, suffix: str, into: Collector) -> None:
         raise table.too_large()
     text = content + text[len(content) :].partition("\n")[0][:100]
     if layouts := list(_layouts(text)):
-        separator, header = max(layouts, key=lambda layout: layout[1].width)
+        _, separator, header = max(layouts, key=lambda layout: layout[0])
         rows = list(_split(text, separator))
         for row in rows:
             is_card = row.number > header.number and not any(c.fault for c in row.cells.values())
@@ -43,17 +47,18 @@ def read_text(text: str, suffix: str, into: Collector) -> None:
     table.read_rows(rows, into)
 
 
-def _layouts(text: str) -> Iterator[tuple[str, Row]]:
-    """Each separator that gives a header, and that header."""
+def _layouts(text: str) -> Iterator[tuple[tuple[bool, int], str, Row]]:
+    """Each separator that gives a header, with a rank: a usual word first, and then the widest."""
     for separator in _NO_SEPARATOR + _SEPARATORS:
         rows = list(islice(_split(text, separator), 2 * table.MAX_TITLE_ROWS))
         if header := table.find_header(rows):
             # "Call, text, or write" is a card, unless the rows below it have columns too.
-            is_spaced = f"{separator} " in text.split("\n", header.number)[header.number - 1]
+            is_spaced = any(at and cell.text[0] == " " for at, cell in header.cells.items())
             as_wide = [row.width >= header.width for row in rows if row.number > header.number]
             is_likely = header is rows[0] or re.search("(?i)text|trait", header.words)
             if not is_spaced or (is_likely and 2 * sum(as_wide) >= max(len(as_wide), 1)):
-                yield separator, header
+                is_usual = bool(header.headed("text", usual=True) or header.headed("trait"))
+                yield (is_usual, header.width), separator, header
 
 
 def _has_columns(text: str, separator: str) -> bool:
@@ -64,24 +69,18 @@ def _has_columns(text: str, separator: str) -> bool:
 
 def _split(text: str, separator: str) -> Iterator[Row]:
     """The rows that aren't empty, numbered as a spreadsheet would."""
-    # A space after a closing quotation mark is invisible, so it mustn't make a line invalid.
-    stray_spaces = rf'(?:(?<=[^"]")|(?<="""))[ \xa0]+(?=[{re.escape(separator)}\n]|\Z)'
-    lines = [line + "\n" for line in re.sub(stray_spaces, "", text).split("\n")]
-    at = number = 0
-    while rest := lines[at : at + _MAX_LINES_IN_A_ROW]:
-        reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
-        try:
-            cells, at = list(map(Cell, next(reader))), at + reader.line_num
-        except csv.Error:  # The line was typed, such as `"Oops" is my motto`, and keeps its marks.
-            cells, at = list(_typed_cells(rest[0], separator)), at + 1
-        number += 1
-        if (row := Row(number, cells)).cells:
+    inside = rf"[^{separator}\n]"
+    parts = re.split(rf'(?<!{inside})([ \xa0]*+)"((?:[^"]++|"")*+")[ \xa0]*+(?!{inside})', text)
+    # The csv module would drop the marks of `"Oops" is my motto`, and miss one after a space.
+    parts[::3] = (unquoted.replace('"', _TYPED_MARK) for unquoted in parts[::3])
+    parts[1::3] = (f'"{spaces}' for spaces in parts[1::3])
+    for number, texts in enumerate(csv.reader(StringIO("".join(parts)), delimiter=separator), 1):
+        if (row := Row(number, list(map(_cell, texts)))).cells:
             yield row
 
 
-def _typed_cells(line: str, separator: str) -> Iterator[Cell]:
-    cell = rf' *"((?:[^"]|"")*+)"[{separator}\n]|([^{separator}\n]*)[{separator}\n]'
-    fault = tr('a quotation mark (") opens a cell and is never closed. Close it or remove it.')
-    for in_quotes, bare in re.findall(cell, line):
-        is_open = bare.lstrip().startswith('"') and bare.count('"') % 2
-        yield Cell(bare or in_quotes.replace('""', '"'), fault=fault if is_open else "")
+def _cell(text: str) -> Cell:
+    fault = ""
+    if text.lstrip(" \xa0").startswith(_TYPED_MARK) and text.count(_TYPED_MARK) % 2:
+        fault = tr('a quotation mark (") opens a cell and is never closed. Close it or remove it.')
+    return Cell(text.replace(_TYPED_MARK, '"'), fault=fault)

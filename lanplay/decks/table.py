@@ -22,7 +22,7 @@ class Row:
     def __init__(self, number: int, cells: list[Cell]) -> None:
         self.number, self.width = number, len(cells)
         self.cells = {at: cell for at, cell in enumerate(cells) if cell.fault or tidy(cell.text)}
-        self.words = " ".join(cell.text for cell in self.cells.values())
+        self.words = " ".join(cell.text.strip() for cell in self.cells.values())
 
     def headed(self, role: str, *, usual: bool = False) -> list[int]:
         """The columns that this row would give that role, if it were the header."""
@@ -51,27 +51,40 @@ def _is_header(rows: list[Row], place: int) -> bool:
         return not (below and _is_header(rows, 1))
     # Lower down, a word needs cards right below it and a gap above, unless it is "text" in row 2.
     is_apart = above[-1].number < row.number - 1 or _HEADING.match(above[-1].words)
-    fits = is_apart and place < 5 and not row.words.strip().lower().endswith("s")
+    fits = is_apart and place < 5 and not row.words.lower().endswith("s")
     return any((fits and r.number == row.number + 1) or (is_usual and place == 1) for r in below)
 
 
 def read_rows(rows: list[Row], into: Collector) -> None:
-    if header := find_header(rows):
-        for row in rows[: rows.index(header)]:
-            into.note(tr("{text} is a title, not a card.", text=quoted(row.words)), row.number)
-        if len(header.cells) == 1 and not meaning_of(header.words, usual=True):
-            into.note(tr("{text} is the header.", text=quoted(header.words)), header.number)
-        read_table(header, rows[rows.index(header) + 1 :], into)
-    elif wide := next((row for row in rows if len(row.cells) > 1), None):
+    header, body = find_header(rows), []
+    for row in rows:
+        if reason := _why_not_a_card(row, header):
+            into.note(reason, row.number)
+        elif row is not header:
+            body.append(row)
+    if header:
+        read_table(header, body, into)
+    elif wide := next((row for row in body if len(row.cells) > 1), None):
         raise BadFile(tr("several columns, but no header."), wide.number, header_advice())
     else:
-        content = _content(rows, into)
-        _read_list({row.number: cell for row in content for cell in row.cells.values()}, into)
+        _read_list({row.number: cell for row in body for cell in row.cells.values()}, into)
+
+
+def _why_not_a_card(row: Row, header: Row | None) -> str:
+    if row is header:
+        is_obvious = len(row.cells) > 1 or meaning_of(row.words, usual=True)
+        return "" if is_obvious else tr("{text} is the header.", text=quoted(row.words))
+    if header and row.number < header.number:
+        return tr("{text} is a title, not a card.", text=quoted(row.words))
+    if header and row.words == header.words:
+        return tr("the header again, so left out.")
+    is_rule = len(row.words) > 2 and all(_RULE.fullmatch(c.text) for c in row.cells.values())
+    is_heading = len(row.cells) == 1 and _HEADING.match(row.words)
+    return tr("a heading or a dividing line, so left out.") if is_rule or is_heading else ""
 
 
 def read_table(header: Row, body: list[Row], into: Collector) -> None:
     columns = list(_columns(header))
-    body = list(_content(body, into, header))
     if ignored := sorted({at for row in body for at in row.cells} - {*columns}):
         names = [quoted(header.cells.get(at, Cell(f"#{at + 1}")).text) for at in ignored]
         into.note(tr("Ignored columns: {columns}.", columns=first_few(names)))
@@ -101,17 +114,6 @@ def _columns(header: Row) -> Iterator[int]:
             names = (quoted(header.cells[first].text), quoted(header.cells[others[0]].text))
             raise BadFile(tr("the headers {names} mean the same. Keep one.", names=names), row)
         yield first
-
-
-def _content(rows: list[Row], into: Collector, header: Row | None = None) -> Iterator[Row]:
-    for row in rows:
-        is_rule = len(row.words) > 2 and all(_RULE.fullmatch(c.text) for c in row.cells.values())
-        if is_rule or (len(row.cells) == 1 and _HEADING.match(row.words)):
-            into.note(tr("a heading or a dividing line, so left out."), row.number)
-        elif header and row.cells == header.cells:
-            into.note(tr("the header again, so left out."), row.number)
-        else:
-            yield row
 
 
 def _read_list(cells: dict[int, Cell], into: Collector) -> None:

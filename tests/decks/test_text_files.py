@@ -70,6 +70,8 @@ AS_PEOPLE_SAVE_IT = {
         "| Naïve | Trusts, mostly. | orange |\n| Tidy | Folds socks. | grey |\n"
     ),
     "pasted twice": CLEAN + CLEAN,
+    "pasted twice, with spaces": CLEAN + CLEAN.replace(",definition", ", definition"),
+    "a hard space before a quote": CLEAN.replace(',"', ',\xa0"'),
 }
 
 
@@ -159,6 +161,7 @@ def test_a_list_as_people_keep_it_gives_the_same_cards(read, form):
         ["Tea", "Question", "Jam"],
         ["Photos", "Tea"],
         ["Cards, obviously", "Tea", "Jam"],
+        ["Tea", 'Question, "why"', "Jam"],
         ["- and then silence", "Tea", "Cake"],
         ["Tea", "1. FC Köln"],
         ["1984. What a year", "2001. A space odyssey"],
@@ -195,6 +198,26 @@ def test_a_text_file_that_may_be_a_table_says_so(read, suffix):
 def test_a_typed_cell_keeps_its_marks_beside_a_quoted_one(read):
     (card,) = read('trait,definition\n"Oops" guy, "Bold, ""daring"""').deck.cards
     assert (card.text, card.detail) == ('"Oops" guy', 'Bold, "daring"')
+
+
+def test_a_typed_cell_keeps_its_marks_beside_one_with_a_line_break(read):
+    (card,) = read('trait,definition\n"Oops" guy,"Bold,\ndaring"').deck.cards
+    assert (card.text, card.detail) == ('"Oops" guy', "Bold, daring")
+
+
+def test_a_line_break_in_a_cell_does_not_make_a_later_card_the_header(read):
+    cards = texts(read('Tea\n"Two\nlines"\nCards, obviously\nJam'))
+    assert cards == ["Tea", "Two lines", "Cards, obviously", "Jam"]
+
+
+@pytest.mark.parametrize("header", ["text", "text,by"])
+def test_a_card_with_another_separator_does_not_displace_the_header(read, header):
+    assert texts(read(f"{header}\nTea\nHint;Question;Answer")) == ["Tea", "Hint;Question;Answer"]
+
+
+def test_json_has_no_headings_and_no_repeated_header(read):
+    cards = ["# Ours", "---", "text", "Tea"]
+    assert texts(read(json.dumps(cards), ".json")) == cards
 
 
 NOTED = [
@@ -240,7 +263,7 @@ REFUSED = [
     (CLEAN + 'Loud,"Is heard,red\nShy,Hides.,red', "row 4: a quotation mark"),
     ('text\n"a\nb"\n' + "x" * 301, "row 3: .* has over 300 characters"),
     ("\u0958" * 200, "has over 300 characters. Shorten it"),
-    ("Tea\n" + "x" * 100_001, "row 2: .* has over 300 characters"),
+    ("Tea\n" + "x" * 200_000, "row 2: .* has over 300 characters"),
     ('trait,definition\nLoud,"Is heard, often', "row 2: a quotation mark"),
     (json.dumps(["a"] * 100_001), "not a list of cards"),
     ("trait,colour\nKind,red", 'row 1: "trait" needs a column "definition"'),
