@@ -7,6 +7,7 @@ from babel.messages import Catalog
 from babel.messages.mofile import write_mo
 
 from lanplay import language
+from lanplay.decks import vocabulary
 
 
 @contextlib.contextmanager
@@ -33,3 +34,4 @@ def only_these_languages(folder, **languages):
 def _forget():
     language.codes.cache_clear()
     language.load.cache_clear()
+    vocabulary._meanings.cache_clear()

@@ -42,6 +42,7 @@ FRENCH = {
         (VALUE, "mine"): "les miennes",
         ("key for yes", "y"): "o",
         (None, "red"): "rouge",
+        ("key: colours", "red"): "rouge",
         (None, "coins"): "pièces",
         (None, "panel first"): "jury d'abord",
         (None, "Type {guest} and a name."): "Tapez {guest} et un nom.",
