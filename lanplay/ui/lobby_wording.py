@@ -22,7 +22,10 @@ def deck_summary(lobby: LobbyView) -> str:
     else:
         name = lobby.deck.name
     # Nothing is counted while someone's added cards are on their way.
-    return f"{name} ({lobby.pool})" if lobby.pool else name
+    if not lobby.pool:
+        return name
+    added = sum(lobby.added.values())
+    return f"{name} ({lobby.pool - added} + {added})" if added else f"{name} ({lobby.pool})"
 
 
 def poses_as_built_in(lobby: LobbyView) -> bool:
