@@ -69,17 +69,18 @@ def _has_columns(text: str, separator: str) -> bool:
 
 def _split(text: str, separator: str) -> Iterator[Row]:
     """The rows that aren't empty, numbered as a spreadsheet would."""
-    inside = rf"[^{separator}\n]"
-    parts = re.split(rf'(?<!{inside})([ \xa0]*+)"((?:[^"]++|"")*+")[ \xa0]*+(?!{inside})', text)
+    in_cell = rf"[^{separator}\n]"
+    # In threes: unquoted text, the spaces before a quoted cell, and that cell after its first mark.
+    parts = re.split(rf'(?<!{in_cell})([ \xa0]*+)"((?:[^"]++|"")*+")[ \xa0]*+(?!{in_cell})', text)
     # The csv module would drop the marks of `"Oops" is my motto`, and miss one after a space.
     parts[::3] = (unquoted.replace('"', _TYPED_MARK) for unquoted in parts[::3])
     parts[1::3] = (f'"{spaces}' for spaces in parts[1::3])
     for number, texts in enumerate(csv.reader(StringIO("".join(parts)), delimiter=separator), 1):
-        if (row := Row(number, list(map(_cell, texts)))).cells:
+        if (row := Row(number, list(map(_with_marks, texts)))).cells:
             yield row
 
 
-def _cell(text: str) -> Cell:
+def _with_marks(text: str) -> Cell:
     fault = ""
     if text.lstrip(" \xa0").startswith(_TYPED_MARK) and text.count(_TYPED_MARK) % 2:
         fault = tr('a quotation mark (") opens a cell and is never closed. Close it or remove it.')
