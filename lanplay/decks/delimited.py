@@ -47,18 +47,18 @@ def read_text(text: str, suffix: str, into: Collector) -> None:
     table.read_rows(rows, into)
 
 
-def _layouts(text: str) -> Iterator[tuple[tuple[bool, int], str, Row]]:
-    """Each separator that gives a header, with a rank: a usual word first, and then the widest."""
+def _layouts(text: str) -> Iterator[tuple[int, str, Row]]:
+    """Each separator that gives a header, with how many of its columns are sure to be real."""
     for separator in _NO_SEPARATOR + _SEPARATORS:
         rows = list(islice(_split(text, separator), 2 * table.MAX_TITLE_ROWS))
         if header := table.find_header(rows):
             # "Call, text, or write" is a card, unless the rows below it have columns too.
             is_spaced = any(at and cell.text[0] == " " for at, cell in header.cells.items())
-            as_wide = [row.width >= header.width for row in rows if row.number > header.number]
+            used = [min(row.width, header.width) for row in rows if row.number > header.number]
             is_likely = header is rows[0] or re.search("(?i)text|trait", header.words)
-            if not is_spaced or (is_likely and 2 * sum(as_wide) >= max(len(as_wide), 1)):
-                is_usual = bool(header.headed("text", usual=True) or header.headed("trait"))
-                yield (is_usual, header.width), separator, header
+            if not is_spaced or (is_likely and 2 * used.count(header.width) >= max(len(used), 1)):
+                is_usual = header.headed("text", usual=True) or header.headed("trait")
+                yield header.width if is_usual else max(used, default=0), separator, header
 
 
 def _has_columns(text: str, separator: str) -> bool:

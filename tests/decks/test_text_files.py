@@ -126,6 +126,7 @@ LISTS = {
     "tabs": (".tsv", 'Tea\t\n"Yes, please"\t\nCake\t'),
     **{word: (".txt", "\n".join([word, *TEA])) for word in ("question", "Prompts", "CARD:")},
     "a title like a header": (".csv", "Cards\nid;prompt\n1;Tea\n2;Yes, please\n3;Cake"),
+    "a title like the usual header": (".csv", "Text\nid;prompt\n1;Tea\n2;Yes, please\n3;Cake"),
     "a header under a title": (".txt", "\n".join(["Ours", "by Ada", "", "Question", *TEA])),
     "a header under comments": (".csv", "\n".join(["# By Ada", "# In May", "text", *TEA])),
     "a hint at the separator": (".csv", "\n".join(["sep=;", *TEA])),
@@ -213,6 +214,10 @@ def test_a_line_break_in_a_cell_does_not_make_a_later_card_the_header(read):
 @pytest.mark.parametrize("header", ["text", "text,by"])
 def test_a_card_with_another_separator_does_not_displace_the_header(read, header):
     assert texts(read(f"{header}\nTea\nHint;Question;Answer")) == ["Tea", "Hint;Question;Answer"]
+
+
+def test_commas_in_several_cards_do_not_split_one_column(read):
+    assert texts(read("Questions\nYes, please\nNo, thanks")) == ["Yes, please", "No, thanks"]
 
 
 def test_json_has_no_headings_and_no_repeated_header(read):
