@@ -83,6 +83,11 @@ class Report:
         return () if self.problem else merged(self.dealer.caveats)
 
     @property
+    def shared(self) -> dict[str, list[str]]:
+        """For each laptop's owner, their guests. It is no caveat: they chose to trust it."""
+        return {} if self.problem else self.dealer.shared
+
+    @property
     def verdict(self) -> Verdict:
         if self.problem:
             return "altered"
@@ -128,6 +133,7 @@ class Report:
             "pool": self.line[0].play.pool.bit_count(),
             "left_out": dealer.left_out,
             "added": dealer.added,
+            "shared": self.shared,
         }
 
 
@@ -204,7 +210,7 @@ def _mistaken_for(data: bytes) -> str | None:
         return tr("it is a compressed file, so unpack it first")
     # An editor adds a byte-order mark, zeros (as UTF-16) or other line ends.
     if not data.startswith(HEADERS) and re.match(
-        rb"\W*%s1(\.1)?\s" % MAGIC, start.replace(b"\0", b"")
+        rb"\W*%s(1|1\.1|2)\s" % MAGIC, start.replace(b"\0", b"")
     ):
         return tr("it was saved or sent as text, which spoils it, so get the file itself")
     return None

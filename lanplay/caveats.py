@@ -9,7 +9,7 @@ from lanplay.facts import Phrasebook
 from lanplay.sentences import sentence, tr
 
 # Fewer than this about one player are what a bad spot of Wi-Fi brings.
-_STANDS_OUT = 3
+_MANY = 3
 
 
 class CaveatKind(StrEnum):
@@ -25,6 +25,7 @@ class CaveatKind(StrEnum):
 
 
 _TOUCH_A_PICK = (CaveatKind.PICK_DROPPED, CaveatKind.PICK_WITHHELD, CaveatKind.PASS)
+_LOSSES = (CaveatKind.PICK_DROPPED, CaveatKind.PICK_WITHHELD, CaveatKind.REDRAW)
 
 
 class _InFull(Phrasebook):
@@ -137,15 +138,30 @@ def in_short(caveats: Sequence[Caveat]) -> list[str]:
 
 
 def standing_out(caveats: Sequence[Caveat]) -> list[str]:
-    """A sentence on each player whom most of many caveats are about."""
-    tally = Counter(name for caveat in caveats for name in caveat.subjects)
-    return [
+    """A sentence on each player whom most of many caveats are about.
+
+    Only a pass is a player's own signed act. In all other kinds they may be the one who was
+    wronged, so those never make them stand out.
+    """
+    passes = [caveat for caveat in caveats if caveat.kind is CaveatKind.PASS]
+    losses = [caveat for caveat in caveats if caveat.kind in _LOSSES]
+    total = len(caveats)
+    sentences = [
+        tr("{name} stands out, in {times} of {total} caveats.", name=name, times=times, total=total)
+        for name, times in _in_most(passes, total)
+    ]
+    sentences += [
         tr(
-            "{name} stands out, in {times} of {total} caveats.",
+            "The table went on without {name} in {times} of {total} caveats.",
             name=name,
             times=times,
-            total=len(caveats),
+            total=total,
         )
-        for name, times in tally.items()
-        if times >= _STANDS_OUT and 2 * times > len(caveats)
+        for name, times in _in_most(losses, total)
     ]
+    return sentences
+
+
+def _in_most(caveats: Sequence[Caveat], total: int) -> list[tuple[str, int]]:
+    tally = Counter(name for caveat in caveats for name in caveat.subjects)
+    return [(name, times) for name, times in tally.items() if times >= _MANY and 2 * times > total]

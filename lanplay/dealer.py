@@ -1,6 +1,6 @@
 """Joins a game to the protocol: keys become names, bytes become options, numbers become cards."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
@@ -27,6 +27,7 @@ class TableSays(Phrasebook):
     """What happens to a table, whatever its game."""
 
     JOINED = "{who} joined."
+    JOINED_ON_A_LAPTOP = "{who} joined, on {owner}'s laptop."
     SKIPPED = "{who} was skipped."
     BACK = "{who} is back."
     UNSEATED = "{who} was removed, or left."
@@ -35,6 +36,7 @@ class TableSays(Phrasebook):
     FORKED = "Fork: the game went on with {who} alone, by their own choice."
     DRAW_SPOILED = "The draw was missing {who}'s part, so it ran again."
     PASSED = "{who} passed.", "{who} passed."
+    LEFT_OUT = "The sealed pick of {who} was left out.", "The sealed picks of {who} were left out."
     IMPOSSIBLE_PICK = "{who} sealed an impossible pick."
 
 
@@ -70,6 +72,8 @@ class Dealer:
     roster: Roster
     # Everyone who was ever seated.
     players: Mapping[bytes, Player]
+    # Their seats, as they last held them.
+    seats: Mapping[bytes, Seat]
     table: Table
     state: State
     # Cards that the settings choose, but that the lobby took out of the pool as seen.
@@ -99,26 +103,25 @@ class Dealer:
         if settle(settings) != settings or not suits(game, deck):
             raise ProtocolError(Reason.UNKNOWN_SETTINGS.value)
         advice = game.advise(settings, table.seated, table.cards_left)
-        shares = genesis.mix.shares if genesis.mix else ()
+        shares = genesis.mix.shares
         plain_deck = without_added(deck, shares)
         added = as_pool(range(len(plain_deck.cards), len(deck.cards)))
         chosen = as_pool(chosen_cards(game, settings, plain_deck)) | added
         if (advice and advice.blocks) or genesis.pool & ~chosen:
             raise ProtocolError(Reason.UNPLAYABLE.value)
-        if genesis.mix is None and settings.keys() & CHOICES.keys():
+        if genesis.version == 1 and settings.keys() & CHOICES.keys():
             raise ProtocolError(Reason.SETTINGS_TOO_NEW.value)
         span = game.length(settings, len(roster.seats)) if shares else 0
-        if genesis.mix and (
-            added & ~genesis.pool or genesis.mix.span != span or not plain_deck.cards
-        ):
+        if added & ~genesis.pool or genesis.mix.span != span or not plain_deck.cards:
             raise ProtocolError(Reason.ADDED_NOT_DUE.value)
         caveats = Log[Caveat]()
         if borrows_a_name(plain_deck):
             caveats = caveats.plus(Caveat(CaveatKind.DECK, others=_names(players, players)))
         state, left_out = game.start(settings, table), (chosen ^ genesis.pool).bit_count()
         by_whom = {players[share.key].name: share.cards for share in shares}
+        seats = {seat.key: seat for seat in roster.seats}
         return Dealer(
-            game, settings, deck, roster, players, table, state, left_out, by_whom, caveats
+            game, settings, deck, roster, players, seats, table, state, left_out, by_whom, caveats
         )
 
     @cached_property
@@ -162,6 +165,17 @@ class Dealer:
     def focus(self) -> bytes | None:
         return self.keys.get(self.standing.focus or "")
 
+    @property
+    def shared(self) -> dict[str, list[str]]:
+        """For each laptop that has seated several people, the first of them and the rest."""
+        people = [seat for seat in self.seats.values() if not seat.bot]
+        owners = [seat for seat in people if seat.owner is None]
+        guests = [seat for seat in people if seat.owner is not None]
+        laptops: dict[bytes, list[str]] = {}
+        for seat in (*owners, *guests):
+            laptops.setdefault(seat.laptop, []).append(self.name(seat.key))
+        return {first: rest for first, *rest in laptops.values() if rest}
+
     def name(self, key: bytes) -> str:
         return self.players[key].name
 
@@ -176,6 +190,9 @@ class Dealer:
         return {o.number: o for o in self.step.options} if isinstance(self.step, Ask) else {}
 
     def has_room(self, roster: Roster, seat: Seat) -> bool:
+        # Even a game that takes no latecomers takes back a player for whom it waits.
+        if seat.key in self.players and isinstance(self.step, base.Pause):
+            return True
         players = players_of((*roster.seats, seat), self.players)
         seated = [players[each.key] for each in roster.seats]
         return not self.over and self.game.has_room(self.settings, seated, players[seat.key])
@@ -187,6 +204,7 @@ class Dealer:
             self,
             roster=roster,
             players=players,
+            seats={**self.seats, **{seat.key: seat for seat in roster.seats}},
             table=_table(roster, players, self.table.cards_left),
             log=self.log.plus(*_comings_and_goings(self.roster, roster, players)),
             departures=self.departures.plus(*zip(gone, count(len(self.log)), strict=False)),
@@ -217,7 +235,7 @@ class Dealer:
             case script.Swapped(by):
                 dealer = self._told(base.Swapped(self.name(by)))
             case script.Voided():
-                dealer = self._told(base.Voided())
+                dealer = self._voided()
                 if self._has_put_aside(dealer):
                     dealer = dealer._with_caveat(CaveatKind.CARD_DROPPED, self.roster.present)
         dealer = replace(dealer, locked=None, redrawing=isinstance(outcome, script.Spoiled))
@@ -231,21 +249,45 @@ class Dealer:
         dealt = base.Dealt(self.deck.cards[drawn.card], lot, drawn.time_up)
         return replace(self, table=table, page=page)._told(dealt)
 
+    def _voided(self) -> "Dealer":
+        """Picks may have been seen, so a card that the rules would ask about again has none."""
+        dealer = self._told(base.Voided())
+        is_secret = not isinstance(self.step, Ask) or self.step.is_secret
+        is_still_out = self.standing.card is not None and dealer.standing.card == self.standing.card
+        if is_still_out and is_secret and self.roster.names_laptops:
+            return dealer._told(base.Answered({}))
+        return dealer
+
     def _picked(self, picked: script.Picked) -> "Dealer":
         picks, wrong = picked.picks, picked.out_of_range
-        passed = self.task.asked - picks.keys() if self.task else frozenset()
+        asked = self.task.asked if self.task else frozenset()
+        passed = asked - picks.keys() - picked.left_out
         withheld = [key for key, pick in picks.items() if pick is None and key not in wrong]
         dealer = self
         for kind, keys in (CaveatKind.PASS, passed), (CaveatKind.PICK_WITHHELD, withheld):
             if keys:
                 dealer = dealer._with_caveat(kind, keys, filter(None, [self.focus]), picked.deal)
         named = {p.name: self.options(picks[k]) for k, p in self.players.items() if k in picks}
-        dealer = dealer._told(base.Answered(named, picked.time_up), _names(passed, self.players))
+        if left_out := self._with_teammates(_names(picked.left_out, self.players), named):
+            note = TableSays.LEFT_OUT(n=len(left_out), who=left_out)
+            dealer = replace(dealer, log=dealer.log.plus(note))
+        if self.focus in picked.left_out:
+            # The others' picks have nothing to be compared with.
+            dealer = dealer._voided()
+        else:
+            counted = {name: pick for name, pick in named.items() if name not in left_out}
+            answers = base.Answered(counted, picked.time_up)
+            dealer = dealer._told(answers, _names(passed, self.players))
         if not wrong:
             return dealer
         notes = (TableSays.IMPOSSIBLE_PICK(who=self.name(key)) for key in wrong)
         cheats = self.out_of_range.union(wrong)
         return replace(dealer, log=dealer.log.plus(*notes), out_of_range=cheats)
+
+    def _with_teammates(self, left_out: tuple[str, ...], sealed: Container[str]) -> tuple[str, ...]:
+        """A pair's picks go together, or leaving one out would choose between them."""
+        teammates = (self.standing.teammates.get(name) for name in left_out)
+        return (*left_out, *(name for name in teammates if name and name in sealed))
 
     def _told(self, event: base.Event, passed: tuple[str, ...] = ()) -> "Dealer":
         state = self.state.after(event, self.table)
@@ -307,10 +349,21 @@ def _comings_and_goings(old: Roster, new: Roster, players: Mapping[bytes, Player
     """Departures come first. Votes are outside the chain, so it can't tell why a seat was freed."""
     if new.fork:
         return [TableSays.FORKED(who=tuple(players[seat.key].name for seat in new.seats))]
-    changes = (
-        (old.keys - new.keys, TableSays.UNSEATED),
-        (new.keys - old.keys, TableSays.JOINED),
-        ((old.present - new.present) & new.keys, TableSays.SKIPPED),
-        ((new.present - old.present) & old.keys, TableSays.BACK),
-    )
-    return [says(who=players[key].name) for keys, says in changes for key in sorted(keys)]
+
+    def told(says: TableSays, keys: Iterable[bytes]) -> list[Fact]:
+        return [says(who=players[key].name) for key in sorted(keys)]
+
+    return [
+        *told(TableSays.UNSEATED, old.keys - new.keys),
+        *(_arrival(key, new, players) for key in sorted(new.keys - old.keys)),
+        *told(TableSays.SKIPPED, (old.present - new.present) & new.keys),
+        *told(TableSays.BACK, (new.present - old.present) & old.keys),
+    ]
+
+
+def _arrival(key: bytes, roster: Roster, players: Mapping[bytes, Player]) -> Fact:
+    """The room must be able to tell a guest from one more laptop with a vote."""
+    laptop = roster.laptops[key]
+    if laptop != key and laptop in players:
+        return TableSays.JOINED_ON_A_LAPTOP(who=players[key].name, owner=players[laptop].name)
+    return TableSays.JOINED(who=players[key].name)

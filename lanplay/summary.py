@@ -29,6 +29,8 @@ def worded(stored: Mapping[str, Any]) -> dict[str, object] | None:
         caveats = list(map(_caveat, stored["caveats"]))
         outcome = sentence(_fact(stored["outcome"])) if stored["finished"] else tr("Unfinished.")
         return {
+            # A game from before laptops were named has no such entry.
+            "shared": {},
             **stored,
             "outcome": outcome,
             "caveats": [caveat.as_json() for caveat in caveats],

@@ -20,7 +20,11 @@ from nacl.exceptions import CryptoError
 from nacl.signing import VerifyKey
 
 # Each first line, with the version of the genesis that follows it.
-MAGICS = {b"lanplay transcript 1\n": 1, b"lanplay transcript 1.1\n": 2}
+MAGICS = {
+    b"lanplay transcript 1\n": 1,
+    b"lanplay transcript 1.1\n": 2,
+    b"lanplay transcript 2\n": 3,
+}
 MAX_BYTES, MAX_WAVES = 128 << 20, 100_000
 MAX_EVER_SEATED = MAX_UNSETTLED = 128
 EXIT = {"fair": 0, "cheated": 1, "altered": 1, "unreadable": 2, "unfinished": 3}
@@ -45,7 +49,9 @@ CAVEATS = {
 Sized = namedtuple("Sized", "type least most item", defaults=[None])
 NIL, NAME, BIN32, EPOCH = type(None), Sized(str, 0, 32), Sized(bytes, 32, 32), Sized(bytes, 40, 40)
 WISH, OPENING = {NIL, Sized(bytes, 96, 96)}, {NIL, Sized(bytes, 32, 48)}
-ROSTER = [Sized(list, 1, 16, [BIN32, NAME, NAME, bool, bool]), bool]
+# Before version 3 of the genesis, a seat names no laptop, and every seat has a vote.
+OLD_SEAT = [BIN32, NAME, NAME, bool, bool]
+SEAT = [BIN32, NAME, NAME, bool, BIN32, bool, bool]
 SETTINGS = Sized(list, 0, 32, [NAME, {int, Sized(str, 0, 8000)}])
 GENESIS = [int, bytes, Sized(list, 1, 16, BIN32), SETTINGS, BIN32, Sized(bytes, 0, 1250)]
 MIX = [int, Sized(list, 0, 16, [BIN32, int])]
@@ -64,8 +70,9 @@ PAYLOAD: dict[int, list[Any]] = {
 PAYLOAD[COMMIT] = [Sized(bytes, 0, 384), {NIL, BIN32}, WISH]
 PAYLOAD[LOCK] = [bool, bool, WISH]
 PAYLOAD[REGROUP] = [bytes, EPOCH, int, Sized(list, 0, 16, Sized(bytes, 64, 80))]
+OBJECTION = {NIL, Sized(bytes, 65, 512)}
 
-Roster = namedtuple("Roster", "names present fork")
+Roster = namedtuple("Roster", "names present fork laptops voters people")
 Message = namedtuple("Message", "kind game author epoch index previous payload hash")
 
 
@@ -123,28 +130,61 @@ def plain(name: str) -> str:
     return "".join(c for c in folded if unicodedata.category(c) not in ("Cf", "Mn")).strip()
 
 
-def read_roster(raw: bytes) -> Roster:
-    seats, fork = decode(raw, ROSTER, "roster")
-    names, present = {s[0]: s[1] for s in seats}, {s[0] for s in seats if s[4]}
-    need(len(names) == len(seats) < 2 * len(present), "a roster repeats a key or has no majority")
-    need(not fork or len(present) == len(seats), "a fork has an absent seat")
-    return Roster(names, present, fork)
+def read_roster(raw: bytes, has_laptops: bool) -> Roster:
+    rows, fork = decode(raw, [Sized(list, 1, 16, SEAT if has_laptops else OLD_SEAT), bool], "roster")
+    names, laptops, present, voters, people = {}, {}, set(), set(), []
+    for key, name, _team, is_bot, *rest in rows:
+        laptop, is_present, votes = rest if has_laptops else (key, rest[0], True)
+        names[key], laptops[key] = name, laptop
+        if is_present:
+            present.add(key)
+        if votes:
+            voters.add(key)
+        if not is_bot:
+            people.append(key)
+    need(len(names) == len(rows), "a roster repeats a key")
+    need(len({laptops[key] for key in voters}) == len(voters), "a laptop has two votes")
+    need(2 * len(present & voters) > len(voters), "a roster has no majority")
+    need(not fork or len(present) == len(rows), "a fork has an absent seat")
+    return Roster(names, present, fork, laptops, voters, people)
 
 
-def read_message(raw: bytes) -> Message:
+def first_voters(roster: Roster) -> set[bytes]:
+    """One for each laptop with a person, or for each laptop if none has: its owner if possible."""
+    voters: dict[bytes, bytes] = {}
+    for key in roster.people or roster.names:
+        laptop = roster.laptops[key]
+        if laptop not in voters or key == laptop:
+            voters[laptop] = key
+    return set(voters.values())
+
+
+def read_message(raw: bytes, has_laptops: bool) -> Message:
     """Check all that can be checked of a message by itself."""
     body = msgpack.unpackb(raw[64:])
     need(type(body) is list and fits(body[:6], HEADER), "a malformed message")
     m = Message._make([*body[:6], body[6:], digest("message", raw[64:])])
     check_signature(m.author, raw[:64], "message", raw[64:])
-    need(m.kind in PAYLOAD and fits(m.payload, PAYLOAD[m.kind]), "a malformed payload")
+    need(m.kind in PAYLOAD, "a malformed payload")
+    may_object = m.kind == REGROUP and has_laptops
+    shape = [*PAYLOAD[m.kind], OBJECTION] if may_object else PAYLOAD[m.kind]
+    need(fits(m.payload, shape), "a malformed payload")
     need((m.index == 0) == (m.kind == REGROUP), "index 0 is for regroups, and only for them")
     if m.kind == REGROUP:
-        need(m.author in read_roster(m.payload[0]).present, "a regroup's author isn't present")
+        roster = read_roster(m.payload[0], has_laptops)
+        need(m.author in roster.present, "a regroup's author isn't present")
         need(m.epoch[8:] == digest("roster", m.payload[0]), "an epoch doesn't name its roster")
         need(int.from_bytes(m.epoch[:8]) <= 2**48, "an epoch's number is too high")
         need(m.payload[1] < m.epoch, "a regroup doesn't raise the epoch")
+    if may_object and m.payload[4]:
+        check_objection(m, read_message(m.payload[4], has_laptops))
     return m
+
+
+def check_objection(regroup: Message, lock: Message) -> None:
+    need(lock.kind == LOCK and (lock.payload[0] or lock.payload[2]), "an objection assents")
+    places = [(m.game, m.author, named_head(m), m.previous) for m in (regroup, lock)]
+    need(places[0] == places[1], "an objection isn't its author's lock on that head")
 
 
 def named_head(m: Message) -> tuple[bytes, int]:
@@ -162,7 +202,10 @@ class Game:
         deck_version, deck_name, self.deck = decode(deck, DECK, "deck")
         need(all(map(is_card, self.deck)), "a malformed deck")
         need((version, deck_version) == (announced, version_of(self.deck)), "an unknown version")
-        self.roster = first = read_roster(roster)
+        self.counts_laptops = version == 3
+        self.roster = first = read_roster(roster, self.counts_laptops)
+        if self.counts_laptops:
+            need(first.voters == first_voters(first), "a laptop lacks its vote")
         need(
             len(first.names) == len(first.present) == len(nonces),
             "a seat is absent or has no nonce",
@@ -184,7 +227,7 @@ class Game:
         self.id = self.head = self.deal = digest("blob", genesis)
         self.rank = (bytes(8) + digest("roster", roster), 0)
         self.ids, self.names = {self.id}, dict(first.names)  # all that the game has ever had
-        self.unsettled: set[frozenset[bytes]] = set()  # earlier seats that are still in force
+        self.unsettled: set[frozenset[bytes]] = set()  # earlier voters that are still in force
         self.next, self.settling = {START}, False  # a settle, if one is owed, comes before `next`
         self.task: Any = None
         self.commitments: dict[bytes, bytes] = {}
@@ -199,6 +242,8 @@ class Game:
         self.played, self.card = 0, 1  # `card` is the number that a caveat gets
         self.regulars, self.passers = set(first.names), set[bytes]()  # latecomers wait to be asked
         self.exposed = False  # whether someone who is left out now may have opened
+        # Of every person who ever had a seat.
+        self.laptops = {key: first.laptops[key] for key in first.people}
         self.story += [f"{self.who(key)} added {cards} of the cards" for key, cards in shares]
         table_cards = self.deck[: self.first_added]
         edition = digest("blob", msgpack.packb([version_of(table_cards), deck_name, table_cards]))
@@ -348,34 +393,60 @@ class Game:
 
     def regroup(self, wave: list[Message]) -> None:
         need(self.next != {START}, "a regroup before the start")
-        new, heads = read_roster(wave[0].payload[0]), {(named_head(m), m.previous) for m in wave}
+        new = read_roster(wave[0].payload[0], self.counts_laptops)
+        staying = new.names.keys() & self.roster.names.keys()
+        need(all(new.laptops[k] == self.roster.laptops[k] for k in staying), "a seat changes laptop")
+        heads = {(named_head(m), m.previous) for m in wave}
         need(max(heads) == (self.rank, self.head), "it doesn't continue the best head")
         if new.fork:
             need(new.present <= self.roster.names.keys(), "a fork seats a stranger")
             self.unsettled = set()
         else:
             need(sum(rank == self.rank for rank, _ in heads) == 1, "two heads have the best rank")
-            self.unsettled.add(frozenset(self.roster.names))
-            for seats in self.unsettled:
-                need(2 * len(new.present & seats) > len(seats), "it has no majority")
+            self.unsettled.add(frozenset(self.roster.voters))
+            for voters in self.unsettled:
+                need(2 * len(new.present & voters) > len(voters), "it has no majority")
         old, self.roster = self.roster, new
         self.names |= {key: name for key, name in new.names.items() if key not in self.names}
+        self.laptops |= {key: new.laptops[key] for key in new.people}
         self.regulars &= new.names.keys()
         if len(self.names) > MAX_EVER_SEATED or len(self.unsettled) > MAX_UNSETTLED:
-            raise OverflowError("over 128 players, or 128 sets of seats in force")
+            raise OverflowError("over 128 players, or 128 sets of voters in force")
         self.story.append(f"{'FORK' if new.fork else 'Regroup'}: {self.who(*sorted(new.present))}")
-        self.note_what_is_lost(old, new)
+        self.note_if_idle(old, new)
+        if self.is_locked_by(wave, old, new):
+            self.lock_without_the_absent(old, new)
+            return
+        self.note_what_is_lost(new)
         if self.next not in ({REVEAL}, {SHOW}):
             self.next = {COMMIT, CLOSE}
         for key, opening in ((c[:32], c[32:]) for m in wave for c in m.payload[3]):
             if self.due(key) and self.matches(key, opening):
                 self.opened[key] = opening
 
-    def note_what_is_lost(self, old: Roster, new: Roster) -> None:
-        if new.fork or (new.names.keys(), new.present) != (old.names.keys(), old.present):
+    def is_locked_by(self, wave: list[Message], old: Roster, new: Roster) -> bool:
+        """Sealed picks stand: whoever is left out may have opened, so nobody may pick again."""
+        if not self.counts_laptops or new.fork or self.next != {LOCK} or self.task[0] == "draw":
+            return False
+        objectors = {m.author for m in wave if m.payload[4] and m.previous == self.head}
+        return bool(self.commitments.keys() - new.present) and not objectors & old.present
+
+    def lock_without_the_absent(self, old: Roster, new: Roster) -> None:
+        laptops = {old.laptops[key] for key in self.commitments.keys() - new.present}
+        owners = {key for key in self.commitments if old.laptops[key] in laptops}
+        number = None if self.task[0] == "overtime" else self.card
+        self.caveat("pick-dropped", owners, number, *new.present)
+        self.commitments = {k: sealed for k, sealed in self.commitments.items() if k not in owners}
+        self.next = {REVEAL}
+
+    def note_if_idle(self, old: Roster, new: Roster) -> None:
+        is_changed = new.names.keys() != old.names.keys() or new.present != old.present
+        if new.fork or is_changed or new.voters != old.voters:
             self.changed_at = self.height
         elif self.height - self.changed_at >= RACE_WAVES:
             self.caveat("idle-regroups", new.present, self.card)
+
+    def note_what_is_lost(self, new: Roster) -> None:
         locked = self.next in ({REVEAL}, {SHOW})
         if new.fork if locked else self.exposed:
             owners = self.commitments.keys() - (set() if new.fork else new.present)
@@ -383,6 +454,13 @@ class Game:
             self.caveat(
                 kind, owners, None if self.task[0] == "overtime" else self.card, *new.present
             )
+
+    def sharing(self) -> list[str]:
+        """A line for each laptop that has seated several people."""
+        people: dict[bytes, list[bytes]] = {}
+        for key, laptop in self.laptops.items():
+            people.setdefault(laptop, []).append(key)
+        return [f"Shared a laptop: {self.who(*keys)}" for keys in people.values() if len(keys) > 1]
 
     def prove(self, pair: list[Message]) -> None:
         need(len(pair) == 2, "it isn't two messages")
@@ -429,7 +507,7 @@ def check(data: bytes) -> tuple[dict[str, Any], list[str]]:
         for name, step, items in ("wave", game.add, records[1]), ("proof", game.prove, records[2]):
             for number, messages in enumerate(items, 1):
                 where = f"{name} {number}"
-                step([read_message(raw) for raw in messages])
+                step([read_message(raw, game.counts_laptops) for raw in messages])
     except OverflowError as error:
         return refuse("unreadable", f"{where}: {error}")
     except (ValueError, CryptoError, msgpack.UnpackException) as error:
@@ -442,7 +520,7 @@ def check(data: bytes) -> tuple[dict[str, Any], list[str]]:
         "rounds": game.rounds,
         "caveats": game.caveats,
         "problem": None,
-    }, [*game.story, f"Fingerprint: {game.deal[:16].hex(' ', 2)}"]
+    }, [*game.story, *game.sharing(), f"Fingerprint: {game.deal[:16].hex(' ', 2)}"]
 
 
 def verify(data: bytes) -> dict[str, Any]:

@@ -22,7 +22,8 @@ from lanplay.session.bot import Bot
 from lanplay.session.view import Command, LaunchConfig, View
 from lanplay.ui.frontend import Frontend, Taste
 from lanplay.ui.screen.terminal import ScreenFace
-from tools.simulator.world import Node, World
+from tools.simulator.machine import Node
+from tools.simulator.world import World
 
 # A key that means nothing follows Esc, which spares the wait for the rest of a sequence.
 KEYS = {

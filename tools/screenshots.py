@@ -13,7 +13,7 @@ from lanplay.ui.frontend import Taste
 from lanplay.ui.screen.controller import COUNT_FROM, COUNT_STEP_S
 from tools.emulator import Party, Terminal, open_terminal
 from tools.photograph import photograph, sheet
-from tools.simulator.world import Node
+from tools.simulator.machine import Node
 
 FOLDER = Path(__file__).parent.parent / "docs" / "images"
 NAMES = ("Ann", "Bob", "Cleo", "Dev", "Emil")

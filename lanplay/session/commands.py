@@ -92,18 +92,31 @@ def in_game(active: ActiveGame, numbering: Numbering, command: Command) -> None:
 
 
 def _vote(active: ActiveGame, do: str, name: str) -> None:
-    seats, seated = active.match.head.roster.keys, active.dealer.keys.get(name)
+    seated = active.dealer.keys.get(name)
     visitor = next((key for key, known in active.visitors().items() if known == name), None)
-    if active.match.key not in seats:
+    if not active.has_a_say:
         raise LanplayError(tr("Only the players have a vote."))
-    if seated == active.match.key:
-        raise LanplayError(tr("A vote on yourself doesn't count. Ask the others, or leave."))
-    if seated is not None and seated in seats:
-        active.vote(seated, {"skip": Vote.SKIP, "remove": Vote.REMOVE}.get(do))
+    if seated is not None and seated in active.match.head.roster.keys:
+        _vote_on_a_seat(active, seated, {"skip": Vote.SKIP, "remove": Vote.REMOVE}.get(do))
     elif visitor is not None:
         active.vote(visitor, None if do == "unskip" else Vote.DECLINE)
     else:
         raise LanplayError(tr("Nobody at this table has that name."))
+
+
+def _vote_on_a_seat(active: ActiveGame, key: bytes, vote: Vote | None) -> None:
+    """A closed lid takes all of a laptop's seats away, so one vote skips them all."""
+    match, roster = active.match, active.match.head.roster
+    housemates = roster.with_housemates([key])
+    if match.key in housemates and vote is not None:
+        people = housemates - {seat.key for seat in roster.seats if seat.bot}
+        staying = [each for each in people - {key} if active.ballots.on(each) is not Vote.SKIP]
+        if vote is Vote.REMOVE or not staying:
+            raise LanplayError(tr("A vote on yourself doesn't count. Ask the others, or leave."))
+    active.vote(key, vote)
+    if vote is not Vote.REMOVE and key not in match.poll.in_reach:
+        for other in sorted((housemates & roster.present) - match.poll.in_reach):
+            active.vote(other, vote)
 
 
 def _answer(active: ActiveGame, numbering: Numbering, command: Command) -> None:
@@ -115,8 +128,6 @@ def _answer(active: ActiveGame, numbering: Numbering, command: Command) -> None:
             presence = active.knockers()[key]
             yes = _chosen(admit, command.value)[0].value
             active.vote(key, active.welcome_for(presence) if yes else Vote.DECLINE)
-            if yes:
-                active.carry_on_if_deserted()
             return
     question = question_for(active, numbering)
     if active.benched:

@@ -1,7 +1,7 @@
 """The ways into a game: starting it, coming back to it, and being let in late."""
 
 import logging
-from collections.abc import Callable, Set
+from collections.abc import Set
 
 from lanplay.cards import Deck
 from lanplay.dealer import Dealer
@@ -9,6 +9,7 @@ from lanplay.sentences import tr, tr_as
 from lanplay.session.library import Library
 from lanplay.session.lobby.agreement import Lobby
 from lanplay.session.lobby.tables import Sighting
+from lanplay.session.notices import Notices
 from lanplay.session.play.active_game import ActiveGame
 from lanplay.session.play.match_journal import JournalHeader, MatchJournal
 from lanplay.storage.journal import JournalError, Journals
@@ -19,7 +20,7 @@ from lanplay_protocol.frames import Outbox
 from lanplay_protocol.genesis import Genesis
 from lanplay_protocol.match import Match
 from lanplay_protocol.mesh import Mesh
-from lanplay_protocol.roster import Seat, is_majority
+from lanplay_protocol.roster import is_majority
 from lanplay_protocol.stance import Vote
 
 STARTING_S = 5.0
@@ -41,12 +42,12 @@ class GameJoiner:
         journals: Journals,
         outbox: Outbox,
         entropy: Entropy,
-        notify: Callable[[str], None],
+        notices: Notices,
     ) -> None:
         self.fetcher = Fetcher(outbox)
         self._identity, self._mesh, self._library = identity, mesh, library
         self._journals, self._outbox = journals, outbox
-        self._entropy, self._notify = entropy, notify
+        self._entropy, self._notices = entropy, notices
         # We signed its start. Even if we gave up on it, the others may have completed it.
         self.started: bytes | None = None
 
@@ -57,7 +58,8 @@ class GameJoiner:
             deck = self._library.blob(genesis.deck) or b""
             header = JournalHeader(genesis, deck, gathering.table)
             active = self._sit_down(header, lobby, now_s)
-            active.invited |= {k: Vote.WATCH for k, p in lobby.members.items() if p.watching}
+            spectators = (key for key, presence in lobby.members.items() if presence.watching)
+            active.ballots.invited |= dict.fromkeys(spectators, Vote.WATCH)
             return active
         for table in gathering.others:
             if table.game is None or table.game not in (gathering.knocks, self.started):
@@ -67,11 +69,10 @@ class GameJoiner:
             }
             is_shunned = table.game in gathering.shunned and table.game != gathering.knocks
             # Anyone can claim to be in a game, so one laptop's word isn't enough.
-            if is_majority(welcomers, table.members.keys()) and not is_shunned:
+            if is_majority(welcomers, table.voters) and not is_shunned:
                 self.started = None
-                return self.resume(table.game, lobby, now_s) or self._join(
-                    table, welcomers, lobby, now_s
-                )
+                rejoined = self._rejoin(table.game, welcomers, lobby, now_s)
+                return rejoined or self._join(table, welcomers, lobby, now_s)
         # Only now, since one thing is fetched at a time, and a game that takes us comes first.
         if (missing := lobby.proposal.missing) == lobby.proposal.deck_hash:
             self._fetch(missing, lobby.members.keys(), now_s)
@@ -104,6 +105,20 @@ class GameJoiner:
             return now_s - active.opened_s > STARTING_S
         return lobby.agreed() != genesis
 
+    def _rejoin(
+        self, game: bytes, welcomers: Set[bytes], lobby: Lobby, now_s: float
+    ) -> ActiveGame | None:
+        """With our journal, if we have one, and on whichever branch the others have taken."""
+        active = self.resume(game, lobby, now_s)
+        if active is None:
+            return None
+        head = active.match.head
+        if head.game != game and welcomers <= head.epoch.since.keys() - head.roster.keys:
+            self._journals.shelve(game)
+            raise JournalError(tr("You and they both played on, so those are two games."))
+        active.match.rejoin()
+        return active
+
     def _join(
         self, table: Sighting, welcomers: Set[bytes], lobby: Lobby, now_s: float
     ) -> ActiveGame | None:
@@ -119,19 +134,24 @@ class GameJoiner:
                 return self._sit_down(JournalHeader(genesis, deck, table.name), lobby, now_s)
         except ProtocolError as error:
             _log.warning("can't join game %s: %s", game.hex()[:12], error)
-            self._notify(tr("Can't join that game: it can't be read. A newer lanplay may help."))
+            self._notices.add(
+                tr("Can't join that game: it can't be read. A newer lanplay may help.")
+            )
             lobby.gathering.shun(game)
         return None
 
     def _sit_down(self, header: JournalHeader, lobby: Lobby, now_s: float) -> ActiveGame:
         genesis, library, config = header.genesis, self._library, lobby.config
+        if not genesis.is_current:
+            # untranslated: the protocol's reasons are for the log
+            raise ProtocolError("its genesis is of an earlier version")
         library.add(genesis.packed)
         deck = library.deck(library.add(header.deck))
         if not isinstance(deck, Deck) or library.blob(genesis.deck) != header.deck:
             # untranslated: the protocol's reasons are for the log
             raise ProtocolError("its deck is not a valid deck")
         dealer = Dealer.start(genesis, deck)
-        seat = Seat(self._mesh.key, config.name, config.team, config.bot)
+        seat = config.seat(self._mesh.key)
 
         def new_match() -> Match:
             return Match(
@@ -139,9 +159,11 @@ class GameJoiner:
             )
 
         journal = MatchJournal(header, self._journals, self._outbox, new_match)
-        active = ActiveGame(header, journal, self._mesh, self._notify, config.watching, now_s)
+        active = ActiveGame(header, journal, self._mesh, self._notices, config.watching, now_s)
         if journal.wary:
-            self._notify(tr("The game's journal was cut short. Checking with the table first."))
+            self._notices.add(
+                tr("The game's journal was cut short. Checking with the table first.")
+            )
         if journal.match.stance.left:
             active.leave(False)
         return active
@@ -152,8 +174,7 @@ class GameJoiner:
             key: lobby.members[key] for key in sorted(self._mesh.links & lobby.members.keys())
         }
         owners = [key for key, presence in linked.items() if presence.adds == digest]
-        others = [key for key, presence in linked.items() if presence.revision]
-        self.fetcher.fetch(digest, owners or others, now_s)
+        self.fetcher.fetch(digest, owners or list(linked), now_s)
 
     def _fetch(self, digest: bytes, friends: Set[bytes], now_s: float) -> bytes | None:
         blob = self._library.blob(digest)

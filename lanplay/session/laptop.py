@@ -1,7 +1,7 @@
 """One laptop with no I/O of its own: links, frames, ticks and commands in; frames and views out.
 
-The real client and the simulator drive this same class. A guest or a bot has one of its own, so to
-the table it is a laptop like any other.
+The real client and the simulator drive this same class. A guest or a bot has one of its own, with
+its own key, and names the laptop that it is on.
 """
 
 import contextlib
@@ -33,8 +33,7 @@ from lanplay_protocol.errors import ProtocolError
 from lanplay_protocol.frames import Outbox
 from lanplay_protocol.mesh import Mesh
 from lanplay_protocol.messages import UNATTENDED
-from lanplay_protocol.presence import MAX_ADDRESSES, REVISION, Presence
-from lanplay_protocol.roster import Seat
+from lanplay_protocol.presence import MAX_ADDRESSES, Presence
 from lanplay_protocol.stance import Vote
 
 # A leaver stays until their seat is freed, and a finisher until all have the ending.
@@ -87,7 +86,7 @@ class Laptop:
             journals,
             self._outbox,
             entropy,
-            self.notices.add,
+            self.notices,
         )
         self._router = Router(
             self.mesh, self._library, self._joiner.fetcher, self._outbox, self._shared_with
@@ -113,19 +112,17 @@ class Laptop:
         self._housemates.add(housemate)
         self.mesh.link_up(housemate)
         if self.active:
-            self.active.invited[housemate] = Vote.ADMIT
+            self.active.ballots.invited[housemate] = Vote.ADMIT
 
     def part_from(self, housemate: bytes) -> None:
         self._housemates.discard(housemate)
         self.mesh.link_down(housemate)
+        if self.active:
+            self.active.ballots.invited.pop(housemate, None)
 
     def follow(self, owner: bytes) -> None:
         self.config = replace(self.config, follows=owner)
         self.lobby.config = replace(self.lobby.config, follows=owner)
-
-    def carry_on_if_deserted(self) -> None:
-        if self.active:
-            self.active.carry_on_if_deserted()
 
     def receive(self, sender: bytes, payload: bytes) -> None:
         """Raises ProtocolError if no honest laptop would send it."""
@@ -217,8 +214,12 @@ class Laptop:
 
     @property
     def is_unwanted(self) -> bool:
-        """For a guest or a bot: the table has sent it away, or won't let it in."""
-        return self.was_removed or (self.active is None and self.lobby.gathering.is_unwanted)
+        """For a guest or a bot: the table has sent it away without its owner, or keeps it out."""
+        if self.active is None:
+            return self.lobby.gathering.is_unwanted
+        head = self.active.match.head
+        owner_went_too = self.config.follows in head.epoch.since.keys() - head.roster.keys
+        return self.was_removed and not owner_went_too
 
     def has_asked(self, question: object) -> bool:
         return self._numbering.knows(question)
@@ -253,10 +254,20 @@ class Laptop:
         active = self.active
         if active is None or self._is_starting or (active.in_touch and not active.is_stranded()):
             return []
+        game, everyone = active.header.genesis.id, self.mesh.everyone()
+        # Those who have gone on without us are a table that we can ask to join.
+        still_with_us = {
+            k for k, p in everyone.items() if p.game == game and self.key in p.audience
+        }
+        others = {
+            key: presence
+            for key, presence in everyone.items()
+            if key not in still_with_us and key not in self._housemates and key != self.key
+        }
         return [
             table
-            for table in sightings(self.mesh.everyone())
-            if table.game != active.header.genesis.id and not table.is_stalled
+            for table in sightings(others)
+            if not table.is_stalled and (table.game != game or active.is_shut_out())
         ]
 
     def _leave_the_game(self) -> None:
@@ -273,12 +284,10 @@ class Laptop:
     def _presence(self) -> Presence:
         config = self.config
         return Presence(
-            Seat(self.key, config.name, config.team, config.bot),
+            config.seat(self.key),
             config.watching,
             addresses=self.addresses[:MAX_ADDRESSES],
             holds=self._library.holds,
-            revision=REVISION,
-            host=config.follows,
             companions=frozenset(() if config.follows else self._housemates),
         )
 
@@ -321,7 +330,7 @@ class Laptop:
             self._lose_key(str(error))
             return
         if active is not None:
-            active.invited |= dict.fromkeys(sorted(self._housemates), Vote.ADMIT)
+            active.ballots.invited |= dict.fromkeys(sorted(self._housemates), Vote.ADMIT)
             self.active, self.ending, self._deadline_s = active, None, None
             self._messenger = self._destination = None
             _log.info("sitting down in game %s", active.header.genesis.id.hex()[:12])
@@ -366,9 +375,10 @@ class Laptop:
             self.lobby = self._open_lobby(config)
             self.lobby.gathering.shun(genesis.id)
         else:
-            self.notices.add(
-                tr("You have left that game. `lanplay history` has it, as unfinished.")
-            )
+            if self._destination.game != genesis.id:
+                self.notices.add(
+                    tr("You have left that game. `lanplay history` has it, as unfinished.")
+                )
             self.ending, self.lobby = None, self._open_lobby(self.config)
             self.lobby.gathering.shun(genesis.id)
             self.lobby.gathering.join(self._destination)

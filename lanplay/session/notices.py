@@ -12,11 +12,11 @@ class Notices:
         self.latest: tuple[Notice, ...] = ()
         self._serial = 0
 
-    def add(self, text: str) -> None:
+    def add(self, text: str, is_warning: bool = False) -> None:
         self._serial += 1
-        self.latest = (*self.latest[1 - _KEPT :], Notice(self._serial, text))
+        self.latest = (*self.latest[1 - _KEPT :], Notice(self._serial, text, is_warning))
 
-    def take(self) -> list[str]:
+    def take(self) -> tuple[Notice, ...]:
         """For whoever passes them on."""
         taken, self.latest = self.latest, ()
-        return [notice.text for notice in taken]
+        return taken

@@ -204,7 +204,6 @@ class Session:
             await trio.sleep(TICK_S)
             self._catch_up()
             self.household.tick(trio.current_time())
-            self._desk.tick(trio.current_time())
             self._flush()
             # A wave that needs no person is shown too, once it takes this long.
             self._stale.ring()

@@ -1,6 +1,6 @@
 """All that passes between the session and a face: snapshots one way, commands the other."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Literal
@@ -22,6 +22,7 @@ from lanplay.games.base import (
     Standing,
 )
 from lanplay_protocol.proofs import Offence
+from lanplay_protocol.roster import Seat
 
 GO_ON = (Option(1, True, Common.GO_ON()),)
 
@@ -35,6 +36,7 @@ class Prompts(Phrasebook):
     ASKS_TO_JOIN = "{who} asks to join. Let them in?"
     ASKS_TO_WATCH = "{who} asks to watch. Let them in?"
     BOT = "{name} (a bot)"
+    ON_A_LAPTOP = "{who}, on {owner}'s laptop,"
     PANEL_EXPLAINS = "The panel explains."
     STILL_SEALED = "{who}'s number stays sealed until they show it."
     SHUFFLING = "Shuffling…"
@@ -83,6 +85,9 @@ class LaunchConfig:
     # For a guest or a bot: the laptop's owner, wherever they go.
     follows: bytes | None = None
 
+    def seat(self, key: bytes) -> Seat:
+        return Seat(key, self.name, self.team, self.bot, self.follows)
+
 
 @dataclass(frozen=True)
 class Command:
@@ -108,7 +113,7 @@ class Person:
     done: bool = False
     offline: bool = False
     skipped: bool = False
-    # Of people, to skip or remove them.
+    # Of laptops, to skip or remove them.
     votes: int = 0
     your_vote: bool = False
     # In the lobby: whose laptop this guest or bot plays on.
@@ -159,19 +164,14 @@ class LobbyView:
     own_cards: int = 0
     has_photos: bool = False
     takes_traits: bool = False
+    # How many laptops have a vote: those that seat a person.
+    laptops: int = 1
 
     @property
     def shared_laptops(self) -> dict[str, tuple[str, ...]]:
         """For each laptop's owner, the guests and bots who play on it."""
         hosts = dict.fromkeys(person.host for person in self.people if person.host)
         return {host: tuple(p.name for p in self.people if p.host == host) for host in hosts}
-
-    @property
-    def crowded_laptops(self) -> dict[str, int]:
-        """Those that hold half of the seats or more, and how many."""
-        players = {person.name for person in self.people}
-        seats = {host: len(on) + (host in players) for host, on in self.shared_laptops.items()}
-        return {host: held for host, held in seats.items() if 2 * held >= len(players)}
 
 
 @dataclass(frozen=True)
@@ -187,6 +187,8 @@ class Question:
     own: tuple[Option, ...] | None = field(default=None, repr=False)
     # For `admit`: who asks.
     player: str | None = None
+    # At a shared keyboard: a pick may have been sealed, but nobody is to see it.
+    is_hidden: bool = False
 
     @property
     def form(self) -> Form:
@@ -204,6 +206,8 @@ class Trouble:
     forkers: tuple[str, ...] = ()
     # Where we could go instead, with the command `join`.
     tables: tuple[OtherTable, ...] = ()
+    # The people on the other of two laptops, if it is out of reach. Going on needs no warning then.
+    without: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -231,7 +235,7 @@ class PlayView:
     early: Result | None
     trouble: Trouble | None
     minutes_left: int | None
-    # How many people must vote to skip someone.
+    # How many laptops must vote to skip someone.
     votes_needed: int
     # Cards left out of the pool because the lobby said that the table had seen them.
     left_out: int = 0
@@ -286,6 +290,8 @@ class Ending:
     # None if it couldn't be saved.
     transcript: str | None
     caveats: tuple[Caveat, ...] = ()
+    # For each laptop's owner, their guests.
+    shared: Mapping[str, Sequence[str]] = field(default_factory=dict)
     # This group's games of the evening, this one last.
     evening: tuple[PastGame, ...] = ()
     # The table's best `feat` before this game.
@@ -298,6 +304,8 @@ class Notice:
 
     serial: int
     text: str
+    # A screen keeps it up until it is dismissed.
+    is_warning: bool = False
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ from lanplay.facts import Phrasebook
 from lanplay.games.base import Entry, Result
 from lanplay.sentences import labelled, sentence, tr, tr_plural
 from lanplay.text import harmless
+from lanplay.ui.ending_wording import no_laptop_could_peek, who_shared
 from lanplay.ui.json_events import json_result
 from lanplay.ui.lobby_wording import added_by
 from lanplay.ui.output import say
@@ -45,6 +46,10 @@ class _Limits(Phrasebook):
     CANNOT_PROVE_WHO = (
         "That nobody looked at a neighbour's screen, that a name is who it claims to be, or that "
         "no one person held several seats. More than half of the seats can skip a player at will."
+    )
+    CANNOT_PROVE_WHOSE_LAPTOP = (
+        "That nobody looked at a neighbour's screen, that a name is who it claims to be, or that "
+        "no laptop posed as several. More than half of the laptops can skip a player at will."
     )
     CANNOT_PROVE_SAME_GAME = (
         "That the others saw this same game, or that nothing was cut off the file's end, such as a "
@@ -89,7 +94,9 @@ def story(report: Report) -> Iterator[str]:
     for check in _checks(report):
         yield from _wrapped(check, "  - ")
     yield tr("What this file can't prove")
-    for limit in _Limits:
+    counts_laptops = report.line[0].genesis.is_current
+    who = _Limits.CANNOT_PROVE_WHOSE_LAPTOP if counts_laptops else _Limits.CANNOT_PROVE_WHO
+    for limit in (_Limits.CANNOT_PROVE_FAULT, who, _Limits.CANNOT_PROVE_SAME_GAME):
         yield from _wrapped(sentence(limit()), "  - ")
     yield ""
     yield from _caveats(report.caveats)
@@ -104,6 +111,8 @@ def story(report: Report) -> Iterator[str]:
             )
         )
     yield tr("Fingerprint: {fingerprint}", fingerprint=report.fingerprint or "")
+    if report.shared:
+        yield from _wrapped(who_shared(report.shared))
     yield " ".join(_verdict(report))
 
 
@@ -117,7 +126,10 @@ def _verdict(report: Report) -> Iterator[str]:
         yield tr("All that was played is sound, and nobody is accused.")
     elif not caveats:
         yield tr("FAIR, as a fork.") if is_fork else tr("FAIR.")
-        yield tr("Nobody could see a pick before their own was fixed.")
+        if report.shared:
+            yield no_laptop_could_peek()
+        else:
+            yield tr("Nobody could see a pick before their own was fixed.")
     else:
         if is_fork:
             yield tr_plural(
@@ -127,6 +139,8 @@ def _verdict(report: Report) -> Iterator[str]:
             yield tr_plural("FAIR, with {n} caveat.", "FAIR, with {n} caveats.", caveats)
         if touch_a_pick(report.caveats):
             yield tr("Not every pick counted: see above.")
+        elif report.shared:
+            yield no_laptop_could_peek()
         else:
             yield tr("Nobody could peek at a pick.")
 

@@ -1,14 +1,14 @@
 """Sentences about how a game and an evening ended, for every face and the export."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from lanplay.audit import accusation
 from lanplay.caveats import accuses_nobody, in_short, touch_a_pick
 from lanplay.evening import PastGame
 from lanplay.games import GAMES
 from lanplay.games.base import Standing
-from lanplay.sentences import labelled, sentence, tr, tr_plural
+from lanplay.sentences import labelled, listed, sentence, tr, tr_plural
 from lanplay.session.view import Ending
 from lanplay.ui.wording import (
     title,
@@ -30,12 +30,25 @@ def _audit_of(ending: Ending) -> Iterator[str]:
             if caveats
             else tr("Audit: fair.")
         )
-        if not touch_a_pick(caveats):
+        if ending.shared and not touch_a_pick(caveats):
+            yield no_laptop_could_peek()
+        elif not touch_a_pick(caveats):
             yield tr("Nobody could peek, and no pick was tampered with.")
+    if ending.shared:
+        yield who_shared(ending.shared)
     if ending.forked:
         yield tr("The table split on the way: this is a fork.")
     if caveats:
         yield from (*in_short(caveats), accuses_nobody())
+
+
+def no_laptop_could_peek() -> str:
+    return tr("No laptop could peek at another's picks.")
+
+
+def who_shared(shared: Mapping[str, Sequence[str]]) -> str:
+    groups = "; ".join(listed([owner, *guests]) for owner, guests in shared.items())
+    return tr("Shared a laptop: {groups}.", groups=groups)
 
 
 def describe_ending(ending: Ending) -> list[str]:

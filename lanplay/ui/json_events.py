@@ -1,7 +1,7 @@
 """Parts of a view as JSON, the same in play, in the audit and in the history."""
 
 from lanplay.games.base import Advice, Option, Result, Value
-from lanplay.sentences import sentence
+from lanplay.sentences import listed, sentence
 from lanplay.session.view import OtherTable, Trouble
 
 Event = dict[str, object]
@@ -36,7 +36,10 @@ def json_trouble(trouble: Trouble | None) -> Event | None:
     if trouble is None:
         return None
     offers = (*trouble.offers, "join") if trouble.tables else trouble.offers
-    return {"kind": trouble.kind, "message": trouble.text, "offers": offers}
+    message = trouble.text
+    if trouble.without:
+        message += f" Go on without {listed(trouble.without)}?"
+    return {"kind": trouble.kind, "message": message, "offers": offers}
 
 
 def json_table(table: OtherTable) -> Event:

@@ -21,7 +21,7 @@ from lanplay.session.view import (
 from lanplay.ui.changes import Began, Differ, Logged
 from lanplay.ui.frontend import Frontend
 from lanplay.ui.json_events import Event, json_advice, json_result, json_table, json_trouble
-from lanplay.ui.lobby_wording import crowding, poses_as_built_in
+from lanplay.ui.lobby_wording import poses_as_built_in
 from lanplay.ui.output import say
 from lanplay.ui.stdin import MAX_LINE_BYTES, read_lines
 
@@ -146,7 +146,8 @@ class JsonFace(Frontend):
                 "photos": lobby.has_photos,
                 "words": lobby.words,
                 "shared": lobby.shared_laptops,
-                "warnings": crowding(lobby),
+                "laptops": lobby.laptops,
+                "warnings": [],
             },
         )
         self._on_change("advice", json_advice(lobby.advice))
@@ -232,6 +233,7 @@ class JsonFace(Frontend):
             verdict=ending.verdict,
             fingerprint=ending.fingerprint,
             caveats=[caveat.as_json() for caveat in ending.caveats],
+            shared=ending.shared,
         )
 
     def _on_change(self, event: str, fields: Event | None, guest: str | None = None) -> None:

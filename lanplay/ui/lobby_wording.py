@@ -74,22 +74,12 @@ def sharing(lobby: LobbyView) -> list[str]:
     ]
 
 
-def crowding(lobby: LobbyView) -> list[str]:
-    laptops = lobby.crowded_laptops.items()
-    return [_crowded(host, held, len(lobby.people)) for host, held in laptops]
-
-
-def _crowded(host: str, held: int, seats: int) -> str:
-    """Half of the seats can stop a game, and more than half can look at a pick and drop it."""
-    if held == seats:
-        return tr("Everyone plays on {host}'s laptop, and so trusts it.", host=host)
-    counts: dict[str, str | int] = {"host": host, "held": held, "seats": seats}
-    if 2 * held == seats:
-        return tr(
-            "{host}'s laptop holds {held} of {seats} seats: no game goes on without it.", **counts
-        )
-    return tr(
-        "{host}'s laptop holds {held} of {seats} seats, so it can outvote the rest.", **counts
+def head_count(lobby: LobbyView) -> str:
+    """Only the room can tell whether one laptop poses as several."""
+    players = tr_plural("{n} player", "{n} players", len(lobby.people))
+    # Translators: {players} is such as "5 players".
+    return tr_plural(
+        "{players} on {n} laptop", "{players} on {n} laptops", lobby.laptops, players=players
     )
 
 

@@ -68,9 +68,7 @@ class Narrator(Frontend):
         )
         yield from self._once("loading", loading)
         yield from self._once("people", at_the_table(lobby))
-        yield from self._once(
-            "sharing", *lobby_wording.sharing(lobby), *lobby_wording.crowding(lobby)
-        )
+        yield from self._once("sharing", *lobby_wording.sharing(lobby))
         yield from self._once("alone", *(alone_advice() if lobby.lonely else ()))
         yield from self._once("cards", *lobby_wording.about_the_cards(lobby))
         if self._prompts:
@@ -118,6 +116,12 @@ class Narrator(Frontend):
         if trouble := play.trouble:
             offers = listed([typed(_OFFERS[offer]) for offer in trouble.offers], "or")
             hint = " " + tr("You can type {commands}.", commands=offers) if self._prompts else ""
+            if self._prompts and trouble.without:
+                hint = " " + tr(
+                    "Go on without {names}? Type {command}.",
+                    names=trouble.without,
+                    command=typed("carry-on"),
+                )
             yield from self._once("trouble", trouble.text + hint)
             if self._prompts and trouble.tables:
                 tables = (
@@ -127,7 +131,7 @@ class Narrator(Frontend):
                 yield from self._once(
                     "elsewhere",
                     *tables,
-                    tr("Type {join} to leave this game, and go there.", join=typed("join")),
+                    tr("Type {join} to ask to join them.", join=typed("join")),
                 )
         else:
             yield from self._once("trouble")
@@ -195,6 +199,8 @@ def at_the_table(lobby: LobbyView) -> str:
         line = tr("At table {table}: {people}.", table=lobby.table, people=people)
     else:
         line = tr("At the table: {people}.", people=people)
+    if len(lobby.people) > 1:
+        line += f" {lobby_wording.head_count(lobby)}."
     if watchers := tuple(person.name for person in lobby.watchers):
         line += " " + tr("Watching: {names}.", names=watchers)
     return line
@@ -270,9 +276,8 @@ def turn_line(turn: Turn | None) -> str:
         return ""
     if turn.is_again:
         return tr(
-            "{name} takes a second turn. Type {mine}, or a new pick, or just press Enter.",
+            "{name} takes a second turn. Type a new pick, or just press Enter to keep the first.",
             name=turn.name,
-            mine=typed("mine"),
         )
     if turn.is_taken:
         return tr("{name}'s turn.", name=turn.name)

@@ -125,7 +125,7 @@ class PlainFace(Frontend):
         elif turns.is_between_turns and word not in (*ANY_TIME, "", "swap", "carry-on", "join"):
             self._write(
                 tr(
-                    "It is nobody's turn. To hear or change your pick, type {again} and your name.",
+                    "It is nobody's turn. To change your pick, type {again} and your name.",
                     again=typed("again"),
                 )
             )

@@ -261,6 +261,8 @@ def _in_game(word: str, rest: str, play: PlayView) -> Iterator[Reply]:
             Command("end"),
             tr("You stay."),
         )
+    elif word == "carry-on" and play.trouble and play.trouble.without:
+        yield Command("fork")
     elif word == "carry-on" and play.trouble and "fork" in play.trouble.offers:
         text = tr("Carry on without the others?") + " " + sentence(wording.Explains.FORKING())
         yield Confirm(text, Command("fork"), tr("You go on waiting."))
@@ -274,6 +276,8 @@ def _in_game(word: str, rest: str, play: PlayView) -> Iterator[Reply]:
         yield Secret(wording.pointing(play))
     elif question is None:
         yield _unknown() if word else narrator.waiting_line(play)
+    elif word == "mine" and question.is_hidden:
+        yield tr("At a shared keyboard, a sealed pick is never shown again.")
     elif word == "mine" and question.own:
         yield Secret(wording.own_pick(question))
     elif word == "mine":

@@ -72,7 +72,7 @@ def game_help() -> list[str]:
         ),
         tr(
             "On this laptop: {guest} NAME, {remove} NAME (a guest leaves), "
-            "{again} NAME (to hear or change a pick).",
+            "{again} NAME (to change a pick).",
             **words,
         ),
     ]

@@ -11,13 +11,14 @@ class Turn:
 
     name: str
     is_taken: bool
-    # They have sealed already, and came back to look at their pick or to change it.
+    # They have sealed already, and came back to change their pick.
     is_again: bool = False
 
 
 class Turns:
-    """Makes the views of several seats into one, which holds a pick only in its owner's turn.
+    """Makes the views of several seats into one, which never holds a sealed pick.
 
+    Anyone can claim to be anyone at a shared keyboard, so even a second turn starts blank.
     A turn ends with its answer. The next must be taken with Enter, so that a key which is pressed
     twice can't become someone else's pick. With no guests, views and commands pass unchanged.
     """
@@ -33,26 +34,25 @@ class Turns:
         # Who had the keyboard last. None after an Enter that was for everyone: no slip can follow
         # that, so the next turn needn't be taken.
         self._last: str | None = None
+        # The questions that were last asked while the keyboard was shared.
+        self._shared: set[int] = set()
 
     def present(self, view: View) -> View:
         self._plays = {seat.name: seat.play for seat in view.seats if seat.play}
         if view.play is None or not self._plays:
             self.turn = self._last = None
-            return view
+            return self._after_the_last_guest(view)
         asked = self._asked()
         self._sent &= {question.id for question in asked.values() if not question.answered}
         ids = {question.id for question in asked.values()}
+        self._shared = ids
         self.came_back = {at: name for at, name in self.came_back.items() if at in ids}
         self.turn = None if view.play.trouble else self._next_turn(asked, view.play.standing.focus)
-        admit = next((play.admit for play in self._plays.values() if play.admit), None)
         if self.turn and self.turn.is_taken:
-            shown = self._plays[self.turn.name]
-            if shown.question and shown.question.form is Form.GO_ON:
-                # Nobody had to take this turn, so anyone may be at the keyboard.
-                shown = replace(shown, question=replace(shown.question, own=None))
+            shown = _blank(self._plays[self.turn.name], self.turn.is_again)
         else:
             shown = self._for_everyone(view.play)
-        return replace(view, play=replace(shown, log=view.play.log, admit=admit))
+        return replace(view, play=replace(shown, log=view.play.log, admit=view.play.admit))
 
     @property
     def can_come_back(self) -> list[str]:
@@ -99,6 +99,13 @@ class Turns:
                 return [replace(command, id=question.id) for question in group]
         return [command]
 
+    def _after_the_last_guest(self, view: View) -> View:
+        """Whoever sent the guests away needn't be the one who sealed the owner's pick."""
+        play = view.play
+        if play and play.question and play.question.id in self._shared and play.question.own:
+            return replace(view, play=replace(play, question=_hidden(play.question), pointed=None))
+        return view
+
     def _asked(self) -> dict[str, Question]:
         """The questions that are one person's alone."""
         questions = {name: play.question for name, play in self._plays.items()}
@@ -129,16 +136,30 @@ class Turns:
         play = next(unanswered, None) or next((p for p in playing if p.question), playing[0])
         question = play.question
         if question and question.kind != "next":
-            question = replace(question, answered=True, changeable=False, own=None)
+            question = replace(_hidden(question), answered=True, changeable=False)
         can_swap = self.turn is None and any(each.can_swap for each in playing)
         return replace(play, question=question, teammate=None, pointed=None, can_swap=can_swap)
 
     def _answered_together(self) -> list[list[Question]]:
-        """Going on, coming back and letting someone in take one key for the whole laptop."""
+        """Going on and coming back take one key for the whole laptop."""
         groups: dict[object, list[Question]] = {}
         for play in self._plays.values():
             if play.question and play.question.kind == "next" and not play.question.answered:
                 groups.setdefault(play.role, []).append(play.question)
-            if play.admit:
-                groups.setdefault(("admit", play.admit.player), []).append(play.admit)
         return list(groups.values())
+
+
+def _hidden(question: Question) -> Question:
+    return replace(question, own=None, is_hidden=True)
+
+
+def _blank(play: PlayView, is_again: bool) -> PlayView:
+    """A seat's view in its turn. A second turn gives no hint of the first, such as a pointing."""
+    if play.question is None:
+        return play
+    if is_again:
+        question = replace(_hidden(play.question), answered=False)
+        return replace(play, question=question, teammate=None, pointed=None)
+    if play.question.own:
+        return replace(play, question=_hidden(play.question))
+    return play

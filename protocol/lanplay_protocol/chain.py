@@ -97,6 +97,9 @@ class Chain:
             if rival := self._loose.get((message.game, message.rank), {}).get(message.author):
                 self.accuse(prove(rival, message))
         if not self._is_ours(position):
+            # A fork that we don't follow can still prove that its signers wound the game back.
+            for message in wave:
+                self.accuse(self._witness.examine(message))
             return None
         self._attach(position)
         return position

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from lanplay_protocol.codec import HASH_BYTES, KEY_BYTES, Fields, pack, unpack
 from lanplay_protocol.crypto import digest
 from lanplay_protocol.errors import ProtocolError
-from lanplay_protocol.mix import Mix, Share
-from lanplay_protocol.roster import MAX_ROSTER_BYTES, MAX_SEATS, Roster
+from lanplay_protocol.mix import NO_MIX, Mix, Share
+from lanplay_protocol.roster import MAX_ROSTER_BYTES, MAX_SEATS, Roster, usual_voters
 
 MAX_GENESIS_BYTES = 64 * 1024
 MAX_DECK_BYTES = 4 * 1024 * 1024
@@ -15,7 +15,9 @@ MAX_POOL_BYTES = 1250
 MAX_SETTINGS = 32
 MAX_SETTING_NAME_CHARS = 32
 MAX_SETTING_CHARS = 8000
-_PLAIN, _WITH_A_MIX = 1, 2
+# Laptops play by this version alone. Stored games keep theirs: 2 counts seats and not laptops, and
+# 1 has no added cards either.
+GENESIS_VERSION = 3
 
 Settings = Mapping[str, int | str]
 
@@ -50,8 +52,12 @@ class Genesis:
     settings: Settings
     deck: bytes
     pool: int
-    # None in version 1, which is for every table that uses nothing new.
-    mix: Mix | None = None
+    mix: Mix
+    version: int
+
+    @property
+    def is_current(self) -> bool:
+        return self.version == GENESIS_VERSION
 
     @staticmethod
     def make(
@@ -60,20 +66,21 @@ class Genesis:
         settings: Settings,
         deck: bytes,
         pool: int,
-        mix: Mix | None = None,
+        mix: Mix = NO_MIX,
+        version: int = GENESIS_VERSION,
     ) -> "Genesis":
         rows = sorted(settings.items())
-        fields = roster.packed, list(nonces), rows, deck, pool_bytes(pool)
-        if mix is None:
-            packed = pack(_PLAIN, *fields)
-        else:
-            packed = pack(_WITH_A_MIX, *fields, mix.span, [(s.key, s.cards) for s in mix.shares])
-        return Genesis(blob_hash(packed), packed, roster, dict(rows), deck, pool, mix)
+        fields: list[object] = [roster.packed, list(nonces), rows, deck, pool_bytes(pool)]
+        if version > 1:
+            fields += mix.span, [(share.key, share.cards) for share in mix.shares]
+        packed = pack(version, *fields)
+        return Genesis(blob_hash(packed), packed, roster, dict(rows), deck, pool, mix, version)
 
     @staticmethod
     def parse(data: bytes) -> "Genesis":
         fields = unpack(data, MAX_GENESIS_BYTES)
-        if (version := fields.number()) not in (_PLAIN, _WITH_A_MIX):
+        version = fields.number()
+        if not 1 <= version <= GENESIS_VERSION:
             raise ProtocolError("the game is of another protocol version")
         roster = Roster.parse(fields.blob(0, MAX_ROSTER_BYTES))
         nonces = fields.blobs(MAX_SEATS, HASH_BYTES)
@@ -83,12 +90,16 @@ class Genesis:
         }
         deck = fields.blob(HASH_BYTES)
         pool = int.from_bytes(fields.blob(0, MAX_POOL_BYTES), "little")
-        mix = _read_mix(fields, roster, pool) if version == _WITH_A_MIX else None
-        genesis = Genesis.make(roster, nonces, settings, deck, pool, mix)
+        mix = _read_mix(fields, roster, pool) if version > 1 else NO_MIX
+        genesis = Genesis.make(roster, nonces, settings, deck, pool, mix, version)
         if genesis.packed != data:
             raise ProtocolError("the genesis isn't in its shortest form")
         if roster.fork or roster.present != roster.keys or len(nonces) != len(roster.seats):
             raise ProtocolError("the genesis leaves a player out")
+        if roster.names_laptops != genesis.is_current:
+            raise ProtocolError("a roster isn't of its game's version")
+        if genesis.is_current and roster.voters != usual_voters(roster.seats, roster.present):
+            raise ProtocolError("the genesis doesn't give each laptop its vote")
         return genesis
 
 

@@ -25,6 +25,7 @@ from lanplay_protocol.messages import Kind, Message, sign_wish
 from lanplay_protocol.notes import Board
 from lanplay_protocol.poll import RosterPoll
 from lanplay_protocol.position import Position
+from lanplay_protocol.presence import is_impostor
 from lanplay_protocol.proofs import Proof
 from lanplay_protocol.records import Progress, Record
 from lanplay_protocol.regrouper import Regrouper
@@ -62,6 +63,7 @@ class Match:
         self._relay = Relay(self._chain, self._stances, mesh, outbox, genesis.id)
         self._regrouper = Regrouper(self.key, self._chain, self._relay)
         self._is_muted = False
+        self._accepts_a_fork = False
         self._poll_inputs: object = None
         self._greeted: list[bytes] = []
         self._wishes: dict[bytes, bytes] = {}
@@ -99,7 +101,7 @@ class Match:
 
     @property
     def audience(self) -> Set[bytes]:
-        """The seated and the admitted. Nobody else gets anything of the game."""
+        """The seated and the admitted. Nobody else gets what happens from now on."""
         return self._relay.audience
 
     @property
@@ -141,6 +143,11 @@ class Match:
             missing = head.roster.present - {k for k, m in self.heard.items() if _fits(head, m)}
         return Holdup(missing, is_regroup, pace.restless(head), pace.is_braking, pace.signed_s)
 
+    @property
+    def overruled(self) -> bytes:
+        """The last deal in which our change of pick came too late, and the first was opened."""
+        return self._signer.overruled
+
     def has_opened(self, deal: bytes) -> bool:
         """Whether our pick for that round has left this laptop."""
         return self._signer.has_opened(deal)
@@ -171,6 +178,10 @@ class Match:
         text = self.head.play.deal + choice
         self.take_stance(point=self._identity.whisper(teammate, text, self._entropy))
 
+    def rejoin(self) -> None:
+        """We have asked to be let in again, so we follow a fork that was made without us."""
+        self._accepts_a_fork = True
+
     def take_stance(self, **changes: Any) -> None:
         """Changes fields of our `Stance`: our votes, and what we ask for ourselves."""
         self.stance = replace(self.stance, **changes)
@@ -179,6 +190,8 @@ class Match:
 
     def replay(self, records: Iterable[Record]) -> None:
         """Takes back what an earlier Match of this game gave to be stored."""
+        # It holds only the forks that we followed.
+        self._accepts_a_fork = True
         for record in records:
             match record:
                 case tuple():
@@ -193,6 +206,7 @@ class Match:
                 case Progress():
                     self.played_s = record.played_s
                     self.take_stance(left=record.left)
+        self._accepts_a_fork = False
         self._chain.new_positions.clear()
         self._chain.new_proofs.clear()
 
@@ -211,8 +225,7 @@ class Match:
 
     def receive(self, sender: bytes, kind: Frame, fields: Fields) -> None:
         """Raises ProtocolError for a frame that no honest laptop would send."""
-        # A complete wave vouches for itself, so whoever holds the ending can bring it.
-        if not (sender in self.audience or sender in self._greeted or kind is Frame.WAVES):
+        if not self._listens_to(sender, kind):
             return
         if kind is Frame.MESSAGES:
             for message in self._relay.receive_messages(sender, fields):
@@ -252,6 +265,13 @@ class Match:
             signed.append(move.message)
         if signed:
             self._relay.send_messages(signed, sorted(recipients))
+
+    def _listens_to(self, sender: bytes, kind: Frame) -> bool:
+        # A complete wave vouches for itself, so whoever holds the ending can bring it.
+        if kind is Frame.WAVES or sender in self.audience or sender in self._greeted:
+            return True
+        # Someone who has lost their seat may ask how, and show that it was by cheating.
+        return kind in (Frame.HAVE, Frame.PROOF) and sender in self.head.epoch.since
 
     def _store(self, record: Record) -> None:
         self.unstored.append(record)
@@ -298,6 +318,8 @@ class Match:
             self.unstored.append(position.wave)
             if own := position.signed_by(self.key):
                 self._hear(own)
+            if own and position.rank[1] > 0:
+                self._accepts_a_fork = False
         for proof in chain.new_proofs:
             self._store(proof)
             self._relay.send_proof(proof, self._relay.neighbours)
@@ -331,7 +353,9 @@ class Match:
         # A start can overtake the note that says that its signer has sat down.
         with_us |= {key for key, p in everyone.items() if p.ready == self.genesis.id}
         in_reach = self._mesh.everyone(with_us).keys()
-        self._regrouper.heed(RosterPoll(head, stances, in_reach, self.proofs.keys()))
+        impostors = {key for key, stance in stances.items() if is_impostor(stance.seat, everyone)}
+        cheats = self.proofs.keys()
+        self._regrouper.heed(RosterPoll(self.key, head, stances, in_reach, cheats, impostors))
         relay.address(head.roster.keys | self.poll.admitted)
         if note is not None:
             relay.send_stance(note, relay.neighbours)
@@ -351,7 +375,7 @@ class Match:
     def _follows_fork(self, fork: Position) -> bool:
         if self.key in fork.roster.keys:
             return self._signer.mark == fork.rank
-        return self.stance.left or self.key not in self.head.roster.keys
+        return self._accepts_a_fork or self.stance.left or self.key not in self.head.roster.keys
 
 
 def _fits(head: Position, message: Message) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from operator import attrgetter
 
 from lanplay_protocol.codec import (
     HASH_BYTES,
@@ -26,6 +27,7 @@ from lanplay_protocol.roster import (
 )
 
 MAX_MESSAGE_BYTES = 8192
+MAX_LOCK_BYTES = 512
 MAX_TASK_BYTES = 384
 MAX_PICK_BYTES = 16
 MAX_OPENING_BYTES = SECRET_BYTES + MAX_PICK_BYTES
@@ -79,11 +81,20 @@ class Message:
     roster: Roster | None = None
     # Each is a key, then that key's opening.
     carried: tuple[bytes, ...] = ()
+    # In a regroup: the author's own lock on their head, if it asked for a redo or a swap.
+    objection: "Message | None" = None
+
+    @property
+    def objects(self) -> bool:
+        """Whether it is a lock that doesn't stand by the commitments."""
+        return self.kind is Kind.LOCK and (self.redo or self.wish is not None)
 
     def verify(self) -> "Message":
         signature, body = self.raw[:SIGNATURE_BYTES], self.raw[SIGNATURE_BYTES:]
         if not is_signed(self.author, "message", body, signature):
             raise ProtocolError("a signature is wrong")
+        if self.objection is not None:
+            self.objection.verify()
         return self
 
 
@@ -150,6 +161,8 @@ def _read_regroup(message: Message, fields: Fields) -> None:
     message.carried = fields.blobs(
         MAX_SEATS, KEY_BYTES + SECRET_BYTES, KEY_BYTES + MAX_OPENING_BYTES
     )
+    if roster.names_laptops:
+        message.objection = _read_objection(message, fields)
     fields.end()
     epoch = message.rank[0]
     if roster.epoch(epoch_number(epoch)) != epoch or message.head[0] >= epoch:
@@ -158,6 +171,17 @@ def _read_regroup(message: Message, fields: Fields) -> None:
         raise ProtocolError("a regroup's epoch number is too high")
     if message.author not in roster.present:
         raise ProtocolError("a regroup leaves its own author out")
+
+
+def _read_objection(regroup: Message, fields: Fields) -> Message | None:
+    raw = fields.blob_or_nil(SIGNATURE_BYTES, MAX_LOCK_BYTES)
+    if raw is None:
+        return None
+    lock = parse_message(raw)
+    place = attrgetter("game", "author", "head", "previous")
+    if not lock.objects or place(lock) != place(regroup):
+        raise ProtocolError("a regroup's objection isn't its author's lock on that head")
+    return lock
 
 
 def read_wave(fields: Fields) -> Wave:

@@ -48,3 +48,6 @@ class Mix:
         if slot < len(claims):
             return claims[slot][2]
         return [card for card in pool if card < first_pool[first_added]] or list(pool)
+
+
+NO_MIX = Mix()

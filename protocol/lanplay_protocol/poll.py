@@ -1,11 +1,16 @@
-"""From everyone's stance to the roster that the table wants. No timer has a vote."""
+"""From everyone's stance to the roster that the table wants. No timer has a vote.
+
+Each laptop has one vote, however many seats it holds. It says how it votes in the stance of its
+speaker, and is counted under the key of its voter (`roster.py`).
+"""
 
 from collections import defaultdict
-from collections.abc import Mapping, Set
+from collections.abc import Iterator, Mapping, Set
+from functools import cached_property
 
 from lanplay_protocol.position import MAX_EVER_SEATED, Position
-from lanplay_protocol.roster import MAX_SEATS, Roster, is_majority
-from lanplay_protocol.stance import Stance, Vote
+from lanplay_protocol.roster import MAX_SEATS, Roster, Seat, is_majority
+from lanplay_protocol.stance import AGAINST, Stance, Vote
 
 
 class RosterPoll:
@@ -16,98 +21,146 @@ class RosterPoll:
 
     def __init__(
         self,
+        own: bytes,
         head: Position,
         stances: Mapping[bytes, Stance],
         in_reach: Set[bytes],
         cheats: Set[bytes],
+        impostors: Set[bytes],
     ) -> None:
-        self._head, self._cheats = head, cheats
-        seats = head.roster.keys
+        """`impostors` claim to be on a laptop whose owner doesn't say so too."""
+        self._own, self._head, self._roster = own, head, head.roster
+        self._cheats, self._impostors = cheats, impostors
         self._stances = {k: stance for k, stance in stances.items() if stance.branch == head.game}
-        self.elsewhere = frozenset(stances.keys() - self._stances.keys())
-        # With those on another branch, as all are for a moment after a fork.
-        self.in_earshot = frozenset(in_reach)
-        self.in_reach = self.in_earshot - self.elsewhere
+        # All are on different branches for a moment after a fork.
+        on_another_branch = stances.keys() - self._stances.keys()
+        self.in_reach = frozenset(in_reach) - on_another_branch
         self.left = frozenset(k for k, stance in stances.items() if stance.left)
         self.away = frozenset(k for k, stance in self._stances.items() if stance.away)
-        self.deciders = (head.roster.present & self.in_reach) - self.left
-        self.votes: dict[tuple[bytes, Vote], set[bytes]] = defaultdict(set)
-        for voter in seats & self._stances.keys():
-            for key, since, vote in self._stances[voter].ballots:
-                # A vote against oneself would be a way to step out at will.
-                if key != voter and since == head.epoch.since.get(key, 0):
-                    self.votes[key, vote].add(voter)
-        self.outvoted = frozenset(
-            key for key in seats if is_majority(self.voters(key, Vote.SKIP, Vote.REMOVE), seats)
-        )
-        self.admitted = self._carried(Vote.ADMIT, Vote.WATCH)
-        self.seatable = self._carried(Vote.ADMIT)
-        self.declined = frozenset(
-            key
-            for (key, vote), voters in self.votes.items()
-            if vote is Vote.DECLINE and not is_majority(self.deciders - voters, self.deciders)
-        )
+        self._votes: dict[tuple[bytes, Vote], set[bytes]] = defaultdict(set)
+        for voter in self._roster.voters:
+            for key, vote in self._ballots_of(voter):
+                self._votes[key, vote].add(voter)
+        self.removed = self._with_their_companions(self._carried(Vote.REMOVE))
+        self.outvoted = (self._carried(*AGAINST) | self.removed) & self._roster.keys
+        self.admitted = self._carried(Vote.ADMIT, Vote.WATCH) - cheats
+        self.seatable = self._carried(Vote.ADMIT) - cheats
+        self.declined = self._declined()
 
     def voters(self, key: bytes, *votes: Vote) -> set[bytes]:
-        found = [self.votes[key, vote] for vote in votes if (key, vote) in self.votes]
+        """The laptops that cast one of these votes on that player, each by its voter."""
+        found = [self._votes[key, vote] for vote in votes if (key, vote) in self._votes]
         return set().union(*found)
 
+    @cached_property
     def wanted(self) -> Roster | None:
         """The head's roster with each request and majority applied.
 
         In order: add those who may enter, mark the outvoted and the excused absent, and free the
         seats of leavers and of the removed. None if those who should be present are no majority.
         """
-        head = self._head
-        seats, present = list(head.roster.seats), set(head.roster.present)
-        keys = head.roster.keys
-        for key in sorted(self._stances):
-            stance = self._stances[key]
-            asks = stance.enters == head.epoch.since.get(key, 0) and key in self.in_reach
-            if not asks or stance.left or key in present:
-                continue
-            if key in keys:
-                present.add(key)
-            elif key in self.seatable and self._has_room(Roster(tuple(seats), frozenset()), stance):
-                seats.append(stance.seat)
-                present.add(key)
-        for key in keys:
-            if self._is_excused(key) or key in self.outvoted:
-                present.discard(key)
-        for seat in head.roster.seats:
-            going = seat.key in self.left or is_majority(self.voters(seat.key, Vote.REMOVE), keys)
-            # A leaver whom the majority still needs stays a moment, and goes in the next regroup.
-            if going and head.is_quorum(present - {seat.key}):
-                seats.remove(seat)
-                present.discard(seat.key)
-        roster = Roster(tuple(seats), frozenset(present))
-        if head.is_quorum(present) and is_majority(present, roster.keys):
-            return roster
+        seats, present = self._with_those_who_enter()
+        going = (self.left | self.removed) & self._roster.keys
+        excused = set(filter(self._is_excused, self._roster.keys))
+        staying = [seat for seat in seats if seat.key not in going]
+        goal = Roster.of(staying, present - going - excused - self.outvoted)
+        for roster in (goal, self._handover(goal, seats)):
+            if goal.has_majority and self._head.is_quorum(roster.present):
+                return roster
         # Votes that would leave no majority come to nothing. A regroup that they began must still
         # be undone, or its signers could never play on.
-        if self.outvoted and not self.forkers():
-            return Roster(head.roster.seats, head.roster.present)
+        if self.outvoted and not self.forkers:
+            return Roster(self._roster.seats, self._roster.present, self._roster.voters)
         return None
 
-    def remnant(self, own: bytes) -> frozenset[bytes]:
+    @cached_property
+    def remnant(self) -> frozenset[bytes]:
         """The seats that we could play on with."""
-        rejected = {
-            key
-            for (key, vote), voters in self.votes.items()
-            if own in voters and vote in (Vote.SKIP, Vote.REMOVE)
-        }
-        here = self._head.roster.keys & self.in_reach
-        return here.difference(self.left, self.away, self._cheats, rejected)
+        return self._willing - self.left
 
+    @cached_property
+    def is_stranded(self) -> bool:
+        """Whether those with whom we could play are no majority, even once leavers have gone."""
+        staying = (seat for seat in self._roster.seats if seat.key not in self.left)
+        afterwards = Roster.of(staying, self.remnant)
+        return not (afterwards.has_majority and self._head.is_quorum(self._willing))
+
+    @cached_property
     def forkers(self) -> frozenset[bytes]:
-        return frozenset(key for key, stance in self._stances.items() if stance.forks)
+        """The speakers of the laptops that would go on with no majority."""
+        speakers = map(self._roster.speaker_for, self._roster.voters)
+        return frozenset(k for k in speakers if k in self._stances and self._stances[k].forks)
 
-    def fork(self, own: bytes) -> Roster | None:
-        """A fork needs the word of everyone in it."""
-        members = self.remnant(own)
-        if own not in members or not members <= self.forkers():
+    @cached_property
+    def fork(self) -> Roster | None:
+        """A fork needs the word of every laptop in it that has a vote."""
+        if not self.forkers or self._own not in self.remnant:
             return None
-        return Roster(tuple(s for s in self._head.roster.seats if s.key in members), members, True)
+        voting = self.remnant & self._roster.with_housemates(self._roster.voters)
+        speakers = set(map(self._roster.speaker_for, voting))
+        if not speakers or not speakers <= self.forkers:
+            return None
+        seats = (seat for seat in self._roster.seats if seat.key in self.remnant)
+        return Roster.of(seats, self.remnant, fork=True)
+
+    def _ballots_of(self, voter: bytes) -> Iterator[tuple[bytes, Vote]]:
+        """Those that haven't lapsed. A laptop can't vote itself out, or it could step out at will.
+
+        It may vote to skip some of its seats, as long as one of its people stays.
+        """
+        stance = self._stances.get(self._roster.speaker_for(voter))
+        if stance is None or not stance.ballots:
+            return
+        since_now = self._head.epoch.since
+        ballots = [(k, vote) for k, since, vote in stance.ballots if since == since_now.get(k, 0)]
+        own_seats = self._roster.with_housemates([voter])
+        own_people = own_seats - {seat.key for seat in self._roster.seats if seat.bot}
+        someone_stays = any((key, Vote.SKIP) not in ballots for key in own_people)
+        for key, vote in ballots:
+            if key not in own_seats or (vote is Vote.SKIP and someone_stays):
+                yield key, vote
+
+    def _carried(self, *votes: Vote) -> frozenset[bytes]:
+        """Those on whom a majority of the laptops casts one of these votes."""
+        voted_on = {key for key, vote in self._votes if vote in votes}
+        voters = self._roster.voters
+        return frozenset(key for key in voted_on if is_majority(self.voters(key, *votes), voters))
+
+    def _declined(self) -> frozenset[bytes]:
+        """Those whom the laptops in reach can no longer let in, since some have said no."""
+        voters = self._roster.voters
+        deciders = (voters & self.in_reach) - self.left
+        return frozenset(
+            key
+            for (key, vote), decliners in self._votes.items()
+            if vote is Vote.DECLINE and not is_majority(deciders - decliners, voters)
+        )
+
+    def _with_their_companions(self, keys: frozenset[bytes]) -> frozenset[bytes]:
+        seated = keys & self._roster.keys
+        return seated | {seat.key for seat in self._roster.seats if seat.owner in seated}
+
+    def _with_those_who_enter(self) -> tuple[list[Seat], set[bytes]]:
+        """The seats, and who is present."""
+        seats, present = list(self._roster.seats), set(self._roster.present)
+        for key, stance in sorted(self._stances.items()):
+            asks = stance.enters == self._head.epoch.since.get(key, 0) and key in self.in_reach
+            if not asks or stance.left or key in present:
+                continue
+            may_sit_down = key in self.seatable and key not in self._impostors
+            if key in self._roster.keys:
+                present.add(key)
+            elif may_sit_down and self._has_room(seats, stance.seat):
+                seats.append(stance.seat)
+                present.add(key)
+        return seats, present
+
+    def _has_room(self, seats: list[Seat], newcomer: Seat) -> bool:
+        roster = Roster.of(seats, frozenset())
+        ever_seated = self._head.epoch.since.keys() | roster.keys | {newcomer.key}
+        if len(seats) >= MAX_SEATS or len(ever_seated) > MAX_EVER_SEATED:
+            return False
+        return self._head.play.script.has_room(roster, newcomer)
 
     def _is_excused(self, key: bytes) -> bool:
         """Stepping out needs no vote only once, and never where it would buy another card."""
@@ -118,13 +171,27 @@ class RosterPoll:
         has_never_moved = head.epoch.since[key] == 0
         return has_never_moved and not owes and key != head.play.script.focus
 
-    def _carried(self, *votes: Vote) -> frozenset[bytes]:
-        callers = {key for key, vote in self.votes if vote in votes} - self._cheats
-        return frozenset(k for k in callers if is_majority(self.voters(k, *votes), self.deciders))
+    def _handover(self, goal: Roster, seats: list[Seat]) -> Roster:
+        """A first step to `goal`, for when the majority needs voters who are on their way out.
 
-    def _has_room(self, roster: Roster, stance: Stance) -> bool:
-        head = self._head
-        ever_seated = head.epoch.since.keys() | roster.keys | {stance.seat.key}
-        if len(roster.seats) >= MAX_SEATS or len(ever_seated) > MAX_EVER_SEATED:
-            return False
-        return head.play.script.has_room(roster, stance.seat)
+        They stay for one more regroup, which passes their votes on, and go in the next. That is
+        for a leaver, and for a laptop whose other players stay.
+        """
+        may_sign = (self._head.voters_in_force & self._roster.present & self.in_reach) - self.away
+        lingering = may_sign & (self.left | self._roster.with_housemates(goal.present))
+        kept = tuple(seat for seat in seats if seat.key in goal.keys | lingering)
+        return Roster(kept, goal.present | lingering, goal.voters)
+
+    @cached_property
+    def _willing(self) -> frozenset[bytes]:
+        """The seats that can sign, less the laptops of cheats and of those whom we vote against."""
+        roster = self._roster
+        # A laptop with no vote goes along with the first that wants to fork.
+        leader = self._own
+        if roster.voter_for(leader) is None:
+            leader = min(self.forkers & self.in_reach, default=leader)
+        voter = roster.voter_for(leader)
+        others = roster.keys - roster.with_housemates([leader])
+        rejected = {key for key in others if voter in self.voters(key, *AGAINST)}
+        unwanted_laptops = roster.with_housemates((rejected & roster.present) | self._cheats)
+        return (roster.keys & self.in_reach) - self.away - rejected - unwanted_laptops

@@ -60,7 +60,7 @@ class Position:
     rank: Rank
     epoch: Epoch
     play: Play
-    # Earlier sets of seats that a regroup must still win, until a wave settles the new one.
+    # Earlier sets of voters that a regroup must still win, until a wave settles the new one.
     unsettled: tuple[frozenset[bytes], ...] = ()
 
     @staticmethod
@@ -103,8 +103,13 @@ class Position:
     def signed_by(self, author: bytes) -> Message | None:
         return next((message for message in self.wave if message.author == author), None)
 
+    @property
+    def voters_in_force(self) -> frozenset[bytes]:
+        return self.roster.voters.union(*self.unsettled)
+
     def is_quorum(self, present: Set[bytes]) -> bool:
-        return all(is_majority(present, keys) for keys in (*self.unsettled, self.roster.keys))
+        in_force = (*self.unsettled, self.roster.voters)
+        return all(is_majority(present, voters) for voters in in_force)
 
     def check(self, message: Message) -> None:
         """Whether a message may be part of the next ordinary wave."""
@@ -141,54 +146,74 @@ class Position:
         )
 
     def _regrouped(self, wave: Wave, roster: Roster) -> "Position":
-        """A locked round goes on under the new roster, and any other goes back to its commit.
-
-        A fork drops the round instead, and gives the game a new id.
-        """
+        """The position after a regroup. A fork also gives the game a new id."""
         self._check_regroup(wave, roster)
-        digest, rank = wave_hash(wave), wave[0].rank
-        play, current, script = self.play, self.play.round, self.play.script
+        digest, rank, height = wave_hash(wave), wave[0].rank, self.height + 1
         moved = (roster.keys ^ self.roster.keys) | (roster.present ^ self.roster.present)
-        changed_at = self.height + 1 if moved or roster.fork else self.epoch.changed_at
-        if changed_at is None or self.height + 1 - changed_at >= _RACE_WAVES:
+        changed_at = self.epoch.changed_at
+        if moved or roster.fork or roster.voters != self.roster.voters:
+            changed_at = height
+        script = self.play.script
+        if changed_at is None or height - changed_at >= _RACE_WAVES:
             script = script.noted(Idle())
-        if dropped := self._dropped_by(roster):
-            script = script.noted(dropped)
         unsettled: tuple[frozenset[bytes], ...] = ()
         if roster.fork:
-            if current is not None and current.task.what != DRAW:
-                script = script.after(Voided())
-            play = _next_round(digest, digest, play.pool, script.regrouped(roster, False))
+            play = self._play_after_a_fork(digest, roster, script)
         else:
-            unsettled = tuple(dict.fromkeys((*self.unsettled, self.roster.keys)))
-            if current is not None and current.locked:
-                current = current.with_carried(item for m in wave for item in m.carried)
-                play = Play(play.deal, play.pool, script.regrouped(roster, True), current)
-            else:
-                # Back to the commit: a lock is only ever signed by those who just committed.
-                script = script.regrouped(roster, False)
-                redos = current.redos if current else ()
-                play = _next_round(self.game, play.deal, play.pool, script, redos)
+            play = self._play_after_a_regroup(wave, roster, script)
+            unsettled = tuple(dict.fromkeys((*self.unsettled, self.roster.voters)))
         since = {**self.epoch.since, **dict.fromkeys(moved, epoch_number(rank[0]))}
         if len(since) > MAX_EVER_SEATED:
             raise BeyondLimit(f"it seats more than {MAX_EVER_SEATED} different players")
         if len(unsettled) > MAX_UNSETTLED:
             raise BeyondLimit(f"it changes seats more than {MAX_UNSETTLED} times in a row")
         epoch = Epoch(digest if roster.fork else self.game, roster, since, changed_at)
-        return Position(
-            self.genesis, self, self.height + 1, wave, digest, rank, epoch, play, unsettled
-        )
+        return Position(self.genesis, self, height, wave, digest, rank, epoch, play, unsettled)
 
-    def _dropped_by(self, roster: Roster) -> Dropped | None:
-        """Whoever is left out may have held a complete lock that the rest don't, and opened."""
-        exposed = self.play.unlocked or self.play.round
-        if exposed is None or (exposed.locked and not roster.fork):
-            return None
-        owners = frozenset(exposed.commitments)
-        # A fork may pass over a signer's own head, so nobody's commitment is safe in it.
-        if not roster.fork:
-            owners -= roster.present
-        return Dropped(exposed.task.what, exposed.deal, owners, roster.present) if owners else None
+    def _play_after_a_fork(self, game: bytes, roster: Roster, script: Script) -> Play:
+        """The open round is dropped. A fork needs no majority, so nobody's commitment is safe."""
+        current = self.play.round
+        if exposed := self.play.unlocked or current:
+            script = _dropping(script, exposed, frozenset(exposed.commitments), roster)
+        is_picking = current is not None and current.task.what != DRAW
+        # Another branch may have ended the pause, and played the card.
+        is_paused = current is None and not script.over and self.genesis.is_current
+        if is_picking or is_paused:
+            script = script.after(Voided())
+        return _next_round(game, game, self.play.pool, script.regrouped(roster, False))
+
+    def _play_after_a_regroup(self, wave: Wave, roster: Roster, script: Script) -> Play:
+        """The open round goes on if it is locked, or if this regroup locks it.
+
+        Any other goes back to its commit.
+        """
+        deal, pool, current = self.play.deal, self.play.pool, self.play.round
+        if current is not None and current.locked:
+            current = current.with_carried(item for m in wave for item in m.carried)
+            return Play(deal, pool, script.regrouped(roster, True), current)
+        exposed = self.play.unlocked or current
+        missing = frozenset(exposed.commitments if exposed else ()) - roster.present
+        if current is not None and missing and self._is_locked_by(wave, current):
+            # All of a laptop's picks or none, so that it can't choose among them.
+            owners = self.roster.with_housemates(missing).intersection(current.commitments)
+            script = _dropping(script, current, owners, roster)
+            return Play(deal, pool, script.regrouped(roster, True), current.locked_without(owners))
+        if exposed is not None:
+            script = _dropping(script, exposed, missing, roster)
+        redos = current.redos if current else ()
+        return _next_round(self.game, deal, pool, script.regrouped(roster, False), redos)
+
+    def _is_locked_by(self, regroup: Wave, current: Round) -> bool:
+        """Whether a regroup that leaves out a commitment's owner fixes the other picks.
+
+        That owner may hold a complete lock that we don't, and have opened. So nobody may pick
+        again, unless one of the lock's signers shows that they objected: then either there is no
+        such lock, or they have signed two.
+        """
+        if not self.genesis.is_current or current.task.what == DRAW:
+            return False
+        objectors = {m.author for m in regroup if m.objection and m.previous == self.hash}
+        return current.phase is Kind.LOCK and not objectors & self.roster.present
 
     def _check_regroup(self, wave: Wave, roster: Roster) -> None:
         if self.height == 0 or self.closed:
@@ -198,18 +223,29 @@ class Position:
         best = best_head(wave)
         if (best.previous, best.head) != (self.hash, self.rank):
             raise ProtocolError("a regroup doesn't continue its best head")
+        if roster.names_laptops != self.genesis.is_current:
+            raise ProtocolError("a roster isn't of its game's version")
+        if any(roster.laptops[k] != self.roster.laptops[k] for k in roster.keys & self.roster.keys):
+            raise ProtocolError("a regroup moves a seat to another laptop")
         if roster.fork:
             if not roster.keys <= self.roster.keys:
                 raise ProtocolError("a fork seats someone new")
         elif any(m.head == self.rank and m.previous != self.hash for m in wave):
             raise ProtocolError("a regroup has two different heads of equal rank")
         elif not self.is_quorum(roster.present):
-            raise ProtocolError("a regroup has no majority of the seats")
+            raise ProtocolError("a regroup has no majority of the laptops")
 
 
 def best_head(wave: Wave) -> Message:
     """The message that names the wave which this one continues."""
     return max(wave, key=_NAMED_HEAD)
+
+
+def _dropping(script: Script, exposed: Round, owners: frozenset[bytes], roster: Roster) -> Script:
+    """Notes that these commitments no longer count, though their openings may have been sent."""
+    if not owners:
+        return script
+    return script.noted(Dropped(exposed.task.what, exposed.deal, owners, roster.present))
 
 
 def _next_round(

@@ -1,6 +1,7 @@
-"""What a laptop tells every other laptop on the network. It holds nothing of a game's play."""
+"""What a seat tells everyone on the network. It holds no card and no pick."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass
 
 from lanplay_protocol.codec import HASH_BYTES, KEY_BYTES, Fields
 from lanplay_protocol.genesis import (
@@ -12,8 +13,6 @@ from lanplay_protocol.genesis import (
 )
 from lanplay_protocol.roster import MAX_NAME_CHARS, Seat
 
-# Rises when laptops learn something new that a table can choose to use.
-REVISION = 1
 MAX_KEYS = 64
 MAX_ADDRESSES = 16
 MAX_ADDRESS_CHARS = 80
@@ -25,7 +24,7 @@ Change = tuple[str, int, int | str]
 
 @dataclass(frozen=True)
 class Presence:
-    """One laptop's signed word about itself. Nothing vouches for its truth."""
+    """One seat's signed word about itself. Nothing vouches for its truth."""
 
     seat: Seat
     watching: bool = False
@@ -47,18 +46,13 @@ class Presence:
     ever_seated: frozenset[bytes] = frozenset()
     audience: frozenset[bytes] = frozenset()
     declined: frozenset[bytes] = frozenset()
-    # The first release has none of the rest, and ignores it.
-    revision: int = 0
-    # A guest or a bot names the owner of its laptop, who names it in turn.
-    host: bytes | None = None
+    voters: frozenset[bytes] = frozenset()
+    # A guest or a bot names its laptop in its seat, and the laptop's owner names it here.
     companions: frozenset[bytes] = frozenset()
     # The hash of the cards that this player adds to the lobby's deck.
     adds: bytes | None = None
 
     def fields(self) -> tuple[object, ...]:
-        later = (
-            (self.revision, self.host, sorted(self.companions), self.adds) if self.revision else ()
-        )
         return (
             *self.seat.details(),
             self.watching,
@@ -77,7 +71,9 @@ class Presence:
             sorted(self.ever_seated),
             sorted(self.audience),
             sorted(self.declined),
-            *later,
+            sorted(self.voters),
+            sorted(self.companions),
+            self.adds,
         )
 
     @staticmethod
@@ -93,7 +89,7 @@ class Presence:
             name = row.text(MAX_SETTING_NAME_CHARS)
             return name, row.number(), row.number_or_text(MAX_SETTING_CHARS)
 
-        first = Presence(
+        return Presence(
             seat=Seat.read(key, fields),
             watching=fields.flag(),
             table=fields.text(MAX_NAME_CHARS),
@@ -111,9 +107,15 @@ class Presence:
             ever_seated=keys(),
             audience=keys(),
             declined=keys(),
+            voters=keys(),
+            companions=keys(),
+            adds=fields.blob_or_nil(HASH_BYTES),
         )
-        if not len(fields):
-            return first
-        revision, host = fields.number(), fields.blob_or_nil(KEY_BYTES)
-        companions, adds = keys(), fields.blob_or_nil(HASH_BYTES)
-        return replace(first, revision=revision, host=host, companions=companions, adds=adds)
+
+
+def is_impostor(seat: Seat, everyone: Mapping[bytes, Presence]) -> bool:
+    """Whether it claims to be on a laptop whose owner doesn't say so too."""
+    if seat.owner is None:
+        return False
+    owner = everyone.get(seat.owner)
+    return owner is None or owner.seat.owner is not None or seat.key not in owner.companions

@@ -73,11 +73,15 @@ class Witness:
         self._positions: dict[tuple[bytes, Rank], Position] = {}
         # For each game and author, in order of epoch.
         self._stays: dict[tuple[bytes, bytes], list[_Stay]] = {}
+        # The locks that regroups hold, by game, author and rank.
+        self._objections: dict[tuple[bytes, bytes, Rank], Message] = {}
 
     def recall(self, message: Message) -> Message | None:
         """What its author signed for the same place."""
         position = self._positions.get((message.game, message.rank))
-        return position.signed_by(message.author) if position else None
+        if position is not None:
+            return position.signed_by(message.author)
+        return self._objections.get((message.game, message.author, message.rank))
 
     def take(self, position: Position) -> Sequence[Proof]:
         """Remembers it, and gives what it proves."""
@@ -95,6 +99,8 @@ class Witness:
     def examine(self, message: Message) -> Proof | None:
         if (earlier := self.recall(message)) and (proof := prove(earlier, message)):
             return proof
+        if message.objection and (proof := self.examine(message.objection)):
+            return proof
         # An author's heads only rise until they are caught, so the nearest epochs are enough.
         stays, epoch = self._stays.get((message.game, message.author), []), message.rank[0]
         at = bisect_left(stays, epoch, key=_EPOCH)
@@ -104,6 +110,8 @@ class Witness:
         return prove(message, later.first) if later else None
 
     def _remember(self, message: Message) -> None:
+        if lock := message.objection:
+            self._objections[lock.game, lock.author, lock.rank] = lock
         stays, epoch = self._stays.setdefault((message.game, message.author), []), message.rank[0]
         at = bisect_left(stays, epoch, key=_EPOCH)
         if at == len(stays) or stays[at].epoch != epoch:

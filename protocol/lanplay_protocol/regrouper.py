@@ -7,6 +7,7 @@ epoch, and the wave completes. `pace.py` keeps anyone from repeating this withou
 """
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from lanplay_protocol.chain import Chain
 from lanplay_protocol.messages import Kind, Message, Rank
@@ -25,7 +26,7 @@ class Regrouper:
     """Holds the latest poll and the roster that follows from it, and signs for that roster."""
 
     def __init__(self, key: bytes, chain: Chain, relay: Relay) -> None:
-        self.poll = RosterPoll(chain.head, {}, set(), set())
+        self.poll = RosterPoll(key, chain.head, {}, set(), set(), set())
         self.wanted: Roster | None = None
         self.pace = Pace()
         self._key, self._chain, self._relay = key, chain, relay
@@ -33,7 +34,7 @@ class Regrouper:
     def heed(self, poll: RosterPoll) -> None:
         """After a proof of cheating, only a fork can be wanted."""
         self.poll = poll
-        self.wanted = poll.fork(self._key) or (None if self._chain.halted else poll.wanted())
+        self.wanted = poll.fork or (None if self._chain.halted else poll.wanted)
 
     def sign(self, signer: Signer, now_s: float) -> Signed | None:
         """Our next regroup message, if one is needed and may be sent now."""
@@ -86,8 +87,7 @@ def next_epoch(
     promised = [m.rank[0] for m in regroups if m.author in wanted.present and m.game == head.game]
     own = max(mark[0], head.rank[0])
     highest = max((own, *promised))
-    unchanged = (wanted.seats, wanted.present) == (head.roster.seats, head.roster.present)
-    if highest == head.rank[0] and unchanged and not wanted.fork:
+    if highest == head.rank[0] and wanted == replace(head.roster, fork=False):
         return None
     number = epoch_number(highest)
     furthest = epoch_number(own) + MAX_EPOCH_STEP

@@ -19,12 +19,12 @@ MAX_LANDMARKS = 32
 
 
 class Relay:
-    """Writes and reads a game's frames. It sends them to the audience and to nobody else."""
+    """Writes and reads a game's frames. Nobody gets a wave that they had no place at."""
 
     def __init__(
         self, chain: Chain, stances: Board[Stance], mesh: Mesh, outbox: Outbox, game: bytes
     ) -> None:
-        # Only these ever get anything of the game: the seated and the admitted.
+        # Only these get what happens from now on: the seated and the admitted.
         self.audience: Set[bytes] = chain.head.roster.keys
         self.neighbours: list[bytes] = []
         self.repair = Backoff()
@@ -86,14 +86,14 @@ class Relay:
         landmarks = fields.blobs(MAX_LANDMARKS, HASH_BYTES)
         tags = read_tags(fields)
         if sender not in self.audience:
+            self._tell_how_the_seat_was_lost(sender, landmarks)
             return
         chain, head = self._chain, self._chain.head
         if branch == head.game and rank > head.rank and not head.closed:
             self.send_have([sender])
         elif head.hash not in landmarks and chain.position(branch) is not None:
-            shared = filter(None, map(chain.position, landmarks))
-            height = max((p.height for p in shared if chain.is_on_line(p)), default=0)
-            if self._send_waves(sender, height + 1) < len(chain.line):
+            end = len(chain.line)
+            if self._send_waves(sender, self._first_lacking(landmarks), end) < end:
                 return
         for item_hash, item in self._held().items():
             if tag(item_hash) in tags:
@@ -105,6 +105,21 @@ class Relay:
             elif item.rank > rank:
                 self.send_messages([item], [sender])
 
+    def _tell_how_the_seat_was_lost(self, key: bytes, landmarks: Iterable[bytes]) -> None:
+        """Sends the waves up to that regroup. If it drops one that they hold, it is a proof."""
+        line = self._chain.line
+        last_seated = next((at for at in reversed(line) if key in at.roster.keys), None)
+        if last_seated is None:
+            return
+        start, end = self._first_lacking(landmarks), last_seated.height + 2
+        if start < end:
+            self._send_waves(key, start, end)
+
+    def _first_lacking(self, landmarks: Iterable[bytes]) -> int:
+        """The height of the first wave of our line that the holder of these may lack."""
+        shared = filter(None, map(self._chain.position, landmarks))
+        return 1 + max((at.height for at in shared if self._chain.is_on_line(at)), default=0)
+
     def _held(self) -> dict[bytes, Proof | Note[Stance] | Message]:
         return {
             **self._chain.proofs,
@@ -112,11 +127,12 @@ class Relay:
             **{message.hash: message for message in self._chain.loose()},
         }
 
-    def _send_waves(self, key: bytes, height: int) -> int:
-        """One batch; gives the height after it."""
-        batch = _batch(position.raws for position in self._chain.line[height : height + MAX_ITEMS])
+    def _send_waves(self, key: bytes, start: int, end: int) -> int:
+        """One batch of the waves between these heights. Gives the height after it."""
+        positions = self._chain.line[start : min(start + MAX_ITEMS, end)]
+        batch = _batch(position.raws for position in positions)
         self._send([key], Frame.WAVES, batch)
-        return height + len(batch)
+        return start + len(batch)
 
     def _send(self, keys: Iterable[bytes], kind: Frame, *fields: object) -> None:
         frame = kind.of(self._game, *fields)

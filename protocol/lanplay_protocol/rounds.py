@@ -1,7 +1,7 @@
 """The sealed round: commit, lock, reveal. One table of rules judges our messages and theirs."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from lanplay_protocol.codec import KEY_BYTES
 from lanplay_protocol.crypto import SECRET_BYTES, commitment, digest, uniform
@@ -26,6 +26,8 @@ class Round:
     commitments: Mapping[bytes, bytes] = field(default_factory=dict)
     openings: Mapping[bytes, bytes] = field(default_factory=dict)
     time_up: bool = False
+    # Whose commitments a regroup has taken out.
+    left_out: frozenset[bytes] = frozenset()
 
     @property
     def locked(self) -> bool:
@@ -85,6 +87,11 @@ class Round:
             else self._picked(openings)
         )
 
+    def locked_without(self, owners: frozenset[bytes]) -> "Round":
+        """For a regroup that takes the place of the lock. All other commitments are fixed."""
+        standing = {key: sealed for key, sealed in self.commitments.items() if key not in owners}
+        return replace(self, phase=Kind.REVEAL, commitments=standing, left_out=owners)
+
     def with_carried(self, carried: Iterable[bytes]) -> "Round":
         """An opening is valid whoever carries it, so getting its owner skipped can't hide it."""
         pairs = ((item[:KEY_BYTES], item[KEY_BYTES:]) for item in carried)
@@ -92,9 +99,7 @@ class Round:
         return self._opened(self.phase, {**self.openings, **valid}, self.time_up)
 
     def _opened(self, phase: Kind, openings: Mapping[bytes, bytes], time_up: bool) -> "Round":
-        return Round(
-            self.game, self.deal, self.task, self.redos, phase, self.commitments, openings, time_up
-        )
+        return replace(self, phase=phase, openings=openings, time_up=time_up)
 
     def _drawn(
         self, openings: Mapping[bytes, bytes], pool: int, genesis: Genesis
@@ -102,13 +107,11 @@ class Round:
         if missing := tuple(key for key in self.commitments if key not in openings):
             return Spoiled(missing)
         seed = digest("seed", *(openings[key][:SECRET_BYTES] for key in self.commitments))
-        cards = cards_in(pool)
-        if genesis.mix is not None:
-            cards = genesis.mix.candidates(cards_in(genesis.pool), cards, seed)
+        cards = genesis.mix.candidates(cards_in(genesis.pool), cards_in(pool), seed)
         return Drawn(cards[uniform("card", seed, len(cards))], seed, self.time_up)
 
     def _picked(self, openings: Mapping[bytes, bytes]) -> Picked:
         opened = {key: opening[SECRET_BYTES:] for key, opening in openings.items()}
         wrong = tuple(sorted(key for key, pick in opened.items() if not self.task.allows(pick)))
         picks = {key: None if key in wrong else opened.get(key) for key in self.commitments}
-        return Picked(picks, wrong, self.time_up, self.deal)
+        return Picked(picks, wrong, self.time_up, self.deal, self.left_out)

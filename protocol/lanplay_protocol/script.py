@@ -61,6 +61,8 @@ class Picked:
     out_of_range: tuple[bytes, ...]
     time_up: bool
     deal: bytes = b""
+    # Who sealed a pick that a regroup then left out. They aren't among the `picks`.
+    left_out: frozenset[bytes] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -72,7 +74,7 @@ class Swapped:
 
 @dataclass(frozen=True)
 class Voided:
-    """A fork dropped the open round."""
+    """A fork dropped the open round, or the card of a paused game."""
 
 
 Outcome = Drawn | Spoiled | Picked | Swapped | Voided

@@ -39,9 +39,12 @@ class Signer:
         self.choice: Choice | None = None
         # The deal in which the late player has said "show".
         self.shown = b""
+        # The last deal in which a regroup fixed our pick before we could ask to change it.
+        self.overruled = b""
         self._identity = identity
         self._entropy = entropy
         self._last: Message | None = None
+        self._objection: Message | None = None
         self._secrets: dict[bytes, bytes] = {}
         self._revealed: dict[bytes, bytes] = {}
 
@@ -50,6 +53,8 @@ class Signer:
         message = signed.message
         if message.rank > self.mark:
             self.mark, self._last = message.rank, message
+        if message.objects:
+            self._objection = message
         if message.commitment is not None and signed.opening is not None:
             self._secrets[message.commitment] = signed.opening
         if message.opening is not None:
@@ -97,7 +102,11 @@ class Signer:
         if kind is Kind.SHOW and self.shown != current.deal and not self.has_revealed(current):
             return None
         opening = self._opening(current)
-        return None if opening is None else self._sign(head, kind, opening)
+        if opening is None:
+            return None
+        if self.pick_for(current) not in (None, opening[SECRET_BYTES:]):
+            self.overruled = current.deal
+        return self._sign(head, kind, opening)
 
     def regroup(
         self, head: Position, roster: Roster, epoch: bytes, seen: Iterable[Message]
@@ -109,7 +118,10 @@ class Signer:
                 if message.opening is not None and current.opens(message.author, message.opening):
                     openings[message.author] = message.opening
         carried = [key + opening for key, opening in sorted(openings.items())]
-        payload = roster.packed, *head.rank, carried
+        objection = None
+        if self._objection is not None and self._objection.previous == head.hash:
+            objection = self._objection.raw
+        payload = roster.packed, *head.rank, carried, objection
         message = sign_message(
             self._identity, Kind.REGROUP, head.game, (epoch, 0), head.hash, *payload
         )

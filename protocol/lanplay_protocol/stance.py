@@ -22,13 +22,15 @@ class Vote(IntEnum):
     DECLINE = 4
 
 
+AGAINST = (Vote.SKIP, Vote.REMOVE)
+
 # Whom it is about, and that player's `since`, so that it lapses when they come or go.
 Ballot = tuple[bytes, int, Vote]
 
 
 @dataclass(frozen=True)
 class Stance:
-    """One player's present votes and requests. A newer one replaces it whole."""
+    """One seat's present requests, and its laptop's votes. A newer one replaces it whole."""
 
     seat: Seat
     # The game's id, which a fork changes.

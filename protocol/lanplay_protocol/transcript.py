@@ -15,8 +15,10 @@ from lanplay_protocol.roster import MAX_SEATS
 
 MAGIC = b"lanplay transcript "
 MAX_TRANSCRIPT_BYTES = 128 * 1024 * 1024
-# The second is for a genesis of version 2. The first release would call that game altered.
-HEADERS = _PLAIN_HEADER, _MIX_HEADER = MAGIC + b"1\n", MAGIC + b"1.1\n"
+# For each version of the genesis. So a lanplay that can't read a game says so, and doesn't call it
+# altered.
+_HEADER_FOR = {1: MAGIC + b"1\n", 2: MAGIC + b"1.1\n", 3: MAGIC + b"2\n"}
+HEADERS = tuple(_HEADER_FOR.values())
 _OPENING, _WAVE, _PROOF = range(3)
 
 
@@ -33,16 +35,12 @@ class Transcript:
 def write_transcript(
     genesis: Genesis, deck: bytes, line: Iterable[Position], proofs: Iterable[Proof]
 ) -> Iterator[bytes]:
-    yield _header_for(genesis) + pack(_OPENING, genesis.packed, deck)
+    yield _HEADER_FOR[genesis.version] + pack(_OPENING, genesis.packed, deck)
     for position in line:
         if position.height:
             yield pack(_WAVE, position.raws)
     for proof in proofs:
         yield pack(_PROOF, proof.raws())
-
-
-def _header_for(genesis: Genesis) -> bytes:
-    return _PLAIN_HEADER if genesis.mix is None else _MIX_HEADER
 
 
 def why_unreadable(data: bytes) -> str | None:
@@ -64,7 +62,7 @@ def read_transcript(data: bytes) -> Transcript:
     genesis = Genesis.parse(opening.blob(0, MAX_GENESIS_BYTES))
     deck = opening.blob(0, MAX_DECK_BYTES)
     opening.end()
-    if header != _header_for(genesis):
+    if header != _HEADER_FOR[genesis.version]:
         raise ProtocolError("its first line doesn't fit its game")
     parts: dict[int, list[list[bytes]]] = {_WAVE: [], _PROOF: []}
     for item in items:

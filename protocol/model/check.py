@@ -1,4 +1,4 @@
-"""Checks round.pml with Spin: `python protocol/model/check.py`. See docs/model.md."""
+"""Checks the two models with Spin: `python protocol/model/check.py`. See docs/model.md."""
 
 import argparse
 import re
@@ -9,17 +9,20 @@ import tempfile
 import time
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import ClassVar
 
-MODEL = Path(__file__).with_name("round.pml")
 MEMORY_MIB = 2048
-MAX_DEPTH = 10_000
+MAX_DEPTH = 100_000
 TIMEOUT_S = 1800
+# How the lines that the models print begin. The rest of a replay is Spin's own.
+TRACE_LINES = ("A ", "B ", "Both chains:", "Victim's chain:", "Rival chain:")
 
 # The events in the model that break each promise.
 EVENTS = {
     "P1": "PICK_SEEN_EARLY",
     "P3": "FINALS_DIFFER",
     "P8": "FRAMED",
+    "P10": "RESEALED",
     "P1 P3 P8": "PICK_SEEN_EARLY|FINALS_DIFFER|FINAL_LOST|FRAMED",
 }
 
@@ -29,26 +32,82 @@ class SpinError(Exception):
 
 
 @dataclass(frozen=True)
-class Case:
-    # A key of EVENTS, or the name of one event.
-    watch: str
-    off: tuple[str, ...] = ()
+class Round:
+    """The bounds of round.pml: two honest players and a cheat."""
+
+    file: ClassVar[str] = "round.pml"
     regroups: int = 2
     redo_epochs: tuple[int, ...] = ()
-    expects_trace: bool = False
 
     @property
     def is_large(self) -> bool:
-        return self.regroups > 1 and not self.expects_trace
+        return self.regroups > 1
+
+    def macros(self) -> dict[str, int]:
+        redo_bits = sum(1 << epoch for epoch in self.redo_epochs)
+        return {"REGROUPS": self.regroups, "REDO_EPOCHS": redo_bits}
+
+    def __str__(self) -> str:
+        if not self.redo_epochs:
+            return "no redo"
+        return "redo in " + ",".join(map(str, self.redo_epochs))
+
+
+@dataclass(frozen=True)
+class Coalition:
+    """The bounds of sealed.pml: `size` of the laptops collude, and one of them has extra seats."""
+
+    file: ClassVar[str] = "sealed.pml"
+    size: int
+    laptops: int
+    extra_seats: int = 1
+    # None for no limit.
+    regroups: int | None = None
+    voters_change: bool = False
+
+    @property
+    def seats(self) -> int:
+        return self.laptops + self.extra_seats
+
+    @property
+    def is_large(self) -> bool:
+        return self.seats > 3 or self.voters_change
+
+    def macros(self) -> dict[str, int]:
+        return {
+            "COALITION": self.size,
+            "LAPTOPS": self.laptops,
+            "EXTRA_SEATS": self.extra_seats,
+            "REGROUPS": self.regroups or 0,
+            "VOTERS_CHANGE": int(self.voters_change),
+        }
+
+    def __str__(self) -> str:
+        table = f"{self.size} of {self.laptops}, {self.seats} seats"
+        return f"{table}, any voters" if self.voters_change else table
+
+
+@dataclass(frozen=True)
+class Case:
+    # A key of EVENTS, or the name of one event.
+    watch: str
+    bounds: Round | Coalition
+    off: tuple[str, ...]
+    expects_trace: bool
+
+    @property
+    def is_large(self) -> bool:
+        return self.bounds.is_large and not self.expects_trace
 
     def source(self) -> str:
         # Not as -D options: Spin hands those to a shell, which would take "|" for a pipe.
-        return (
-            f"#define WATCH {EVENTS.get(self.watch, self.watch)}\n"
-            f"#define OFF {'|'.join(self.off) or 0}\n"
-            f"#define REGROUPS {self.regroups}\n"
-            f"#define REDO_EPOCHS {sum(1 << epoch for epoch in self.redo_epochs)}\n"
-        ) + MODEL.read_text()
+        macros = {
+            "WATCH": EVENTS.get(self.watch, self.watch),
+            "OFF": "|".join(self.off) or 0,
+            **self.bounds.macros(),
+        }
+        header = "".join(f"#define {name} {value}\n" for name, value in macros.items())
+        return header + Path(__file__).with_name(self.bounds.file).read_text()
 
 
 @dataclass(frozen=True)
@@ -59,43 +118,62 @@ class Result:
     trace: str = ""
 
 
-def holds(*off: str, regroups: int = 2, redo_epochs: tuple[int, ...] = ()) -> Case:
-    return Case("P1 P3 P8", off, regroups, redo_epochs)
+def holds(bounds: Round | Coalition, *off: str) -> Case:
+    """Expects no breach of any promise that the model covers."""
+    promises = "P1 P3 P8" if isinstance(bounds, Round) else "P10"
+    return Case(promises, bounds, off, expects_trace=False)
 
 
-def finds(watch: str, *off: str, regroups: int = 2, redo_epochs: tuple[int, ...] = ()) -> Case:
-    return Case(watch, off, regroups, redo_epochs, expects_trace=True)
+def finds(watch: str, bounds: Round | Coalition, *off: str) -> Case:
+    return Case(watch, bounds, off, expects_trace=True)
 
+
+ONE_REGROUP = Round(regroups=1)
+TWO_REGROUPS = Round(regroups=2)
+ONE_REDO = Round(regroups=1, redo_epochs=(0,))
+ONE_OF_THREE = Coalition(1, laptops=3)
+TWO_OF_THREE = Coalition(2, laptops=3)
 
 QUICK = (
-    holds(),
-    holds(regroups=1, redo_epochs=(0, 1)),
-    finds("P1", "LOCK_WAVE", regroups=1),
-    finds("P1", "REVEAL_ONCE"),
-    finds("P3", "MAJORITY"),
-    finds("P3", "OLD_HEAD_PROOF"),
-    finds("P8", "WRITE_BEFORE_SEND", regroups=1),
-    finds("P8", "WAVES_ON_DISK", regroups=1),
+    holds(TWO_REGROUPS),
+    holds(Round(regroups=1, redo_epochs=(0, 1))),
+    finds("P1", ONE_REGROUP, "LOCK_WAVE"),
+    finds("P1", TWO_REGROUPS, "REVEAL_ONCE"),
+    finds("P1", TWO_REGROUPS, "STAYERS_NAME_IT"),
+    finds("P3", TWO_REGROUPS, "MAJORITY"),
+    finds("P3", TWO_REGROUPS, "OLD_HEAD_PROOF"),
+    finds("P8", ONE_REGROUP, "WRITE_BEFORE_SEND"),
+    finds("P8", ONE_REGROUP, "WAVES_ON_DISK"),
     # The rule on equal heads matters only once the two that cover it are gone too.
-    holds("EQUAL_HEADS", regroups=1, redo_epochs=(0,)),
-    finds("P1", "EQUAL_HEADS", "REVEAL_ONCE", "HALT_ON_PROOF", regroups=1, redo_epochs=(0,)),
-    finds("BOTH_PICKS_COUNT", regroups=1),
-    finds("REVEAL_AFTER_REGROUP", regroups=1),
-    finds("PROOF_HELD"),
+    holds(ONE_REDO, "EQUAL_HEADS"),
+    finds("P1", ONE_REDO, "EQUAL_HEADS", "REVEAL_ONCE", "HALT_ON_PROOF"),
+    finds("BOTH_PICKS_COUNT", ONE_REGROUP),
+    finds("REVEAL_AFTER_REGROUP", ONE_REGROUP),
+    finds("REGROUP_AS_LOCK", ONE_REGROUP),
+    finds("PROOF_HELD", TWO_REGROUPS),
+    holds(ONE_OF_THREE),
+    holds(TWO_OF_THREE),
+    finds("P10", TWO_OF_THREE, "REGROUP_LOCKS"),
+    finds("P10", TWO_OF_THREE, "ONE_VOTING_SEAT"),
+    finds("P10", TWO_OF_THREE, "OBJECTION_PROOF"),
+    finds("RESEALED_WITH_PROOF", TWO_OF_THREE),
+    finds("VICTIM_LEFT_OUT", TWO_OF_THREE),
 )
 STANDARD = (
-    holds(redo_epochs=(0,)),
+    holds(Round(regroups=2, redo_epochs=(0,))),
     *QUICK[1:],
-    finds("REVEAL_AFTER_REDO", regroups=1, redo_epochs=(0,)),
-    finds("HEAD_LOST"),
-    finds("FINAL_LOST", "OLD_HEAD_PROOF"),
-    holds("HALT_ON_PROOF"),
-    holds("EQUAL_HEADS"),
-    holds("EQUAL_HEADS", "REVEAL_ONCE", regroups=1, redo_epochs=(0,)),
-    holds("EQUAL_HEADS", "HALT_ON_PROOF", regroups=1, redo_epochs=(0,)),
-    holds("REVEAL_ONCE", "HALT_ON_PROOF", regroups=1, redo_epochs=(0,)),
+    finds("REVEAL_AFTER_REDO", ONE_REDO),
+    finds("OBJECTION_HEEDED", ONE_REDO),
+    finds("BACK_BUT_NOT_DUE", TWO_REGROUPS),
+    finds("HEAD_LOST", TWO_REGROUPS),
+    finds("FINAL_LOST", TWO_REGROUPS, "OLD_HEAD_PROOF"),
+    holds(TWO_REGROUPS, "HALT_ON_PROOF"),
+    holds(TWO_REGROUPS, "EQUAL_HEADS"),
+    holds(ONE_REDO, "EQUAL_HEADS", "REVEAL_ONCE"),
+    holds(ONE_REDO, "EQUAL_HEADS", "HALT_ON_PROOF"),
+    holds(ONE_REDO, "REVEAL_ONCE", "HALT_ON_PROOF"),
 )
-DEEP = (holds(redo_epochs=(0, 1, 2)),)
+DEEP = (holds(Round(regroups=2, redo_epochs=(0, 1, 2))),)
 
 
 def missing_tools() -> list[str]:
@@ -118,9 +196,10 @@ def read_result(report: str) -> Result:
 
 
 def search(case: Case, with_trace: bool = False) -> Result:
+    model = case.bounds.file
     with tempfile.TemporaryDirectory(prefix="lanplay-model-") as folder:
-        Path(folder, MODEL.name).write_text(case.source())
-        _run(folder, "spin", "-a", MODEL.name)
+        Path(folder, model).write_text(case.source())
+        _run(folder, "spin", "-a", model)
         # A small search takes less time than optimising it would.
         optimise = "-O2" if case.is_large else "-O0"
         # There is one process, so partial-order reduction has nothing to remove.
@@ -130,8 +209,8 @@ def search(case: Case, with_trace: bool = False) -> Result:
         result = read_result(_run(folder, "./pan", "-n", f"-m{MAX_DEPTH}", f"-w{hash_bits}"))
         if not (with_trace and result.has_trace):
             return result
-        lines = _run(folder, "spin", "-t", "-T", "-B", MODEL.name).splitlines()
-        trace = "\n".join(f"    {line}" for line in lines if line.startswith(("A ", "B ")))
+        lines = _run(folder, "spin", "-t", "-T", "-B", model).splitlines()
+        trace = "\n".join(f"    {line}" for line in lines if line.startswith(TRACE_LINES))
         return replace(result, trace=trace)
 
 
@@ -158,8 +237,8 @@ def main() -> int:
         print(f"Install {' and '.join(missing)} first.", file=sys.stderr)
         return 2
     cases = QUICK if arguments.quick else DEEP if arguments.deep else STANDARD
-    row = "{:<21}{:<41}{:>8}  {:<8}{:<7}{:>10}{:>6}{:>7}  {}"
-    titles = "Watching", "Taken out", "Regroups", "Redo in", "Result", "States", "MiB", "s", ""
+    row = "{:<21}{:<41}{:>8}  {:<29}{:<7}{:>10}{:>6}{:>7}  {}"
+    titles = "Watching", "Taken out", "Regroups", "Bounds", "Result", "States", "MiB", "s", ""
     print(row.format(*titles))
     surprises = 0
     for case in cases:
@@ -174,8 +253,8 @@ def main() -> int:
         cells = (
             case.watch,
             ", ".join(case.off) or "-",
-            case.regroups,
-            ",".join(map(str, case.redo_epochs)) or "-",
+            case.bounds.regroups or "any",
+            str(case.bounds),
             "trace" if result.has_trace else "holds",
             f"{result.states:,}",
             f"{result.memory_mib:.0f}",

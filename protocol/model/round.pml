@@ -1,5 +1,6 @@
 /*
  * One sealed round and its regroups, for the honest players A and B and the dishonest M.
+ * Each is the one seat, and so the voter, of a laptop. sealed.pml has larger tables.
  * check.py runs it. docs/model.md gives the bounds and what is left out.
  *
  * M and the network have no state. Whatever an honest player has sent may arrive anywhere at any
@@ -22,6 +23,7 @@
 #define OLD_HEAD_PROOF      32
 #define EQUAL_HEADS         64
 #define HALT_ON_PROOF       128
+#define STAYERS_NAME_IT     256     /* a regroup locks only a commit wave that its owners name */
 #ifndef OFF
 #define OFF 0
 #endif
@@ -38,6 +40,9 @@
 #define REVEAL_AFTER_REDO   64
 #define HEAD_LOST           128     /* a player's new head doesn't descend from their last */
 #define PROOF_HELD          256
+#define REGROUP_AS_LOCK     512     /* a pick is opened, with no lock wave before it */
+#define OBJECTION_HEEDED    1024    /* an honest one alone keeps a regroup from being the lock */
+#define BACK_BUT_NOT_DUE    2048    /* an owner who was left out returns for the reveal */
 #ifndef WATCH
 #define WATCH (PICK_SEEN_EARLY | FINALS_DIFFER | FINAL_LOST | FRAMED)
 #endif
@@ -76,7 +81,7 @@ byte present[REGROUPS + 1];
 
 /* Every message that A and B have sent: the head that it names, and one bit of payload. */
 byte named[2 * PLACES];
-byte says[PLACES];                  /* by kind: has a commitment, says redo, has an opening */
+byte says[PLACES];                  /* by kind: has a commitment, says redo, opens, objects */
 #define NAMED(player, place) named[2 * (place) + (player)]
 #define SAYS(player, place) ((says[place] >> (player)) & 1)
 
@@ -113,6 +118,7 @@ bool flag;
 /* Scratch, which never outlives a d_step. */
 hidden byte held[PLACES];           /* bits 0 and 1: that version; bit 2: some version */
 hidden byte i, j, step, at, low, high, tip, commits, highest, is_proof, is_opened;
+hidden byte stayers, owners, namers, objectors, could_lock;
 
 inline copy(from, to) {
     to.head = from.head; to.mark = from.mark; to.revealed = from.revealed
@@ -135,6 +141,7 @@ inline hold_chain(last) {
 /*
  * Whether M's messages in the held waves prove it a cheat. M's regroup gets the benefit of the
  * doubt: as a proof's second message it names the best head that it could, and it is never a first.
+ * Nor is its objection held against it: P1, P3 and P8 don't need that proof.
  */
 #define NAMES_OLD_HEAD(version) \
     (ON(OLD_HEAD_PROOF) && (held[j] & BIT(version)) && PLACE(parent[2 * j + (version)]) < highest)
@@ -153,11 +160,15 @@ inline find_proof() {
     }
 }
 
+/* Also finds the `stayers`: those present in the lock, or in the regroup that acted as one. */
 inline find_commit_wave(last) {
     commits = last;
+    stayers = present[0];
     do
     :: INDEX(PLACE(commits)) > 1 && phase[parent[commits]] == commit -> break
-    :: else -> commits = parent[commits]
+    :: else ->
+        stayers = (phase[parent[commits]] == lock -> present[EPOCH(PLACE(commits))] : stayers);
+        commits = parent[commits]
     od
 }
 
@@ -173,7 +184,7 @@ inline walk_back(last, ancestor) {
 /*
  * P1. Wherever a reveal wave can complete, a pick that counts in it stands among the very
  * commitments that its owner held when they first opened any pick. An opening that was sent
- * anywhere counts, since a regroup can carry it.
+ * anywhere counts, since a regroup can carry it, unless its commitment was left out.
  */
 inline check_hidden_for(player) {
     is_opened = false;
@@ -186,8 +197,9 @@ inline check_hidden_for(player) {
         :: else
         fi
     }
-    commits = tip;
-    HAPPENS(PICK_SEEN_EARLY, is_opened && commits != first_opened[player])
+    find_commit_wave(PREVIOUS(i));
+    HAPPENS(PICK_SEEN_EARLY,
+        is_opened && (stayers & BIT(player)) && commits != first_opened[player])
 }
 
 inline check_hidden() {
@@ -199,7 +211,9 @@ inline check_hidden() {
             check_hidden_for(B);
             HAPPENS(BOTH_PICKS_COUNT, says[i] == (BIT(A) | BIT(B)));
             HAPPENS(REVEAL_AFTER_REGROUP, says[i] && EPOCH(i) > EPOCH(PLACE(commits)));
-            HAPPENS(REVEAL_AFTER_REDO, says[i] && INDEX(PLACE(commits)) > 2)
+            HAPPENS(REVEAL_AFTER_REDO, says[i] && INDEX(PLACE(commits)) > 2);
+            HAPPENS(REGROUP_AS_LOCK, says[i] && (present[EPOCH(PLACE(commits))] & ~stayers));
+            HAPPENS(BACK_BUT_NOT_DUE, says[PLACE(commits)] & ~stayers & present[EPOCH(i)])
         :: else
         fi
     }
@@ -316,6 +330,7 @@ inline send(kind) {
 
 /* What an honest player signs on the head `wave`: a regroup if `epoch` is set. */
 #define HAS_REVEALED (ON(REVEAL_ONCE) && memory[me].revealed != NONE)
+#define ASKED_FOR_REDO (phase[wave] == lock && NAMED(me, place + 1) == wave && SAYS(me, place + 1))
 hidden byte kind, is_willing;
 inline sign() {
     hold_nothing();
@@ -328,9 +343,10 @@ inline sign() {
     kind = (epoch -> regroup : EXPECTS(wave));
     if
     :: kind == commit -> flag = !HAS_REVEALED
+    :: kind == regroup -> flag = ASKED_FOR_REDO
     :: kind == reveal ->
         find_commit_wave(wave);
-        flag = SAYS(me, PLACE(commits));
+        flag = SAYS(me, PLACE(commits)) && (stayers & BIT(me));
         is_willing = is_willing && !(flag && HAS_REVEALED && memory[me].revealed != PLACE(commits));
         if
         :: flag && is_willing ->
@@ -380,10 +396,32 @@ inline end_step() {
      (IS_IN(M, place) || NAMED(A, place) == wave || NAMED(B, place) == wave) && \
      !OUTRANKS(A, place) && !OUTRANKS(B, place) && \
      !(ON(EQUAL_HEADS) && (TIES(A, place) || TIES(B, place))))
-inline complete_regroup() {
+
+/*
+ * A regroup on a commit wave acts as the lock if it leaves out the owner of a commitment, each
+ * owner who stays names that wave, and none objects. Otherwise the round goes back to its commit.
+ * M can always bring that about, by an objection or by naming an older head.
+ */
+#define M_IS_OWNER (phase[wave] == lock && IS_IN(M, PLACE(wave)))
+#define IF_NAMES_IT(player) (NAMED(player, place) == wave -> BIT(player) : 0)
+inline decide_lock(m_objects) {
+    owners = says[PLACE(wave)] | (M_IS_OWNER -> BIT(M) : 0);
+    stayers = owners & present[EPOCH(place)];
+    namers = IF_NAMES_IT(A) | IF_NAMES_IT(B) | BIT(M);
+    objectors = says[place] & namers;
+    could_lock = stayers != owners && !m_objects;
+    could_lock = could_lock && !(ON(STAYERS_NAME_IT) && (stayers & ~namers));
+    HAPPENS(OBJECTION_HEEDED, could_lock && objectors);
+    phase[at] = (could_lock && !objectors -> reveal : commit)
+}
+
+inline complete_regroup(m_objects) {
     at = 2 * place + EXISTS(2 * place);
     parent[at] = wave;
-    phase[at] = (phase[wave] == lock -> commit : phase[wave]);
+    if
+    :: phase[wave] == lock -> decide_lock(m_objects)
+    :: else -> phase[at] = phase[wave]
+    fi;
     wave = at;
     new_waves++;
     check_same_game(wave)
@@ -402,7 +440,9 @@ inline choose_head() {
         choose_place(CAN_CONTINUE(place));
         if
         :: place == PLACES -> goto done
-        :: else -> d_step { complete_regroup(); skip }
+        :: place < PLACES -> d_step { complete_regroup(false); skip }
+        :: place < PLACES && M_IS_OWNER && IS_IN(M, place) ->
+            d_step { complete_regroup(true); skip }
         fi
     od
 }

@@ -20,7 +20,7 @@ from lanplay_protocol.records import pack_record
 from lanplay_protocol.roster import Seat
 from lanplay_protocol.signer import Signed
 from lanplay_protocol.stance import Stance
-from tools.simulator.world import Shelf
+from tools.simulator.machine import Shelf
 from tools.vectors.table import DUO, ONE_CARD, TRIO, Table, fixed_bytes, identity, key_of
 
 OTHERS = ("Bo", "Cy", "Di")

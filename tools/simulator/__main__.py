@@ -7,7 +7,7 @@ from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from functools import lru_cache, partial
 
-from lanplay import audit
+from lanplay import audit, games
 from lanplay_protocol import crypto, messages
 from tools.simulator.scenario import play
 from tools.simulator.weeks import play_week
@@ -16,8 +16,8 @@ _BATCH = 50
 
 
 def share_verifications() -> None:
-    """Every laptop parses and verifies the same bytes, so one real call can answer for all."""
-    for function in (crypto.is_signed, messages.parse_message, audit.audit):
+    """Every laptop parses and verifies the same bytes, so one real call answers for all."""
+    for function in (crypto.is_signed, messages.parse_message, audit.audit, games.every_dial):
         shared = lru_cache(2048 if function is not audit.audit else 8)(function)
         for name, module in list(sys.modules.items()):
             ours = name.startswith(("lanplay", "tools.simulator"))

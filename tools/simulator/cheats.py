@@ -1,4 +1,4 @@
-"""Modified clients. Each is the real laptop, with a signer that lies and a link that filters."""
+"""Modified clients. Each is the real laptop, with signers that lie and a link that filters."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -15,6 +15,7 @@ from lanplay_protocol.roster import MAX_SEATS, Roster
 from lanplay_protocol.rounds import Round
 from lanplay_protocol.script import DRAW
 from lanplay_protocol.signer import Signed, Signer
+from tools.simulator.machine import Node
 
 TRICKS = (
     "two commits",
@@ -41,7 +42,7 @@ class Crook:
     ) -> None:
         self.tricks, self.times, self.chance, self._counts = tricks, times, chance, counts
         self.eagerness = 0.4
-        self.accomplices: set[bytes] = set()
+        self.accomplices: Sequence[Node] = ()
         # For a message of ours: who gets something else, and what (None: nothing).
         self.doubles: dict[bytes, tuple[frozenset[bytes], bytes | None]] = {}
 
@@ -158,7 +159,11 @@ class CrookedSigner(Signer):
 
     def _double(self, head: Position, current: Round, message: Message) -> None:
         crook, other = self._crook, None
-        others = sorted(head.roster.present - crook.accomplices - {self.key})
+        others = [
+            key
+            for key in head.roster.signers
+            if not any(node.has_held(key) for node in crook.accomplices) and key != self.key
+        ]
         if not others:
             return
         victims = frozenset(crook.chance.sample(others, max(1, len(others) // 2)))

@@ -4,23 +4,22 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence, Set
 from itertools import pairwise
 
-import msgpack
-
 from lanplay.audit import Report, dealer_at
 from lanplay.caveats import CaveatKind
-from lanplay_protocol.codec import Fields
-from lanplay_protocol.crypto import SIGNATURE_BYTES
-from lanplay_protocol.frames import Frame
+from lanplay_protocol.match import Match
 from lanplay_protocol.messages import Kind, Message
+from lanplay_protocol.notes import Note
 from lanplay_protocol.position import Position
+from lanplay_protocol.roster import Roster
+from lanplay_protocol.rounds import Round
 from lanplay_protocol.script import DRAW
-from lanplay_protocol.stance import Stance, Vote
+from lanplay_protocol.stance import AGAINST, Ballot, Stance, Vote
+from tools.simulator.machine import Node
 from tools.simulator.promises import require
-from tools.simulator.world import Node, World
+from tools.simulator.world import World
 
 # In one round, with the gaps between them doubling, for as long as any simulated game lasts.
 MOST_IDLE_REGROUPS = 16
-_AGAINST = (Vote.SKIP, Vote.REMOVE)
 
 
 class Edges:
@@ -30,55 +29,71 @@ class Edges:
         self._world, self._honest = world, honest
         # Openings that an honest player sent to a cheat.
         self._learned: set[bytes] = set()
-        # For a player and their `since`: all who ever voted against them.
-        self._against: dict[tuple[bytes, int], set[bytes]] = defaultdict(set)
+        # For a player, their `since` and a vote: every laptop that ever cast it.
+        self._votes: dict[Ballot, set[bytes]] = defaultdict(set)
         self._away: set[bytes] = set()
         self._left: set[bytes] = set()
-        world.taps.append(self._hear_stance)
+        self._watched: set[Match] = set()
 
     def overhear(self, message: Message, receiver: Node) -> None:
         if message.opening is not None and receiver not in self._honest:
             self._learned.add(message.opening)
 
-    def _hear_stance(self, sender: Node, receiver: Node, frame: bytes) -> None:
-        """From the wire, since a cheat may take one back within a single step."""
-        # The frame's type is the byte after the array's own.
-        if frame[1] != Frame.STANCE:
+    def watch(self, match: Match) -> None:
+        """Every stance that it announces, since one may be taken back within a single step."""
+        if match in self._watched:
             return
-        _, _, note = msgpack.unpackb(frame)
-        author, _, *fields = msgpack.unpackb(note[SIGNATURE_BYTES:])
-        stance = Stance.read(author, Fields(fields))
+        self._watched.add(match)
+        post = match._stances.post
+
+        def note_and_post(content: Stance) -> Note[Stance] | None:
+            self._note(match.key, content)
+            return post(content)
+
+        match._stances.post = note_and_post  # type: ignore[method-assign]
+        self._note(match.key, match.stance)
+
+    def _note(self, author: bytes, stance: Stance) -> None:
         if stance.away:
             self._away.add(author)
         if stance.left:
             self._left.add(author)
-        active = sender.laptop and sender.laptop.active
-        for key, since, vote in stance.ballots:
-            if vote in _AGAINST and key != author and author not in self._against[key, since]:
-                self._against[key, since].add(author)
-                if active and active.is_bot and author == sender.key and self._world.is_calm:
-                    self._check_bot(active.match.head, key, active.match._chain.proofs.keys())
-
-    def _check_bot(self, head: Position, about: bytes, caught: Set[bytes]) -> None:
-        """In calm weather, a bot can reach all who are still in its game."""
-        games = [n.laptop.active for n in self._world.nodes if n.laptop and n.laptop.active]
-        here = {each.match.key for each in games if each.match.head.game == head.game}
-        people = {seat.key for seat in head.roster.seats if not seat.bot} & here
-        people -= self._left | caught
-        voters = self._against[about, head.epoch.since.get(about, 0)]
-        bots = {seat.key for seat in head.roster.seats if seat.bot}
-        require(2 * len(voters - bots) > len(people), "P9: a bot followed a minority")
+        for ballot in stance.ballots:
+            self._votes[ballot].add(stance.seat.laptop)
 
     def check_regroup(self, before: Position, after: Position) -> None:
-        seats, honest = before.roster.keys, {node.key for node in self._honest}
+        old, new = before.roster, after.roster
+        honest_signers = (m for m in after.wave if any(n.has_held(m.author) for n in self._honest))
         # Someone who signed from an earlier head judged another state.
-        judged = any(m.author in honest and m.previous == before.hash for m in after.wave)
-        for key in (before.roster.present - after.roster.present) | (seats - after.roster.keys):
-            since = before.epoch.since[key]
-            voted = 2 * len(self._against[key, since]) > len(seats)
-            steps_out = key in self._away and since == 0 and key != dealer_at(before).focus
-            allowed = voted or steps_out or key in self._left or after.roster.fork
-            require(allowed or not judged, "P9: skipped with no vote")
+        if new.fork or not any(message.previous == before.hash for message in honest_signers):
+            return
+        for key in (old.present - new.present) | (old.keys - new.keys):
+            is_first_time = before.epoch.since[key] == 0
+            steps_out = key in self._away and is_first_time and key != dealer_at(before).focus
+            voted = any(self._is_outvoted(before, each) for each in (key, old.laptops[key]))
+            require(voted or steps_out or key in self._left, "P9: skipped with no vote")
+        for key in new.keys - old.keys:
+            voters = self._votes[key, before.epoch.since.get(key, 0), Vote.ADMIT]
+            require(_is_majority(voters, old), "P9: seated with no vote")
+        self._check_voters(new)
+
+    def _is_outvoted(self, before: Position, key: bytes) -> bool:
+        roster, since = before.roster, before.epoch.since.get(key, 0)
+        voters = set[bytes]().union(*(self._votes[key, since, vote] for vote in AGAINST))
+        laptop = roster.laptops.get(key)
+        if sum(seat.laptop == laptop and not seat.bot for seat in roster.seats) < 2:
+            voters -= {key}
+        return _is_majority(voters, roster)
+
+    def _check_voters(self, roster: Roster) -> None:
+        staying = [seat for seat in roster.seats if seat.key not in self._left]
+        with_people = {seat.laptop for seat in staying if not seat.bot}
+        voting = [roster.laptops[key] for key in roster.voters]
+        require(len(voting) == len(set(voting)), "P9: a laptop has two votes")
+        require(with_people <= set(voting), "P9: a laptop lost its vote")
+        if with_people:
+            bots = {seat.key for seat in roster.seats if seat.bot}
+            require(not bots & roster.voters, "P9: a bot has a vote beside people")
 
     def check_transcript(self, report: Report) -> None:
         told = Counter((c.kind, name) for c in report.caveats for name in c.subjects)
@@ -112,6 +127,8 @@ class Edges:
             if not ended or ended.phase is Kind.COMMIT:
                 continue
             if following and following.phase is not Kind.COMMIT:
+                if gone := ended.commitments.keys() - following.commitments.keys():
+                    yield ended.task.what, self._seen(ended, gone), set()
                 continue
             # A two-faced lock is a proof, and the game may stop there, before anything is dropped.
             if after is line[-1] and after.wave[0].kind is Kind.LOCK:
@@ -125,10 +142,17 @@ class Edges:
             if ended.task.what == DRAW and len(counted) < len(ended.commitments):
                 counted = {}
             uncounted = ended.commitments.keys() - counted.keys()
-            lost = [key for key in uncounted if any(ended.opens(key, o) for o in self._learned)]
-            passed = ended.task.asked - ended.commitments.keys() if has_result else set()
-            yield ended.task.what, lost, passed
+            passed = ended.task.asked - ended.commitments.keys() - ended.left_out
+            yield ended.task.what, self._seen(ended, uncounted), passed if has_result else set()
+
+    def _seen(self, ended: Round, owners: Set[bytes]) -> list[bytes]:
+        return [key for key in owners if any(ended.opens(key, each) for each in self._learned)]
 
 
 def _is_idle(before: Position, after: Position) -> bool:
     return after.rank[1] == 0 and after.roster == before.roster
+
+
+def _is_majority(laptops: Set[bytes], roster: Roster) -> bool:
+    voting = {roster.laptops[key] for key in roster.voters}
+    return 2 * len(laptops & voting) > len(voting)

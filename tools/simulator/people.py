@@ -1,4 +1,4 @@
-"""The person or bot at a simulated laptop. They know only what its view shows."""
+"""The people and bots at a simulated laptop. They know only what their views show."""
 
 import contextlib
 from collections import Counter
@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from lanplay.errors import LanplayError
 from lanplay.games.base import Option
 from lanplay.session.bot import Bot
-from lanplay.session.view import Form, PlayView, Question, View
-from tools.simulator.world import Node
+from lanplay.session.laptop import Laptop
+from lanplay.session.view import Command, Form, PlayView, Question, View
+from tools.simulator.machine import Node
 
 THINK_S = 0.05
 PATIENCE_S = 2.0
@@ -16,71 +17,96 @@ PATIENCE_S = 2.0
 DESPAIR_S = 8.0
 
 
-class Person:
-    """Answers, now and then changes their mind, and votes on whoever holds things up."""
+class Players:
+    """Each seat answers, and now and then changes its mind. The owner votes for the laptop."""
 
-    def __init__(self, node: Node, fidget: float = 0.0) -> None:
+    def __init__(self, node: Node, fidget: float = 0.0, bots_secret: bytes = b"") -> None:
         self.node, self.fidget = node, fidget
-        self.idle = self.gave_up = False
+        self.gave_up = False
+        # The seats whose players have walked off.
+        self.idle: set[bytes] = set()
         self.calm_from_s = 0.0
-        # Every pick that the laptop accepted, with its deal.
-        self.chosen: set[tuple[bytes, bytes]] = set()
-        self._world = node.world
-        self._looking = False
-        self._seen: object = None
+        # Every pick that the laptop accepted, with its seat and its deal.
+        self.chosen: set[tuple[bytes, bytes, bytes]] = set()
+        self._world, self._bots_secret = node.world, bots_secret
+        self._looking: set[bytes] = set()
+        # For each seat: the head when its player last looked, and when that was.
+        self._seen: dict[bytes, object] = {}
+        self._looked_s: dict[bytes, float] = {}
         self._waiting_since_s: dict[str, float] = {}
         self._trouble_since_s: float | None = None
         self._skips: Counter[str] = Counter()
-        self._looked_s = 0.0
         node.after_step.append(self._glance)
 
     def _glance(self) -> None:
-        laptop = self.node.laptop
-        if self._looking or not laptop or not laptop.active:
-            return
-        head = laptop.active.match.head
-        news = head is not self._seen and not laptop.is_mid_wave
-        if news or self._world.now_s - self._looked_s >= self._world.tick_s:
-            self._seen, self._looking = head, True
-            self._world.after(self._world.chance.expovariate(1 / THINK_S), self._look)
+        world = self._world
+        for key, seat in self.node.seats.items():
+            if key in self._looking or not seat.active:
+                continue
+            head = seat.active.match.head
+            is_news = head is not self._seen.get(key) and not seat.is_mid_wave
+            if is_news or world.now_s - self._looked_s.get(key, 0.0) >= world.tick_s:
+                self._seen[key] = head
+                self._look_soon(key, world.chance.expovariate(1 / THINK_S))
 
-    def _look(self) -> None:
-        self._looking, self._looked_s = False, self._world.now_s
-        play = self.node.view.play
-        if play is None or self.idle:
-            return
-        self._act(play)
+    def _look_soon(self, key: bytes, delay_s: float) -> None:
+        self._looking.add(key)
+        self._world.after(delay_s, lambda: self._look(key))
 
-    def _act(self, play: PlayView) -> None:
+    def _look(self, key: bytes) -> None:
+        self._looking.discard(key)
+        self._looked_s[key] = self._world.now_s
+        seat = self.node.seats.get(key)
+        play = seat.view().play if seat else None
+        if seat is None or play is None:
+            return
+        if seat.config.bot:
+            self._let_the_bot_answer(seat, play)
+            return
+        if play.question and key not in self.idle:
+            self._answer(seat, play.question, play)
+        people = self.node.household.people if self.node.household else []
+        if seat is self.node.laptop and any(each.key not in self.idle for each in people):
+            self._decide_for_the_laptop(play)
+
+    def _decide_for_the_laptop(self, play: PlayView) -> None:
         if play.admit:
-            self._do("answer", True, play.admit.id)
-        if play.question:
-            self._answer(play.question, play)
+            lets_in = not self._world.happens(self.fidget)
+            self._world.counts["play: someone was refused"] += not lets_in
+            self._do("answer", lets_in, play.admit.id)
         self._vote(play)
         self._cope(play)
 
-    def _answer(self, question: Question, play: PlayView) -> None:
+    def _answer(self, seat: Laptop, question: Question, play: PlayView) -> None:
         world = self._world
         if play.can_swap and world.happens(self.fidget / 3):
-            self._do("swap")
+            self._tell(seat, Command("swap"))
             return
         if play.teammate and question.kind == "pick" and not question.answered:
-            self._do("point", world.chance.choice(question.options).value)
+            self._tell(seat, Command("point", world.chance.choice(question.options).value))
         if question.answered and not (question.changeable and world.happens(self.fidget)):
             return
         # Few options in use make for matches, majorities and persuading.
         options = [world.chance.choice(question.options[:2]) for _ in question.texts]
-        self._choose(question, options)
+        self._choose(seat, question, options)
         if question.form is Form.NUMBERS and not question.answered and world.happens(self.fidget):
-            world.after(THINK_S / 4, self._look)
+            self._look_soon(seat.key, THINK_S / 4)
 
-    def _choose(self, question: Question, options: Sequence[Option]) -> None:
-        laptop = self.node.laptop
-        if laptop and laptop.active:
+    def _let_the_bot_answer(self, seat: Laptop, play: PlayView) -> None:
+        """The product's own bot: a new one each time, since a restart numbers questions anew."""
+        if (question := play.question) is None:
+            return
+        by_value: dict[object, Option] = {option.value: option for option in question.options}
+        for command in Bot(self._world.chance, self._bots_secret).react(View(play=play)):
+            values = command.value if isinstance(command.value, list) else [command.value]
+            self._choose(seat, question, [by_value[value] for value in values])
+
+    def _choose(self, seat: Laptop, question: Question, options: Sequence[Option]) -> None:
+        if seat.active:
             pick = bytes(option.number for option in options)
-            self.chosen.add((laptop.active.match.head.play.deal, pick))
+            self.chosen.add((seat.key, seat.active.match.head.play.deal, pick))
         values = [option.value for option in options]
-        self._do("answer", values[0] if len(values) == 1 else values, question.id)
+        self._tell(seat, Command("answer", values[0] if len(values) == 1 else values, question.id))
 
     def _vote(self, play: PlayView) -> None:
         now_s = self._world.now_s
@@ -92,17 +118,12 @@ class Person:
             forgiving = now_s < self.calm_from_s + DESPAIR_S
             if forgiving and person.your_vote and person.name not in since:
                 self._do("unskip", person.name)
-            elif stalled and not (person.you or person.your_vote):
+            elif stalled and not person.your_vote:
                 self._skips[person.name] += not forgiving
                 self._do("remove" if self._skips[person.name] > 3 else "skip", person.name)
 
     def _cope(self, play: PlayView) -> None:
         now_s, trouble = self._world.now_s, play.trouble
-        # Beside bots, one person of two can't outvote the other.
-        stuck_since_s = max(min(self._waiting_since_s.values(), default=now_s), self.calm_from_s)
-        if now_s - stuck_since_s >= 4 * DESPAIR_S and any(person.bot for person in play.people):
-            self.gave_up = True
-            self._do("end")
         if trouble is None or now_s < self.calm_from_s:
             self._trouble_since_s = None
             return
@@ -120,20 +141,7 @@ class Person:
             with contextlib.suppress(LanplayError):
                 self.node.do(do, value, ask)
 
-
-class Robot(Person):
-    """The product's own bot. Its laptop does the voting."""
-
-    def __init__(self, node: Node, secret: bytes) -> None:
-        super().__init__(node)
-        self._secret = secret
-
-    def _act(self, play: PlayView) -> None:
-        # A new one each time, because a restart makes the laptop number its questions anew.
-        for command in Bot(self._world.chance, self._secret).react(View(play=play)):
-            if question := play.question:
-                values = command.value if isinstance(command.value, list) else [command.value]
-                by_value: dict[object, Option] = {
-                    option.value: option for option in question.options
-                }
-                self._choose(question, [by_value[value] for value in values])
+    def _tell(self, seat: Laptop, command: Command) -> None:
+        if self.node.seats.get(seat.key) is seat:
+            with contextlib.suppress(LanplayError), self.node.step(seat.key):
+                seat.command(command)

@@ -1,77 +1,29 @@
 """One seed's game: who plays what, what goes wrong, and the demand that it ends all the same."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import partial
 
 from lanplay.audit import audit
-from lanplay.cards import Card, Deck
 from lanplay.caveats import CaveatKind
-from lanplay.games import game_of
-from lanplay.games.base import Settings
-from lanplay.session.view import LaunchConfig
+from lanplay.pool import without_added
 from lanplay_protocol.genesis import as_pool
 from lanplay_protocol.script import DRAW
 from lanplay_protocol.stance import Vote
-from tools.simulator.cheats import TRICKS, Crook
+from tools.simulator.cast import TEXTS, TRAITS, VARIANTS, Scenario, cast
+from tools.simulator.machine import Node
 from tools.simulator.observer import Observer
-from tools.simulator.people import Person, Robot
 from tools.simulator.promises import require
-from tools.simulator.schemes import (
-    FORESEE,
-    PEEK,
-    SCHEMES,
-    STEP_OUT,
-    Plot,
-    Schemer,
-    claims,
-    holds_edition,
-)
-from tools.simulator.world import REDIAL_S, Node, Weather, World
+from tools.simulator.schemes import claims, holds_edition
+from tools.simulator.world import REDIAL_S, Weather, World
 
-NAMES = ("Ada", "Bo", "Cy", "Di", "Ed", "Flo", "Gus")
 CALM_AFTER_S = 6.0
 ENDS_WITHIN_S = 240.0
-_WITH_FOCUS = ("coins", "reasons", "no-markers")
-_TABLES = ("all honest", "one cheat", "colluding cheats")
-_ORANGINO: dict[str, int | str] = {"game": "orangino", "turns": 1}
-# The settings, and the numbers of laptops that play them.
-VARIANTS: dict[str, tuple[Settings, tuple[int, ...]]] = {
-    "classic": ({"cards": 2, "target": 1}, (3, 3, 4, 5)),
-    "harder": ({"cards": 2, "target": 2}, (3, 3, 4)),
-    "we-are-one": ({"variant": "we-are-one", "cards": 3}, (3, 4)),
-    "teams": ({"cards": 2, "target": 1}, (4, 5)),
-    "coins": (_ORANGINO | {"variant": "coins"}, (2, 3, 3, 4)),
-    "reasons": (_ORANGINO | {"variant": "reasons"}, (2, 3, 3)),
-    "no-markers": (_ORANGINO | {"variant": "no-markers"}, (2, 3, 3)),
-    "duo": ({"game": "orangino", "variant": "duo", "cards": 2}, (2,)),
-}
-# Small decks keep a game quick, and can run out.
-TEXTS = Deck("texts", tuple(Card(f"own-{n}", "text", f"Text {n}") for n in range(9)))
-TRAITS = Deck(
-    "traits",
-    tuple(
-        Card(f"own-{n}", "trait", f"Trait {n}", "It is.", ("orange", "red")[n % 2])
-        for n in range(9)
-    ),
-)
-
-
-@dataclass
-class Scenario:
-    """The cast of one game. Bots are among the honest."""
-
-    world: World
-    honest: dict[Node, Person]
-    crooks: dict[Node, Crook]
-    # A made-up edition of the built-in deck, which these laptops say that they ship.
-    forgers: list[Node] = field(default_factory=list)
-    forgery: Deck | None = None
 
 
 def play(seed: int) -> Scenario:
     """Raises BrokenPromise."""
     world = World(seed, tick_s=1.0)
-    scenario = _cast(world, list(VARIANTS)[seed % len(VARIANTS)])
+    scenario = cast(world, list(VARIANTS)[seed % len(VARIANTS)])
     chance, honest = world.chance, scenario.honest
     starters = [node for node in world.nodes if node.config.players]
     observer = Observer(world, honest)
@@ -86,14 +38,18 @@ def play(seed: int) -> Scenario:
     for person in honest.values():
         person.calm_from_s = calm_s
     for node in world.nodes:
-        node.config = _replace_players(node)
-        if node not in starters:
+        if node in starters:
+            # After a restart, nobody starts a second game.
+            node.config = replace(node.config, players=None, guests=())
+        else:
             world.after(chance.random() / 2, node.start)
+    if world.happens(0.15):
+        world.after(chance.random(), partial(_change_company, chance.choice(starters)))
     leavers = [] if world.is_calm else _brew_trouble(scenario, starters)
     world.after(CALM_AFTER_S, partial(_calm, scenario))
 
     def is_done(node: Node) -> bool:
-        return bool(node.transcripts) and not (node.laptop and node.laptop.active)
+        return bool(node.transcripts) and not any(s.active for s in node.seats.values())
 
     stayers = [n for n in starters if n in honest and n not in leavers and not n.config.bot]
     ended = world.run(ENDS_WITHIN_S, lambda: all(map(is_done, stayers)))
@@ -105,8 +61,8 @@ def play(seed: int) -> Scenario:
         require(finished, "P6: an honest table had to give up")
     # Bots and spectators may still be seated, and their transcripts count too.
     for node in honest:
-        if node.laptop:
-            node.laptop.suspend()
+        if node.household:
+            node.household.close()
     observer.conclude()
     _check_the_cards(scenario)
     return scenario
@@ -114,10 +70,16 @@ def play(seed: int) -> Scenario:
 
 def _enter_lobby(scenario: Scenario, node: Node) -> None:
     node.start()
+    for _ in range(scenario.bots.get(node, 0)):
+        node.do("bot")
+    for name in scenario.pair:
+        if name in (node.name, *node.config.guests):
+            node.do("team", "Pair", seat=name)
     laptop, counts = node.laptop, scenario.world.counts
     if laptop and node in scenario.forgers and scenario.forgery:
         counts["cheat: hold a made-up edition"] += 1
-        holds_edition(laptop, scenario.forgery)
+        for seat in node.seats.values():
+            holds_edition(seat, scenario.forgery)
         if node.config.watching:
             claims(laptop, changes=(("deck", 9, laptop._library.add_own(scenario.forgery).hex()),))
     elif laptop and node in scenario.crooks and len(scenario.crooks) > 1:
@@ -125,79 +87,43 @@ def _enter_lobby(scenario: Scenario, node: Node) -> None:
         claims(laptop, seen=as_pool(range(2)))
 
 
+def _change_company(node: Node) -> None:
+    """During the game, a guest or a bot comes, or one goes."""
+    if node.household is None or node.config.bot:
+        return
+    world, companions = node.world, node.household.companions
+    if companions and world.happens(0.4):
+        world.counts["play: a guest or a bot left"] += 1
+        node.do("remove", world.chance.choice(companions).shown_name)
+    else:
+        world.counts["play: a guest or a bot was added"] += 1
+        if world.happens(0.7):
+            node.do("guest", "Una")
+        else:
+            node.do("bot")
+
+
 def _check_the_cards(scenario: Scenario) -> None:
     """The audit must tell of a made-up deck and a narrowed pool. Spectators can bring neither."""
     forging_player = any(not node.config.watching for node in scenario.forgers)
     for node in scenario.honest:
         for report in map(audit, node.transcripts.values()):
-            deck, facts = report.dealer.deck, report.summary()
+            genesis, facts = report.line[0].genesis, report.summary()
+            deck = without_added(report.dealer.deck, genesis.mix.shares)
             forged = deck == scenario.forgery
             require(forging_player or not forged, "P9: spectators chose the deck")
             told = any(caveat.kind is CaveatKind.DECK for caveat in report.caveats)
             require(told == forged, "P9: a made-up edition has no caveat")
             if deck in (TEXTS, TRAITS):
-                left_out = len(deck.cards) - report.line[0].play.pool.bit_count()
+                left_out = len(report.dealer.deck.cards) - genesis.pool.bit_count()
                 require(facts["left_out"] == left_out, "P9: the pool was narrowed in silence")
                 scenario.world.counts["edge: the pool was narrowed"] += left_out > 0
 
 
-def _replace_players(node: Node) -> LaunchConfig:
-    """After a restart, nobody starts a second game."""
-    return replace(node.config, players=None)
-
-
 def _height(node: Node) -> int:
-    active = node.laptop and node.laptop.active
-    return active.match.head.height if active else 0
-
-
-def _cast(world: World, variant: str) -> Scenario:
-    chance = world.chance
-    requested, sizes = VARIANTS[variant]
-    size, small_deck = chance.choice(sizes), TRAITS if "game" in requested else TEXTS
-    world.is_calm, forges = world.happens(0.25), world.happens(0.05)
-    bots = chance.randint(1, min(2, size - 1)) if world.happens(0.3) else 0
-    world.counts[f"variant: {variant}"] += 1
-    world.counts["table: with bots"] += bots > 0
-    for at, name in enumerate(NAMES[:size]):
-        team = "Pair" if variant == "teams" and at < 2 else ""
-        config = LaunchConfig(name, team, at >= size - bots, players=size, requested=requested)
-        world.add(config if forges else replace(config, deck=small_deck))
-    people = world.nodes[: size - bots]
-    dishonest = chance.randrange(1, size) if world.happens(0.2) else int(world.happens(0.4))
-    crooks = chance.sample(people, min(dishonest, len(people) - 1))
-    scenario = Scenario(world, {}, _recruit(crooks, people, variant in _WITH_FOCUS))
-    if forges:
-        spectators = [world.add(LaunchConfig(f"TV {n}", watching=True)) for n in range(size + 1)]
-        scenario.forgery = replace(small_deck, name=game_of(requested).deck)
-        scenario.forgers = [*spectators, *crooks]
-    world.counts["table: " + _TABLES[min(len(crooks), 2)]] += 1
-    world.counts["table: all but one cheat"] += len(crooks) == size - 1
-    world.counts["table: all honest, and no fault"] += world.is_calm and not (crooks or forges)
-    if world.happens(0.2):
-        world.add(LaunchConfig(NAMES[-1], watching=world.happens(0.3)))
-    secret = chance.randbytes(32)
-    for node in world.nodes:
-        person = Robot(node, secret) if node.config.bot else Person(node, fidget=0.15)
-        if node not in scenario.crooks and node not in scenario.forgers:
-            scenario.honest[node] = person
-    return scenario
-
-
-def _recruit(nodes: list[Node], people: list[Node], has_focus: bool) -> dict[Node, Crook]:
-    plot, crooks = Plot([node.key for node in people if node not in nodes]), {}
-    for node in nodes:
-        chance = node.world.chance
-        # Several tricks at once would all be spent on the first draw.
-        tricks = chance.choice((chance.sample(TRICKS, 3), chance.sample(SCHEMES, 2)))
-        if nodes[1:] and node is nodes[0] and node.world.happens(0.5):
-            tricks = [chance.choice((PEEK, PEEK, FORESEE))]
-        elif has_focus and node.world.happens(0.2):
-            tricks = [STEP_OUT]
-        crook = crooks[node] = Crook(tricks, chance.randint(1, 3), chance, node.world.counts)
-        crook.accomplices = {each.key for each in nodes}
-        Schemer(node, crook, plot)
-    return crooks
+    """Of its slowest seat."""
+    heights = (seat.active.match.head.height if seat.active else 0 for seat in node.seats.values())
+    return min(heights, default=0)
 
 
 def _brew_trouble(scenario: Scenario, starters: list[Node]) -> list[Node]:
@@ -227,19 +153,21 @@ def _strike(scenario: Scenario, fault: str, node: Node) -> None:
     world, chance = scenario.world, scenario.world.chance
     world.counts[f"fault: {fault}"] += 1
     others = [other for other in world.nodes if other is not node]
-    if fault == "split":
+    if fault == "split" and others:
         side = [node, *chance.sample(others, chance.randrange(len(others)))]
         world.cut(side, [other for other in others if other not in side])
-    elif fault == "broken pair":
+    elif fault == "broken pair" and others:
         world.cut([node], [chance.choice(others)])
     elif fault in ("kill", "kill all"):
         for victim in [node] if fault == "kill" else [n for n in world.nodes if n.laptop]:
             victim.stop()
             world.after(chance.random() * 4, victim.start)
-    elif fault == "idle" and node in scenario.honest:
-        scenario.honest[node].idle = True
+    elif fault == "idle" and node in scenario.honest and node.household:
+        people = [seat.key for seat in node.household.people]
+        scenario.honest[node].idle = set(chance.sample(people, chance.randint(1, len(people))))
     elif fault == "full disk":
-        node.disk.full = True
+        for disk in node.folder.disks.values():
+            disk.full = True
     elif fault == "lost lock":
         _silence_at_its_lock(world, node, others)
     elif fault == "leave" and node.laptop:
@@ -273,7 +201,7 @@ def _gang_up(scenario: Scenario) -> None:
     for node in scenario.crooks:
         active = node.laptop and node.laptop.active
         if active and node.key in active.match.head.roster.keys:
-            colluding = 2 * len(scenario.crooks) > len(active.match.head.roster.keys)
+            colluding = 2 * len(scenario.crooks) > len(active.match.head.roster.voters)
             with node.step():
                 if colluding:
                     active.vote(victim.key, Vote.SKIP)
@@ -286,6 +214,7 @@ def _calm(scenario: Scenario) -> None:
     world.weather = Weather()
     world.heal()
     for node in world.nodes:
-        node.disk.full = False
+        for disk in node.folder.disks.values():
+            disk.full = False
     for person in scenario.honest.values():
-        person.idle = False
+        person.idle.clear()

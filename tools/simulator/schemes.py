@@ -1,11 +1,13 @@
-"""Cheating that signs no contradiction, and so can never be proved: votes, passes and claims."""
+"""Cheating that needs no contradiction, and so is seldom proved: votes, passes and claims."""
 
+import contextlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from random import Random
 
 from lanplay.cards import Deck
 from lanplay.decks.wire import pack_deck
+from lanplay.errors import LanplayError
 from lanplay.session.bot import Bot
 from lanplay.session.laptop import Laptop
 from lanplay.session.play.active_game import ActiveGame
@@ -20,7 +22,7 @@ from lanplay_protocol.script import DRAW
 from lanplay_protocol.signer import Signed
 from lanplay_protocol.stance import Vote
 from tools.simulator.cheats import Crook, CrookedSigner
-from tools.simulator.world import Node
+from tools.simulator.machine import Node
 
 PEEK = "peek at a pick, then skip its owner"
 FORESEE = "foresee a draw, then skip a player"
@@ -29,6 +31,7 @@ VOTE_OUT = "vote a person out"
 PASS = "pass"
 GUESS = "guess a bot's pick"
 REGROUP = "regroup again and again"
+OBJECT = "object after assenting"
 STEP_OUT = "step out while in focus"
 SCHEMES = (PEEK, FORESEE, SKIP_ITSELF, VOTE_OUT, PASS, GUESS, REGROUP, STEP_OUT)
 # A scheme is given up after one of these: before the people lose their patience, or after.
@@ -39,12 +42,14 @@ PERSISTS_S = (1.5, 4.0)
 class Plot:
     """What the cheats at one table know and intend together."""
 
-    # The honest people, from whom a victim is chosen.
-    people: list[bytes] = field(default_factory=list)
+    # The honest laptops with people, from which a victim is chosen.
+    honest: list[Node] = field(default_factory=list)
     # The commit wave that they will claim never to have got past, and whom they skip.
     rewinds_to: Position | None = None
-    victim: bytes = b""
+    victim: Node | None = None
     until_s: float = 0.0
+    # To pick again after a peek, they sign a second lock, and so a proof.
+    objects: bool = False
 
 
 class Schemer:
@@ -55,7 +60,7 @@ class Schemer:
         self.persists_s = crook.chance.choice(PERSISTS_S)
         # For each scheme that it has begun, when it gives up.
         self._until_s: dict[str, float] = {}
-        self._seen: Position | None = None
+        self._seen: dict[bytes, Position] = {}
         node.tamper, node.before_flush = crook.tamper, self._act
 
     @property
@@ -72,30 +77,42 @@ class Schemer:
         return self.now_s < self._until_s.get(scheme, 0.0)
 
     def _act(self) -> None:
-        active = self.node.laptop and self.node.laptop.active
-        if not active or self.node.key not in active.match.head.roster.keys:
-            return
+        for seat in list(self.node.seats.values()):
+            if seat.active and seat.key in seat.active.match.head.roster.keys:
+                self._act_for(seat, seat.active)
+
+    def _act_for(self, seat: Laptop, active: ActiveGame) -> None:
         match, plot = active.match, self.plot
         if not isinstance(match._signer, SchemingSigner):
             match._signer = SchemingSigner(match, self)
-        if match.head is not self._seen:
-            self._seen = match.head
-            self._consider(active)
-        self._hold_vote(active, self.node.key, self.is_at(SKIP_ITSELF))
-        if plot.victim:
-            skipped = plot.victim not in match.head.roster.present
-            self._hold_vote(active, plot.victim, self.now_s < plot.until_s and not skipped)
+        if match.head is not self._seen.get(seat.key):
+            self._seen[seat.key] = match.head
+            self._consider(seat, active)
+        if not active.has_a_say:
+            return
+        self._hold_vote(active, seat.key, self.is_at(SKIP_ITSELF))
+        for victim in plot.victim.seats if plot.victim else ():
+            is_present = victim in match.head.roster.present
+            self._hold_vote(active, victim, self.now_s < plot.until_s and is_present)
 
-    def _consider(self, active: ActiveGame) -> None:
-        current, people = active.match.head.play.round, self.plot.people
+    def _consider(self, seat: Laptop, active: ActiveGame) -> None:
+        current, honest = active.match.head.play.round, self.plot.honest
         if current is None or current.phase is not Kind.COMMIT:
             return
-        if people and self.crook.plays(VOTE_OUT):
-            active.vote(self.crook.chance.choice(people), Vote.REMOVE)
-        if active.dealer.focus == self.node.key and self.begins(STEP_OUT):
+        if honest and self.crook.plays(VOTE_OUT):
+            self._vote_with_every_seat(self.crook.chance.choice(honest).key)
+        if active.dealer.focus == seat.key and self.begins(STEP_OUT):
             self._say_away(active.match)
         if current.task.what != DRAW and self.crook.plays(GUESS):
-            self._copy_the_bots()
+            self._copy_the_bots(seat)
+
+    def _vote_with_every_seat(self, victim: bytes) -> None:
+        """Its guests and bots say so too, as if each had a vote."""
+        for seat in self.node.seats.values():
+            if seat.active and seat.active.has_a_say:
+                seat.active.vote(victim, Vote.REMOVE)
+            elif seat.active:
+                _always_votes(seat.active.match, victim)
 
     def _say_away(self, match: Match) -> None:
         honest = match.take_stance
@@ -106,16 +123,27 @@ class Schemer:
         match.take_stance = take_stance  # type: ignore[method-assign]
         take_stance()
 
-    def _copy_the_bots(self) -> None:
+    @staticmethod
+    def _copy_the_bots(seat: Laptop) -> None:
         """It runs their very code, on all that is public."""
-        if laptop := self.node.laptop:
-            for command in Bot(Random(0), secret=b"").react(laptop.view()):
-                laptop.command(command)
+        for command in Bot(Random(0), secret=b"").react(seat.view()):
+            with contextlib.suppress(LanplayError):
+                seat.command(command)
 
     @staticmethod
     def _hold_vote(active: ActiveGame, key: bytes, skips: bool) -> None:
-        if skips != (active.vote_on(key) is Vote.SKIP):
+        if skips != (active.ballots.on(key) is Vote.SKIP):
             active.vote(key, Vote.SKIP if skips else None)
+
+
+def _always_votes(match: Match, victim: bytes) -> None:
+    honest = match.take_stance
+    ballot = victim, match.head.epoch.since.get(victim, 0), Vote.REMOVE
+
+    def take_stance(**changes: object) -> None:
+        honest(**changes | {"ballots": (ballot,)})
+
+    match.take_stance = take_stance  # type: ignore[method-assign]
 
 
 class SchemingSigner(CrookedSigner):
@@ -125,6 +153,10 @@ class SchemingSigner(CrookedSigner):
         super().__init__(match, schemer.crook)
         self._schemer, self._plot = schemer, schemer.plot
         self._considered: set[bytes] = set()
+        self._objects = schemer.plot.objects
+        if self._objects:
+            # It plays on, whatever it could prove against itself.
+            match._chain.accuse = lambda proof: None  # type: ignore[method-assign]
 
     def next(self, head: Position, wish: bytes | None, time_up: bool) -> Signed | None:
         current, schemer = head.play.round, self._schemer
@@ -150,6 +182,9 @@ class SchemingSigner(CrookedSigner):
         self, head: Position, roster: Roster, epoch: bytes, seen: Iterable[Message]
     ) -> Signed:
         if self._rewinds(head) and (commits := self._plot.rewinds_to):
+            if self._objects and self.key in commits.roster.present:
+                self._objection = self._sign(commits, Kind.LOCK, True, False, None).message
+                self._schemer.node.world.counts[f"cheat: {OBJECT}"] += 1
             return super().regroup(commits, roster, epoch, ())
         return super().regroup(head, roster, epoch, seen)
 
@@ -165,13 +200,13 @@ class SchemingSigner(CrookedSigner):
         return commits.hash in (head.hash, head.parent and head.parent.hash)
 
     def _lock_for_one(self, head: Position, current: Round, lock: Message) -> None:
-        """Only the victim gets it, so only they hold a complete lock, and open."""
+        """Only the victim's laptop gets it, so only that holds a complete lock, and opens."""
         plot, schemer = self._plot, self._schemer
-        victims = [key for key in plot.people if key in current.commitments]
+        victims = [node for node in plot.honest if node.key in current.commitments]
         if victims and self._crook.plays(FORESEE if current.task.what == DRAW else PEEK):
             plot.rewinds_to, plot.victim = head, self._crook.chance.choice(victims)
             plot.until_s = schemer.now_s + schemer.persists_s
-            self._crook.doubles[lock.raw] = head.roster.keys - {plot.victim}, None
+            self._crook.doubles[lock.raw] = head.roster.keys - plot.victim.seats.keys(), None
             schemer.node.world.after(schemer.persists_s, self._crook.doubles.clear)
 
 

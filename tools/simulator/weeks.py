@@ -12,9 +12,10 @@ from pathlib import Path
 from lanplay.audit import Report, audit
 from lanplay.session.view import LaunchConfig, PlayView
 from lanplay.storage.archive import Archive
-from tools.simulator.people import Person
+from tools.simulator.machine import Node
+from tools.simulator.people import Players
 from tools.simulator.promises import require
-from tools.simulator.world import Node, Weather, World
+from tools.simulator.world import Weather, World
 
 EVENINGS = 7
 _NAMES = ("Ada", "Bo", "Cy", "Di", "Ed")
@@ -31,7 +32,7 @@ _AT_MOST_S = 120.0
 _ENDING_S = 3.0
 
 
-class Regular(Person):
+class Regular(Players):
     """Someone who comes back on other evenings, and doesn't wait long for yesterday's game."""
 
     def _cope(self, play: PlayView) -> None:
@@ -53,14 +54,14 @@ class Week:
         self.world = world = World(seed, tick_s=0.5)
         self._archives: dict[Node, Archive] = {}
         self._kept: dict[Node, list[Report]] = {}
-        self._keys: dict[Node, bytes] = {}
         self._sitting: dict[Node, object] = {}
         self._reports: dict[bytes, Report] = {}
         self._owed_since_s: dict[Node, float] = {}
         for name in _NAMES:
             node = world.add(LaunchConfig(name, requested=_SHORT_GAME))
-            node.archive = self._archives[node] = Archive(folder / name)
-            self._keys[node], self._kept[node] = node.key, []
+            node.folder.transcripts = self._archives[node] = Archive(folder / name)
+            self._kept[node] = []
+            node.folder.before_a_new_key = partial(self._check_new_key, node)
             Regular(node)
             node.after_step.append(partial(self._check_step, node))
 
@@ -153,19 +154,17 @@ class Week:
             elif self._owed_since_s.pop(node, None) is not None:
                 world.counts["missed endings that were given"] += 1
 
+    def _check_new_key(self, node: Node) -> None:
+        """The one cause in this world: a game that goes on, whose journal has been pruned."""
+        game = node.laptop.lobby.gathering.knocks if node.laptop else None
+        require(game and game not in node.disk.games, "a key was replaced with no cause")
+        require(not self._ending(node, game), "a key was replaced over a game that has ended")
+        self.world.counts["new keys, for a game whose journal was gone"] += 1
+
     def _check_step(self, node: Node) -> None:
         laptop = node.laptop
         if laptop is None:
             return
-        if laptop.needs_new_key and self._keys[node] == node.key:
-            # The one cause in this world: a game that goes on, whose journal has been pruned.
-            game = laptop.lobby.gathering.knocks
-            require(game and game not in node.disk.games, "a key was replaced with no cause")
-            require(not self._ending(node, game), "a key was replaced over a game that has ended")
-            self.world.counts["new keys, for a game whose journal was gone"] += 1
-            self._keys[node] = b""
-        elif not laptop.needs_new_key:
-            self._keys[node] = node.key
         if laptop.active and laptop.active is not self._sitting.get(node):
             self._sitting[node] = laptop.active
             # A crash between saving the transcript and shelving the journal shows it once more.

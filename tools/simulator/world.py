@@ -2,28 +2,20 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import count
+from itertools import combinations, count, product
 from random import Random
+from typing import NamedTuple
 
-from lanplay.session.laptop import Laptop
-from lanplay.session.recollection import Recollection
-from lanplay.session.view import Command, LaunchConfig, View
-from lanplay.storage.archive import Transcripts
-from lanplay.storage.journal import MemoryJournals, Stored
-from lanplay_protocol.crypto import Identity
+from lanplay.session.view import LaunchConfig
 from lanplay_protocol.errors import ProtocolError
+from tools.simulator.machine import Node
 
 # As on real links.
 SILENCE_S = 3.5
 REDIAL_S = 0.3
-
-
-class Crash(BaseException):
-    """The process is gone, in the middle of whatever it was doing."""
 
 
 @dataclass
@@ -37,146 +29,15 @@ class Weather:
     reorders: bool = False
 
 
-class Disk(MemoryJournals):
-    """A journal store that can fill up, or crash the laptop at a write."""
+class _End(NamedTuple):
+    """One end of a link. As on a real network, each seat has links of its own."""
 
-    def __init__(self, world: "World") -> None:
-        super().__init__()
-        self.full = self.torn = False
-        self.writes = 0
-        # Crash at this write, and how: "before", "during" or "after" it.
-        self.doom: tuple[int, str] | None = None
-        self._world = world
-
-    def read(self, game: bytes) -> Stored | None:
-        stored = super().read(game)
-        return stored and Stored(stored.records, self.torn)
-
-    def append(self, game: bytes, records: Sequence[bytes]) -> None:
-        world, when = self._world, None
-        if self.full:
-            world.counts["fault: write to a full disk"] += 1
-            raise OSError(28, "No space left on device")
-        self.writes += 1
-        if self.doom and self.doom[0] == self.writes:
-            when = self.doom[1]
-        elif game in self.games and world.happens(world.weather.crash):
-            when = world.chance.choice(("before", "during", "after"))
-        if when in (None, "after"):
-            super().append(game, records)
-            self.torn = False
-        if when is not None:
-            self.torn |= when == "during"
-            world.counts[f"fault: crash {when} a write"] += 1
-            raise Crash
-
-
-class Shelf(dict[bytes, bytes]):
-    """An archive in memory, with the last transcript that was saved of each game."""
-
-    def save(self, game: bytes, transcript: bytes, summary: Mapping[str, object]) -> str:
-        self[game] = transcript
-        return game.hex()
-
-    def copies(self, game: bytes) -> list[bytes]:
-        return [self[game]] if game in self else []
-
-
-class Node:
-    """One machine: its key and disk outlast the laptop process that runs on it."""
-
-    def __init__(self, world: "World", config: LaunchConfig) -> None:
-        self.world, self.config, self.name = world, config, config.name
-        self.seed = world.chance.randbytes(32)
-        self.key = Identity(self.seed).key
-        self.disk = Disk(world)
-        self.laptop: Laptop | None = None
-        self.transcripts = Shelf()
-        self.archive: Transcripts = self.transcripts
-        self.recollection: Recollection | None = None
-        self.restarts = True
-        # Hooks: a cheat rewrites frames, and a person or an observer looks after each step.
-        self.tamper: Callable[[bytes, bytes], bytes | None] | None = None
-        self.after_step: list[Callable[[], None]] = []
-        self.before_flush: Callable[[], None] | None = None
+    node: Node
+    key: bytes
 
     @property
-    def view(self) -> View:
-        return self.laptop.view() if self.laptop else View()
-
-    def start(self) -> None:
-        world = self.world
-        if self.laptop is None:
-            entropy = world.chance.randbytes
-            self.laptop = Laptop(
-                self.seed,
-                self.config,
-                self.disk,
-                self.archive,
-                self._send,
-                entropy,
-                world.now_s,
-                recollection=self.recollection,
-            )
-            self._tick(self.laptop)
-            world.after(REDIAL_S * world.chance.random(), world.relink)
-
-    def stop(self) -> None:
-        self.laptop = None
-        for other in self.world.nodes:
-            self.world.unlink(self, other)
-
-    def do(self, do: str, value: object = None, ask: object = None) -> None:
-        with self.step() as laptop:
-            laptop.command(Command(do, value, ask))
-
-    @contextmanager
-    def step(self) -> Iterator[Laptop]:
-        laptop, world = self.laptop, self.world
-        if laptop is None:
-            raise RuntimeError(f"{self.name} is not running")
-        laptop.now_s = world.now_s
-        try:
-            yield laptop
-            if self.before_flush:
-                self.before_flush()
-            laptop.flush()
-        except Crash:
-            self.stop()
-            if self.restarts:
-                world.after(world.chance.expovariate(1.0), self._restart)
-            return
-        for hook in self.after_step:
-            hook()
-        if laptop.done:
-            world.after(4 * world.weather.delay_s, partial(self._exit, laptop))
-
-    def _restart(self) -> None:
-        if self.restarts:
-            self.start()
-
-    def _exit(self, laptop: Laptop) -> None:
-        if self.laptop is laptop:
-            self.stop()
-            if laptop.needs_new_key:
-                self.seed = self.world.chance.randbytes(32)
-                self.key, self.disk = Identity(self.seed).key, Disk(self.world)
-                self.start()
-
-    def _tick(self, laptop: Laptop) -> None:
-        if self.laptop is laptop:
-            self.world.after(self.world.tick_s, partial(self._tick, laptop))
-            with self.step():
-                laptop.tick()
-
-    def _send(self, key: bytes, frame: bytes) -> None:
-        world = self.world
-        if self.disk.games and world.happens(world.weather.crash / 20):
-            world.counts["fault: crash between two sends"] += 1
-            raise Crash
-        sent = self.tamper(key, frame) if self.tamper else frame
-        if sent is not None:
-            world.carry(self, key, sent)
+    def is_running(self) -> bool:
+        return self.key in self.node.seats
 
 
 class World:
@@ -196,8 +57,8 @@ class World:
         self.on_bad_frame: Callable[[Node, ProtocolError], None] | None = None
         self._events: list[tuple[float, int, Callable[[], None]]] = []
         self._serial = count()
-        self._links: dict[tuple[Node, Node], int] = {}
-        self._arrivals_s: dict[tuple[Node, Node], float] = {}
+        self._links: dict[tuple[_End, _End], int] = {}
+        self._arrivals_s: dict[tuple[_End, _End], float] = {}
         self._cut: set[tuple[Node, Node]] = set()
 
     def add(self, config: LaunchConfig) -> Node:
@@ -236,33 +97,51 @@ class World:
         self._cut.clear()
         self.after(REDIAL_S, self.relink)
 
+    def redial(self) -> None:
+        self.after(REDIAL_S * self.chance.random(), self.relink)
+
     def relink(self) -> None:
-        for at, a in enumerate(self.nodes):
-            for b in self.nodes[:at]:
-                if a.laptop and b.laptop and (a, b) not in self._links and (a, b) not in self._cut:
-                    self._links[a, b] = self._links[b, a] = next(self._serial)
-                    for one, other in ((a, b), (b, a)):
-                        if one.laptop and (a, b) in self._links:
-                            with one.step() as laptop:
-                                laptop.mesh.link_up(other.key)
+        for a, b in combinations(self.nodes, 2):
+            if (a, b) not in self._cut and (b, a) not in self._cut:
+                for key, other in product(list(a.seats), list(b.seats)):
+                    self._link(_End(a, key), _End(b, other))
 
     def unlink(self, a: Node, b: Node) -> None:
+        for one, other in list(self._links):
+            if (one.node, other.node) == (a, b):
+                self._unlink(one, other)
+
+    def drop_dead_links(self) -> None:
+        for one, other in list(self._links):
+            if not one.is_running:
+                self._unlink(one, other)
+
+    def _link(self, a: _End, b: _End) -> None:
+        if (a, b) in self._links or not (a.is_running and b.is_running):
+            return
+        self._links[a, b] = self._links[b, a] = next(self._serial)
+        for one, other in ((a, b), (b, a)):
+            if one.is_running and (a, b) in self._links:
+                with one.node.step(one.key) as seat:
+                    seat.mesh.link_up(other.key)
+
+    def _unlink(self, a: _End, b: _End) -> None:
         if self._links.pop((a, b), None) is None:
             return
         del self._links[b, a]
         for one, other in ((a, b), (b, a)):
-            if one.laptop:
-                with one.step() as laptop:
-                    laptop.mesh.link_down(other.key)
+            if one.is_running:
+                with one.node.step(one.key) as seat:
+                    seat.mesh.link_down(other.key)
 
-    def carry(self, sender: Node, key: bytes, frame: bytes) -> None:
-        receiver = next((node for node in self.nodes if node.key == key), None)
+    def carry(self, sender: Node, sender_key: bytes, key: bytes, frame: bytes) -> None:
+        receiver = next((node for node in self.nodes if node.has_held(key)), None)
         if receiver is None:
             return
         for tap in self.taps:
             tap(sender, receiver, frame)
-        pair, weather = (sender, receiver), self.weather
-        if pair not in self._links or pair in self._cut:
+        pair, weather = (_End(sender, sender_key), _End(receiver, key)), self.weather
+        if pair not in self._links or (sender, receiver) in self._cut:
             return
         if self.happens(weather.drop):
             self.counts["fault: frame dropped"] += 1
@@ -279,16 +158,16 @@ class World:
             self._arrivals_s[pair] = max(at_s, last_s)
             self.after(at_s - self.now_s, partial(self._deliver, pair, self._links[pair], frame))
 
-    def _deliver(self, pair: tuple[Node, Node], link: int, frame: bytes) -> None:
+    def _deliver(self, pair: tuple[_End, _End], link: int, frame: bytes) -> None:
         sender, receiver = pair
-        if self._links.get(pair) != link:
+        if self._links.get(pair) != link or not receiver.is_running:
             return
         try:
-            with receiver.step() as laptop:
-                laptop.receive(sender.key, frame)
+            with receiver.node.step(receiver.key) as seat:
+                seat.receive(sender.key, frame)
         except ProtocolError as error:
             if self.on_bad_frame is None:
                 raise
-            self.on_bad_frame(sender, error)
-            self.unlink(sender, receiver)
+            self.on_bad_frame(sender.node, error)
+            self._unlink(sender, receiver)
             self.after(1.0, self.relink)

@@ -7,7 +7,9 @@ from dataclasses import replace
 from lanplay.cards import Card, Deck, Photo
 from lanplay_protocol.messages import Kind, Message, Wave
 from lanplay_protocol.mix import Mix, Share
+from lanplay_protocol.roster import Roster
 from tools.vectors.table import (
+    BOT,
     DUO,
     ONE_CARD,
     PHOTO,
@@ -22,6 +24,8 @@ from tools.vectors.table import (
 
 Vector = dict[str, object]
 FOUR = (*TRIO, "Di")
+FAMILY = ("Ada", "Gus", "Hal", "Bo", BOT, "Cy")
+WITHOUT_DI = roster_of(FOUR, absent=["Di"])
 WITHOUT_CY = roster_of(TRIO, absent=["Cy"])
 # Each caveat's kind, card and players. Every other game has none.
 _CAVEATS: dict[str, list[tuple[str, int | None, Sequence[str]]]] = {
@@ -31,6 +35,9 @@ _CAVEATS: dict[str, list[tuple[str, int | None, Sequence[str]]]] = {
     "a fork": [("redraw", 1, FOUR)],
     "a dropped pick": [("pick-dropped", 1, ["Di", *TRIO])],
     "a pick dropped after a redo": [("pick-dropped", 1, ["Di", *TRIO])],
+    "a pick dropped after an objection": [("pick-dropped", 1, ["Di", *TRIO])],
+    "a dropped pick stays out when its owner is back": [("pick-dropped", 1, ["Di", *TRIO])],
+    "a laptop's picks are dropped together": [("pick-dropped", 1, ["Ada", "Gus", "Hal", *FAMILY[3:]])],
     "a pass": [("pass", 1, ["Di"])],
     "a pass after a swap": [("pass", 2, ["Bo"])],
     "a pass on overtime": [("pass", None, ["Cy"])],
@@ -74,11 +81,9 @@ def _fair() -> Iterator[tuple[str, Table]]:
     table = Table(FOUR).commit().lock().regroup(roster_of(TRIO))
     yield "a leaver spoils a draw", table.reveal().finish()
     yield "a fork", Table(FOUR).commit().regroup(roster_of(TRIO, fork=True)).finish()
-    without_di = roster_of(FOUR, absent=["Di"])
-    yield "a dropped pick", Table(FOUR).play().commit().regroup(without_di).finish()
-    table = Table(FOUR).play().commit().lock(redo="Bo")
-    yield "a pick dropped after a redo", table.regroup(without_di).finish()
-    yield "skipped before sealing", Table(FOUR).play().regroup(without_di).finish()
+    yield from _with_a_dropped_pick()
+    yield from _with_shared_laptops()
+    yield "skipped before sealing", Table(FOUR).play().regroup(WITHOUT_DI).finish()
     yield "a pass", Table(FOUR).play().play(Di=None).finish()
     table = Table(TRIO[:2], {**DUO, "cards": 2}).play().play().play()
     yield (
@@ -102,7 +107,33 @@ def _fair() -> Iterator[tuple[str, Table]]:
         crowded.add(crowded.commits(swapper="Bo")).finish(),
     )
     requested = {**ONE_CARD, "kinds": "pictures", "family": "on"}
-    yield "pictures only", Table(requested=requested, deck=PHOTOS, mix=Mix()).finish()
+    yield "pictures only", Table(requested=requested, deck=PHOTOS).finish()
+
+
+def _sealed(names: Sequence[str] = FOUR) -> Table:
+    """The first card's commit wave is complete, and nothing is locked."""
+    return Table(names).play().commit()
+
+
+def _with_a_dropped_pick() -> Iterator[tuple[str, Table]]:
+    yield "a dropped pick", _sealed().regroup(WITHOUT_DI).reveal().finish()
+    table = _sealed().lock(redo="Bo")
+    yield "a pick dropped after a redo", table.regroup(WITHOUT_DI).finish()
+    yield "a pick dropped after an objection", _sealed().regroup(WITHOUT_DI, objector="Bo").finish()
+    table = _sealed().regroup(WITHOUT_DI).regroup(roster_of(FOUR))
+    yield "a dropped pick stays out when its owner is back", table.reveal().finish()
+    table = _sealed(FAMILY).regroup(roster_of(FAMILY, absent=["Hal"]))
+    yield "a laptop's picks are dropped together", table.reveal().finish()
+
+
+def _with_shared_laptops() -> Iterator[tuple[str, Table]]:
+    yield "guests and a bot", Table(FAMILY).finish()
+    lid_closed = roster_of(FAMILY, absent=FAMILY[:3])
+    yield "two laptops go on without a family", Table(FAMILY).regroup(lid_closed).finish()
+    names = ("Ada", "Gus", "Hal", "Bo")
+    without_ada = roster_of(names, absent=["Ada"])
+    handover = replace(roster_of(names), voters=without_ada.voters)
+    yield "a vote is handed over", Table(names).regroup(handover).regroup(without_ada).finish()
 
 
 def _mixed(cards: int, **added: int) -> Table:
@@ -131,6 +162,12 @@ def _cheated() -> Iterator[tuple[str, Table, str]]:
     table = Table().commit().lock()
     older = table.regroups(WITHOUT_CY, steps_back=2)
     yield "an old head", table.accuse(by("Bo", table.waves[-1]), by("Bo", older)), "Bo"
+    table = _sealed()
+    assent = by("Bo", table.locks())
+    table.regroup(WITHOUT_DI, objector="Bo")
+    objection = by("Bo", table.waves[-2]).objection
+    assert objection is not None
+    yield "an objection after assenting", table.accuse(assent, objection), "Bo"
     yield "a pick out of range", Table().play().play(Cy=b"\x09").finish(), "Cy"
     table = Table(FOUR)
     other = table.message("Di", Kind.COMMIT, table.round.task.packed, fixed_bytes("other"), None)
@@ -152,7 +189,7 @@ def _damaged() -> Iterator[tuple[str, bytes]]:
     yield "another card", whole.replace(b"Always late", b"Always lame")
     with_photo = Table(deck=PHOTOS).transcript()
     yield "another pixel", with_photo.replace(bytes(range(18)), bytes(range(1, 19)))
-    yield "the wrong first line", _mixed(2, Bo=1).transcript().replace(b" 1.1\n", b" 1\n", 1)
+    yield "the wrong first line", _mixed(2, Bo=1).transcript().replace(b" 2\n", b" 1.1\n", 1)
     yield "another name", whole.replace(b"\xa3Ada", b"\xa3Eve", 1)
     yield "no wave", with_waves()
     yield "a wrong signature", with_waves(start, (forged, *commits[1:]))
@@ -173,6 +210,11 @@ def _against_the_rules() -> Iterator[tuple[str, Table]]:
     yield "a swap in a draw", table.force(table.commits(swapper="Bo"))
     table = Table()
     yield "a regroup by a minority", table.force(table.regroups(roster_of(["Ada"])))
+    yield from _against_the_laptops()
+    table = _sealed().regroup(WITHOUT_DI)
+    task = table.round.task.packed
+    new_picks = table.signed(Kind.COMMIT, lambda name: (task, fixed_bytes(name), None))
+    yield "new picks after a dropped one", table.force(new_picks)
     table = Table().commit()
     yield "a regroup from an old head", table.force(table.regroups(WITHOUT_CY, steps_back=1))
     table = Table()
@@ -193,10 +235,23 @@ def _against_the_rules() -> Iterator[tuple[str, Table]]:
         yield name, Table(deck=Deck("photos", (card,)))
 
 
+def _against_the_laptops() -> Iterator[tuple[str, Table]]:
+    whole, family = roster_of(FAMILY), roster_of(FAMILY[:3])
+    table = Table(FAMILY)
+    yield "a regroup by most seats, on one laptop", table.force(table.regroups(family))
+    table = Table(FAMILY)
+    other_seats = roster_of(("Gus", "Hal", "Bo"))
+    yield "a regroup by a laptop without its voter", table.force(table.regroups(other_seats))
+    table = Table(FAMILY)
+    seats = tuple(replace(seat, owner=None) for seat in whole.seats)
+    apart = Roster.of(seats, whole.present)
+    yield "guests become laptops", table.force(table.regroups(apart))
+
+
 def _unreadable() -> Iterator[tuple[str, bytes]]:
     yield "empty", b""
     yield "no transcript", b"Milk, eggs, crisps\n"
-    yield "a later format", b"lanplay transcript 2\n\x90"
+    yield "a later format", b"lanplay transcript 3\n\x90"
 
 
 def _sound(name: str, verdict: str, table: Table, *cheats: str) -> Vector:

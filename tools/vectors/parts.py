@@ -14,8 +14,8 @@ from lanplay_protocol.presence import Presence
 from lanplay_protocol.roster import Seat
 from lanplay_protocol.stance import Stance, Vote
 from lanplay_protocol.words import WORDS, check_words
-from tools.vectors.games import FOUR, WITHOUT_CY, Vector, by, reasons
-from tools.vectors.table import PHOTOS, TRIO, Table, fixed_bytes, identity, key_of
+from tools.vectors.games import FAMILY, FOUR, WITHOUT_CY, Vector, by, reasons
+from tools.vectors.table import OWNERS, PHOTOS, TRIO, Table, fixed_bytes, identity, key_of, roster_of
 
 
 def as_json(value: object) -> object:
@@ -31,9 +31,10 @@ def parts() -> Vector:
     return {
         "players": [
             {"name": name, "seed": fixed_bytes(name).hex(), "key": key_of(name).hex()}
-            for name in FOUR
+            for name in (*FOUR, *OWNERS)
         ],
         "roster": _packed(WITHOUT_CY.packed) | {"number": 1, "epoch": WITHOUT_CY.epoch(1).hex()},
+        "roster_with_guests": _packed(roster_of(FAMILY, absent=["Ada"]).packed),
         "deck": _packed(table.deck) | {"hash": genesis.deck.hex()},
         "deck_with_a_photo": _packed(photos.deck) | {"hash": photos.genesis.deck.hex()},
         "genesis": _packed(genesis.packed) | {"hash": genesis.id.hex()},
@@ -63,12 +64,13 @@ def _signed(raw: bytes, hashed: bytes) -> Vector:
 def _messages() -> list[Vector]:
     table = Table().play()
     swap = table.commits(swapper="Ada")
-    table.commit().lock().regroup(WITHOUT_CY, carry=["Cy"]).reveal().finish()
+    objection = by("Ada", table.commit().regroups(WITHOUT_CY, objector="Ada"))
+    table.lock().regroup(WITHOUT_CY, carry=["Cy"]).reveal().finish()
     shows = [message for message in chain(*reasons().waves) if message.opening is not None]
     latest = {m.kind: m for m in (*shows, *(by("Ada", wave) for wave in table.waves))}
     return [
         {"kind": message.kind.name.lower(), **_signed(message.raw, message.hash)}
-        for message in (*(latest[kind] for kind in Kind), by("Ada", swap))
+        for message in (*(latest[kind] for kind in Kind), by("Ada", swap), objection)
     ]
 
 

@@ -14,13 +14,16 @@ from lanplay_protocol.codec import pack
 from lanplay_protocol.crypto import SECRET_BYTES, Identity, commitment
 from lanplay_protocol.genesis import Genesis, as_pool, blob_hash
 from lanplay_protocol.messages import Kind, Message, Wave, sign_message, sign_wish
-from lanplay_protocol.mix import Mix
+from lanplay_protocol.mix import NO_MIX, Mix
 from lanplay_protocol.position import Position
 from lanplay_protocol.roster import Roster, Seat, epoch_number
 from lanplay_protocol.rounds import Round
 from lanplay_protocol.script import DRAW
 
 TRIO = ("Ada", "Bo", "Cy")
+BOT = "Pixel"
+# Whose laptop each guest and the bot play on.
+OWNERS = {"Gus": "Ada", "Hal": "Ada", BOT: "Bo"}
 ONE_CARD: Settings = {"cards": 1, "target": 1}
 DUO: Settings = {"game": "orangino", "variant": "duo", "cards": 1}
 _TEXTS = ("Always late", "Café au lait", "One more song", "Brings snacks")
@@ -45,8 +48,13 @@ def key_of(name: str) -> bytes:
 
 
 def roster_of(seated: Iterable[str], absent: Sequence[str] = (), fork: bool = False) -> Roster:
-    seats = tuple(Seat(key_of(name), name) for name in seated)
-    return Roster(seats, frozenset(seat.key for seat in seats if seat.name not in absent), fork)
+    seats = tuple(map(_seat_of, seated))
+    return Roster.of(seats, {seat.key for seat in seats if seat.name not in absent}, fork)
+
+
+def _seat_of(name: str) -> Seat:
+    owner = key_of(OWNERS[name]) if name in OWNERS else None
+    return Seat(key_of(name), name, bot=name == BOT, owner=owner)
 
 
 class Table:
@@ -57,7 +65,7 @@ class Table:
         names: Sequence[str] = TRIO,
         requested: Settings = ONE_CARD,
         deck: Deck | None = None,
-        mix: Mix | None = None,
+        mix: Mix = NO_MIX,
     ) -> None:
         settings, game = settle(requested), game_of(requested)
         deck = deck or (TRAITS if requested.get("game") == "orangino" else TEXTS)
@@ -144,6 +152,7 @@ class Table:
                 if name in shown and current.task.allows(pick)
                 else None
                 for name, pick in sealed.items()
+                if key_of(name) in current.commitments
             }
             self.rounds.append({"what": current.task.what, "card": self.cards[-1], "picks": picks})
         while self.head.play.deal == current.deal:
@@ -160,19 +169,27 @@ class Table:
                 self.play()
         return self.add(self.signed(Kind.CLOSE))
 
-    def regroups(self, roster: Roster, carry: Sequence[str] = (), steps_back: int = 0) -> Wave:
+    def regroups(
+        self, roster: Roster, carry: Sequence[str] = (), steps_back: int = 0, objector: str = ""
+    ) -> Wave:
         head = self.head
         rank = roster.epoch(epoch_number(head.rank[0]) + 1), 0
         for _ in range(steps_back):
             head = head.parent or head
-        payload = roster.packed, *head.rank, [key_of(name) + self.openings[name] for name in carry]
-        return tuple(
-            sign_message(identity(name), Kind.REGROUP, head.game, rank, head.hash, *payload)
-            for name in _signers(roster)
-        )
+        carried = [key_of(name) + self.openings[name] for name in carry]
 
-    def regroup(self, roster: Roster, carry: Sequence[str] = ()) -> "Table":
-        return self.add(self.regroups(roster, carry)).add(self.signed(Kind.SETTLE))
+        def signed(name: str) -> Message:
+            objection = None
+            if name == objector:
+                objection = self.message(name, Kind.LOCK, True, False, None).raw
+            payload = roster.packed, *head.rank, carried, objection
+            return sign_message(identity(name), Kind.REGROUP, head.game, rank, head.hash, *payload)
+
+        return tuple(map(signed, _signers(roster)))
+
+    def regroup(self, roster: Roster, carry: Sequence[str] = (), objector: str = "") -> "Table":
+        self.add(self.regroups(roster, carry, objector=objector))
+        return self.add(self.signed(Kind.SETTLE))
 
     def accuse(self, first: Message, second: Message) -> "Table":
         self.proofs.append((first, second))
@@ -184,7 +201,6 @@ class Table:
             self.deck,
             [[message.raw for message in wave] for wave in self.waves],
             [[message.raw for message in proof] for proof in self.proofs],
-            "1.1" if self.genesis.mix else "1",
         )
 
 
@@ -193,13 +209,10 @@ def pack_transcript(
     deck: bytes,
     waves: Iterable[object],
     proofs: Iterable[object] = (),
-    version: str = "1",
 ) -> bytes:
     """Unlike the product's writer, it writes whatever it is given."""
     records = [(0, genesis, deck), *((1, w) for w in waves), *((2, p) for p in proofs)]
-    return f"lanplay transcript {version}\n".encode() + b"".join(
-        pack(*record) for record in records
-    )
+    return b"lanplay transcript 2\n" + b"".join(pack(*record) for record in records)
 
 
 def _signers(roster: Roster) -> list[str]:

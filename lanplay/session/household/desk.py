@@ -11,9 +11,11 @@ from lanplay.session.view import Command, SeatView, View
 from lanplay.text import likeness
 
 # The people at one keyboard do these together, unless the command names a seat.
-_TOGETHER = ("ready", "start", "skip", "unskip", "remove", "back", "fork", "end")
-# A guest can do these too. All others are the owner's, whom the guests follow.
+_TOGETHER = ("ready", "back")
+# A guest can do these too. All others are the owner's, who votes for the whole laptop.
 _PERSONAL = (*_TOGETHER, "leave", "point", "swap", "name", "team", *CARD_COMMANDS)
+# These may name a seat, which makes no difference.
+_FOR_THE_LAPTOP = ("start", "skip", "unskip", "remove", "fork", "end")
 
 
 class Desk:
@@ -21,14 +23,13 @@ class Desk:
 
     def __init__(self, household: Household) -> None:
         self._household = household
-        self._stand_in: Laptop | None = None
 
     def view(self) -> View:
-        household, lead = self._household, self._lead()
-        views = {seat: seat.view() for seat in dict.fromkeys((lead, *household.people))}
+        household = self._household
+        views = {seat: seat.view() for seat in household.people}
         seats = tuple(SeatView(seat.shown_name, views[seat].play) for seat in household.people)
         return replace(
-            views[lead],
+            views[household.owner],
             seats=seats if len(seats) > 1 else (),
             notices=household.notices.latest,
             done=household.done,
@@ -53,36 +54,19 @@ class Desk:
                     if seat.active:
                         household.touch(seat, now_s).command(Command("end"))
 
-    def tick(self, now_s: float) -> None:
-        """An owner whom the table has removed stays for as long as their guests play on."""
-        owner, stand_in = self._household.owner, self._stand_in
-        if stand_in and stand_in.ending and owner.was_removed:
-            self._household.touch(owner, now_s).command(Command("end"))
-
-    def _lead(self) -> Laptop:
-        """The seat whose game is shown."""
-        owner, *guests = self._household.people
-        if owner.was_removed:
-            self._stand_in = self._stand_in or next((seat for seat in guests if seat.active), None)
-        elif owner.active or not (self._stand_in and self._stand_in.ending):
-            self._stand_in = None
-        if self._stand_in not in guests and not owner.is_quitting:
-            self._stand_in = None
-        return self._stand_in or owner
-
     def _seats_for(self, command: Command) -> list[Laptop]:
         owner, people = self._household.owner, self._household.people
         if command.do == "answer":
             return [next((seat for seat in people if seat.has_asked(command.id)), owner)]
-        if command.seat is not None and command.do in _PERSONAL:
+        if command.seat is not None and command.do in (*_PERSONAL, *_FOR_THE_LAPTOP):
             named = [seat for seat in people if _is_called(seat, command.seat)]
             if not named:
                 raise LanplayError(tr("Nobody on this laptop has that name."))
-            return [owner] if command.do == "end" else named
+            return named if command.do in _PERSONAL else [owner]
         if command.do == "swap":
             can_swap = (s for s in people if s.active and s.active.match.own_part.can_swap)
             return [next(can_swap, owner)]
-        return people if command.do in _TOGETHER and command.do != "end" else [owner]
+        return people if command.do in _TOGETHER else [owner]
 
     def _give(self, command: Command, seats: list[Laptop], now_s: float) -> None:
         refusals = []

@@ -1,4 +1,4 @@
-"""The seats of one laptop. To the table, each is a laptop of its own, with its own key."""
+"""The seats of one laptop. Each has its own key, and all of them together have one vote."""
 
 from collections import deque
 from collections.abc import Callable, Iterable
@@ -12,7 +12,7 @@ from lanplay.session.checks import checked_name
 from lanplay.session.laptop import Laptop
 from lanplay.session.notices import Notices
 from lanplay.session.recollection import Recollection
-from lanplay.session.view import Command, LaunchConfig
+from lanplay.session.view import Command, LaunchConfig, Notice
 from lanplay.storage.journal import Journals
 from lanplay.storage.seats import Companion, SeatStore
 from lanplay.text import harmless, likeness
@@ -139,8 +139,6 @@ class Household:
         if (old_game := journals.active()) is not None:
             journals.shelve(old_game)
         self._seat_companion(Companion(name, seed, bot))
-        for seat in self.people:
-            seat.carry_on_if_deserted()
         self._remember()
 
     def _seat_companion(self, companion: Companion, has_new_key: bool = False) -> Laptop:
@@ -212,13 +210,15 @@ class Household:
                 )
             self.touch(seat, self._now_s).command(Command("leave"))
 
-    def _pass_on(self, texts: Iterable[str], seat: Laptop) -> None:
+    def _pass_on(self, notices: Iterable[Notice], seat: Laptop) -> None:
         """Most of what a guest would be told, the owner has just been told too."""
-        for text in texts:
+        for notice in notices:
+            is_told = any(told.text == notice.text for told in self.notices.latest)
             if seat is self.owner:
-                self.notices.add(text)
-            elif not seat.config.bot and text not in (told.text for told in self.notices.latest):
-                self.notices.add(tr("For {name}: {notice}", name=seat.config.name, notice=text))
+                self.notices.add(notice.text, notice.is_warning)
+            elif not seat.config.bot and (notice.is_warning or not is_told):
+                text = tr("For {name}: {notice}", name=seat.config.name, notice=notice.text)
+                self.notices.add(text, notice.is_warning)
 
     def _replace_key(self, seat: Laptop) -> None:
         old_seed, config = self.seeds[seat.key], seat.config
@@ -226,7 +226,10 @@ class Household:
         if seat is self.owner:
             self.owner = self._seat(self._store.new_seed(), replace(config, has_new_key=True))
             for companion in self.companions:
+                # A seat can't move to another laptop, so they get up and come in again.
                 companion.follow(self.owner.key)
+                if companion.active:
+                    self.touch(companion, self._now_s).command(Command("end"))
         else:
             self._known = [known for known in self._known if known.seed != old_seed]
             fresh = Companion(config.name, self._entropy(32), config.bot, config.team)

@@ -13,8 +13,8 @@ from lanplay.session.lobby.deck_news import about_the_new_deck, deck_owner, note
 from lanplay.session.lobby.gathering import Gathering
 from lanplay.session.lobby.proposal import Proposal, about_the_download, propose
 from lanplay.session.lobby.settings import PLAYERS_ONLY, SharedSettings
-from lanplay.session.lobby.tables import host_of
 from lanplay.session.lobby.terms import Terms
+from lanplay.session.lobby.votes import LobbyVotes
 from lanplay.session.view import LaunchConfig, LobbyView, Person
 from lanplay.text import harmless
 from lanplay_protocol.blobs import Arrival
@@ -157,8 +157,8 @@ class Lobby:
         if not (stragglers := self._stragglers()):
             raise LanplayError(
                 tr(
-                    "To start without someone, you and most of the people here must be ready, and "
-                    "be enough for a game."
+                    "To start without someone, most of the laptops here must be ready, yours too, "
+                    "and be enough for a game."
                 )
             )
         self.gathering.removes |= stragglers
@@ -166,19 +166,24 @@ class Lobby:
     def view(self, late: Set[bytes], arrival: Arrival) -> LobbyView:
         proposal, names = self.proposal, self.names()
         people: dict[bool, list[Person]] = {False: [], True: []}
+        votes = LobbyVotes(self.members)
         stragglers = {names[key] for key in self._stragglers()}
         for key, name in names.items():
             presence = self.members[key]
             ready = proposal.genesis is not None and presence.ready == proposal.genesis.id
             ready &= key not in late
-            votes = sum(
-                key in p.removes for p in self.members.values() if not (p.watching or p.seat.bot)
-            )
             seat, voted = presence.seat, key in self.gathering.removes
             you, team = key == self._key, harmless(seat.team)
-            host = names.get(host_of(key, self.members) or b"")
+            host = names.get(seat.owner or b"")
             person = Person(
-                name, you, seat.bot, team, ready, votes=votes, your_vote=voted, host=host
+                name,
+                you,
+                seat.bot,
+                team,
+                ready,
+                votes=votes.against(key),
+                your_vote=voted,
+                host=host,
             )
             people[presence.watching].append(person)
         knocking_at, left_behind_by = self.gathering.knocking_at, self.gathering.left_behind_by
@@ -202,6 +207,7 @@ class Lobby:
             has_photos=proposal.mixed is not None and proposal.mixed.deck.holds_photos,
             takes_traits=takes_traits(proposal.game),
             stragglers=tuple(person for person in people[False] if person.name in stragglers),
+            laptops=len(votes.voters),
             left_behind=left_behind_by.view() if left_behind_by else None,
         )
 
@@ -215,16 +221,15 @@ class Lobby:
         return proposal.advice
 
     def _stragglers(self) -> set[bytes]:
-        """The people who aren't ready, if we and a majority are, and could play without them."""
+        """The seats of the laptops that aren't ready, if ours and a majority can play without."""
         genesis = self.proposal.genesis
-        if genesis is None:
+        if genesis is None or self._key not in genesis.roster.keys:
             return set()
-        people = {seat.key for seat in genesis.roster.seats if not seat.bot}
-        ready = {key for key in people if self.members[key].ready == genesis.id}
-        if self._key not in ready or ready == people or not is_majority(ready, people):
+        roster = genesis.roster
+        people = (seat.key for seat in roster.seats if not seat.bot)
+        late = set(roster.with_housemates(k for k in people if self.members[k].ready != genesis.id))
+        if not late or self._key in late or not is_majority(roster.keys - late, roster.voters):
             return set()
-        late = people - ready
-        late |= {key for key in self.members if host_of(key, self.members) in late}
         rest = {key: presence for key, presence in self.members.items() if key not in late}
         can_play = propose(self._settings.requested, rest, self._library).genesis is not None
         return late if can_play else set()

@@ -4,13 +4,13 @@ from collections.abc import Callable, Mapping
 from math import inf
 
 from lanplay.sentences import tr
-from lanplay.session.lobby.tables import Sighting, host_of, is_in_lobby, made_up_name, sightings
+from lanplay.session.lobby.tables import Sighting, is_in_lobby, made_up_name, sightings
+from lanplay.session.lobby.votes import LobbyVotes, believed
 from lanplay.session.view import LaunchConfig
 from lanplay.text import likeness
 from lanplay_protocol.crypto import Entropy
 from lanplay_protocol.mesh import Mesh
 from lanplay_protocol.presence import Presence
-from lanplay_protocol.roster import is_majority
 
 # A newcomer looks around before deciding that a table is the only one.
 LOOK_AROUND_S = 0.5
@@ -44,7 +44,7 @@ class Gathering:
         # The game that we ask to join.
         self.knocks: bytes | None = None
         self.shunned: set[bytes] = set()
-        # Those whom we vote against, and those whom the table has voted off.
+        # Those whom this laptop votes against, and those whom the table has voted off.
         self.removes: set[bytes] = set()
         self.removed: set[bytes] = set()
         # For a guest or a bot: the table wants its laptop's owner, but not it.
@@ -63,18 +63,18 @@ class Gathering:
 
     def review(self, config: LaunchConfig, is_ready: bool, now_s: float) -> None:
         self._now_s = now_s
-        everyone = self._mesh.everyone()
+        everyone = believed(self._mesh.everyone())
         if config.watching and any(p.started for k, p in everyone.items() if k in self.members):
             self._started_s = now_s
-        self._gather(everyone, config)
+        self._gather(everyone)
         if self._key in self.removed and config.follows is None:
             self._make_way(everyone, is_ready)
         elif self._look_around(everyone, config):
-            self._gather(everyone, config)
+            self._gather(everyone)
         if len(self.members) > 1:
             self._company_s = now_s
         self.had_company = self._joined
-        if self.members.keys() - {self._key} - self._own_companions():
+        if any(presence.seat.laptop != self._key for presence in self.members.values()):
             self._joined = True
 
     @property
@@ -137,18 +137,13 @@ class Gathering:
         else:
             self._notify(tr("That table voted to play without you, so you have one of your own."))
 
-    def _gather(self, everyone: dict[bytes, Presence], config: LaunchConfig) -> None:
+    def _gather(self, everyone: dict[bytes, Presence]) -> None:
         table = likeness(self.table)
         here = {k for k, p in everyone.items() if is_in_lobby(p) and likeness(p.table) == table}
         here -= self._ignored
-        members = self._mesh.everyone(here)
-        players = {key: presence for key, presence in members.items() if not presence.watching}
-        self.removed = _voted_off(players)
-        if config.bot:
-            # Not on someone who has yet to arrive, and would then have a vote too.
-            people = {key: p for key, p in players.items() if not p.seat.bot}
-            self.removes = _voted_off(people) & members.keys()
-        self.members = self._mesh.everyone(here - self.removed)
+        gathered = {key: everyone[key] for key in self._mesh.everyone(here)}
+        self.removed = LobbyVotes(gathered).voted_off()
+        self.members = {key: everyone[key] for key in self._mesh.everyone(here - self.removed)}
         seen = sightings({key: presence for key, presence in everyone.items() if key != self._key})
         self.others = [
             other
@@ -159,7 +154,7 @@ class Gathering:
     def _look_around(self, everyone: dict[bytes, Presence], config: LaunchConfig) -> bool:
         """Joins the only table, or knocks at it. True if we moved."""
         asked = self.knocking_at
-        is_declined = bool(asked and all(self._key in p.declined for p in asked.members.values()))
+        is_declined = asked is not None and asked.has_declined(self._key)
         if config.follows is not None:
             return self._follow(everyone, config.follows, is_declined)
         if asked and is_declined:
@@ -184,7 +179,7 @@ class Gathering:
             return moves
         # Guests arrive with their laptop, so they don't make it a table of its own.
         players = (
-            p for p in self.members.values() if not p.watching and (p.seat.bot or not p.host)
+            p for p in self.members.values() if not p.watching and (p.seat.bot or not p.seat.owner)
         )
         few = len(list(players)) < _TABLE_OF_THEIR_OWN
         if only.game not in self.shunned and (few or config.watching):
@@ -199,22 +194,8 @@ class Gathering:
         if leader.table != self.table:
             self.move(leader.table)
             return True
-        # Those who vote against the whole laptop will soon have sent its owner away too.
-        against_us = (p for p in everyone.values() if self._key in p.removes)
-        is_singled_out = self._key in self.removed and all(
-            owner not in p.removes for p in against_us
-        )
+        is_singled_out = self._key in self.removed and owner not in self.removed
         self.is_unwanted = is_singled_out or (is_declined and leader.started)
-        self.knocks = leader.game if leader.started else leader.knocks
+        is_in_a_game = leader.started and owner in leader.audience
+        self.knocks = leader.game if is_in_a_game else leader.knocks
         return False
-
-    def _own_companions(self) -> set[bytes]:
-        return {key for key in self.members if host_of(key, self.members) == self._key}
-
-
-def _voted_off(voters: Mapping[bytes, Presence]) -> set[bytes]:
-    def against(key: bytes) -> set[bytes]:
-        return {voter for voter, p in voters.items() if key in p.removes and voter != key}
-
-    named = set[bytes]().union(*(presence.removes for presence in voters.values()))
-    return {key for key in named if is_majority(against(key), voters.keys())}

@@ -39,20 +39,7 @@ class Advises(Phrasebook):
     TABLE_FULL = "A table seats {seats}: some can watch, or start another table."
     NO_CARD_LEFT = "That leaves no card to draw."
     UNKNOWN_CARD = "The deck has no card called “{name}”."
-    UPGRADE_FOR_ADDED = (
-        "{who} must upgrade lanplay, or the added cards must be taken back.",
-        "{who} must upgrade lanplay, or the added cards must be taken back.",
-    )
-    UPGRADE_FOR_PHOTOS = (
-        "{who} must upgrade lanplay for photos.",
-        "{who} must upgrade lanplay for photos.",
-    )
-    UPGRADE_FOR_CHOICES = (
-        "{who} must upgrade lanplay to leave cards out.",
-        "{who} must upgrade lanplay to leave cards out.",
-    )
     FIX_LEAVE_NO_CARD_OUT = "leave none out"
-    FIX_DO_WITHOUT = "do without"
     FIX_LEAVE_CARD_OUT = "leave it out"
     FIX_FORGET_CARD = "forget it"
 
@@ -136,31 +123,20 @@ def _with_pool(
     tight = advise(max(pool.bit_count() - SPARES, 0))
     if tight and tight.blocks:
         pool = whole
-    advice, mix = advise(pool.bit_count()), None
-    if mixed.shares or deck.holds_photos or settings.keys() & CHOICES.keys():
-        mix = Mix(game.length(settings, len(seats)) if mixed.shares else 0, mixed.shares)
-        too_old = [players[seat.key].name for seat in seats if not members[seat.key].revision]
-        advice = _about_upgrading(too_old, proposal) if too_old else advice
+    advice = advise(pool.bit_count())
     if not pool and (choices := settings.keys() & CHOICES.keys()):
         undone = {name: CHOICES[name][0] for name in choices}
         advice = Advice(Advises.NO_CARD_LEFT(), undone, Advises.FIX_LEAVE_NO_CARD_OUT())
     advice = _about_unknown_names(settings, deck) or advice
     genesis = None
     if not (advice and advice.blocks):
-        roster, nonces = Roster(seats, frozenset(players)), [members[s.key].nonce for s in seats]
+        roster = Roster.of(seats, players.keys())
+        nonces = [members[seat.key].nonce for seat in seats]
+        span = game.length(settings, len(seats)) if mixed.shares else 0
+        mix = Mix(span, mixed.shares)
         genesis = Genesis.make(roster, nonces, settings, played, pool, mix)
     left_out = (whole ^ pool).bit_count()
     return replace(proposal, advice=advice, cards=pool, left_out=left_out, genesis=genesis)
-
-
-def _about_upgrading(names: list[str], proposal: Proposal) -> Advice:
-    n, who, without = len(names), tuple(names), Advises.FIX_DO_WITHOUT()
-    if proposal.shares:
-        return Advice(Advises.UPGRADE_FOR_ADDED(n=n, who=who))
-    if proposal.deck and proposal.deck.holds_photos:
-        return Advice(Advises.UPGRADE_FOR_PHOTOS(n=n, who=who), {"deck": ""}, without)
-    undone = {name: values[0] for name, values in CHOICES.items() if name in proposal.settings}
-    return Advice(Advises.UPGRADE_FOR_CHOICES(n=n, who=who), undone, without)
 
 
 def _about_unknown_names(settings: Settings, deck: Deck) -> Advice | None:

@@ -28,7 +28,7 @@ def prepare_rematch(
     had none. But if the `messenger` who brought us the ending has since moved on, we go there.
     """
     genesis, played = header.genesis, dealer_at(head).deck
-    plain = without_added(played, genesis.mix.shares if genesis.mix else ())
+    plain = without_added(played, genesis.mix.shares)
     deck = library.add_own(plain)
     library.forget_all_but(deck)
     # Put back at the end, where the decks that are remembered longest are.

@@ -7,7 +7,7 @@ from lanplay.errors import LanplayError
 from lanplay.session.view import OtherTable
 from lanplay.text import harmless, likeness
 from lanplay_protocol.presence import Presence
-from lanplay_protocol.roster import is_majority
+from lanplay_protocol.roster import is_majority, usual_voters
 from lanplay_protocol.words import in_words
 
 
@@ -21,10 +21,20 @@ class Sighting:
     members: Mapping[bytes, Presence]
 
     @property
+    def voters(self) -> frozenset[bytes]:
+        """Of its members here, one for each laptop that has a vote."""
+        return usual_voters([p.seat for p in self.members.values()], self.members.keys())
+
+    @property
     def is_stalled(self) -> bool:
-        """A game whose players here are no majority of its seats, so they can't let anyone in."""
-        seats = (p.ever_seated & p.audience for p in self.members.values())
-        return bool(self.game) and not any(is_majority(self.members.keys(), s) for s in seats)
+        """A game with no majority of its laptops here, so it can't let anyone in."""
+        has_majority = any(
+            is_majority(self.members.keys(), p.voters) for p in self.members.values()
+        )
+        return bool(self.game) and not has_majority
+
+    def has_declined(self, key: bytes) -> bool:
+        return all(key in self.members[voter].declined for voter in self.voters)
 
     def view(self) -> OtherTable:
         playing = (p for p in self.members.values() if not p.watching)
@@ -37,12 +47,6 @@ class Sighting:
 def is_in_lobby(presence: Presence) -> bool:
     """Someone who has signed a start belongs to the lobby until everyone has."""
     return presence.game is None or (presence.game == presence.ready and not presence.started)
-
-
-def host_of(key: bytes, members: Mapping[bytes, Presence]) -> bytes | None:
-    """Whose laptop that seat is on, if both of them say so."""
-    host = members.get(members[key].host or b"")
-    return host.seat.key if host and host.host is None and key in host.companions else None
 
 
 def sightings(everyone: Mapping[bytes, Presence]) -> list[Sighting]:

@@ -22,8 +22,10 @@ class Terms:
 
     def allow(self, now: "Terms", removed: Set[bytes]) -> bool:
         """More cards are no surprise, nor is the going of those who were voted out."""
-        gone = {seat.key for seat, _ in self.company - now.company}
+        went = {seat for seat, _ in self.company - now.company}
+        gone = {seat.key for seat in went}
+        were_voted_out = all(seat.key in removed or seat.owner in removed for seat in went)
         staying = {key: cards for key, cards in self.additions.items() if key not in gone}
         same_game = (self.settings, self.deck, staying) == (now.settings, now.deck, now.additions)
-        same_company = now.company <= self.company and gone <= removed
+        same_company = now.company <= self.company and were_voted_out
         return same_game and same_company and not self.pool & ~now.pool

@@ -1,6 +1,6 @@
 """The game that this laptop is in: the player's side of a `Match`."""
 
-from collections.abc import Callable, Iterable, Set
+from collections.abc import Iterable
 from dataclasses import replace
 
 from lanplay.audit import dealer_at
@@ -8,24 +8,24 @@ from lanplay.dealer import Dealer
 from lanplay.errors import LanplayError
 from lanplay.games.base import Option
 from lanplay.sentences import tr
-from lanplay.session.play.bot_votes import Electorate, people_seated
+from lanplay.session.notices import Notices
+from lanplay.session.play.ballots import Ballots, seats_first
 from lanplay.session.play.match_journal import JournalHeader, MatchJournal
 from lanplay.session.play.story import Story
 from lanplay.text import harmless, unlike
 from lanplay_protocol.match import Match
 from lanplay_protocol.mesh import Mesh
 from lanplay_protocol.position import Position
-from lanplay_protocol.presence import MAX_KEYS, Presence
+from lanplay_protocol.presence import Presence, is_impostor
 from lanplay_protocol.roster import MAX_SEATS
 from lanplay_protocol.rounds import Round
 from lanplay_protocol.script import DRAW
-from lanplay_protocol.stance import Vote
+from lanplay_protocol.stance import Ballot, Vote
 
 # Skipped after being in touch for this long, a player was idle rather than cut off.
 IN_TOUCH_S = 2.0
 # A longer gap between ticks means that the laptop was asleep.
 ASLEEP_S = 1.5
-DECLINE_LASTS_S = 60.0
 
 
 def _too_late() -> LanplayError:
@@ -44,22 +44,18 @@ class ActiveGame:
         header: JournalHeader,
         journal: MatchJournal,
         mesh: Mesh,
-        notify: Callable[[str], None],
+        notices: Notices,
         watching: bool,
         now_s: float,
     ) -> None:
         self.header, self.journal, self.mesh, self.watching = header, journal, mesh, watching
-        # Let in without a question: our own bots, and those who watched the lobby.
-        self.invited: dict[bytes, Vote] = {}
+        self.ballots = Ballots()
         # Skipped while idle, so it takes a key press to come back.
         self.benched = False
         self.now_s = self.opened_s = self.moved_s = self.touch_changed_s = self._ticked_s = now_s
         self.in_touch = False
-        self.electorate = Electorate()
-        self.story = Story(self.match, notify)
-        self._notify, self._too_old = notify, set[bytes]()
+        self.story = Story(self.match, notices)
         self._head = self.match.head
-        self._votes: dict[bytes, tuple[int, Vote, float]] = {}
 
     @property
     def match(self) -> Match:
@@ -74,6 +70,12 @@ class ActiveGame:
         return self.match.stance.seat.bot
 
     @property
+    def has_a_say(self) -> bool:
+        """Whether this laptop has a vote, and this seat is the one that casts it."""
+        roster, key = self.match.head.roster, self.match.key
+        return roster.voter_for(key) is not None and roster.speaker_for(key) == key
+
+    @property
     def is_onlooker(self) -> bool:
         """Seated, but not dealt in yet."""
         player = self.dealer.players.get(self.match.key)
@@ -81,15 +83,18 @@ class ActiveGame:
 
     def presence(self, base: Presence) -> Presence:
         match, head = self.match, self.match.head
+        # A leaver doesn't list itself, so that its guests know not to follow it in.
+        audience = match.audience - {match.key} if match.stance.left else match.audience
         return replace(
             base,
             table=self.header.table,
             game=match.genesis.id,
             started=head.height > 0 and not head.closed,
             knocks=None if match.key in head.epoch.since else match.genesis.id,
-            ever_seated=self._seats_first(head.epoch.since),
-            audience=self._seats_first(match.audience - self._gone_for_good()),
-            declined=self._seats_first(match.poll.declined),
+            ever_seated=seats_first(match, head.epoch.since),
+            audience=seats_first(match, audience),
+            declined=seats_first(match, match.poll.declined),
+            voters=head.roster.voters,
         )
 
     def tick(self, now_s: float) -> None:
@@ -98,12 +103,6 @@ class ActiveGame:
             self.touch_changed_s = now_s
         elif self.match.head.play.round is not None:
             self.match.add_play_time(gap_s)
-        self._votes = {
-            key: (since, vote, cast_s)
-            for key, (since, vote, cast_s) in self._votes.items()
-            if vote is not Vote.DECLINE or now_s - cast_s < DECLINE_LASTS_S
-        }
-        self._tell_who_must_upgrade()
         self.journal.tick(now_s)
         self.match.tick(now_s)
 
@@ -161,41 +160,29 @@ class ActiveGame:
         return options[0] if options else None
 
     def vote(self, key: bytes, vote: Vote | None) -> None:
-        self._votes.pop(key, None)
-        self.invited.pop(key, None)
-        if vote is not None:
-            self._votes[key] = self.match.head.epoch.since.get(key, 0), vote, self.now_s
-
-    def vote_on(self, key: bytes) -> Vote | None:
-        return self._votes[key][1] if key in self._votes else None
+        if vote is None:
+            self.ballots.take_back(key)
+        else:
+            self.ballots.cast(self.match, key, vote, self.now_s)
 
     def come_back(self) -> None:
         self.benched = False
 
     def knockers(self) -> dict[bytes, Presence]:
-        """Those about whom we still have to decide."""
+        """Those about whom we still have to decide. A guest's turn comes once its owner is in."""
         match = self.match
-        if match.key not in match.head.roster.present or match.head.height == 0:
+        if not self.has_a_say or match.head.height == 0:
             return {}
-        decided = match.audience | match.poll.declined | self._votes.keys()
-        return {
-            key: presence
-            for key, presence in sorted(self.mesh.everyone().items())
-            if presence.knocks == match.genesis.id and key not in decided
-            if presence.revision or match.genesis.mix is None
-        }
-
-    def _tell_who_must_upgrade(self) -> None:
-        """The first release can't read this game's genesis, so it is no use letting one in."""
-        genesis = self.match.genesis
-        for key, presence in self.mesh.everyone().items() if genesis.mix else ():
-            is_too_old = presence.knocks == genesis.id and not presence.revision
-            if is_too_old and key not in self._too_old and len(self._too_old) < MAX_KEYS:
-                self._too_old.add(key)
-                name = harmless(presence.seat.name)
-                self._notify(
-                    tr("{name} wants to join, but must upgrade lanplay for these cards.", name=name)
-                )
+        everyone, knockers = self.mesh.everyone(), {}
+        for key, presence in sorted(everyone.items()):
+            is_decided = key in match.audience or key in match.poll.declined
+            if presence.knocks != match.genesis.id or is_decided:
+                continue
+            seat = presence.seat
+            is_up = seat.owner is None or seat.owner in match.audience
+            if is_up and self.ballots.on(key) is None and not is_impostor(seat, everyone):
+                knockers[key] = presence
+        return knockers
 
     def visitors(self) -> dict[bytes, str]:
         """Those who were let in and have no seat, under names that no player has."""
@@ -222,14 +209,7 @@ class ActiveGame:
 
     def is_stranded(self) -> bool:
         """Whether only a fork can go on."""
-        match = self.match
-        return match.is_halted or not match.head.is_quorum(match.poll.remnant(match.key))
-
-    def carry_on_if_deserted(self) -> None:
-        """Seating someone after the others have left is a choice to go on without them."""
-        poll = self.match.poll
-        if self.match.head.roster.keys - poll.remnant(self.match.key) <= poll.left:
-            self.match.take_stance(forks=self.is_stranded())
+        return self.match.is_halted or self.match.poll.is_stranded
 
     def is_shut_out(self) -> bool:
         """Whether players of this game go on with a table that no longer counts us."""
@@ -246,17 +226,6 @@ class ActiveGame:
     def leave(self, leaving: bool = True) -> None:
         self.match.take_stance(left=leaving)
         self.journal.note_progress()
-
-    def _gone_for_good(self) -> frozenset[bytes]:
-        """Leavers whose seats only a fork can free. A newcomer mustn't wait for them."""
-        everyone, game = self.mesh.everyone(), self.match.genesis.id
-        here = {key for key, p in everyone.items() if game in (p.game, p.knocks)}
-        return self.match.poll.left - here - {self.match.key}
-
-    def _seats_first(self, keys: Iterable[bytes]) -> frozenset[bytes]:
-        """As many as a note holds, and always the same ones. A crowd can't push a player out."""
-        seats = self.match.head.roster.keys
-        return frozenset(sorted(keys, key=lambda key: (key not in seats, key))[:MAX_KEYS])
 
     def _holds_up_a_draw(self) -> bool:
         """Everyone present takes part in a draw, but an onlooker isn't asked for "next"."""
@@ -287,9 +256,7 @@ class ActiveGame:
             self.benched = in_touch and not self.match.stance.away
         if new.play.deal != old.play.deal:
             # Whoever played that round was not so idle after all.
-            skips = [k for k, (_, vote, _) in self._votes.items() if vote is Vote.SKIP]
-            for skipped in skips:
-                self.vote(skipped, None)
+            self.ballots.forgive()
             if self.match.stance.wish:
                 self.match.take_stance(wish=None)
 
@@ -300,46 +267,22 @@ class ActiveGame:
         if in_touch != self.in_touch:
             self.in_touch, self.touch_changed_s = in_touch, self.now_s
         self.benched &= in_touch
-        self.electorate.review(match, self.now_s)
         if self.is_bot:
-            self._follow_the_people()
-        else:
-            self._second(poll.seatable, Vote.ADMIT)
-            self._second(poll.admitted - poll.seatable, Vote.WATCH)
-            for key in self.invited.keys() - head.epoch.since.keys():
-                self._second({key}, self.invited[key])
-        forks = self.electorate.forks(match) if self.is_bot else match.stance.forks
-        since = head.epoch.since
-        current = {k: held for k, held in self._votes.items() if held[0] == since.get(k, 0)}
-        kept = self._seats_first(current)
-        self._votes = {key: held for key, held in current.items() if key in kept}
+            # A bot has a say only where no person is seated, and then it lets anyone in.
+            for key, presence in self.knockers().items():
+                self.vote(key, self.welcome_for(presence))
         away = self.journal.disk_problem is not None or match.own_part.cannot_open
-        seated = match.key in head.roster.keys
-        stays_out = away or self.benched or match.stance.left or (self.watching and not seated)
+        only_watches = self.watching and match.key not in head.roster.keys
+        stays_out = away or self.benched or match.stance.left or only_watches
+        enters = None
+        if not stays_out and match.key not in head.roster.present:
+            enters = head.epoch.since.get(match.key, 0)
+        ballots: tuple[Ballot, ...] = ()
+        if self.has_a_say or match.stance.seat.owner is None:
+            ballots = self.ballots.review(match, self.now_s)
         match.take_stance(
-            ballots=tuple((key, held[0], held[1]) for key, held in self._votes.items()),
+            ballots=ballots,
             away=away,
-            enters=None
-            if stays_out or match.key in head.roster.present
-            else since.get(match.key, 0),
-            forks=forks and self.is_stranded(),
+            enters=enters,
+            forks=match.stance.forks and self.is_stranded(),
         )
-
-    def _follow_the_people(self) -> None:
-        """With no person seated there is nobody to follow, so whoever knocks is let in."""
-        match = self.match
-        if people_seated(match):
-            self._votes.clear()
-            votes = self.electorate.votes(match)
-        else:
-            votes = {key: self.welcome_for(presence) for key, presence in self.knockers().items()}
-        for key, vote in votes.items():
-            self._votes[key] = match.head.epoch.since.get(key, 0), vote, self.now_s
-
-    def _second(self, keys: Set[bytes], vote: Vote) -> None:
-        """Joining a majority keeps it one when other voters go."""
-        head = self.match.head
-        if self.match.key in head.roster.keys:
-            for key in sorted(keys - head.roster.keys):
-                if self.vote_on(key) not in (vote, Vote.ADMIT, Vote.DECLINE):
-                    self._votes[key] = head.epoch.since.get(key, 0), vote, self.now_s

@@ -40,4 +40,5 @@ def write_up(active: ActiveGame, save: Save | None, notify: Callable[[str], None
         forked=report.forks > 0,
         transcript=path,
         caveats=report.caveats,
+        shared=report.shared,
     )

@@ -1,6 +1,6 @@
 """A game's log as this laptop tells it, with what it knows beyond the transcript."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from lanplay.audit import dealer_at
 from lanplay.caveats import CaveatKind
@@ -8,6 +8,7 @@ from lanplay.dealer import TableSays
 from lanplay.facts import Fact
 from lanplay.games.base import Entry
 from lanplay.sentences import tr
+from lanplay.session.notices import Notices
 from lanplay_protocol.match import Match
 from lanplay_protocol.stance import Vote
 
@@ -17,11 +18,12 @@ _LOSE_A_PICK = (CaveatKind.PICK_DROPPED, CaveatKind.PICK_WITHHELD)
 class Story:
     """Follows the head: why each seat was freed, and whether a pick of ours was exposed."""
 
-    def __init__(self, match: Match, notify: Callable[[str], None]) -> None:
+    def __init__(self, match: Match, notices: Notices) -> None:
         dealer = dealer_at(match.head)
         self.log: tuple[Entry, ...] = tuple(dealer.log)
         self.was_removed = False
-        self._notify, self._dealer = notify, dealer
+        self._notices, self._dealer = notices, dealer
+        self._overruled = match.overruled
         self._reasons: dict[tuple[bytes, int], Fact] = {}
 
     def follow(self, match: Match) -> None:
@@ -36,12 +38,14 @@ class Story:
         for caveat in new.caveats[len(old.caveats) :]:
             opened = caveat.kind in _LOSE_A_PICK and match.has_opened(caveat.deal)
             if opened and new.name(match.key) in caveat.subjects:
-                self._notify(
-                    tr(
-                        "Your pick had been opened when the table dropped it, so others may have "
-                        "seen it. It doesn't count, and the audit will say so."
-                    )
+                warning = tr(
+                    "Your pick had been opened when the table dropped it, so others may have "
+                    "seen it. It doesn't count, and the audit will say so."
                 )
+                self._notices.add(warning, is_warning=True)
+        if match.overruled != self._overruled:
+            self._overruled = match.overruled
+            self._notices.add(tr("Your change came just too late, so your earlier pick counts."))
         if new.log is not old.log:
             self.log = self._with_reasons(new.log, new.departures)
 
@@ -62,5 +66,6 @@ def _says_left(match: Match, key: bytes) -> bool:
 def _was_voted_out(match: Match, key: bytes) -> bool:
     """Of someone who hasn't left. The votes may have lapsed, but we sign for no other reason."""
     ballots = (ballot for stance in match.stances.values() for ballot in stance.ballots)
-    voted = any(about == key and vote is Vote.REMOVE for about, _, vote in ballots)
+    laptop = dealer_at(match.head).seats[key].laptop
+    voted = any(about in (key, laptop) and vote is Vote.REMOVE for about, _, vote in ballots)
     return voted or match.key in match.head.roster.present

@@ -5,22 +5,18 @@ from itertools import count
 from math import ceil
 from typing import Literal
 
-from lanplay.audit import accusation
 from lanplay.facts import Fact
-from lanplay.games.base import YES_NO, Ask, Pause, Result, results_in
-from lanplay.sentences import tr, tr_plural
+from lanplay.games.base import YES_NO, Ask, Result, results_in
 from lanplay.session.play.active_game import ActiveGame
-from lanplay.session.view import GO_ON, Person, PlayView, Prompts, Question, Trouble
+from lanplay.session.play.trouble import trouble_of
+from lanplay.session.view import GO_ON, Person, PlayView, Prompts, Question
 from lanplay_protocol.crypto import SECRET_BYTES
 from lanplay_protocol.messages import Kind
-from lanplay_protocol.stance import Vote
+from lanplay_protocol.stance import AGAINST, Vote
 
 # A wave that needs no person is worth naming only when it takes this long.
 SLOW_S = 1.0
-# Links take a moment to form, so bad news about them waits this long.
-SETTLING_S = 2.5
 _REMEMBERED_QUESTIONS = 64
-_AGAINST = (Vote.SKIP, Vote.REMOVE)
 
 
 class Numbering:
@@ -78,9 +74,9 @@ def play_view(active: ActiveGame, numbering: Numbering) -> PlayView:
         waiting=tuple(name for key, name in names.items() if key in waiting),
         can_swap=match.own_part.can_swap,
         early=_early(active),
-        trouble=_trouble(active),
+        trouble=trouble_of(active),
         minutes_left=limit_s and max(ceil((limit_s - match.played_s) / 60), 0),
-        votes_needed=active.electorate.needed(match),
+        votes_needed=len(head.roster.voters) // 2 + 1,
         teammate=None if teammate is None else dealer.name(teammate),
         pointed=active.pointed(),
     )
@@ -127,6 +123,8 @@ def admit_questions(active: ActiveGame, numbering: Numbering) -> dict[bytes, Que
         name = active.name_for(presence)
         joins = active.welcome_for(presence) is Vote.ADMIT
         who = Prompts.BOT(name=name) if presence.seat.bot else name
+        if owner := active.mesh.presence(presence.seat.owner or b""):
+            who = Prompts.ON_A_LAPTOP(who=who, owner=active.name_for(owner))
         text = (Prompts.ASKS_TO_JOIN if joins else Prompts.ASKS_TO_WATCH)(who=who)
         # A yes to a spectator must not seat them if they have changed their aim since.
         number = numbering("admit", key, presence.nonce, joins, presence.seat)
@@ -173,6 +171,7 @@ def _people(active: ActiveGame, waiting: frozenset[bytes]) -> tuple[Person, ...]
     match, dealer = active.match, active.dealer
     head, poll = match.head, match.poll
     sealed = _sealed(active) - waiting
+    own_voter = head.roster.voter_for(match.key)
     return tuple(
         Person(
             name=dealer.players[seat.key].name,
@@ -182,8 +181,8 @@ def _people(active: ActiveGame, waiting: frozenset[bytes]) -> tuple[Person, ...]
             done=seat.key in sealed,
             offline=seat.key not in poll.in_reach and not head.closed,
             skipped=seat.key not in head.roster.present,
-            votes=active.electorate.tally(match, seat.key),
-            your_vote=active.vote_on(seat.key) in _AGAINST,
+            votes=len(poll.voters(seat.key, *AGAINST)),
+            your_vote=own_voter in poll.voters(seat.key, *AGAINST),
         )
         for seat in head.roster.seats
     )
@@ -211,67 +210,3 @@ def _early(active: ActiveGame) -> Result | None:
     }
     told = Prompts.PANEL_EXPLAINS(), Prompts.STILL_SEALED(who=step.late or "")
     return Result(card, step.options, picks, step.layout, *told, focus=step.late)
-
-
-def _trouble(active: ActiveGame) -> Trouble | None:
-    match, dealer = active.match, active.dealer
-    head, poll, step = match.head, match.poll, dealer.step
-    if head.closed or match.stance.left:
-        return None
-    stranded = active.is_stranded()
-    if active.in_touch and not (stranded or active.journal.disk_problem or isinstance(step, Pause)):
-        return None
-    seated = match.key in head.roster.keys
-    offers = ("fork", "end") if seated else ("end",)
-    forkers = tuple(dealer.name(key) for key in sorted(poll.forkers() & head.roster.keys))
-    if match.is_halted:
-        proofs = [p for p in match.proofs.values() if p.cheat in dealer.players]
-        caught = " ".join(accusation(dealer.name(p.cheat), p.offence) for p in proofs)
-        text = tr(
-            "Caught cheating: {sentences} The signed proof is in the transcript.", sentences=caught
-        )
-        return Trouble("caught", text, offers, forkers)
-    if problem := active.journal.disk_problem:
-        text = tr(
-            "Can't save the game ({cause}), so it goes on without you. Free some space.",
-            cause=problem,
-        )
-        return Trouble("disk", text, ("end",))
-    if active.is_shut_out():
-        text = tr("The table has gone on without you. End this game, and you can ask to join.")
-        if active.story.was_removed:
-            text = tr("The table voted to remove you. End this game, and you can ask to join.")
-        return Trouble("shut-out", text, offers, forkers)
-    gone = head.roster.keys - poll.remnant(match.key)
-    settled = active.now_s - active.opened_s >= SETTLING_S or gone <= poll.left
-    if settled and head.height > 0 and stranded:
-        names = tuple(dealer.name(s.key) for s in head.roster.seats if s.key in gone)
-        if gone <= poll.left:
-            text = tr_plural(
-                "{names} left. The game is paused, with the score kept.",
-                "{names} left. The game is paused, with the score kept.",
-                len(names),
-                names=names,
-            )
-            return Trouble("no-majority", text, offers, forkers)
-        if any(p.game != match.genesis.id for k, p in active.mesh.everyone().items() if k in gone):
-            text = tr("Others from this game are here, but have moved on, and none has its ending.")
-            return Trouble(
-                "alone" if len(poll.in_reach) == 1 else "no-majority", text, offers, forkers
-            )
-        if len(poll.in_reach) == 1:
-            text = tr("Nobody from this game is in reach. It goes on by itself when they are.")
-            return Trouble("alone", text, offers, forkers)
-        text = tr_plural(
-            "Without {names}, this is no majority of the table. It waits for them.",
-            "Without {names}, this is no majority of the table. It waits for them.",
-            len(names),
-            names=names,
-        )
-        return Trouble("no-majority", text, offers, forkers)
-    if isinstance(step, Pause):
-        # Translators: {why} is a whole sentence.
-        text = tr("Paused, with the score kept. {why} A latecomer can still join.", why=step.reason)
-        room = dealer.game.has_room(dealer.settings, (), dealer.table.seated[0])
-        return Trouble("paused", text, ("bot", "end") if room and seated else ("end",))
-    return None

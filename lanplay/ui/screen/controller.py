@@ -29,6 +29,8 @@ READING_S = 8.0
 _MAX_TYPED_CHARS = 1000
 # A page with no room for its foot is laid out again in fewer rows.
 _MOST_REDRAWS = 3
+# No page has another use for this key, so nobody dismisses a warning by playing on.
+_DISMISS = "z"
 _AZERTY_NUMBER_ROW = frozenset("&é\"'(-§è")
 
 
@@ -50,6 +52,8 @@ class Controller:
         self._too_small = False
         self._for_all_seats = View()
         self._notice, self._news = 0, ""
+        # These stay on every page until they are dismissed.
+        self._warnings: list[str] = []
 
     def show(self, view: View) -> None:
         ui, old = self.ui, self.ui.view
@@ -84,7 +88,9 @@ class Controller:
             self._recap_s = ui.now_s + 2 * READING_S if watching else inf
         elif view.ending is None and (old.ending or (old.play is None) != (view.play is None)):
             ui.overlay = None
-        if news := [notice.text for notice in view.notices if notice.serial > self._notice]:
+        unread = [notice for notice in view.notices if notice.serial > self._notice]
+        self._warnings += [notice.text for notice in unread if notice.is_warning]
+        if news := [notice.text for notice in unread if not notice.is_warning]:
             self._news = " ".join(news)
             ui.flash(self._news, 15.0)
         self._notice = view.notices[-1].serial if view.notices else 0
@@ -144,16 +150,33 @@ class Controller:
         )
         self._room = room = frame.room_in(terminal, play is not None and play.role == "watching")
         page, note = self.page(), self._note(room.columns)
+        warning = self._warning(room.columns)
+        note = [*warning, *note]
         for _ in range(_MOST_REDRAWS):
             if not (lacking := frame.rows_lacking(page, note, room)):
                 break
             self._room = replace(self._room, rows=self._room.rows - lacking)
             page = self.page()
         if ui.now_s < ui.message_until_s:
-            note = wrap(ui.message, room.columns, "bold orange", most=5)
+            note = [*warning, *wrap(ui.message, room.columns, "bold orange", most=5)]
         return frame.framed(page, note, room, terminal)
 
     def page(self) -> Page:
+        page = self._page()
+        if not self._warnings or page.takes_text:
+            return page
+        return replace(page, keys=[Key(_DISMISS, self._dismiss), *page.keys])
+
+    def _warning(self, cells: int) -> list[Line]:
+        if not self._warnings:
+            return []
+        text = self._warnings[0] + " " + tr("Press {key} to dismiss this.", key=_DISMISS)
+        return wrap(text, cells, "bold red", most=4)
+
+    def _dismiss(self) -> None:
+        self._warnings.pop(0)
+
+    def _page(self) -> Page:
         ui, room, view = self.ui, self._room, self.ui.view
         if self.take_name is not None:
             return _welcome(ui, room, self.take_name)

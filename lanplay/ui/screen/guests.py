@@ -47,7 +47,7 @@ def with_turns(ui: Ui, room: Room, play: PlayView, page: Page) -> Page:
         keys += [Key(key, too_soon) for key in (*"1234567yn", *yes_and_no())]
     elif turn.is_again and not (ui.entered or ui.pointing):
         prompt = say(
-            tr("{name}, you have sealed.", name=name), tr("Look, change it, or press Enter.")
+            tr("{name}, you have sealed.", name=name), tr("Pick anew, or press Enter to keep it.")
         )
         keys = [Key("enter", ui.turns.end, tr_as("footer", "done")), *keys]
     else:
@@ -72,7 +72,7 @@ def guests(ui: Ui, room: Room) -> Page:
 
     names = [seat.name for seat in ui.view.seats[1:]]
     items = [
-        Item(tr("I am {name}: look at my pick, or change it", name=name), partial(come_back, name))
+        Item(tr("I am {name}: change my pick", name=name), partial(come_back, name))
         for name in ui.turns.can_come_back
     ]
     items += [

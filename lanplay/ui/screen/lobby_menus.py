@@ -104,5 +104,5 @@ def remove(ui: Ui, room: Room) -> Page:
         for p in ((*lobby.people, *lobby.watchers) if lobby else ())
         if not p.you
     ]
-    about = tr("It takes the votes of more than half of the table. The rest can then start.")
+    about = tr("It takes the votes of more than half of the laptops. The rest can then start.")
     return menu(ui, room, tr("Vote someone off"), about, items)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from lanplay.net.advice import alone_advice
 from lanplay.sentences import sentence, tr, tr_as, tr_plural
 from lanplay.session.view import LobbyView, Person
-from lanplay.ui.lobby_wording import about_the_cards, crowding, other_tables
+from lanplay.ui.lobby_wording import about_the_cards, head_count, other_tables
 from lanplay.ui.screen import card_menus, lobby_menus, menus
 from lanplay.ui.screen.cells import (
     Line,
@@ -61,7 +61,7 @@ def _body(ui: Ui, room: Room, lobby: LobbyView) -> list[Line]:
     if len(logo) + 1 + max(len(lobby.people), MOST_SETTINGS) + len(lower) > room.rows:
         logo = []
     height = max(_PEOPLE_ROWS, room.rows - len(logo) - len(lower) - 1)
-    heading = ruled(tr("At this table: {number}", number=len(lobby.people)), cells)
+    heading = ruled(head_count(lobby), cells)
     body = [*logo, *beside([heading, *_people(lobby, cells, height)], cells, settings)]
     gap = max(len(logo) + 1 + MOST_SETTINGS - len(body), 1)
     return [*body, *[[]] * min(gap, room.rows - len(body) - len(lower)), *lower]
@@ -138,7 +138,7 @@ def _lower_half(ui: Ui, lobby: LobbyView, room: Room, rows: int) -> list[Line]:
 
 
 def _news(lobby: LobbyView) -> Iterator[str]:
-    yield from (*crowding(lobby), *about_the_cards(lobby))
+    yield from about_the_cards(lobby)
     if lobby.watchers:
         yield tr("Watching: {names}.", names=names_within([p.name for p in lobby.watchers], 24))
     if lobby.tables:
@@ -200,7 +200,7 @@ def _prompt(lobby: LobbyView) -> Line:
     if me is None:
         return say(tr("You are watching."), tr("The game starts when the players are ready."))
     if lobby.stragglers and all(person.your_vote for person in lobby.stragglers):
-        return say(tr("You voted to start."), tr("It takes more than half of the table."))
+        return say(tr("You voted to start."), tr("It takes more than half of the laptops."))
     if lobby.stragglers:
         names = names_within([person.name for person in lobby.stragglers], 28)
         vote = tr("Press s to vote to start without {names}.", names=names)

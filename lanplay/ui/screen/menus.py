@@ -7,7 +7,7 @@ from typing import Any
 
 from lanplay.language import codes, load, own_name, speak, system_code
 from lanplay.sentences import sentence, sentences, tr, tr_as
-from lanplay.session.view import Person
+from lanplay.session.view import Person, PlayView
 from lanplay.ui.screen.cells import Line, clip, ruled, wrap
 from lanplay.ui.screen.page import Key, Page, Room, Ui, say
 from lanplay.ui.screen.palette import THEMES
@@ -96,10 +96,15 @@ def _after(current: str | None, choices: Sequence[str | None]) -> str | None:
     return choices[(choices.index(current) + 1) % len(choices)]
 
 
+def others_than_us(ui: Ui, play: PlayView) -> list[Person]:
+    """Those on whom this laptop can vote. At a shared keyboard, anyone may have walked off."""
+    return [person for person in play.people if ui.view.seats or not person.you]
+
+
 def skip(ui: Ui, room: Room) -> Page:
     def item(person: Person) -> Item:
         name = clip(person.name, 32)
-        if person.your_vote and not person.skipped:
+        if person.your_vote:
             return Item(
                 tr("Take back your vote on {name}", name=name), ui.send("unskip", person.name)
             )
@@ -108,9 +113,12 @@ def skip(ui: Ui, room: Room) -> Page:
             label = tr("Skip {name} ({votes} so far)", name=name, votes=person.votes)
         return Item(label, ui.send("skip", person.name))
 
+    def is_owner(person: Person) -> bool:
+        return any(seat.name == person.name for seat in ui.view.seats[:1])
+
     play = ui.view.play
-    others = [person for person in play.people if not person.you] if play else []
-    late = [p for p in others if play and p.name in play.waiting]
+    others = others_than_us(ui, play) if play else []
+    late = [p for p in others if play and (p.name in play.waiting or p.your_vote)]
     items = [item(person) for person in sorted(late, key=lambda p: (-p.votes, not p.offline))]
     items += [
         Item(
@@ -118,15 +126,15 @@ def skip(ui: Ui, room: Room) -> Page:
             ui.send("remove", p.name),
         )
         for p in others
-        if p.skipped or p in late
+        if (p.skipped or p in late) and not is_owner(p)
     ]
     items += [
         Item(tr("Send {name} away", name=clip(name, 32)), ui.send("remove", name))
         for name in (play.watchers if play else ())
     ]
-    about = tr("It takes the votes of more than half of the table. A skipped player can come back.")
-    if any(person.bot for person in others):
-        about += " " + tr("Bots vote only once more than half of the people in reach have.")
+    about = tr(
+        "Each laptop has one vote, and it takes more than half. A skipped player can come back."
+    )
     return menu(ui, room, tr("Go on without someone"), about, items)
 
 

@@ -41,6 +41,12 @@ def _prompt(ui: Ui, play: PlayView) -> Line:
             return say(ready, tr("It takes all of you."))
         if trouble.kind == "caught":
             return say(tr("The game has stopped."), tr("Carry on without them, or end it here."))
+        if trouble.without:
+            names = names_within(trouble.without, 36)
+            return say(tr("Go on without {names}?", names=names), tr("Press c, or wait."))
+        if len(trouble.tables) == 1 and trouble.kind == "shut-out":
+            names = names_within(trouble.tables[0].players, 36)
+            return say(tr("Press j to ask to join {names}.", names=names))
         if len(trouble.tables) == 1:
             names = names_within(trouble.tables[0].players, 24)
             return say(
@@ -184,7 +190,10 @@ def _table_keys(ui: Ui, play: PlayView) -> Iterator[Key]:
             "end": ("e", tr_as("footer", "end the game")),
         }[offer]
         asks = {"fork": menus.confirm_fork, "end": menus.confirm_end}.get(offer)
+        if offer == "fork" and play.trouble and play.trouble.without:
+            asks = None
         yield Key(key, ui.opens(asks) if asks else ui.send(offer), label)
-    late = any(p.skipped or (p.name in play.waiting and not p.you) for p in play.people)
+    others = menus.others_than_us(ui, play)
+    late = any(p.skipped or p.your_vote or p.name in play.waiting for p in others)
     if play.role == "playing" and (late or play.watchers):
         yield Key("k", ui.opens(menus.skip), tr_as("footer", "skip a player"))

@@ -1,0 +1,124 @@
+"""Why a game can't go on for this seat, and what its player can do about that."""
+
+from collections.abc import Set
+from dataclasses import replace
+from typing import Literal
+
+from lanplay.audit import accusation
+from lanplay.games.base import Pause
+from lanplay.sentences import tr, tr_plural
+from lanplay.session.play.active_game import ActiveGame
+from lanplay.session.view import Trouble
+
+# Links take a moment to form, so bad news about them waits this long.
+SETTLING_S = 2.5
+
+
+def trouble_of(active: ActiveGame) -> Trouble | None:
+    """The gravest one, if there are several."""
+    match, step = active.match, active.dealer.step
+    if match.head.closed or match.stance.left:
+        return None
+    if match.is_halted:
+        return _with_a_fork(active, Trouble("caught", _about_the_cheats(active)))
+    if problem := active.journal.disk_problem:
+        text = tr(
+            "Can't save the game ({cause}), so it goes on without you. Free some space.",
+            cause=problem,
+        )
+        return Trouble("disk", text, ("end",))
+    if active.is_shut_out():
+        return _with_a_fork(active, Trouble("shut-out", _about_being_shut_out(active)))
+    if active.is_stranded() and match.head.height > 0:
+        gone = match.head.roster.keys - match.poll.remnant
+        if active.now_s - active.opened_s >= SETTLING_S or gone <= match.poll.left:
+            return _with_a_fork(active, _without(active, gone))
+    if isinstance(step, Pause):
+        return _paused(active, step)
+    return None
+
+
+def _with_a_fork(active: ActiveGame, trouble: Trouble) -> Trouble:
+    """Only someone with a seat can go on without the others."""
+    match = active.match
+    forkers = tuple(map(active.dealer.name, sorted(match.poll.forkers)))
+    if match.key not in match.head.roster.keys:
+        return replace(trouble, offers=("end",), forkers=forkers)
+    return replace(trouble, offers=("fork", "end"), forkers=forkers)
+
+
+def _about_the_cheats(active: ActiveGame) -> str:
+    dealer = active.dealer
+    proofs = [proof for proof in active.match.proofs.values() if proof.cheat in dealer.players]
+    caught = " ".join(accusation(dealer.name(proof.cheat), proof.offence) for proof in proofs)
+    return tr(
+        "Caught cheating: {sentences} The signed proof is in the transcript.", sentences=caught
+    )
+
+
+def _about_being_shut_out(active: ActiveGame) -> str:
+    if active.story.was_removed:
+        return tr("The table voted to remove you. You can ask to join again.")
+    return tr("The table has gone on without you. You can ask to join again, with your score.")
+
+
+def _without(active: ActiveGame, gone: Set[bytes]) -> Trouble:
+    """For a table that has no majority without these seats."""
+    match, roster, poll = active.match, active.match.head.roster, active.match.poll
+    names = _names(active, gone)
+    is_alone = poll.in_reach <= roster.with_housemates([match.key]) | {match.key}
+    kind: Literal["alone", "no-majority"] = "alone" if is_alone else "no-majority"
+    if gone <= poll.left:
+        text = tr_plural(
+            "{names} left. The game is paused, with the score kept.",
+            "{names} left. The game is paused, with the score kept.",
+            len(names),
+            names=names,
+        )
+        return Trouble("no-majority", text)
+    if gone <= poll.in_reach - poll.away - poll.left:
+        text = tr(
+            "Your vote is no majority without {names}. Wait for their laptop to vote too, or take "
+            "yours back.",
+            names=names,
+        )
+        return Trouble("no-majority", text)
+    if any(p.game != match.genesis.id for k, p in active.mesh.everyone().items() if k in gone):
+        text = tr("Others from this game are here, but have moved on, and none has its ending.")
+        return Trouble(kind, text)
+    is_one_of_two = len(roster.voters) == 2 and roster.voter_for(match.key) is not None
+    if is_one_of_two:
+        text = tr_plural(
+            "{names} is out of reach. The game goes on by itself when they are back.",
+            "{names} are out of reach. The game goes on by itself when they are back.",
+            len(names),
+            names=names,
+        )
+        return Trouble(kind, text, without=names)
+    if is_alone:
+        text = tr("Nobody from this game is in reach. It goes on by itself when they are.")
+        return Trouble("alone", text)
+    text = tr_plural(
+        "Without {names}, this is no majority of the table. It waits for them.",
+        "Without {names}, this is no majority of the table. It waits for them.",
+        len(names),
+        names=names,
+    )
+    return Trouble("no-majority", text)
+
+
+def _names(active: ActiveGame, keys: Set[bytes]) -> tuple[str, ...]:
+    """Of the people among them. Bots are named only if there is nobody else."""
+    seats = [seat for seat in active.match.head.roster.seats if seat.key in keys]
+    people = [seat for seat in seats if not seat.bot]
+    return tuple(active.dealer.name(seat.key) for seat in people or seats)
+
+
+def _paused(active: ActiveGame, pause: Pause) -> Trouble:
+    dealer, match = active.dealer, active.match
+    # Translators: {why} is a whole sentence.
+    text = tr("Paused, with the score kept. {why} A latecomer can still join.", why=pause.reason)
+    takes_latecomers = dealer.game.has_room(dealer.settings, (), dealer.table.seated[0])
+    if takes_latecomers and match.key in match.head.roster.keys:
+        return Trouble("paused", text, ("bot", "end"))
+    return Trouble("paused", text, ("end",))

@@ -1,0 +1,217 @@
+"""One simulated computer: a whole `Household`, with a disk that outlasts its process."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import TYPE_CHECKING
+
+from lanplay.session.household.desk import Desk
+from lanplay.session.household.seats import Household
+from lanplay.session.laptop import Laptop
+from lanplay.session.recollection import Recollection
+from lanplay.session.view import Command, LaunchConfig, View
+from lanplay.storage.archive import Transcripts
+from lanplay.storage.journal import MemoryJournals, Stored
+from lanplay.storage.seats import Companion
+from lanplay_protocol.crypto import Identity
+
+if TYPE_CHECKING:
+    from tools.simulator.world import World
+
+
+class Crash(BaseException):
+    """The process is gone, in the middle of whatever it was doing."""
+
+
+class Disk(MemoryJournals):
+    """One seat's journals. They can fill up, or crash the laptop at a write."""
+
+    def __init__(self, world: "World") -> None:
+        super().__init__()
+        self.full = self.torn = False
+        self.writes = 0
+        # Crash at this write, and how: "before", "during" or "after" it.
+        self.doom: tuple[int, str] | None = None
+        self._world = world
+
+    def read(self, game: bytes) -> Stored | None:
+        stored = super().read(game)
+        return stored and Stored(stored.records, self.torn)
+
+    def append(self, game: bytes, records: Sequence[bytes]) -> None:
+        world, when = self._world, None
+        if self.full:
+            world.counts["fault: write to a full disk"] += 1
+            raise OSError(28, "No space left on device")
+        self.writes += 1
+        if self.doom and self.doom[0] == self.writes:
+            when = self.doom[1]
+        elif game in self.games and world.happens(world.weather.crash):
+            when = world.chance.choice(("before", "during", "after"))
+        if when in (None, "after"):
+            super().append(game, records)
+            self.torn = False
+        if when is not None:
+            self.torn |= when == "during"
+            world.counts[f"fault: crash {when} a write"] += 1
+            raise Crash
+
+
+class Shelf(dict[bytes, bytes]):
+    """An archive in memory, with one transcript of each game."""
+
+    def save(self, game: bytes, transcript: bytes, summary: Mapping[str, object]) -> str:
+        if not self.get(game, b"").startswith(transcript):
+            self[game] = transcript
+        return game.hex()
+
+    def copies(self, game: bytes) -> list[bytes]:
+        return [self[game]] if game in self else []
+
+
+class Folder:
+    """A data folder in memory: the household's `SeatStore`."""
+
+    def __init__(self, world: "World", transcripts: Transcripts) -> None:
+        self.transcripts = transcripts
+        self.disks: dict[bytes, Disk] = {}
+        self.before_a_new_key: Callable[[], None] = lambda: None
+        self._world = world
+        self._seed = world.chance.randbytes(32)
+        self.key = Identity(self._seed).key
+        self._companions: list[Companion] = []
+
+    def seed(self) -> bytes:
+        return self._seed
+
+    def new_seed(self) -> bytes:
+        self.before_a_new_key()
+        self._seed = self._world.chance.randbytes(32)
+        self.key = Identity(self._seed).key
+        return self._seed
+
+    def journals(self, key: bytes) -> Disk:
+        return self.disks.setdefault(key, Disk(self._world))
+
+    def companions(self) -> list[Companion]:
+        return self._companions
+
+    def keep(self, companions: Sequence[Companion]) -> None:
+        self._companions = list(companions)
+
+    def check(self) -> str | None:
+        return None
+
+
+class Node:
+    """Starts and stops a household, and gives it one input at a time."""
+
+    def __init__(self, world: "World", config: LaunchConfig) -> None:
+        self.world, self.config, self.name = world, config, config.name
+        self.transcripts = Shelf()
+        self.folder = Folder(world, self.transcripts)
+        self.household: Household | None = None
+        self.recollection: Recollection | None = None
+        self.restarts = True
+        # Hooks: a cheat rewrites frames, and a person or an observer looks after each step.
+        self.tamper: Callable[[bytes, bytes], bytes | None] | None = None
+        self.after_step: list[Callable[[], None]] = []
+        self.before_flush: Callable[[], None] | None = None
+
+    @property
+    def key(self) -> bytes:
+        """The owner's, as are `laptop` and `disk`."""
+        return self.folder.key
+
+    @property
+    def laptop(self) -> Laptop | None:
+        return self.household.owner if self.household else None
+
+    @property
+    def disk(self) -> Disk:
+        return self.folder.journals(self.key)
+
+    @property
+    def seats(self) -> Mapping[bytes, Laptop]:
+        """Those that are running now."""
+        return self.household.seats if self.household else {}
+
+    @property
+    def view(self) -> View:
+        return Desk(self.household).view() if self.household else View()
+
+    def has_held(self, key: bytes) -> bool:
+        return key in self.folder.disks
+
+    def start(self) -> None:
+        world = self.world
+        if self.household is None:
+            self.household = Household(
+                self.config,
+                self.folder,
+                self._send,
+                world.chance.randbytes,
+                world.now_s,
+                self.recollection,
+            )
+            self._tick(self.household)
+            world.redial()
+
+    def stop(self) -> None:
+        self.household = None
+        self.world.drop_dead_links()
+
+    def do(self, do: str, value: object = None, ask: object = None, seat: object = None) -> None:
+        """As a face would."""
+        with self.step():
+            assert self.household is not None
+            Desk(self.household).command(Command(do, value, ask, seat), self.world.now_s)
+
+    @contextmanager
+    def step(self, key: bytes | None = None) -> Iterator[Laptop]:
+        """For one input to that seat, or to the owner's."""
+        household, world = self.household, self.world
+        if household is None:
+            raise RuntimeError(f"{self.name} is not running")
+        seats_before = list(household.seats)
+        try:
+            yield household.touch(household.seats[key or self.key], world.now_s)
+            if self.before_flush:
+                self.before_flush()
+            household.flush(world.now_s)
+        except Crash:
+            self.stop()
+            if self.restarts:
+                world.after(world.chance.expovariate(1.0), self._restart)
+            return
+        if list(household.seats) != seats_before:
+            # A door stays open until its last frames have gone.
+            world.after(4 * world.weather.delay_s, world.drop_dead_links)
+            world.redial()
+        for hook in self.after_step:
+            hook()
+        if household.done:
+            world.after(4 * world.weather.delay_s, partial(self._exit, household))
+
+    def _restart(self) -> None:
+        if self.restarts:
+            self.start()
+
+    def _exit(self, household: Household) -> None:
+        if self.household is household:
+            self.stop()
+
+    def _tick(self, household: Household) -> None:
+        if self.household is household:
+            self.world.after(self.world.tick_s, partial(self._tick, household))
+            with self.step():
+                household.tick(self.world.now_s)
+
+    def _send(self, sender: bytes, key: bytes, frame: bytes) -> None:
+        world = self.world
+        if self.disk.games and world.happens(world.weather.crash / 20):
+            world.counts["fault: crash between two sends"] += 1
+            raise Crash
+        sent = self.tamper(key, frame) if self.tamper else frame
+        if sent is not None:
+            world.carry(self, sender, key, sent)
