@@ -22,11 +22,11 @@ from lanplay.net.advice import firewall_advice, this_system
 from lanplay.net.interfaces import scan
 from lanplay.net.limits import DEFAULT_PORT
 from lanplay.net.status import interface_problem
+from lanplay.net.wire import LINK_VERSION
 from lanplay.sentences import tr, tr_as
 from lanplay.storage.home import stored_seed
 from lanplay.system_errors import cause
 from lanplay.text import harmless
-from lanplay_protocol import VERSION
 from lanplay_protocol.crypto import Identity
 
 _WIDTH = 79
@@ -168,15 +168,15 @@ async def _check_players(adverts: list[Advert], reach: Reach) -> list[Finding]:
 
 def _judge(check: str, address: Endpoint | NamedHost, knock: probes.Knock) -> Finding:
     heard = [tr("Heard a player over mDNS.")] if check == "players" else []
-    is_sound = knock.version == VERSION and not knock.loses_large_packets
+    is_sound = knock.version == LINK_VERSION and not knock.loses_large_packets
     text = " ".join([*heard, _about_knock(str(address), knock)])
     return Finding(check, "ok" if is_sound else "problem", text)
 
 
 def _about_knock(address: str, knock: probes.Knock) -> str:
-    if knock.version == VERSION and not knock.loses_large_packets:
+    if knock.version == LINK_VERSION and not knock.loses_large_packets:
         return tr("lanplay answers at {address}.", address=address)
-    if knock.version == VERSION:
+    if knock.version == LINK_VERSION:
         return tr(
             "lanplay answers at {address}, but large packets to it are being lost, so decks and "
             "games will stall. Turn off any VPN, or use a phone's hotspot.",
@@ -187,11 +187,11 @@ def _about_knock(address: str, knock: probes.Knock) -> str:
             "lanplay at {address} speaks protocol version {theirs}, and this one {ours}.",
             address=address,
             theirs=knock.version,
-            ours=VERSION,
+            ours=LINK_VERSION,
         )
         advice = (
             tr("Upgrade lanplay on that laptop.")
-            if knock.version < VERSION
+            if knock.version < LINK_VERSION
             else tr("Upgrade lanplay on this laptop.")
         )
         return f"{versions} {advice}"

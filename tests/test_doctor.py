@@ -65,9 +65,9 @@ def findings(process, exit_code):
 @pytest.mark.parametrize(
     ("greeting", "exit_code", "words"),
     [
-        (Preamble(1, b"").encode(), 0, ["lanplay answers at", "running here", "Use --join"]),
-        (Preamble(2, b"").encode(), 1, ["version 2", "Upgrade lanplay on this laptop"]),
-        (Preamble(0, b"").encode(), 1, ["Upgrade lanplay on that laptop"]),
+        (Preamble(2, b"").encode(), 0, ["lanplay answers at", "running here", "Use --join"]),
+        (Preamble(3, b"").encode(), 1, ["version 3", "Upgrade lanplay on this laptop"]),
+        (Preamble(1, b"").encode(), 1, ["Upgrade lanplay on that laptop"]),
         (b"SSH-2.0\r\n", 1, ["isn't lanplay", "Can't listen on TCP port"]),
     ],
 )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from lanplay.net.addresses import Endpoint, names_one_host, parse_ip
 from lanplay.net.errors import BadFrame
 from lanplay.net.limits import MAX_ENDPOINTS
-from lanplay_protocol import VERSION
+from lanplay.net.wire import LINK_VERSION
 
 SERVICE_TYPE = "_lanplay._tcp.local."
 # A DNS header with one question, and that question: the PTR records of our type, by multicast.
@@ -27,7 +27,7 @@ class Advert(NamedTuple):
 
 
 def advert_properties(key: bytes) -> dict[str, str]:
-    return {"v": str(VERSION), "k": key.hex()}
+    return {"v": str(LINK_VERSION), "k": key.hex()}
 
 
 def parse_advert(

@@ -16,8 +16,7 @@ from lanplay.net.links import Links
 from lanplay.net.pacing import Budget, log
 from lanplay.net.tls import Credentials
 from lanplay.net.twins import Twins
-from lanplay.net.wire import HELLO_BYTES, Hello, Preamble, parse_hello
-from lanplay_protocol import VERSION
+from lanplay.net.wire import HELLO_BYTES, LINK_VERSION, Hello, Preamble, parse_hello
 
 _HEAD_START_S = 0.3
 
@@ -65,7 +64,7 @@ class Greeter:
         self._own_port = own_port
         self._met_other_version = met_other_version
         self._twins, self._changed = twins, changed
-        self._preamble = Preamble(VERSION, credentials.certificate).encode()
+        self._preamble = Preamble(LINK_VERSION, credentials.certificate).encode()
         self._answer_budget = Budget(limits.HANDSHAKES_PER_S, limits.HANDSHAKES_PER_S)
         self._dialling: dict[bytes, trio.Event] = {}
 
@@ -103,7 +102,7 @@ class Greeter:
         dialled: Endpoint | None,
         expected: bytes | None,
     ) -> Result | _Agreed:
-        if preamble.version != VERSION:
+        if preamble.version != LINK_VERSION:
             self._met_other_version(preamble, str(dialled or connection.remote_ip))
             return Result(Outcome.OTHER_VERSION)
         key = key_in(preamble.body)

@@ -17,7 +17,7 @@ class Status:
 
     addresses: tuple[str, ...] = ()  # What a friend can type, best first.
     problems: tuple[str, ...] = ()
-    other_versions: tuple[tuple[str, int], ...] = ()  # Address and protocol version.
+    other_versions: tuple[tuple[str, int], ...] = ()  # Address and link version.
     twin: Twin | None = None
 
 

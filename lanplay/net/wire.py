@@ -6,6 +6,8 @@ from typing import NamedTuple
 from lanplay.net.errors import BadFrame
 from lanplay.net.limits import MAX_PAYLOAD_BYTES
 
+# Laptops link only if theirs are equal. Raise it whenever they could no longer share a table.
+LINK_VERSION = 2
 MAGIC = b"LANPLAY\n"
 MAX_PREAMBLE_BODY_BYTES = 1024
 TOKEN_BYTES = 8

@@ -9,9 +9,9 @@ from lanplay.net.errors import BadFrame
 from lanplay.net.network import Network
 from lanplay.net.status import about_twin
 from lanplay.net.twins import Remedy, Twin
+from lanplay.net.wire import LINK_VERSION
 from lanplay.sentences import tr
 from lanplay.session.laptop import Laptop
-from lanplay_protocol import VERSION
 from lanplay_protocol.errors import ProtocolError
 
 
@@ -105,7 +105,7 @@ class Door:
             yield about_twin(status.twin)
         yield from status.problems
         for address, version in status.other_versions:
-            if version < VERSION:
+            if version < LINK_VERSION:
                 yield tr(
                     "The laptop at {address} has an older lanplay: they should upgrade.",
                     address=address,

@@ -3,4 +3,5 @@
 docs/PROTOCOL.md is the contract. These modules are internal and may change.
 """
 
-VERSION = 1
+# Part of the label before every signature and hash. With another, no stored game could be checked.
+LABEL_VERSION = 1

@@ -8,7 +8,7 @@ from nacl.exceptions import CryptoError
 from nacl.public import Box
 from nacl.signing import SigningKey, VerifyKey
 
-from lanplay_protocol import VERSION
+from lanplay_protocol import LABEL_VERSION
 
 SIGNATURE_BYTES = 64
 SECRET_BYTES = 32
@@ -18,7 +18,7 @@ Entropy = Callable[[int], bytes]
 
 
 def label(purpose: str) -> bytes:
-    return f"lanplay/{VERSION}/{purpose}\n".encode()
+    return f"lanplay/{LABEL_VERSION}/{purpose}\n".encode()
 
 
 def digest(purpose: str, *parts: bytes) -> bytes:

@@ -69,7 +69,7 @@ class Client:
             data += more
         return data
 
-    async def introduce(self, certificate: bytes, version: int = 1) -> bytes:
+    async def introduce(self, certificate: bytes, version: int = 2) -> bytes:
         head = b"LANPLAY\n" + version.to_bytes(2) + len(certificate).to_bytes(2)
         await self.stream.send_all(head + certificate)
         return await self.read(int.from_bytes((await self.read(12))[10:]))

@@ -23,7 +23,7 @@ GROUP = "224.0.0.251", 5353
 
 
 def encode_txt(key: bytes) -> bytes:
-    return b"\3v=1\x42k=" + key.hex().encode()
+    return b"\3v=2\x42k=" + key.hex().encode()
 
 
 def advert(name: str, txt: bytes, address: str, port: int) -> bytes:

@@ -23,7 +23,7 @@ async def assert_undisturbed(world, ada, bo):
 
 @pytest.mark.parametrize(
     "garbage",
-    [b"GET / HTTP/1.1\r\n\r\n", b"\x16\x03\x01\x02\x00", Preamble(1, b"no certificate").encode()],
+    [b"GET / HTTP/1.1\r\n\r\n", b"\x16\x03\x01\x02\x00", Preamble(2, b"no certificate").encode()],
 )
 async def test_a_browser_or_other_garbage_is_dropped_at_once(world, mock_clock, garbage):
     ada, bo = await world.pair()

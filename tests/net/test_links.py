@@ -158,17 +158,17 @@ async def test_a_busy_port_is_explained_and_the_fallback_survives_a_restart(worl
 async def test_another_version_is_listed_once_and_forgotten_when_it_goes(world, mock_clock):
     ada = await world.player(0)
     for _ in range(2):
-        await (await world.connect(ada)).introduce(b"from the future", version=2)
-    await world.until(lambda: ada.statuses[-1].other_versions == (("127.0.0.1", 2),))
+        await (await world.connect(ada)).introduce(b"from the future", version=3)
+    await world.until(lambda: ada.statuses[-1].other_versions == (("127.0.0.1", 3),))
     await world.until(lambda: not ada.statuses[-1].other_versions, limits.OTHER_VERSION_S + 2)
 
 
 async def test_another_version_is_dialled_only_slowly(world, mock_clock):
     ada = await world.player(0)
-    address, calls = await world.server(Preamble(2, b"").encode())
+    address, calls = await world.server(Preamble(1, b"").encode())
     ada.network.join(address)
     await world.advance(limits.SLOW_REDIAL_S + 1)
-    assert ada.network.status.other_versions == ((address, 2),)
+    assert ada.network.status.other_versions == ((address, 1),)
     assert len(calls) == 2
 
 

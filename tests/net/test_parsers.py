@@ -11,6 +11,7 @@ from lanplay.net.certificate import certificate_for, key_in
 from lanplay.net.errors import BadFrame
 from lanplay.net.limits import MAX_ENDPOINTS, MAX_PAYLOAD_BYTES
 from lanplay.net.wire import (
+    LINK_VERSION,
     MAGIC,
     FrameReader,
     Hello,
@@ -24,14 +25,14 @@ IDENTITY = SigningKey(bytes(range(32)))
 KEY = bytes(IDENTITY.verify_key)
 CERTIFICATE = certificate_for(IDENTITY)
 IP = "10.77.0.1"
-TXT = {b"v": b"1", b"k": KEY.hex().encode()}
+TXT = {b"v": b"2", b"k": KEY.hex().encode()}
 
 
 def test_the_documented_preamble_is_ours():
     page = (Path(__file__).parents[2] / "docs" / "links.md").read_text(encoding="utf-8")
     example = page.split("```hex\n")[1].split("```")[0]
     digits = "".join(line.partition("#")[0] for line in example.splitlines())
-    assert bytes.fromhex(digits) == Preamble(1, CERTIFICATE).encode()
+    assert bytes.fromhex(digits) == Preamble(LINK_VERSION, CERTIFICATE).encode()
 
 
 def test_a_preamble_is_incomplete_until_its_last_byte_and_keeps_what_follows():
@@ -83,7 +84,7 @@ def test_an_advert_keeps_a_bounded_number_of_usable_addresses():
     junk = ["0.0.0.0", "224.0.0.251", "255.255.255.255", IP, IP]
     many = [f"10.77.1.{host}" for host in range(1, 99)]
     advert = parse_advert("a", {**TXT, b"V": b"9", b"x": None}, 80, junk + many)
-    assert (advert.key, advert.version, len(advert.endpoints)) == (KEY, 1, MAX_ENDPOINTS)
+    assert (advert.key, advert.version, len(advert.endpoints)) == (KEY, 2, MAX_ENDPOINTS)
     assert [str(endpoint) for endpoint in advert.endpoints[:2]] == ["10.77.0.1:80", "10.77.1.1:80"]
 
 

@@ -11,7 +11,7 @@ import pytest
 
 from lanplay.dealer import Dealer
 from lanplay.decks.wire import pack_deck, unpack_deck
-from lanplay_protocol import VERSION
+from lanplay_protocol import LABEL_VERSION
 from lanplay_protocol.blobs import MAX_CHUNK_BYTES, Fetcher, read_want
 from lanplay_protocol.codec import Fields
 from lanplay_protocol.crypto import Identity, commitment, digest, uniform
@@ -43,7 +43,7 @@ def plain_hash(purpose: str, data: bytes) -> str:
 
 
 def test_versions_and_keys():
-    assert (VECTORS["format"], VECTORS["protocol"]) == (1, VERSION)
+    assert (VECTORS["format"], VECTORS["protocol"]) == (1, LABEL_VERSION)
     assert all(identity.key == key for key, identity in PLAYERS.items())
 
 

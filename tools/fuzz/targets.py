@@ -57,7 +57,8 @@ def _link(data: bytes) -> None:
 def _link_seeds() -> list[bytes]:
     own = certificate.certificate_for(SigningKey(bytes(32)))
     frames = b"".join(map(wire.encode_frame, (b"", b"frame", bytes(300))))
-    return [own, wire.Preamble(1, own).encode(), wire.Hello(4000, bytes(8)).encode(), frames]
+    preamble = wire.Preamble(wire.LINK_VERSION, own).encode()
+    return [own, preamble, wire.Hello(4000, bytes(8)).encode(), frames]
 
 
 def _advert(data: bytes) -> None:
@@ -68,7 +69,7 @@ def _advert(data: bytes) -> None:
 
 
 def _advert_seeds() -> list[bytes]:
-    return [b"\x0f\xa0\xc0\0\2\7" + b"\xfe\x80".ljust(16, b"\1") + b"v=1\0k=" + b"0" * 64]
+    return [b"\x0f\xa0\xc0\0\2\7" + b"\xfe\x80".ljust(16, b"\1") + b"v=2\0k=" + b"0" * 64]
 
 
 def _message(data: bytes) -> None:

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from lanplay_protocol import VERSION
+from lanplay_protocol import LABEL_VERSION
 from tools.vectors.games import transcripts
 from tools.vectors.parts import parts
 
@@ -27,7 +27,7 @@ def _laid_out(value: object) -> str:
 
 
 def main() -> None:
-    heading = {"format": FORMAT, "protocol": VERSION, "about": _ABOUT}
+    heading = {"format": FORMAT, "protocol": LABEL_VERSION, "about": _ABOUT}
     vectors = {**heading, **parts(), "transcripts": transcripts()}
     sections = (f" {json.dumps(name)}: {_laid_out(value)}" for name, value in vectors.items())
     PATH.write_bytes(("{\n" + ",\n".join(sections) + "\n}\n").encode())
