@@ -139,13 +139,11 @@ class Greeter:
             await self._wait_for_our_turn()
         certificate, ours = self._credentials.certificate, self._twins.token
         context = self._credentials.context_trusting(certificate, server_side=server_side)
-        try:
-            await connection.secure(context, certificate, server_side=server_side)
-            await connection.send(Hello(self._own_port(), ours).encode())
-            theirs = parse_hello(await connection.receive_exactly(HELLO_BYTES)).token
-        except ConnectionLost:
-            theirs = None
-        if theirs is not None and self._twins.is_ourselves(theirs):
+        # Anyone can repeat our preamble. Only TLS shows that they hold the key.
+        await connection.secure(context, certificate, server_side=server_side)
+        await connection.send(Hello(self._own_port(), ours).encode())
+        theirs = parse_hello(await connection.receive_exactly(HELLO_BYTES)).token
+        if self._twins.is_ourselves(theirs):
             return Result(Outcome.OURSELVES)
         self._twins.met(str(connection.remote_ip), ours, theirs, trio.current_time())
         self._changed()

@@ -92,18 +92,9 @@ def about_twin(twin: Twin) -> str:
         Remedy.BOTH_PLAYING: tr(
             "Both are in a game, and the table can't tell them apart. Close one."
         ),
-        Remedy.UNPROVEN: tr(
-            "If so, upgrade lanplay there, or delete the file `key` in that folder."
-        ),
     }[twin.remedy]
-    if twin.remedy is Remedy.UNPROVEN:
-        found = tr(
-            "The laptop at {address} seems to have a copy of your data folder.",
-            address=str(twin.host),
-        )
-    else:
-        found = tr(
-            "The laptop at {address} has a copy of your data folder, with its key.",
-            address=str(twin.host),
-        )
+    found = tr(
+        "The laptop at {address} has a copy of your data folder, with its key.",
+        address=str(twin.host),
+    )
     return f"{found} {remedy}"

@@ -14,8 +14,6 @@ class Remedy(enum.Enum):
     WE_CHANGE = enum.auto()
     THEY_CHANGE = enum.auto()
     BOTH_PLAYING = enum.auto()
-    # An older lanplay hangs up on its own key. So could anyone who has copied our preamble.
-    UNPROVEN = enum.auto()
 
 
 @dataclass(frozen=True)
@@ -45,17 +43,13 @@ class Twins:
     def is_ourselves(self, token: bytes) -> bool:
         return token[1:] == self._mark
 
-    def met(self, host: str, ours: bytes, theirs: bytes | None, now: float) -> None:
-        if theirs is None:
-            remedy = Remedy.UNPROVEN
-        elif ours[0] and theirs[0]:
+    def met(self, host: str, ours: bytes, theirs: bytes, now: float) -> None:
+        if ours[0] and theirs[0]:
             remedy = Remedy.BOTH_PLAYING
         else:
             remedy = Remedy.WE_CHANGE if ours < theirs else Remedy.THEY_CHANGE
         known = self.current(now)
-        # A twin has several addresses, and may hang up on one once it has answered on another.
-        if known and remedy is Remedy.UNPROVEN and known.remedy is not remedy:
-            return
+        # A twin has several addresses, and is named by the first on which it answered.
         self._latest = known if known and known.remedy is remedy else Twin(host, remedy), now
 
     def current(self, now: float) -> Twin | None:

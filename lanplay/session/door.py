@@ -101,7 +101,7 @@ class Door:
 
     def problems(self) -> Iterator[str]:
         status = self.network.status
-        if status.twin and status.twin.remedy in (Remedy.BOTH_PLAYING, Remedy.UNPROVEN):
+        if status.twin and status.twin.remedy is Remedy.BOTH_PLAYING:
             yield about_twin(status.twin)
         yield from status.problems
         for address, version in status.other_versions:
