@@ -15,14 +15,14 @@ PATIENCE_S = 2.0
 _MOST_PATIENCE_S = 16.0
 
 
-def serve(blob: bytes, offset: int, most: int = MAX_CHUNK_BYTES) -> bytes:
+def serve(blob: bytes, offset: int, most: int) -> bytes:
     return Frame.CHUNK.of(len(blob), offset, blob[offset : offset + most])
 
 
 def read_want(fields: Fields) -> tuple[bytes, int, int]:
-    """The hash, the offset, and the size of the chunk, which older laptops leave out."""
+    """The hash, the offset, and the size of the chunk."""
     digest, offset = fields.blob(HASH_BYTES), fields.number(MAX_DECK_BYTES)
-    most = fields.number() if len(fields) else MAX_CHUNK_BYTES
+    most = fields.number()
     return digest, offset, min(max(most, MIN_CHUNK_BYTES), MAX_CHUNK_BYTES)
 
 

@@ -1,4 +1,4 @@
-"""Fetching a blob from sources that are slow, old, silent or lying."""
+"""Fetching a blob from sources that are slow, silent or lying."""
 
 from random import Random
 
@@ -6,8 +6,10 @@ import pytest
 
 from lanplay.sentences import sentence
 from lanplay.session.lobby.proposal import Advises, about_the_download
-from lanplay_protocol.blobs import MAX_CHUNK_BYTES, Arrival, Fetcher, read_want, serve
+from lanplay_protocol.blobs import Arrival, Fetcher, read_want, serve
 from lanplay_protocol.codec import unpack
+from lanplay_protocol.errors import ProtocolError
+from lanplay_protocol.frames import Frame
 from lanplay_protocol.genesis import blob_hash
 
 BLOB = Random(1).randbytes(693_000)
@@ -22,10 +24,6 @@ def fields_of(frame):
 
 def honest(offset, most):
     return serve(BLOB, offset, most)
-
-
-def released(offset, most):
-    return serve(BLOB, offset, MAX_CHUNK_BYTES)
 
 
 def download(sources, bytes_per_s=10**8):
@@ -59,10 +57,9 @@ def test_it_takes_what_the_link_needs(kbit_per_s, sources):
     assert carried < 1.01 * len(BLOB) and seconds < 1.1 * len(BLOB) / bytes_per_s
 
 
-@pytest.mark.parametrize("sources", [1, 3])
-def test_an_older_laptops_large_chunks_arrive_over_a_slow_link(sources):
-    _, carried = download({bytes([n]): released for n in range(sources)}, 50_000)
-    assert carried < 1.5 * len(BLOB)
+def test_a_want_must_give_a_size():
+    with pytest.raises(ProtocolError):
+        read_want(fields_of(Frame.WANT.of(blob_hash(BLOB), 0)))
 
 
 def test_the_next_source_goes_on_where_a_silent_one_stopped():

@@ -288,7 +288,7 @@ def test_a_stranger_in_the_next_lobby_cannot_fetch_the_last_games_cards(table, w
     mal.do("name", "Mallory")
     table.wait(3)
     with mal.step() as laptop:
-        laptop._outbox.append((ada.laptop.key, Frame.WANT.of(played, 0)))
+        laptop._outbox.append((ada.laptop.key, Frame.WANT.of(played, 0, 2**14)))
     table.wait(3)
     assert ada.laptop.lobby.proposal.missing == played
     assert not any(b"Xylophone" in frame for frame in heard)

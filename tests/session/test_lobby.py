@@ -162,7 +162,7 @@ def test_a_stranger_cannot_block_the_start_and_learns_nothing_of_the_game(table)
     genesis = friends[0].laptop.active.header.genesis
     with stranger.step():
         have = Frame.HAVE.of(genesis.id, genesis.id, bytes(40), 0, [], b"")
-        for frame in (have, Frame.WANT.of(genesis.id, 0)):
+        for frame in (have, Frame.WANT.of(genesis.id, 0, 2**14)):
             table.world.carry(stranger, friends[0].key, frame)
     assert table.finish(*friends).verdict == "fair"
     assert {frame[1] for frame in heard} <= {Frame.PRESENCE, Frame.CENSUS}

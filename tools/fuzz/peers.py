@@ -6,7 +6,7 @@ from random import Random
 from lanplay.session.play.match_journal import JournalHeader
 from lanplay.session.view import Command
 from lanplay.storage.journal import Stored
-from lanplay_protocol.blobs import serve
+from lanplay_protocol.blobs import MAX_CHUNK_BYTES, serve
 from lanplay_protocol.crypto import SIGNATURE_BYTES, digest
 from lanplay_protocol.frames import Frame
 from lanplay_protocol.genesis import blob_hash
@@ -103,7 +103,7 @@ class Peers:
         bench.deliver(name, Frame.PRESENCE.of(bench.note(name, bench.body(host))))
         bench.command(Command("join"))
         for blob in (genesis, table.deck):
-            bench.deliver(name, serve(blob, 0))
+            bench.deliver(name, serve(blob, 0, MAX_CHUNK_BYTES))
 
     def _stance(self, name: str) -> None:
         dice, since = self._dice, self._head.epoch.since
@@ -160,7 +160,7 @@ class Peers:
         dice, game, sent = self._dice, self._game, self._sent[-2:]
         frames = [
             Frame.CENSUS.of(digest("census")),
-            Frame.WANT.of(game, 0),
+            Frame.WANT.of(game, 0, MAX_CHUNK_BYTES),
             Frame.CHUNK.of(4, 0, b"deck"),
             Frame.MESSAGES.of(game, sent),
             Frame.PROOF.of(game, sent),
