@@ -99,8 +99,6 @@ def test_a_spectators_choice_of_cards_is_refused_or_ignored(table):
             spectator.do("set", wish)
     claims(spectator.laptop, changes=(("deck", 7, blob_hash(b"theirs").hex()),))
     table.wait(1)
-    # An older laptop takes the highest counter, whoever it is from.
-    assert any(("deck", 8, "") in p.changes for p in players[0].laptop.mesh.everyone().values())
     assert play(table, players).dealer.deck == BUILT_IN
 
 

@@ -14,8 +14,6 @@ _LONGEST |= {"only": MAX_SETTING_CHARS, "ban": MAX_SETTING_CHARS}
 _LONGEST_FOR_A_DIAL = 32
 # These choose the cards, so a spectator has no say in them.
 PLAYERS_ONLY = ("game", "variant", "deck", "colours", "only", "ban", "kinds", "family")
-# Enough to answer a spectator who turns a dial, and too few to keep undoing the players' changes.
-_MOST_OUTBIDS = 32
 # No evening needs more changes than this; a higher counter is a stranger's attempt to jam one.
 _PLAUSIBLE = 2**31
 
@@ -30,7 +28,6 @@ class SharedSettings:
         self._key = key
         self._own = {name: (1, value) for name, value in requested.items()}
         self._winners: dict[str, _Winner] = {}
-        self._outbids = 0
 
     @property
     def changes(self) -> tuple[Change, ...]:
@@ -53,7 +50,7 @@ class SharedSettings:
         watchers = {key for key, presence in members.items() if presence.watching}
         theirs = _best_changes(members, members.keys() - {self._key})
         by_players = _best_changes(members, members.keys() - watchers - {self._key})
-        unheard = {name: theirs.pop(name) for name in PLAYERS_ONLY if name in theirs}
+        theirs = {name: change for name, change in theirs.items() if name not in PLAYERS_ONLY}
         theirs |= {name: by_players[name] for name in PLAYERS_ONLY if name in by_players}
         for name, (counter, key, value) in self._winners.items():
             # What someone set stays when they go, unless the table sent them away.
@@ -69,18 +66,6 @@ class SharedSettings:
                 self._own[name] = counter, value
             if (counter, self._key) > rival:
                 self._winners[name] = counter, self._key, value
-        if self._key not in watchers:
-            self._outbid(unheard)
-
-    def _outbid(self, unheard: Mapping[str, _Winner]) -> None:
-        """Older laptops do heed a spectator, and must arrive at the same game as we do."""
-        for name, (counter, key, value) in unheard.items():
-            ours = self._winners.get(name, (0, b"", ""))
-            misleads = (counter, key) > ours[:2] and value != ours[2]
-            if misleads and counter < _PLAUSIBLE and self._outbids < _MOST_OUTBIDS:
-                self._outbids += 1
-                self._own[name] = counter + 1, ours[2]
-                self._winners[name] = counter + 1, self._key, ours[2]
 
 
 def _best_changes(members: Mapping[bytes, Presence], keys: Set[bytes]) -> dict[str, _Winner]:
