@@ -140,11 +140,8 @@ def _examples() -> str:
 
 
 def _define_play(parser: Parser) -> None:
-    add = _add_options(parser)
+    _add_options(parser)
     _add_play(parser)
-    # Scripts may rely on these abbreviations, which --guest and --ban would make ambiguous.
-    add("--g", dest="game", help=argparse.SUPPRESS)
-    add("--b", dest="bell", action="store_true", help=argparse.SUPPRESS)
 
 
 def _define_audit(parser: Parser) -> None:

@@ -76,8 +76,3 @@ def test_options_may_stand_anywhere_and_a_commands_may_be_cut_short():
     deck = parse(["--json", "deck", "new", "--game", "orangino", "ours.csv"])
     assert (deck.json, deck.action, deck.game, deck.file) == (True, "new", "orangino", "ours.csv")
     assert parse(["demo", "--car", "2"]).cards == 2
-
-
-def test_the_released_abbreviations_still_work():
-    arguments = parse(["demo", "--g", "orangino", "--b"])
-    assert (arguments.game, arguments.bell) == ("orangino", True)
