@@ -110,7 +110,7 @@ def _frames(table: Table) -> list[Vector]:
     frames = (
         Frame.PRESENCE.of(presence),
         Frame.CENSUS.of(presence_tag),
-        Frame.WANT.of(table.genesis.deck, 0),
+        Frame.WANT.of(table.genesis.deck, 0, MAX_CHUNK_BYTES),
         serve(table.deck, 0, MAX_CHUNK_BYTES),
         Frame.MESSAGES.of(game, [by("Ada", table.commits()).raw]),
         Frame.STANCE.of(game, stance),
