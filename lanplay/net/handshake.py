@@ -7,7 +7,7 @@ from typing import NamedTuple
 import trio
 
 from lanplay.net import limits
-from lanplay.net.addresses import Endpoint
+from lanplay.net.addresses import IP, Endpoint
 from lanplay.net.certificate import key_in
 from lanplay.net.connection import Connection
 from lanplay.net.errors import BadFrame, ConnectionLost
@@ -55,7 +55,7 @@ class Greeter:
         credentials: Credentials,
         links: Links,
         own_port: Callable[[], int],
-        met_other_version: Callable[[Preamble, str], None],
+        met_other_version: Callable[[Preamble, IP], None],
         twins: Twins,
         changed: Callable[[], None],
     ) -> None:
@@ -103,7 +103,7 @@ class Greeter:
         expected: bytes | None,
     ) -> Result | _Agreed:
         if preamble.version != LINK_VERSION:
-            self._met_other_version(preamble, str(dialled or connection.remote_ip))
+            self._met_other_version(preamble, connection.remote_ip)
             return Result(Outcome.OTHER_VERSION)
         key = key_in(preamble.body)
         if key == self._credentials.key:

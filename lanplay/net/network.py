@@ -7,6 +7,7 @@ import trio
 
 from lanplay.net import limits
 from lanplay.net.addresses import (
+    IP,
     Endpoint,
     Reach,
     check_port,
@@ -199,9 +200,9 @@ class Network:
         believed = (endpoint for endpoint in endpoints if self._reach.believes(endpoint.ip))
         return [e for e in believed if not (e.ip in own_ips and e.port == self.port)]
 
-    def _met_other_version(self, preamble: Preamble, address: str) -> None:
-        log("%s speaks version %d", address, preamble.version)
-        self._other_versions.add(preamble, address, trio.current_time())
+    def _met_other_version(self, preamble: Preamble, ip: IP) -> None:
+        log("%s speaks version %d", ip, preamble.version)
+        self._other_versions.add(preamble, ip, trio.current_time())
         self._review.ring()
 
     def _links_changed(self) -> None:

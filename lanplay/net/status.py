@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from lanplay.net import limits
-from lanplay.net.addresses import Endpoint, NamedHost, Reach
+from lanplay.net.addresses import IP, Endpoint, NamedHost, Reach
 from lanplay.net.handshake import Outcome
 from lanplay.net.twins import Remedy, Twin
 from lanplay.net.wire import Preamble
@@ -22,24 +22,32 @@ class Status:
 
 
 class OtherVersions:
-    """Told apart by their preambles, so that a laptop with three addresses is listed once."""
+    """Each laptop is listed once, however many addresses and guests it has."""
 
     def __init__(self) -> None:
-        self._met: dict[Preamble, tuple[str, float]] = {}
+        self._met: dict[Preamble, tuple[IP, float]] = {}
 
-    def add(self, preamble: Preamble, address: str, now: float) -> None:
+    def add(self, preamble: Preamble, ip: IP, now: float) -> None:
         if preamble in self._met:
-            self._met[preamble] = (self._met[preamble][0], now)
+            known_ip, _ = self._met[preamble]
+            self._met[preamble] = min(known_ip, ip, key=_obscurity), now
         elif len(self._met) < limits.MAX_OTHER_VERSIONS:
-            self._met[preamble] = (address, now)
+            self._met[preamble] = ip, now
 
     def current(self, now: float) -> tuple[tuple[str, int], ...]:
         self._met = {
-            preamble: (address, met_at)
-            for preamble, (address, met_at) in self._met.items()
+            preamble: (ip, met_at)
+            for preamble, (ip, met_at) in self._met.items()
             if now - met_at < limits.OTHER_VERSION_S
         }
-        return tuple((address, preamble.version) for preamble, (address, _) in self._met.items())
+        # Each guest has a preamble of their own, at the laptop's address.
+        seats = ((str(ip), preamble.version) for preamble, (ip, _) in self._met.items())
+        return tuple(dict.fromkeys(seats))
+
+
+def _obscurity(ip: IP) -> tuple[bool, int]:
+    """Lowest for the kind of address that a laptop's own lobby shows first."""
+    return ip.is_link_local, ip.version
 
 
 def interface_problem(reach: Reach) -> str | None:

@@ -168,7 +168,7 @@ async def test_another_version_is_dialled_only_slowly(world, mock_clock):
     address, calls = await world.server(Preamble(1, b"").encode())
     ada.network.join(address)
     await world.advance(limits.SLOW_REDIAL_S + 1)
-    assert ada.network.status.other_versions == ((address, 1),)
+    assert ada.network.status.other_versions == (("127.0.0.1", 1),)
     assert len(calls) == 2
 
 
