@@ -1,4 +1,4 @@
-"""The released program, taken from this repository's history."""
+"""The released programs, taken from this repository's history."""
 
 import shutil
 import subprocess
@@ -8,18 +8,27 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-# The commit whose formats and wire protocol are version 1.
-RELEASE = "c4bd608"
+# Both speak version 1 of the link. The second brought guests, added cards and photos.
+RELEASES = FIRST, SECOND = "c4bd608", "a655efc"
 
 
-def released_program(folder):
-    """Unpacks it there, and gives the command that runs it."""
-    git = ["git", "-C", ROOT]
+def released_source(folder, commit):
+    """Unpacks it there, unless that has been done."""
+    source = folder / commit
+    if source.exists():
+        return source
     if not shutil.which("git") or not (ROOT / ".git").exists() or (ROOT / ".git/shallow").exists():
         pytest.skip("needs git, and a clone with its history")
-    archive = folder / "release.zip"
-    subprocess.run([*git, "archive", "-o", archive, RELEASE, "lanplay", "protocol"], check=True)
-    shutil.unpack_archive(archive, source := folder / "release")
+    archive = folder / f"{commit}.zip"
+    git = ["git", "-C", ROOT, "archive", "-o", archive, commit, "lanplay", "protocol"]
+    subprocess.run(git, check=True)
+    shutil.unpack_archive(archive, source)
+    return source
+
+
+def released_program(folder, commit):
+    """The command that runs it."""
+    source = released_source(folder, commit)
     paths = [str(source), str(source / "protocol")]
     code = f"import sys; sys.path[:0] = {paths!r}; from lanplay.cli import main; sys.exit(main())"
     return sys.executable, "-c", code

@@ -9,7 +9,6 @@ from PIL import Image
 from lanplay.cli import main
 from lanplay.games.base import results_in
 from tests.audit.vectors import ROOT
-from tests.released import released_program
 
 
 async def test_cards_added_in_three_ways_all_come_up_and_each_transcript_stands_alone(
@@ -39,19 +38,6 @@ async def test_cards_added_in_three_ways_all_come_up_and_each_transcript_stands_
         verify = [sys.executable, ROOT / "protocol/verify.py", player.last("over")["transcript"]]
         assert json.loads(subprocess.check_output([*verify, "--json"]))["verdict"] == "fair"
     assert "Lost the car keys" in (bo.home / "cards.json").read_text()
-
-
-async def test_a_released_laptop_is_named_until_the_added_cards_are_taken_back(sealed, tmp_path):
-    (tmp_path / "jokes.txt").write_text("The canoe incident\nSecond breakfast\n")
-    async with sealed(3) as party:
-        old = await party.launch("Old", "--players", 3, program=released_program(tmp_path))
-        ada = await party.launch("Ada", "--players", 3, "--add-deck", tmp_path / "jokes.txt")
-        bo = await party.launch("Bo", "--players", 3)
-        await party.until(
-            lambda: all("Old must upgrade" in str(p.last("advice")) for p in (ada, bo))
-        )
-        await ada.send(do="take-back")
-        await party.finish(old, ada, bo)
 
 
 async def test_typed_cards_are_kept_listed_added_again_and_deleted(sealed, monkeypatch, capsys):

@@ -1,7 +1,6 @@
 """Real processes and data folders, between one game and the next."""
 
 import json
-import os
 import shutil
 import signal
 import subprocess
@@ -13,7 +12,6 @@ import pytest
 
 from lanplay.audit import audit_file
 from tests.players import LANPLAY
-from tests.released import released_program
 
 SHORT = "--cards", 3, "--target", 1
 
@@ -60,10 +58,8 @@ async def seated_together(party, *players):
     await party.until(lambda: all(p.last("lobby").get("players") == names for p in players))
 
 
-@pytest.mark.parametrize("order", ["the killed one first", "the others first", "a released one"])
-async def test_a_missed_ending_is_given_and_the_others_keep_their_keys_and_games(
-    sealed, tmp_path, order
-):
+@pytest.mark.parametrize("order", ["the killed one first", "the others first"])
+async def test_a_missed_ending_is_given_and_the_others_keep_their_keys_and_games(sealed, order):
     async with sealed(4) as party:
         *rest, di = await at_second_card(party, 4)
         await di.kill()
@@ -71,7 +67,6 @@ async def test_a_missed_ending_is_given_and_the_others_keep_their_keys_and_games
         before = [(key_of(player), files_of(player, "transcripts")) for player in rest]
         # As eight later games would.
         shutil.rmtree(rest[0].home / "journals")
-        program = released_program(tmp_path) if order == "a released one" else LANPLAY
         if order == "the killed one first":
             await di.relaunch()
             await party.until(lambda: di.last("trouble"))
@@ -79,7 +74,7 @@ async def test_a_missed_ending_is_given_and_the_others_keep_their_keys_and_games
             await player.relaunch("--game", "orangino")
         await seated_together(party, *rest)
         if order != "the killed one first":
-            await di.relaunch(program=program)
+            await di.relaunch()
         await party.until(lambda: di.last("over"))
         assert di.last("over")["fingerprint"] == report.fingerprint
         assert verdicts(di) == ["fair"]
@@ -198,12 +193,12 @@ async def test_the_copy_that_is_in_a_game_keeps_its_key(sealed):
     assert key_of(ada) == key != key_of(twin)
 
 
-async def test_a_released_copy_and_the_doctor_name_the_cause(sealed, tmp_path):
+async def test_the_doctor_names_a_copy(sealed):
     async with sealed(2) as party:
-        ada = await party.launch("Ada")
-        await copy_of(party, ada, program=released_program(tmp_path))
-        await party.until(lambda: "copy of your data folder" in str(ada.last("network")))
-        assert "10.77.0.2 has this laptop's key" in doctor(party, 1, ada.home)
+        ada = await party.launch("Ada", laptop=2)
+        await party.until(lambda: ada.last("network").get("addresses") and ada.last("lobby"))
+        shutil.copytree(ada.home, home := party.folder / "copy")
+        assert "10.77.0.2 has this laptop's key" in doctor(party, 1, home)
 
 
 def doctor(party, laptop, home, program=LANPLAY):
@@ -251,33 +246,3 @@ async def test_where_they_cannot_the_lobby_and_the_doctor_say_so(sealed, big_dec
         bo = await party.launch("Bo", program=FULL_SIZE_PACKETS)
         await party.until(lambda: "losing large packets" in said(bo, "advice"))
         assert "large packets to it are being lost" in doctor(party, 2, bo.home, FULL_SIZE_PACKETS)
-
-
-async def test_a_released_data_folder_with_a_game_under_way_opens_whole(sealed, tmp_path):
-    async with sealed(3) as party:
-        released = released_program(tmp_path)
-        players = await party.gather(3, *SHORT, program=released)
-        first = await party.finish(*players)
-        for player in players:
-            player.stops_after = 1
-            await player.relaunch("--players", 3, *SHORT, program=released)
-        await party.until(lambda: all(p.all("result") and p.asked == "pick" for p in players))
-        await players[0].answer("P3")
-        await party.until(lambda: "P1" not in players[1].last("waiting")["for"])
-        keys = list(map(key_of, players))
-        for player in players:
-            player.process.send_signal(signal.SIGHUP)
-            await player.process.wait()
-            player.take_complaints()
-        for player in players:
-            await player.relaunch()
-        second = await party.finish(*players)
-    assert players[1].all("result")[1]["picks"]["P1"] == "P3"
-    assert list(map(key_of, players)) == keys
-    listed = subprocess.check_output(
-        [*LANPLAY, "history", "--json"], env=os.environ | {"LANPLAY_HOME": str(players[0].home)}
-    )
-    games = [
-        (game["verdict"], game["fingerprint"]) for game in map(json.loads, listed.splitlines())
-    ]
-    assert games == [("fair", second.fingerprint), ("fair", first.fingerprint)]

@@ -2,8 +2,6 @@
 
 import signal
 
-from tests.released import released_program
-
 SHORT = "--cards", 3, "--target", 1
 
 
@@ -18,26 +16,24 @@ async def test_a_family_plays_on_one_laptop_with_no_network(sealed):
     assert len({ask["id"] for ask in ada.all("ask")}) == len(ada.all("ask"))
 
 
-async def test_to_a_released_laptop_guests_are_players_through_a_kill_and_a_new_address(
-    sealed, tmp_path
-):
+async def test_guests_keep_their_seats_and_picks_through_a_kill_and_a_new_address(sealed):
     async with sealed(2) as party:
         flags = "--players", 4, *SHORT
-        old = await party.launch("Di", *flags, program=released_program(tmp_path), stops_after=1)
+        di = await party.launch("Di", *flags, stops_after=1)
         ada = await party.launch("Ada", "--guest", "Bo", *flags, stops_after=1)
         await ada.send(do="guest", value="Cy")
         await party.until(lambda: ada.all("result") and ada.asked == "pick")
         await party.until(lambda: [a["kind"] for a in ada.all("ask")].count("pick") == 6)
         ask = next(ask for ask in reversed(ada.all("ask")) if ask.get("seat") == "Bo")
         await ada.send(do="answer", id=ask["id"], value="Di")
-        await party.until(lambda: old.last("waiting")["for"] == ["Ada", "Cy", "Di"])
+        await party.until(lambda: di.last("waiting")["for"] == ["Ada", "Cy", "Di"])
         await ada.kill()
         party.lan.readdress(2)
         ada.stops_after = None
         await ada.relaunch()
-        report = await party.finish(ada, old)
+        report = await party.finish(ada, di)
     assert report.summary()["players"] == ["Ada", "Bo", "Cy", "Di"]
-    assert old.all("result")[1]["picks"]["Bo"] == "Di"
+    assert di.all("result")[1]["picks"]["Bo"] == "Di"
 
 
 async def with_bots(party, people, bots):

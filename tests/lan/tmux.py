@@ -29,11 +29,11 @@ class Window:
 
 
 @contextlib.contextmanager
-def open_window(party, laptop, *flags, **variables):
+def open_window(party, laptop, *flags, program=LANPLAY, **variables):
     if not shutil.which("tmux"):
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("needs tmux")
     window = Window(f"lanplay-{party.table}-{laptop}")
-    command = shlex.join(party.lan.command(laptop, [*LANPLAY, *flags]))
+    command = shlex.join(party.lan.command(laptop, [*program, *flags]))
     environment = party.lan.environment() | {"LANG": "C.UTF-8", "SHELL": "/bin/sh"} | variables
     window.run(
         "new-session", "-d", "-x80", "-y24", f"{command}; echo exit $?; cat", env=environment
