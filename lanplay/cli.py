@@ -51,10 +51,12 @@ def _run(arguments: argparse.Namespace) -> int:
         case "audit":
             from lanplay.ui import audit_report
 
+            _retire_old_games()
             return audit_report.run(arguments.files, arguments.json)
         case "history":
             from lanplay.ui import history
 
+            _retire_old_games()
             return history.run(arguments.action, arguments.which, arguments.file, arguments.json)
         case "deck":
             from lanplay.decks import commands
@@ -79,6 +81,16 @@ def _run(arguments: argparse.Namespace) -> int:
             from lanplay import launch
 
             return launch.run(arguments)
+
+
+def _retire_old_games() -> None:
+    """After an upgrade, the history must be whole even before the first launch."""
+    from lanplay.old_games import retire_unless_running
+    from lanplay.storage.home import data_folder
+
+    if notice := retire_unless_running(data_folder()).notice:
+        # Not on the standard output, which may be JSON.
+        print(notice, file=sys.stderr, flush=True)
 
 
 def _first(error: BaseException) -> BaseException:

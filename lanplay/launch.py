@@ -17,6 +17,7 @@ from lanplay.decks.wire import MAX_CARDS
 from lanplay.errors import LanplayError
 from lanplay.games import CHOICES, game_of, settle
 from lanplay.games.base import Player, Settings
+from lanplay.old_games import retire_old_games
 from lanplay.pool import chosen_cards
 from lanplay.sentences import sentence, tr
 from lanplay.session.card_loader import is_kept, kept_cards
@@ -160,7 +161,11 @@ async def _play(
             home.remember(name=name)
             archive, memory = Archive(home.path), Memory(home.path)
             home.notices += memory.notices
-            store, past = LastingSeats(home, archive), Recollection(memory, archive)
+            retired = retire_old_games(home.path)
+            if retired.notice:
+                home.notices.append(retired.notice)
+            store = LastingSeats(home, archive, retired.games)
+            past = Recollection(memory, archive)
             running.append(Session(replace(config, name=name), wiring, store, past))
             await _run_session(running[0], face, home)
             home.remember(name=running[0].household.owner.config.name)

@@ -52,8 +52,17 @@ class Archive:
     def __init__(self, home: Path) -> None:
         self._folder = home / "transcripts"
 
-    def save(self, game: bytes, transcript: bytes, summary: Mapping[str, object]) -> str:
-        """Writes nothing if a stored one holds all of it already. Raises OSError."""
+    def save(
+        self,
+        game: bytes,
+        transcript: bytes,
+        summary: Mapping[str, object],
+        played_s: float | None = None,
+    ) -> str:
+        """Writes nothing if a stored one holds all of it already. Raises OSError.
+
+        The history goes by a file's date, so a game that is saved late gives its own: `played_s`.
+        """
         from lanplay.storage.lock import take_turns
 
         # `lanplay bot` and `lanplay demo` may share the folder with a player.
@@ -63,8 +72,11 @@ class Archive:
                 if extends(copy, transcript):
                     return str(path)
             outgrown = [path for path, copy in stored.items() if extends(transcript, copy)]
-            path = outgrown.pop(0) if outgrown else self._free_path(game)
+            path = outgrown.pop(0) if outgrown else self._free_path(game, played_s)
             write_whole(path, transcript)
+            if played_s is not None:
+                with contextlib.suppress(OSError):
+                    os.utime(path, (played_s, played_s))
             facts = {"format": SUMMARY_FORMAT, "crc32": _checksum(transcript, summary), **summary}
             with contextlib.suppress(OSError):
                 write_whole(path.with_suffix(".json"), json.dumps(facts).encode())
@@ -103,8 +115,8 @@ class Archive:
                 with contextlib.suppress(OSError):
                     yield path, read_at_most(path, MAX_TRANSCRIPT_BYTES)
 
-    def _free_path(self, game: bytes) -> Path:
-        minute = time.strftime("%Y-%m-%d-%H%M")
+    def _free_path(self, game: bytes, played_s: float | None) -> Path:
+        minute = time.strftime("%Y-%m-%d-%H%M", time.localtime(played_s))
         starts = (minute if n == 1 else f"{minute}_{n}" for n in count(1))
         paths = (self._folder / f"{start}-{game.hex()[:ID_CHARS]}.lanplay" for start in starts)
         return next(path for path in paths if not os.path.lexists(path))

@@ -7,7 +7,7 @@ checksum of its body, and the body: records, each behind its own length. Zeros f
 import contextlib
 import os
 import struct
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, Protocol
@@ -91,6 +91,30 @@ def _split(body: bytes) -> list[bytes]:
     return records
 
 
+def read_journal(path: Path) -> Stored:
+    """Raises JournalError or OSError."""
+    return parse_journal(read_at_most(path, MAX_JOURNAL_BYTES))
+
+
+def shelve_journal(path: Path) -> None:
+    """Also deletes the shelved journals of all but the last few games."""
+    with contextlib.suppress(OSError):
+        replace(path, path.with_suffix(".shelved"))
+        # Each seat of this laptop has a journal of each game.
+        shelved = _newest(path.parent, "*.shelved")
+        kept = list(dict.fromkeys(map(_game_of, shelved)))[:_SHELVED_KEPT]
+        for old in shelved:
+            if _game_of(old) not in kept:
+                old.unlink()
+
+
+def _newest(folder: Path, pattern: str) -> list[Path]:
+    try:
+        return sorted(folder.glob(pattern), key=os.path.getmtime, reverse=True)
+    except OSError:
+        return []
+
+
 def _game_of(journal: Path) -> str:
     return journal.name.partition("-")[0]
 
@@ -98,22 +122,26 @@ def _game_of(journal: Path) -> str:
 class FileJournals:
     """One file for each game. `append` returns only once the records are on the disk."""
 
-    def __init__(self, home: Path, key: bytes) -> None:
+    def __init__(self, home: Path, key: bytes, retired: Set[bytes] = frozenset()) -> None:
+        """A `retired` game is never the active one, even if its journal isn't shelved."""
         self._folder, self._owner = home / "journals", key.hex()[:16]
+        self._retired = retired
         self._game = b""
         self._file: BinaryIO | None = None
         self._end = self._size = 0
 
     def active(self) -> bytes | None:
-        for path in self._newest(f"*-{self._owner}.journal"):
+        for path in _newest(self._folder, f"*-{self._owner}.journal"):
             with contextlib.suppress(ValueError):
-                return bytes.fromhex(_game_of(path))
+                game = bytes.fromhex(_game_of(path))
+                if game not in self._retired:
+                    return game
         return None
 
     def read(self, game: bytes) -> Stored | None:
         for path in (self._path(game), self._path(game, "shelved")):
             try:
-                return parse_journal(read_at_most(path, MAX_JOURNAL_BYTES))
+                return read_journal(path)
             except (FileNotFoundError, NotADirectoryError):
                 continue
             except OSError as error:
@@ -138,14 +166,7 @@ class FileJournals:
     def shelve(self, game: bytes) -> None:
         # Windows can't rename a file that is open.
         self.close()
-        with contextlib.suppress(OSError):
-            replace(self._path(game), self._path(game, "shelved"))
-            # Each seat of this laptop has a journal of each game.
-            shelved = self._newest("*.shelved")
-            kept = list(dict.fromkeys(map(_game_of, shelved)))[:_SHELVED_KEPT]
-            for old in shelved:
-                if _game_of(old) not in kept:
-                    old.unlink()
+        shelve_journal(self._path(game))
 
     def close(self) -> None:
         if self._file is not None:
@@ -185,12 +206,6 @@ class FileJournals:
     def _path(self, game: bytes, suffix: str = "journal") -> Path:
         return self._folder / f"{game.hex()}-{self._owner}.{suffix}"
 
-    def _newest(self, pattern: str) -> list[Path]:
-        try:
-            return sorted(self._folder.glob(pattern), key=os.path.getmtime, reverse=True)
-        except OSError:
-            return []
-
 
 class MemoryJournals:
     """For a throw-away key: it dies with the process, and so may what it signed."""
@@ -216,6 +231,11 @@ class MemoryJournals:
 
     def close(self) -> None:
         """There is no file."""
+
+
+def under_way(home: Path) -> list[Path]:
+    """Every seat's journals that aren't shelved, the last one written first."""
+    return _newest(home / "journals", "*.journal")
 
 
 def journals_of(home: Path, game: str = "") -> list[Path]:

@@ -20,9 +20,9 @@ class AlreadyRunning(LanplayError):
 
 
 @contextlib.contextmanager
-def hold(folder: Path) -> Iterator[None]:
+def hold(folder: Path, patience_s: float = _PATIENCE_S) -> Iterator[None]:
     """Makes this the only process that uses the folder's keys and journals."""
-    lock = filelock.FileLock(folder / "lock", timeout=_PATIENCE_S, mode=0o600)
+    lock = filelock.FileLock(folder / "lock", timeout=patience_s, mode=0o600)
     try:
         lock.acquire()
     except filelock.Timeout:

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -49,8 +49,12 @@ class SeatStore(Protocol):
 class LastingSeats:
     """In the data folder, whose lock the caller holds."""
 
-    def __init__(self, home: Home, transcripts: Transcripts) -> None:
+    def __init__(
+        self, home: Home, transcripts: Transcripts, retired: Set[bytes] = frozenset()
+    ) -> None:
+        """No seat returns to a `retired` game."""
         self.transcripts, self._home = transcripts, home
+        self._retired = retired
 
     def seed(self) -> bytes:
         return self._home.seed()
@@ -59,7 +63,7 @@ class LastingSeats:
         return self._home.new_seed()
 
     def journals(self, key: bytes) -> Journals:
-        return FileJournals(self._home.path, key)
+        return FileJournals(self._home.path, key, self._retired)
 
     def companions(self) -> list[Companion]:
         """With a damaged file, the guests have to be added again, and a notice says so."""

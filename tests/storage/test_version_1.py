@@ -1,16 +1,16 @@
 """Files as version 1 wrote them. Never write these samples again: players have files like them."""
 
-import os
 import shutil
 from pathlib import Path
 
 from lanplay.audit import audit
-from lanplay.session.laptop import Laptop
-from lanplay.session.view import LaunchConfig
+from lanplay.session.play.match_journal import JournalHeader
 from lanplay.storage.archive import Archive
 from lanplay.storage.home import Home
-from lanplay.storage.journal import FileJournals, parse_journal
-from lanplay_protocol.records import pack_record, read_record
+from lanplay.storage.journal import FileJournals
+from lanplay_protocol.proofs import Proof
+from lanplay_protocol.records import Progress, pack_record, read_record
+from lanplay_protocol.signer import Choice, Signed
 from tests.audit.vectors import VECTORS, stored
 
 SAMPLES = Path(__file__).parent / "version_1"
@@ -30,15 +30,16 @@ def test_key_and_settings(home):
 
 def test_a_journal_with_every_kind_of_record(home):
     place("game.journal", home / "journals" / f"{GAME}-{ADA['key'][:16]}.journal")
-    journals, seed = FileJournals(home, bytes.fromhex(ADA["key"])), bytes.fromhex(ADA["seed"])
-    laptop = Laptop(
-        seed, LaunchConfig("Ada"), journals, Archive(home), lambda *_: None, os.urandom, 0.0
-    )
-    match = laptop.active.match
-    assert (laptop.active.header.table, match.head.height, match.played_s) == ("Kitchen", 4, 42)
-    assert (match._signer.mark, match._signer.choice.pick) == (match.head.next_rank, b"\2")
-    assert [laptop.active.dealer.name(cheat) for cheat in match._chain.proofs] == ["Cy"]
-    _, *records = parse_journal((SAMPLES / "game.journal").read_bytes()).records
+    journal = FileJournals(home, bytes.fromhex(ADA["key"])).read(bytes.fromhex(GAME))
+    header, records = JournalHeader.read(journal), journal.records[1:]
+    assert (header.genesis.id.hex(), header.table) == (GAME, "Kitchen")
+    assert {type(read_record(record)) for record in records} == {
+        tuple,
+        Signed,
+        Choice,
+        Proof,
+        Progress,
+    }
     assert [pack_record(read_record(record)) for record in records] == records
 
 
