@@ -12,7 +12,7 @@ import pytest
 from lanplay.dealer import Dealer
 from lanplay.decks.wire import pack_deck, unpack_deck
 from lanplay_protocol import LABEL_VERSION
-from lanplay_protocol.blobs import MAX_CHUNK_BYTES, Fetcher, read_want
+from lanplay_protocol.blobs import MIN_CHUNK_BYTES, Fetcher, read_want
 from lanplay_protocol.codec import Fields
 from lanplay_protocol.crypto import Identity, commitment, digest, uniform
 from lanplay_protocol.frames import Frame, read_tags
@@ -113,9 +113,8 @@ def test_a_laptop_understands_every_frame():
     assert mesh.presence(ada.key).table == "Kitchen"
     assert read_tags(fields["census"]) == {unhex(VECTORS["notes"][0]["hash"])[:8]}
     fetcher.fetch(genesis.deck, [ada.key], 0.0)
-    # Our own also says how large a chunk it wants, in a field that may be left out.
-    assert msgpack.unpackb(outbox[-1][1])[:-1] == msgpack.unpackb(frames["want"])
-    assert read_want(fields["want"]) == (genesis.deck, 0, MAX_CHUNK_BYTES)
+    assert outbox[-1][1] == frames["want"]
+    assert read_want(fields["want"]) == (genesis.deck, 0, MIN_CHUNK_BYTES)
     assert fetcher.receive(ada.key, fields["chunk"], 0.0) == deck
 
     dealer = Dealer.start(genesis, unpack_deck(deck))

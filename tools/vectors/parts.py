@@ -4,7 +4,7 @@ from itertools import chain
 
 import msgpack
 
-from lanplay_protocol.blobs import MAX_CHUNK_BYTES, serve
+from lanplay_protocol.blobs import MIN_CHUNK_BYTES, serve
 from lanplay_protocol.crypto import SIGNATURE_BYTES, commitment, digest, uniform
 from lanplay_protocol.frames import Frame, tag
 from lanplay_protocol.genesis import as_pool, pool_bytes
@@ -110,8 +110,8 @@ def _frames(table: Table) -> list[Vector]:
     frames = (
         Frame.PRESENCE.of(presence),
         Frame.CENSUS.of(presence_tag),
-        Frame.WANT.of(table.genesis.deck, 0, MAX_CHUNK_BYTES),
-        serve(table.deck, 0, MAX_CHUNK_BYTES),
+        Frame.WANT.of(table.genesis.deck, 0, MIN_CHUNK_BYTES),
+        serve(table.deck, 0, MIN_CHUNK_BYTES),
         Frame.MESSAGES.of(game, [by("Ada", table.commits()).raw]),
         Frame.STANCE.of(game, stance),
         Frame.HAVE.of(game, game, *head.rank, [head.hash, game], stance_tag),
