@@ -131,7 +131,9 @@ def plain(name: str) -> str:
 
 
 def read_roster(raw: bytes, has_laptops: bool) -> Roster:
-    rows, fork = decode(raw, [Sized(list, 1, 16, SEAT if has_laptops else OLD_SEAT), bool], "roster")
+    rows, fork = decode(
+        raw, [Sized(list, 1, 16, SEAT if has_laptops else OLD_SEAT), bool], "roster"
+    )
     names, laptops, present, voters, people = {}, {}, set(), set(), []
     for key, name, _team, is_bot, *rest in rows:
         laptop, is_present, votes = rest if has_laptops else (key, rest[0], True)
@@ -395,7 +397,9 @@ class Game:
         need(self.next != {START}, "a regroup before the start")
         new = read_roster(wave[0].payload[0], self.counts_laptops)
         staying = new.names.keys() & self.roster.names.keys()
-        need(all(new.laptops[k] == self.roster.laptops[k] for k in staying), "a seat changes laptop")
+        need(
+            all(new.laptops[k] == self.roster.laptops[k] for k in staying), "a seat changes laptop"
+        )
         heads = {(named_head(m), m.previous) for m in wave}
         need(max(heads) == (self.rank, self.head), "it doesn't continue the best head")
         if new.fork:
@@ -427,6 +431,8 @@ class Game:
     def is_locked_by(self, wave: list[Message], old: Roster, new: Roster) -> bool:
         """Sealed picks stand: whoever is left out may have opened, so nobody may pick again."""
         if not self.counts_laptops or new.fork or self.next != {LOCK} or self.task[0] == "draw":
+            return False
+        if any(m.author in self.commitments and m.previous != self.head for m in wave):
             return False
         objectors = {m.author for m in wave if m.payload[4] and m.previous == self.head}
         return bool(self.commitments.keys() - new.present) and not objectors & old.present

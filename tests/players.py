@@ -26,12 +26,15 @@ class Player:
         self._party, self._laptop, self._argv = party, laptop, []
         self._errors = self.home.with_suffix(".stderr")
         self._chance, self._open, self._stdin = Random(name), None, trio.StrictFIFOLock()
+        # For each guest, the ask that was left open.
+        self._open_for_guests = {}
 
     async def relaunch(self, *flags, program=LANPLAY):
         """On the same laptop and data folder, with other flags."""
         lan, argv = self._party.lan, [*program, "--json", "--name", self.name, *flags]
         argv = lan.command(self._laptop, argv) if lan else [*argv, "--table", self._party.table]
         self._argv, self.events, self._open = [str(word) for word in argv], [], None
+        self._open_for_guests = {}
         await self.start()
 
     async def start(self):
@@ -60,13 +63,17 @@ class Player:
     async def answer(self, value=None):
         ask, self._open = self._open, None
         if ask is not None:
-            await self.send(
-                do="answer", id=ask["id"], value=self._choose(ask) if value is None else value
-            )
+            await self._answer(ask, value)
+
+    async def _answer(self, ask, value=None):
+        value = self._choose(ask) if value is None else value
+        await self.send(do="answer", id=ask["id"], value=value)
 
     async def go_on(self):
         self.holds, self.stops_after = set(), None
         await self.answer()
+        while self._open_for_guests:
+            await self._answer(self._open_for_guests.popitem()[1])
 
     def all(self, event):
         return [each for each in self.events if each["event"] == event]
@@ -100,13 +107,22 @@ class Player:
             for event in map(json.loads, lines):
                 self.events.append(event)
                 if event["event"] == "ask":
-                    self._open = event
-                    done = (
-                        self.stops_after is not None and len(self.all("result")) >= self.stops_after
-                    )
-                    if event["kind"] not in self.holds and not (done and "card" in event):
-                        await trio.sleep(self.think_s * self._chance.random())
-                        await self.answer()
+                    await self._consider(event)
+
+    async def _consider(self, ask):
+        guest = ask.get("seat")
+        if guest:
+            self._open_for_guests[guest] = ask
+        else:
+            self._open = ask
+        done = self.stops_after is not None and len(self.all("result")) >= self.stops_after
+        if ask["kind"] in self.holds or (done and "card" in ask):
+            return
+        await trio.sleep(self.think_s * self._chance.random())
+        if not guest:
+            await self.answer()
+        elif self._open_for_guests.pop(guest, None):
+            await self._answer(ask)
 
 
 def story_of(players):

@@ -1,5 +1,6 @@
 """The released programs, taken from this repository's history."""
 
+import json
 import shutil
 import subprocess
 import sys
@@ -10,6 +11,8 @@ import pytest
 ROOT = Path(__file__).parent.parent
 # Both speak version 1 of the link. The second brought guests, added cards and photos.
 RELEASES = FIRST, SECOND = "c4bd608", "a655efc"
+# The game of the first release's vectors, from which tests/storage/version_1 was written.
+FIRST_GAME = "1b96c4b37d8352e385e534620b2c281a42661c99aa950ace6f3a214c5b59ec1d"
 
 
 def released_source(folder, commit):
@@ -24,6 +27,10 @@ def released_source(folder, commit):
     subprocess.run(git, check=True)
     shutil.unpack_archive(archive, source)
     return source
+
+
+def released_vectors(folder, commit):
+    return json.loads((released_source(folder, commit) / "protocol/vectors.json").read_bytes())
 
 
 def released_program(folder, commit):

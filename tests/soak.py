@@ -29,6 +29,12 @@ GAMES = (
 FAULTS = ("kill", "kill", "kill all", "split", "unplug", "new address")
 FAULTS_EACH_GAME = 4
 CALM_S = 3
+# How many guests a laptop has: one of these, at random.
+GUESTS = (0, 0, 1, 2)
+
+
+def guest_flags(laptop, count):
+    return [word for n in range(1, count + 1) for word in ("--guest", f"G{laptop}{n}")]
 
 
 async def strike(party, players, chance, counts):
@@ -71,7 +77,14 @@ async def play(seed, folder, counts):
             # The last card waits for the calm: nobody can rejoin players who have gone home.
             flags = GAMES[seed % len(GAMES)].split()
             last = 14 if "--cards" in flags else 6 * (size // 2 + 1) - 1
-            players = await party.gather(size, *flags, think_s=0.6, stops_after=last)
+            guests = [chance.choice(GUESTS) for _ in range(size)]
+            flags += ["--players", size + sum(guests)]
+            players = [
+                await party.launch(
+                    f"P{n}", *flags, *guest_flags(n, count), think_s=0.6, stops_after=last
+                )
+                for n, count in enumerate(guests, 1)
+            ]
             await party.until(lambda: all(player.all("result") for player in players))
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(vote_on_the_absent, players)
@@ -83,26 +96,29 @@ async def play(seed, folder, counts):
             # A vote that is still on its way mustn't skip someone just as the rest sprint home.
             await trio.sleep(CALM_S)
             await party.until(lambda: not any(p.last("waiting").get("offline") for p in players))
+            names = players[0].all("lobby")[-1]["players"]
             for player in players:
-                for other in players:
-                    await player.send(do="unskip", player=other.name)
+                for name in names:
+                    await player.send(do="unskip", player=name)
                 await player.send(do="back")
                 player.think_s = 0
-            await party.until(lambda: all(is_seated(player, players) for player in players))
+            await party.until(lambda: all_are_seated(names, players))
             report = await party.finish(*players)
     notes = [sentence(entry) for entry in report.dealer.log if isinstance(entry, Fact)]
     counts["cards played"] += len(report.dealer.log) - len(notes)
     counts["players skipped"] += sum(note.endswith("was skipped.") for note in notes)
     counts["players back"] += sum(note.endswith("is back.") for note in notes)
+    counts["guests"] += sum(guests)
     counts["transcripts audited as fair"] += size
 
 
-def is_seated(player, players):
-    log = [event["message"] for event in players[0].all("note") if player.name in event["message"]]
-    absent = [note for note in log if note.endswith(("was skipped.", "is back."))][-1:]
-    return player.last("playing").get("role") == "playing" and absent != [
-        f"{player.name} was skipped."
-    ]
+def all_are_seated(names, players):
+    notes = [event["message"] for event in players[0].all("note")]
+    for name in names:
+        moves = [note for note in notes if note in (f"{name} was skipped.", f"{name} is back.")]
+        if moves[-1:] == [f"{name} was skipped."]:
+            return False
+    return all(player.last("playing").get("role") == "playing" for player in players)
 
 
 async def soak(what, seeds, at_once):

@@ -15,6 +15,8 @@ ROOT = Path(__file__).resolve().parent.parent
 _CORE = "protocol/lanplay_protocol"
 _TRACES = "tests/protocol/test_traces.py"
 _EDGES = "tests/session/test_edges.py"
+_STANDING = "tests/protocol/test_standing.py"
+_LAPTOPS = "tests/session/test_laptops.py"
 _SIMULATED_GAMES = 2000
 _FIRST_BREACH = f"""
 from tools.simulator.__main__ import share_verifications
@@ -84,17 +86,31 @@ SAFEGUARDS = (
         "tests/session/test_faults.py::test_a_crash_at_any_write_costs_no_seat_and_signs_nothing_twice",
     ),
     Safeguard(
-        "the people's majority that a bot waits for",
-        "lanplay/session/play/bot_votes.py",
-        "if is_majority(poll.voters(key, *behind), people):",
-        "if poll.voters(key, *behind) & people:",
-        f"{_EDGES}::test_bots_do_not_help_to_drop_a_pick_that_was_peeked_at",
+        "the regroup that acts as the lock",
+        f"{_CORE}/position.py",
+        "missing and self._is_locked_by(wave, current)",
+        "False",
+        f"{_LAPTOPS}::test_most_laptops_can_drop_a_pick_that_they_saw_but_their_own_stand",
+    ),
+    Safeguard(
+        "leaving a laptop's picks out together",
+        f"{_CORE}/position.py",
+        "self.roster.with_housemates(missing).intersection(current.commitments)",
+        "missing",
+        f"{_STANDING}::test_a_laptops_picks_are_left_out_together",
+    ),
+    Safeguard(
+        "one vote for each laptop",
+        f"{_CORE}/roster.py",
+        "return self.owner or self.key",
+        "return self.key",
+        f"{_LAPTOPS}::test_the_stances_of_a_modified_laptops_guests_are_no_votes",
     ),
     Safeguard(
         "the rule that a vote against oneself doesn't count",
         f"{_CORE}/poll.py",
-        "key != voter and ",
-        "",
+        "if key not in own_seats or (vote is Vote.SKIP and someone_stays):",
+        "if True:",
         f"{_EDGES}::test_a_vote_against_oneself_does_not_complete_a_majority",
     ),
     Safeguard(
@@ -107,9 +123,9 @@ SAFEGUARDS = (
     Safeguard(
         "the caveat for a dropped pick or draw",
         f"{_CORE}/position.py",
-        "script = script.noted(dropped)",
-        "pass",
-        f"{_EDGES}::test_two_seats_can_peek_but_the_victim_and_every_report_are_told",
+        "return script.noted(Dropped(exposed.task.what, exposed.deal, owners, roster.present))",
+        "return script",
+        f"{_EDGES}::test_two_laptops_can_peek_but_the_victim_and_every_report_are_told",
     ),
     Safeguard(
         "the growing gap between repeated regroups",

@@ -113,7 +113,8 @@ class GameJoiner:
         if active is None:
             return None
         head = active.match.head
-        if head.game != game and welcomers <= head.epoch.since.keys() - head.roster.keys:
+        former_players = welcomers & head.epoch.since.keys()
+        if head.game != game and former_players and not former_players & head.roster.keys:
             self._journals.shelve(game)
             raise JournalError(tr("You and they both played on, so those are two games."))
         active.match.rejoin()

@@ -1,7 +1,7 @@
 """Parts of a view as JSON, the same in play, in the audit and in the history."""
 
 from lanplay.games.base import Advice, Option, Result, Value
-from lanplay.sentences import listed, sentence
+from lanplay.sentences import sentence, tr
 from lanplay.session.view import OtherTable, Trouble
 
 Event = dict[str, object]
@@ -38,7 +38,7 @@ def json_trouble(trouble: Trouble | None) -> Event | None:
     offers = (*trouble.offers, "join") if trouble.tables else trouble.offers
     message = trouble.text
     if trouble.without:
-        message += f" Go on without {listed(trouble.without)}?"
+        message += " " + tr("Go on without {names}?", names=trouble.without)
     return {"kind": trouble.kind, "message": message, "offers": offers}
 
 

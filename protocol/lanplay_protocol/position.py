@@ -207,13 +207,17 @@ class Position:
         """Whether a regroup that leaves out a commitment's owner fixes the other picks.
 
         That owner may hold a complete lock that we don't, and have opened. So nobody may pick
-        again, unless one of the lock's signers shows that they objected: then either there is no
-        such lock, or they have signed two.
+        again, unless a signer shows that there is no such lock: they objected in theirs, or they
+        never held the commit wave. If there is one after all, they have signed a proof.
         """
         if not self.genesis.is_current or current.task.what == DRAW:
             return False
-        objectors = {m.author for m in regroup if m.objection and m.previous == self.hash}
-        return current.phase is Kind.LOCK and not objectors & self.roster.present
+        holders = {m.author for m in regroup if m.previous == self.hash}
+        objectors = {m.author for m in regroup if m.objection} & holders & self.roster.present
+        # A message that names an older head says nothing about the others' commitments, so it
+        # can't serve as its author's lock.
+        owners_who_stay = {m.author for m in regroup if m.author in current.commitments}
+        return current.phase is Kind.LOCK and owners_who_stay <= holders and not objectors
 
     def _check_regroup(self, wave: Wave, roster: Roster) -> None:
         if self.height == 0 or self.closed:

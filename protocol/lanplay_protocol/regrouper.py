@@ -6,7 +6,7 @@ roster, it signs the same one; otherwise it proposes the next. So those who agre
 epoch, and the wave completes. `pace.py` keeps anyone from repeating this without end.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from dataclasses import replace
 
 from lanplay_protocol.chain import Chain
@@ -45,7 +45,11 @@ class Regrouper:
         regroups = [
             m for m in chain.loose() if m.kind is Kind.REGROUP and m.author in wanted.present
         ]
-        step = next_epoch(head, wanted, signer.mark, regroups, chain.failed_epoch)
+        spent = {chain.failed_epoch}
+        if not signer.has_signed_in(head.game):
+            # We have come from another branch, and can't sign the same epoch twice.
+            spent.add(signer.mark[0])
+        step = next_epoch(head, wanted, signer.mark, regroups, spent)
         if step is None:
             return None
         epoch, is_first = step
@@ -77,12 +81,12 @@ class Regrouper:
 
 
 def next_epoch(
-    head: Position, wanted: Roster, mark: Rank, regroups: Iterable[Message], failed: bytes
+    head: Position, wanted: Roster, mark: Rank, regroups: Iterable[Message], spent: Set[bytes]
 ) -> tuple[bytes, bool] | None:
     """The epoch to sign for `wanted`, and whether we'd be the first. None if there is no need.
 
     Whoever has signed a regroup can never again sign in a lower epoch. So once a member has, we
-    must regroup too, even if we want no change.
+    must regroup too, even if we want no change. A `spent` epoch can never become a wave.
     """
     promised = [m.rank[0] for m in regroups if m.author in wanted.present and m.game == head.game]
     own = max(mark[0], head.rank[0])
@@ -91,7 +95,7 @@ def next_epoch(
         return None
     number = epoch_number(highest)
     furthest = epoch_number(own) + MAX_EPOCH_STEP
-    fits = wanted.epoch(number) == highest > head.rank[0] and highest != failed
+    fits = wanted.epoch(number) == highest > head.rank[0] and highest not in spent
     if fits and number <= furthest:
         return None if highest == own else (highest, False)
     number = min(number + 1, furthest)

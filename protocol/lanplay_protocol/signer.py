@@ -60,6 +60,10 @@ class Signer:
         if message.opening is not None:
             self._revealed[signed.deal] = message.opening
 
+    def has_signed_in(self, game: bytes) -> bool:
+        """Whether our mark is on that branch."""
+        return self._last is not None and self._last.game == game
+
     def pick_for(self, current: Round) -> bytes | None:
         choice, task = self.choice, current.task
         if choice is None or (choice.deal, choice.what) != (current.deal, task.what):

@@ -131,8 +131,10 @@ def finds(watch: str, bounds: Round | Coalition, *off: str) -> Case:
 ONE_REGROUP = Round(regroups=1)
 TWO_REGROUPS = Round(regroups=2)
 ONE_REDO = Round(regroups=1, redo_epochs=(0,))
-ONE_OF_THREE = Coalition(1, laptops=3)
 TWO_OF_THREE = Coalition(2, laptops=3)
+# A limit on regroups keeps a trace short enough to read.
+BRIEF_ATTACK = Coalition(2, laptops=3, regroups=2)
+CHANGING_VOTERS = Coalition(2, laptops=3, extra_seats=0, regroups=3, voters_change=True)
 
 QUICK = (
     holds(TWO_REGROUPS),
@@ -151,13 +153,13 @@ QUICK = (
     finds("REVEAL_AFTER_REGROUP", ONE_REGROUP),
     finds("REGROUP_AS_LOCK", ONE_REGROUP),
     finds("PROOF_HELD", TWO_REGROUPS),
-    holds(ONE_OF_THREE),
+    holds(Coalition(1, laptops=3, extra_seats=0)),
     holds(TWO_OF_THREE),
-    finds("P10", TWO_OF_THREE, "REGROUP_LOCKS"),
-    finds("P10", TWO_OF_THREE, "ONE_VOTING_SEAT"),
-    finds("P10", TWO_OF_THREE, "OBJECTION_PROOF"),
-    finds("RESEALED_WITH_PROOF", TWO_OF_THREE),
-    finds("VICTIM_LEFT_OUT", TWO_OF_THREE),
+    finds("P10", BRIEF_ATTACK, "REGROUP_LOCKS"),
+    finds("P10", BRIEF_ATTACK, "ONE_VOTING_SEAT"),
+    finds("P10", BRIEF_ATTACK, "OBJECTION_PROOF"),
+    finds("RESEALED_WITH_PROOF", BRIEF_ATTACK),
+    finds("VICTIM_LEFT_OUT", BRIEF_ATTACK),
 )
 STANDARD = (
     holds(Round(regroups=2, redo_epochs=(0,))),
@@ -172,8 +174,24 @@ STANDARD = (
     holds(ONE_REDO, "EQUAL_HEADS", "REVEAL_ONCE"),
     holds(ONE_REDO, "EQUAL_HEADS", "HALT_ON_PROOF"),
     holds(ONE_REDO, "REVEAL_ONCE", "HALT_ON_PROOF"),
+    holds(Coalition(1, laptops=2, extra_seats=2)),
+    holds(Coalition(1, laptops=3)),
+    *(holds(Coalition(size, laptops=4, extra_seats=0)) for size in (1, 2, 3)),
+    holds(CHANGING_VOTERS),
+    holds(Coalition(2, laptops=3, regroups=2, voters_change=True)),
+    # Only P1 needs this rule.
+    holds(TWO_OF_THREE, "STAYERS_NAME_IT"),
+    finds("P10", BRIEF_ATTACK, "OBJECTOR_WAS_THERE"),
+    finds("P10", BRIEF_ATTACK, "OLD_HEAD_PROOF"),
+    finds("P10", CHANGING_VOTERS, "JOINT_MAJORITY"),
+    finds("OPENED_AFTER_SETTLE", BRIEF_ATTACK),
+    finds("DEAD_COMMIT_WAVE", BRIEF_ATTACK),
 )
-DEEP = (holds(Round(regroups=2, redo_epochs=(0, 1, 2))),)
+DEEP = (
+    holds(Round(regroups=2, redo_epochs=(0, 1, 2))),
+    holds(Coalition(3, laptops=4)),
+    holds(Coalition(4, laptops=5, extra_seats=0)),
+)
 
 
 def missing_tools() -> list[str]:
@@ -230,7 +248,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description="Check the protocol's model with Spin.")
     bound = parser.add_mutually_exclusive_group()
     bound.add_argument("--quick", action="store_true", help="the smaller bound that the tests use")
-    bound.add_argument("--deep", action="store_true", help="one larger search, of some minutes")
+    bound.add_argument("--deep", action="store_true", help="larger searches, of some minutes")
     parser.add_argument("--traces", action="store_true", help="print each trace that is found")
     arguments = parser.parse_args()
     if missing := missing_tools():

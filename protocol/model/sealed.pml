@@ -146,7 +146,7 @@ inline copy_chain(from, to) {
     to.victim_has_commitment = from.victim_has_commitment
 }
 
-/* These seats sign a message that names the tip of the growing chain. The other chain takes note. */
+/* These seats sign a message that names the growing chain's tip. The other chain takes note. */
 inline name_tip(seats) {
     if
     :: grows != BOTH && leader == BOTH -> OTHER.named_tip = OTHER.named_tip | seats

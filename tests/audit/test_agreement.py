@@ -1,5 +1,6 @@
 """The audit and the second verifier, against the vectors and against each other."""
 
+import base64
 import json
 import subprocess
 import sys
@@ -15,7 +16,9 @@ from lanplay_protocol.genesis import Genesis
 from lanplay_protocol.transcript import write_transcript
 from protocol.verify import BUILT_IN, FEWEST_PICKS, verify
 from tests.audit.vectors import ROOT, TRANSCRIPTS, records_of, stored
-from tools.simulator.scenario import VARIANTS, play
+from tests.released import RELEASES, released_vectors
+from tools.simulator.cast import VARIANTS
+from tools.simulator.scenario import play
 
 SEEN_WITHOUT_RULES = ("pick-dropped", "pick-withheld", "redraw")
 
@@ -40,6 +43,10 @@ def assert_tells(report, expected):
     # A card's result can wait for later rounds, and one that nobody answered is asked again.
     rounds = [each for each in expected["rounds"] if each["what"] in FEWEST_PICKS and each["picks"]]
     results = [entry for entry in dealer.log if isinstance(entry, Result) and entry.picks]
+    if any(caveat.kind == "pick-dropped" for caveat in report.caveats):
+        # Only the rules know that a card, or a teammate's pick, goes with a dropped pick.
+        played = [result.card.id for result in results]
+        rounds = [each for each in rounds if each["card"] in played]
     assert [result.card.id for result in results] == [each["card"] for each in rounds]
     for result, each in zip(results, rounds, strict=True):
         sealed = {}
@@ -54,12 +61,28 @@ def assert_tells(report, expected):
 
 @pytest.mark.parametrize("name", TRANSCRIPTS)
 def test_stored_transcripts(name, tmp_path):
-    expected, path = TRANSCRIPTS[name], tmp_path / "game.lanplay"
-    second = verify(stored(name))
+    assert_both_find(TRANSCRIPTS[name], tmp_path / "game.lanplay")
+
+
+@pytest.mark.parametrize("commit", RELEASES)
+def test_the_vectors_of_each_release_still_get_their_results(commit, tmp_path):
+    vectors = released_vectors(tmp_path, commit)
+    # That one has the first line which today's transcripts have.
+    transcripts = [each for each in vectors["transcripts"] if each["name"] != "a later format"]
+    assert len(transcripts) > 30
+    for expected in transcripts:
+        assert_both_find(expected, tmp_path / "game.lanplay")
+
+
+def assert_both_find(expected, path):
+    data = base64.b64decode(expected["base64"])
+    second = verify(data)
     del second["problem"]
     second["caveats"] = without_words(second["caveats"])
+    # The first release has no caveats.
+    expected = {"caveats": second["caveats"]} | expected
     assert second == {field: expected[field] for field in second}
-    path.write_bytes(stored(name))
+    path.write_bytes(data)
     if expected["verdict"] == "unreadable":
         with pytest.raises(LanplayError):
             audit_file(path)
@@ -93,7 +116,7 @@ def test_simulated_games(seed):
         ours = [(c.kind, *c.subjects[:1]) for c in report.caveats if c.kind in SEEN_WITHOUT_RULES]
         theirs = [c for c in second["caveats"] if c["kind"] in SEEN_WITHOUT_RULES]
         assert ours == [(c["kind"], c["players"][0]) for c in theirs]
-    honest = {node.key for node in scenario.honest}
+    honest = {key for node in scenario.honest for key in node.folder.disks}
     assert not any(proof.cheat in honest for _, proof in cross_examine(reports))
     if not scenario.crooks and not any(report.forks for report in reports):
         assert saw_the_same(reports)

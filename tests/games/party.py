@@ -45,7 +45,7 @@ class Party:
         game = game_of(settings)
         deck = deck_of(deck_size, builtin_deck(game.deck).holds_traits)
         seats = tuple(map(seat_of, players))
-        roster = Roster(seats, frozenset(seat.key for seat in seats))
+        roster = Roster.of(seats, frozenset(seat.key for seat in seats))
         pool = as_pool(game.pool(settings, deck))
         genesis = Genesis.make(roster, [bytes(32)] * len(seats), settings, bytes(32), pool)
         self.dealer = Dealer.start(genesis, deck)
@@ -118,14 +118,14 @@ class Party:
         seats = tuple(seat for seat in roster.seats if seat.name not in tuple(leave)) + new
         present = roster.present.union(map(key_of, back), (seat.key for seat in new))
         present -= set(map(key_of, (*skip, *leave)))
-        self.dealer = self.dealer.regrouped(Roster(seats, present), locked)
+        self.dealer = self.dealer.regrouped(Roster.of(seats, present), locked)
         return self
 
     def fork(self, stay):
         if isinstance(self.step, Ask):
             self.tell(script.Voided())
         seats = tuple(seat for seat in self.dealer.roster.seats if seat.name in tuple(stay))
-        roster = Roster(seats, frozenset(seat.key for seat in seats), fork=True)
+        roster = Roster.of(seats, frozenset(seat.key for seat in seats), fork=True)
         self.dealer = self.dealer.regrouped(roster, False)
         return self
 

@@ -148,7 +148,7 @@ def test_settling_junk_gives_settings_that_stay_and_fit_a_genesis(game, variant)
         settings = settle(base | junk)
         assert settle(settings) == settings and "unknown" not in settings
         assert settings["variant"] in EVERY_GAME[game].variants
-        roster = Roster((seat,), frozenset([seat.key]))
+        roster = Roster.of((seat,), frozenset([seat.key]))
         genesis = Genesis.make(roster, [bytes(32)], settings, bytes(32), 1)
         assert Genesis.parse(genesis.packed).settings == settings
         deck = builtin_deck(EVERY_GAME[game].deck)

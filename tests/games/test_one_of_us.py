@@ -1,6 +1,6 @@
 import pytest
 
-from lanplay.games.base import Deal
+from lanplay.games.base import Deal, results_in
 from lanplay.sentences import sentence
 from tests.games.party import LETTERS, NO, WITHHELD, YES, Party
 
@@ -173,7 +173,12 @@ def test_with_no_spare_such_a_card_is_scored_out_of_three():
 
 def test_a_fork_drops_the_open_card_if_there_is_a_spare():
     assert Party("ABCD").deal().fork("ABC").kind == "deal"
-    assert Party("ABCD", deck_size=15).deal().fork("ABC").kind == "pick"
+
+
+def test_with_no_spare_a_fork_uses_the_card_up_and_never_asks_again():
+    party = Party("ABCD", deck_size=15).deal().fork("ABC")
+    (result,) = results_in(party.dealer.log)
+    assert (party.kind, result.picks, result.scored) == ("deal", {}, False)
 
 
 @pytest.mark.parametrize("relief", [{"back": "C"}, {"join": "D"}])

@@ -78,7 +78,7 @@ class Hand:
 
     def regroup(self, number, members, head=None, seats=None, fork=False):
         seats = self.head.roster.seats if seats is None else tuple(seat_of(h) for h in seats)
-        roster = Roster(seats, frozenset(member.key for member in members), fork)
+        roster = Roster.of(seats, frozenset(member.key for member in members), fork)
         seen = self.chain.loose()
         return self._adopt(
             self.signer.regroup(head or self.head, roster, roster.epoch(number), seen)
@@ -102,11 +102,16 @@ def seat_of(hand):
     return Seat(hand.key, "Someone")
 
 
-def seated(players, *whats, late=None, latecomers=0):
-    """Past the start. `late` is the index of the player who opens last."""
+def seated(players, *whats, late=None, latecomers=0, owners=None):
+    """Past the start. `late` is the index of the player who opens last.
+
+    `owners` gives, for each guest's index, that of its laptop's owner.
+    """
     identities = [Identity(bytes([n]) * 32) for n in range(players + latecomers)]
-    seats = tuple(map(seat_of, identities[:players]))
-    roster = Roster(seats, frozenset(seat.key for seat in seats))
+    seats = list(map(seat_of, identities[:players]))
+    for guest, owner in (owners or {}).items():
+        seats[guest] = replace(seats[guest], owner=seats[owner].key)
+    roster = Roster.of(seats, frozenset(seat.key for seat in seats))
     genesis = Genesis.make(roster, [bytes(32)] * players, {}, bytes(32), 2**100 - 1)
     script = Rounds(whats, roster, None if late is None else identities[late].key)
     hands = [Hand(identity, genesis, script) for identity in identities]

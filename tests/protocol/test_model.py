@@ -21,7 +21,9 @@ def tools():
 
 
 def name_of(case):
-    return "-without-".join((case.watch.replace(" ", "-"), *case.off)) + f"-{case.regroups}"
+    subject = "-without-".join((case.watch, *case.off))
+    name = f"{subject} {case.bounds} regroups {case.bounds.regroups or 'any'}"
+    return name.replace(",", "").replace(" ", "-")
 
 
 @pytest.mark.parametrize("case", check.QUICK, ids=name_of)

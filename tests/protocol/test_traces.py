@@ -94,7 +94,7 @@ def test_a_player_who_has_revealed_passes_when_the_round_is_wound_back():
     wave(a, b, m)
     wave(a, b, m, to=[a])
     assert a.sign().opening is not None
-    regroup(1, b, m)
+    regroup(1, b, m, head=b.head.parent)
     wave(b, m)
     a.catch_up(b)
     regroup(2, a, b, m)

@@ -102,7 +102,7 @@ def test_a_laptop_understands_every_frame():
     for vector in VECTORS["frames"]:
         assert msgpack.packb(from_json(vector["fields"])).hex() == vector["bytes"]
     fields = {name: Fields(msgpack.unpackb(frame)[1:]) for name, frame in frames.items()}
-    (ada, bo, cy, _), outbox = PLAYERS.values(), []
+    (ada, bo, cy, *_), outbox = PLAYERS.values(), []
     genesis, deck = (
         Genesis.parse(unhex(VECTORS["genesis"]["bytes"])),
         unhex(VECTORS["deck"]["bytes"]),

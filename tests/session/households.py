@@ -99,7 +99,6 @@ class Room:
             self.now_s += 0.5
             for computer in self._running:
                 computer.household.tick(self.now_s)
-                computer.desk.tick(self.now_s)
             self._settle()
             self._let_bots_answer()
 

@@ -3,12 +3,14 @@
 from dataclasses import replace
 
 from lanplay.audit import audit
+from lanplay.facts import Fact
 from lanplay.games.base import Result
-from lanplay.session.view import LaunchConfig
+from lanplay.sentences import sentence
+from lanplay.session.view import Command, LaunchConfig
 from lanplay_protocol.codec import unpack
 from lanplay_protocol.frames import MAX_FRAME_BYTES, Frame
 from lanplay_protocol.messages import parse_message
-from tools.simulator.people import Robot
+from tools.simulator.people import Players
 from tools.simulator.world import World
 
 NAMES = ("Ada", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal")
@@ -27,7 +29,7 @@ class Table:
     def launch_bot(self, name, **config):
         """The product's bot, which answers by itself."""
         node = self.launch(name, bot=True, **config)
-        Robot(node, b"the bots' secret")
+        Players(node, bots_secret=b"the bots' secret")
         return node
 
     def start_with_bots(self, people, bots, **requested):
@@ -47,10 +49,25 @@ class Table:
         ]
         return self._dealt(nodes)
 
+    def start_laptops(self, laptops, bots=None, **requested):
+        """`laptops` gives each owner's guests, and `bots` how many bots they add."""
+        bots = bots or {}
+        size = sum(1 + len(guests) + bots.get(name, 0) for name, guests in laptops.items())
+        nodes = []
+        for name, guests in laptops.items():
+            nodes.append(self.launch(name, guests=guests, players=size, requested=requested))
+            for _ in range(bots.get(name, 0)):
+                nodes[-1].do("bot")
+        return self._dealt(nodes)
+
     def _dealt(self, nodes):
-        self.until(lambda: all(node.view.play and node.view.play.card for node in nodes))
+        def has_a_card(seat):
+            play = seat.view().play
+            return play and play.card
+
+        self.until(lambda: all(has_a_card(seat) for node in nodes for seat in node.seats.values()))
         for node in nodes:
-            node.config = replace(node.config, players=None)
+            node.config = replace(node.config, players=None, guests=())
         return nodes
 
     def wait(self, seconds=0.1):
@@ -63,9 +80,18 @@ class Table:
         """With the first option, unless told otherwise."""
         for node in nodes:
             question = node.view.play.question
-            first = [question.options[0].value] * len(question.texts)
-            usual = first if len(first) > 1 else first[0]
-            node.do("answer", usual if value is None else value, question.id)
+            node.do("answer", _first_option(question) if value is None else value, question.id)
+        self.wait()
+
+    def answer_all(self, *nodes):
+        """Every seat of these laptops gives the first option, if it has an open question."""
+        for node in nodes:
+            for key, seat in list(node.seats.items()):
+                play = seat.view().play
+                question = play and play.question
+                if question and not question.answered:
+                    with node.step(key):
+                        seat.command(Command("answer", _first_option(question), question.id))
         self.wait()
 
     def finish(self, *nodes):
@@ -73,10 +99,7 @@ class Table:
         for _ in range(400):
             if all(node.view.ending for node in nodes):
                 break
-            views = [(node, node.view.play) for node in nodes]
-            self.answer(
-                *(n for n, play in views if play and play.question and not play.question.answered)
-            )
+            self.answer_all(*nodes)
         reports = [audit(list(node.transcripts.values())[-1]) for node in nodes]
         assert len({(report.verdict, report.fingerprint) for report in reports}) == 1
         return reports[0]
@@ -88,9 +111,19 @@ class Table:
         return frames
 
 
+def _first_option(question):
+    first = [question.options[0].value] * len(question.texts)
+    return first if len(first) > 1 else first[0]
+
+
 def results(node):
     play = node.view.play or node.view.ending.play
     return [entry for entry in play.log if isinstance(entry, Result)]
+
+
+def notes(node):
+    log = (node.view.play or node.view.ending.play).log
+    return [sentence(entry) for entry in log if isinstance(entry, Fact)]
 
 
 def picks(result):

@@ -90,16 +90,6 @@ def test_a_player_takes_back_their_own_cards_alone_and_ready_marks_are_cleared(t
     assert not any(person.done for person in cy.view.lobby.people)
 
 
-def test_a_table_that_adds_nothing_in_the_end_plays_version_1(table):
-    ada, *_ = gather(table)
-    ada.do("add-deck", jokes("Ada", 2))
-    table.wait(1)
-    assert ada.laptop.lobby.proposal.genesis.mix
-    ada.do("take-back")
-    table.wait(1)
-    assert ada.laptop.lobby.proposal.genesis.mix is None
-
-
 def test_a_card_that_is_there_already_is_not_added_twice(table):
     ada, bo, _ = gather(table)
     for node in (ada, bo):

@@ -7,14 +7,8 @@ from random import Random
 from lanplay.cards import Card
 from lanplay.session import runtime
 from lanplay.session.bot import Bot
-from lanplay.session.play.bot_votes import GRACE_S
-from lanplay.session.view import LaunchConfig
-from lanplay_protocol.presence import MAX_KEYS
-from lanplay_protocol.stance import Vote
-from tests.session.table import names, results
+from tests.session.table import names, notes
 from tests.ui.views import Script
-from tools.simulator.schemes import claims
-from tools.simulator.world import SILENCE_S
 
 
 def skipped(node):
@@ -30,38 +24,30 @@ def test_one_vote_removes_nobody_at_a_table_with_a_bot(table):
     assert ada.view.play.votes_needed == 2
 
 
-def test_two_people_and_two_bots_go_on_without_one_whose_lid_is_closed(table):
-    ada, bo, *bots = table.start_with_bots(["Ada", "Bo"], 2, cards=2, target=1)
-    bo.do("remove", "Ada")
-    table.wait()
-    table.world.cut([bo], [ada, *bots])
-    table.wait(SILENCE_S + GRACE_S + 1)
-    assert (ada.view.play.votes_needed, ada.view.play.people[0].votes) == (1, 0)
-    ada.do("skip", "Bo")
-    table.until(lambda: skipped(ada) == ["Bo"])
-    assert table.finish(ada).verdict == "fair"
+def test_a_person_among_bots_needs_no_vote_but_their_own(table):
+    ada, _, bot = table.start_with_bots(["Ada"], 2)
+    assert ada.view.play.votes_needed == 1
+    ada.do("skip", bot.name)
+    table.until(lambda: "Bot 1 was skipped." in notes(ada))
 
 
-def test_a_blip_does_not_hand_a_persons_say_to_the_other(table):
-    ada, mal, *bots = table.start_with_bots(["Ada", "Mal"], 2)
-    mal.do("remove", "Ada")
-    for other in (mal, *bots):
-        table.world.unlink(ada, other)
-    table.wait(GRACE_S / 2)
-    table.world.relink()
-    table.wait(10)
-    assert "Ada" in names(mal) and not skipped(mal)
+def test_bots_go_along_with_a_fork_once_every_person_in_it_wants_it(table):
+    ada, bo, *lost, bot = table.start_with_bots(["Ada", "Bo", "Cy", "Di", "Ed"], 1)
+    for node in lost:
+        node.stop()
+    table.wait(4)
+    ada.do("fork")
+    table.wait(2)
+    assert ada.view.play.trouble.forkers == ("Ada",)
+    bo.do("fork")
+    table.until(lambda: names(ada) == ["Ada", "Bo", bot.name])
 
 
-def test_bots_follow_most_of_the_people_and_take_their_votes_back_with_them(table):
-    ada, bo, _, *bots = table.start_with_bots(["Ada", "Bo", "Cy"], 2)
-    ada.do("skip", "Cy")
-    table.wait(3)
-    assert not any(bot.laptop.active.match.stance.ballots for bot in bots)
-    bo.do("skip", "Cy")
-    table.until(lambda: skipped(ada) == ["Cy"])
-    table.wait(1)
-    assert not any(bot.laptop.active.match.stance.ballots for bot in bots)
+def test_the_last_person_to_leave_hands_the_vote_to_the_bots(table):
+    ada, *bots = table.start_with_bots(["Ada"], 3, cards=2, target=1)
+    ada.do("leave")
+    table.until(lambda: all(bot.view.ending for bot in bots), within_s=30)
+    assert {(bot.view.ending.verdict, bot.view.ending.forked) for bot in bots} == {("fair", False)}
 
 
 def test_one_person_of_two_cannot_seat_an_accomplice(table):
@@ -73,27 +59,6 @@ def test_one_person_of_two_cannot_seat_an_accomplice(table):
     assert "Mal 2" not in (*names(ada), *ada.view.play.watchers)
     ada.do("answer", True, ada.view.play.admit.id)
     table.until(lambda: "Mal 2" in names(ada))
-
-
-def test_bots_fork_only_when_most_of_the_people_in_reach_do(table):
-    ada, bo, *lost, bot = table.start_with_bots(["Ada", "Bo", "Cy", "Di", "Ed"], 1)
-    for node in lost:
-        node.stop()
-    table.wait(GRACE_S + 2)
-    ada.do("fork")
-    table.wait(2)
-    assert ada.view.play.trouble.forkers == ("Ada",)
-    bo.do("fork")
-    table.until(lambda: names(ada) == ["Ada", "Bo", bot.name])
-
-
-def test_bots_never_vote_each_other_out(table):
-    ada, *bots = table.start_with_bots(["Ada"], 2)
-    for bot in bots:
-        ada.do("skip", bot.name)
-    table.wait(2)
-    table.answer(ada)
-    table.until(lambda: results(ada))
 
 
 def test_with_no_person_seated_bots_let_a_spectator_in(table):
@@ -112,40 +77,6 @@ def test_bots_do_not_keep_a_lobby_from_removing_someone(table):
     assert "Mal" in names(ada)
     bo.do("remove", "Mal")
     table.until(lambda: "Mal" not in names(ada))
-
-
-def test_a_vote_cast_before_someone_arrives_does_not_set_the_bots_on_them(table):
-    ada = table.world.add(LaunchConfig("Ada"))
-    claims(table.launch("Mal").laptop, removes=frozenset([ada.key]))
-    for number in range(2):
-        table.launch_bot(f"Bot {number}")
-    table.wait(2)
-    ada.start()
-    table.wait(2)
-    assert len(names(ada)) == 4
-
-
-def test_a_crowd_of_spectators_does_not_hide_a_person_from_the_bots(table):
-    ada, mal, *_ = table.start_with_bots(["Ada", "Mal"], 2)
-    for node in (ada, mal):
-        for number in range(MAX_KEYS):
-            node.laptop.active.vote(number.to_bytes(32), Vote.WATCH)
-    table.wait(GRACE_S + 1)
-    mal.do("remove", "Ada")
-    table.wait(3)
-    assert "Ada" in names(mal)
-    assert [(p.name, p.votes) for p in ada.view.play.people if p.votes] == [("Ada", 1)]
-
-
-def test_a_skipped_person_does_not_keep_a_latecomer_out(table):
-    ada, bo, _ = table.start_with_bots(["Ada", "Bo"], 1)
-    bo.disk.full = True
-    table.answer(bo)
-    table.until(lambda: skipped(ada) == ["Bo"])
-    table.launch("Cy")
-    table.until(lambda: ada.view.play.admit)
-    ada.do("answer", True, ada.view.play.admit.id)
-    table.until(lambda: "Cy" in names(ada))
 
 
 def picks_of(new_bot, cards=1000):

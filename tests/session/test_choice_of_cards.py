@@ -15,7 +15,7 @@ from lanplay.ui.lobby_wording import deck_summary
 from lanplay.ui.narrator import Narrator
 from lanplay_protocol.genesis import as_pool, blob_hash
 from tests.session.table import NAMES
-from tools.simulator.scenario import TEXTS
+from tools.simulator.cast import TEXTS
 from tools.simulator.schemes import claims, holds_edition
 
 BUILT_IN = builtin_deck("one-of-us")

@@ -8,7 +8,6 @@ from random import Random
 import pytest
 
 from lanplay.errors import LanplayError
-from lanplay.facts import Fact
 from lanplay.games.base import Result
 from lanplay.sentences import sentence, sentences
 from lanplay.ui.audit_report import story
@@ -19,7 +18,7 @@ from lanplay_protocol.frames import Frame
 from lanplay_protocol.messages import Kind
 from lanplay_protocol.pace import FREE_REPEATS
 from protocol.verify import verify
-from tests.session.table import messages_in, picks, results
+from tests.session.table import messages_in, notes, picks, results
 from tools.simulator import schemes
 from tools.simulator.cheats import Crook
 from tools.simulator.schemes import Plot, Schemer
@@ -27,9 +26,9 @@ from tools.simulator.schemes import Plot, Schemer
 ONE_CARD = {"cards": 1, "target": 1}
 
 
-def scheme(trick, victim, *cheats, times=1, persists_s=3.0):
+def scheme(trick, victim, *cheats, times=1, persists_s=3.0, objects=False):
     """The first of the cheats plays it, and the rest go along."""
-    plot = Plot([victim.key])
+    plot = Plot([victim], objects=objects)
     for node in cheats:
         crook = Crook([trick] if node is cheats[0] else [], times, Random(1), node.world.counts)
         crook.eagerness = 1
@@ -38,11 +37,6 @@ def scheme(trick, victim, *cheats, times=1, persists_s=3.0):
 
 def caveats(report):
     return [(c["kind"], c["card"], c["players"]) for c in report.summary()["caveats"]]
-
-
-def notes(node):
-    log = (node.view.play or node.view.ending.play).log
-    return [sentence(entry) for entry in log if isinstance(entry, Fact)]
 
 
 def test_bots_do_not_help_to_drop_a_pick_that_was_peeked_at(table):
@@ -79,7 +73,7 @@ def test_a_vote_against_oneself_does_not_complete_a_majority(table):
     assert ada.view.play.waiting == ("Cy",) and notes(ada) == []
 
 
-def test_two_seats_can_peek_but_the_victim_and_every_report_are_told(table):
+def test_two_laptops_can_peek_but_the_victim_and_every_report_are_told(table):
     ada, *cheats = table.start(game="orangino", variant="no-markers", turns=1)
     scheme(schemes.PEEK, ada, *cheats)
     frames = table.record(cheats[0])
@@ -87,6 +81,7 @@ def test_two_seats_can_peek_but_the_victim_and_every_report_are_told(table):
     table.until(lambda: "Ada was skipped." in notes(ada))
     assert any(m.opening and m.author == ada.key for f in frames for m in messages_in(f))
     assert "Your pick had been opened" in ada.view.notices[-1].text
+    assert ada.view.notices[-1].is_warning
     assert not any(node.view.notices for node in cheats)
     table.until(lambda: ada.view.play.question)
     report = table.finish(ada, *cheats)
@@ -101,7 +96,7 @@ def test_two_seats_can_peek_but_the_victim_and_every_report_are_told(table):
         assert "Nobody could" not in text
 
 
-def test_two_seats_can_choose_a_card_but_each_redraw_is_told_and_they_stand_out(table):
+def test_two_laptops_can_choose_a_card_but_each_redraw_is_told_and_not_laid_on_the_victim(table):
     ada, *cheats = table.start(cards=6, target=1)
     scheme(schemes.FORESEE, ada, *cheats, times=3, persists_s=1.0)
     for _ in range(60):
@@ -109,7 +104,9 @@ def test_two_seats_can_choose_a_card_but_each_redraw_is_told_and_they_stand_out(
         table.wait(0.5)
     report = table.finish(ada, *cheats)
     assert Counter(c.subjects for c in report.caveats if c.kind == "redraw") == {("Ada",): 3}
-    assert "Ada stands out" in describe_ending(ada.view.ending)[0]
+    told = describe_ending(ada.view.ending)[0]
+    assert "The table went on without Ada in 3 of 3 caveats." in told
+    assert "stands out" not in told
 
 
 def test_a_pass_in_orangino_for_two_is_named(table):

@@ -25,8 +25,8 @@ def evening(folder, seed, names=NAMES[:3], **config):
     for name in names:
         node = table.launch(name, **config)
         node.stop()
-        node.archive = Archive(folder / name)
-        node.recollection = Recollection(Memory(folder / name), node.archive)
+        node.folder.transcripts = Archive(folder / name)
+        node.recollection = Recollection(Memory(folder / name), node.folder.transcripts)
         node.start()
         nodes.append(node)
     table.wait(3)

@@ -8,7 +8,7 @@ from lanplay.errors import LanplayError
 from lanplay.games import GAMES
 from lanplay.games.base import Result
 from lanplay.session.view import Command
-from lanplay.ui.lobby_wording import crowding, sharing
+from lanplay.ui.lobby_wording import head_count, sharing
 
 SHORT = {"cards": 3, "target": 1}
 VARIANTS = [(name, variant) for name, game in GAMES.items() for variant in game.variants]
@@ -61,25 +61,22 @@ def test_every_game_is_played_with_guests_through_a_restart(room, game, variant,
     assert len(ada.reports) == 1
 
 
-def test_every_lobby_shows_who_shares_and_warns_from_half_of_the_seats(room):
+def test_every_lobby_shows_who_shares_and_counts_the_laptops(room):
     ada, cy = room.launch("Ada", guests=("Bo",)), room.launch("Cy")
     assert sharing(cy.view.lobby) == ["On Ada's laptop: Bo."]
-    assert crowding(cy.view.lobby) == [
-        "Ada's laptop holds 2 of 3 seats, so it can outvote the rest."
-    ]
+    assert head_count(cy.view.lobby) == "3 players on 2 laptops"
+    ada.do("bot")
     room.launch("Di")
-    assert "2 of 4" in crowding(ada.view.lobby)[0]
-    room.launch("Ed")
-    assert crowding(ada.view.lobby) == []
+    assert head_count(ada.view.lobby) == "5 players on 3 laptops"
 
 
 def test_a_stranger_cannot_pose_as_someones_guest(room):
     ada, eve = room.launch("Ada"), room.launch("Eve")
     mesh = eve.household.owner.mesh
     announce, host = mesh.announce, ada.household.owner.key
-    mesh.announce = lambda honest: announce(replace(honest, host=host))
+    mesh.announce = lambda honest: announce(replace(honest, seat=replace(honest.seat, owner=host)))
     room.wait(1)
-    assert ada.household.owner.mesh.presence(mesh.key).host == host
+    assert ada.household.owner.mesh.presence(mesh.key).seat.owner == host
     assert sharing(ada.view.lobby) == []
 
 
@@ -89,7 +86,8 @@ def test_a_guest_arrives_late_leaves_alone_comes_back_and_stays_for_the_rematch(
     start(room)
     ada.do("guest", "Di")
     room.wait(1)
-    # Its own laptop is a majority already.
+    assert names(cy) == ["Ada", "Bo", "Cy"]
+    cy.post(Command("answer", True, cy.view.play.admit.id))
     assert names(cy) == ["Ada", "Bo", "Cy", "Di"]
     room.play(until=lambda: results(cy))
     ada.do("leave", seat="Bo")
@@ -182,9 +180,10 @@ def test_a_table_that_starts_without_a_laptop_leaves_it_its_guests(room):
     ada = room.launch("Ada", guests=("Bo",))
     others = [room.launch(name) for name in ("Cy", "Di", "Ed", "Flo")]
     ada.do("bot")
-    for do in ("ready", "start"):
-        for other in others:
-            other.do(do)
+    for other in others:
+        other.do("ready")
+    for other in others[:3]:
+        other.do("start")
     room.wait(2)
     assert others[0].view.play and names(others[0]) == ["Cy", "Di", "Ed", "Flo"]
     assert names(ada) == ["Ada", "Bo", "Pixel"]
@@ -192,17 +191,20 @@ def test_a_table_that_starts_without_a_laptop_leaves_it_its_guests(room):
     assert len(room.finish().summary()["players"]) == 7
 
 
-def test_guests_play_on_when_the_table_removes_their_laptops_owner(room):
+def test_removing_a_laptops_owner_takes_its_guests_along_and_they_can_ask_together(room):
     ada = room.launch("Ada", guests=("Bo",), requested=SHORT)
+    ada.do("bot")
     others = [room.launch(name) for name in ("Cy", "Di", "Ed")]
     start(room)
     for other in others:
         other.do("remove", "Ada")
-    room.wait(1)
-    assert ada.view.play.role == "playing" and len(ada.asks) == 1
-    room.finish()
     room.wait(3)
-    assert ada.view.ending.finished and ada.household.owner.active is None
+    assert names(others[0]) == ["Cy", "Di", "Ed"]
+    assert "voted to remove you" in ada.view.play.trouble.text
+    ada.do("join", ada.view.tables[0].id)
+    room.wait(3)
+    room.play(until=lambda: len(names(others[0])) == 6)
+    assert room.finish().shared == {"Ada": ["Bo"]}
 
 
 @pytest.mark.parametrize(

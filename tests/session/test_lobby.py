@@ -163,7 +163,7 @@ def test_a_stranger_cannot_block_the_start_and_learns_nothing_of_the_game(table)
     with stranger.step():
         have = Frame.HAVE.of(genesis.id, genesis.id, bytes(40), 0, [], b"")
         for frame in (have, Frame.WANT.of(genesis.id, 0, 2**14)):
-            table.world.carry(stranger, friends[0].key, frame)
+            table.world.carry(stranger, stranger.key, friends[0].key, frame)
     assert table.finish(*friends).verdict == "fair"
     assert {frame[1] for frame in heard} <= {Frame.PRESENCE, Frame.CENSUS}
 
@@ -233,7 +233,7 @@ def test_a_strangers_flood_of_valid_notes_is_not_multiplied_and_play_goes_on(tab
         fake = Identity(n.to_bytes(32))
         bulky = Presence(Seat(fake.key, "Eve"), changes=(("only", 1, "x" * 8000),))
         note = Board(fake, "presence", b"", Presence.read).post(bulky)
-        table.world.carry(stranger, a.key, Frame.PRESENCE.of(note.raw))
+        table.world.carry(stranger, stranger.key, a.key, Frame.PRESENCE.of(note.raw))
     table.wait(0.1)
     assert 0 < sum(map(len, passed_on)) < 3 * BUDGET_BYTES
     assert len(a.laptop.mesh._board.notes) <= MAX_PRESENCES

@@ -91,10 +91,10 @@ def test_earlier_regroups_do_not_hide_who_is_missing_now(table):
 def test_a_private_fork_is_not_kept_by_anyone_else(table):
     a, _, mal = table.start()
     match = mal.laptop.active.match
-    head, alone = match.head, Roster((Seat(mal.key, "Cy"),), frozenset([mal.key]), True)
+    head, alone = match.head, Roster.of((Seat(mal.key, "Cy"),), frozenset([mal.key]), True)
     fork = match._signer.regroup(head, alone, alone.epoch(5), []).message
-    table.world.carry(mal, a.key, Frame.WAVES.of(head.game, [[fork.raw]]))
-    table.world.carry(mal, a.key, Frame.MESSAGES.of(head.game, [fork.raw]))
+    table.world.carry(mal, mal.key, a.key, Frame.WAVES.of(head.game, [[fork.raw]]))
+    table.world.carry(mal, mal.key, a.key, Frame.MESSAGES.of(head.game, [fork.raw]))
     table.wait()
     assert a.laptop.active.match._chain.position(head.then((fork,)).hash) is None
 
@@ -106,7 +106,7 @@ def test_junk_wishes_do_not_pile_up(table):
     for n in range(100):
         place = head.game, (head.rank[0], 50 + n), head.hash
         lock = sign_message(mal.laptop.identity, Kind.LOCK, *place, False, False, bytes([n]) * 96)
-        table.world.carry(mal, a.key, Frame.MESSAGES.of(head.game, [lock.raw]))
+        table.world.carry(mal, mal.key, a.key, Frame.MESSAGES.of(head.game, [lock.raw]))
     table.wait()
     assert len(a.laptop.active.match._wishes) <= 1
 
@@ -124,6 +124,7 @@ def test_a_strangers_huge_settings_are_not_taken_over(table):
 
 def test_friends_who_are_outvoted_by_many_keys_stay_together(table):
     friends = [table.launch(name) for name in NAMES[:3]]
+    table.wait(1)
     for _ in range(4):
         claims(table.launch("Mal").laptop, removes=frozenset(friend.key for friend in friends))
     table.wait(3)

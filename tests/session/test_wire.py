@@ -13,7 +13,7 @@ from lanplay_protocol.records import read_record
 from lanplay_protocol.signer import Signed
 from tests.players import PATIENCE_S, open_party
 from tests.session.table import messages_in
-from tools.simulator.world import Shelf
+from tools.simulator.machine import Shelf
 
 
 class TappedJournals(MemoryJournals):

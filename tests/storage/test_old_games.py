@@ -13,10 +13,10 @@ from lanplay.storage.home import Home
 from lanplay.storage.journal import HEADER, pack_batch, read_journal
 from lanplay.storage.lock import hold
 from lanplay.storage.seats import LastingSeats
-from tests.audit.vectors import VECTORS
+from tests.released import FIRST_GAME
 
 SAMPLE = Path(__file__).parent / "version_1/game.journal"
-GAME, KEY = bytes.fromhex(VECTORS["genesis"]["hash"]), bytes(range(32))
+GAME, KEY = bytes.fromhex(FIRST_GAME), bytes(range(32))
 LAST_YEAR_S = 1_700_000_000
 
 

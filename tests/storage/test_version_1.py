@@ -1,5 +1,6 @@
 """Files as version 1 wrote them. Never write these samples again: players have files like them."""
 
+import base64
 import shutil
 from pathlib import Path
 
@@ -11,10 +12,11 @@ from lanplay.storage.journal import FileJournals
 from lanplay_protocol.proofs import Proof
 from lanplay_protocol.records import Progress, pack_record, read_record
 from lanplay_protocol.signer import Choice, Signed
-from tests.audit.vectors import VECTORS, stored
+from tests.audit.vectors import VECTORS
+from tests.released import FIRST, FIRST_GAME, released_vectors
 
 SAMPLES = Path(__file__).parent / "version_1"
-ADA, GAME = VECTORS["players"][0], VECTORS["genesis"]["hash"]
+ADA, GAME = VECTORS["players"][0], FIRST_GAME
 
 
 def place(sample, path):
@@ -43,11 +45,13 @@ def test_a_journal_with_every_kind_of_record(home):
     assert [pack_record(read_record(record)) for record in records] == records
 
 
-def test_a_summary_in_the_history(home):
+def test_a_summary_in_the_history(home, tmp_path):
+    transcripts = released_vectors(tmp_path, FIRST)["transcripts"]
+    plain = next(base64.b64decode(t["base64"]) for t in transcripts if t["name"] == "plain")
     path = home / "transcripts" / f"2026-01-01-2000-{GAME[:12]}.lanplay"
     place("summary.json", path.with_suffix(".json"))
-    path.write_bytes(stored("plain"))
-    summary, now = Archive(home).summary(path), audit(stored("plain")).summary()
+    path.write_bytes(plain)
+    summary, now = Archive(home).summary(path), audit(plain).summary()
     assert Archive(home).games() == [path]
     for fact in ("verdict", "fingerprint", "scores", "players", "game", "variant"):
         assert summary[fact] == now[fact]

@@ -6,7 +6,16 @@ from lanplay.caveats import Caveat, CaveatKind
 from lanplay.decks.builtin import builtin_deck
 from lanplay.evening import PastGame
 from lanplay.games.base import YES_NO, Layout, Result
-from lanplay.session.view import OtherTable, Person, Prompts, Question, SeatView, Trouble, View
+from lanplay.session.view import (
+    Notice,
+    OtherTable,
+    Person,
+    Prompts,
+    Question,
+    SeatView,
+    Trouble,
+    View,
+)
 from lanplay_protocol.proofs import Offence
 from tests.ui.views import (
     BLUE,
@@ -29,6 +38,8 @@ WELCOME = View()
 # What the session would say, in the player's language.
 NO_NETWORK = "There is no network."
 PAUSED = "Paused, with the score kept. It needs 3 players."
+OUT_OF_REACH = "Bob is out of reach. The game goes on by itself when they are back."
+DROPPED = "Your pick had been opened when the table dropped it, so others may have seen it."
 _OWN_CARDS = (PICTURE, QUOTE, SONG, LONG, TRAIT, BLUE, LONG_TRAIT)
 # All in the scenes that doesn't come from a catalogue.
 PEOPLES_TEXT = (
@@ -42,6 +53,8 @@ PEOPLES_TEXT = (
     Script("one-of-us").ending().ending.transcript,
     NO_NETWORK,
     PAUSED,
+    OUT_OF_REACH,
+    DROPPED,
 )
 
 
@@ -235,7 +248,10 @@ def game_menus():
     yield "carry on", game.view(trouble=stuck, **idle), "c"
     yield "end the game", game.view(trouble=stuck, **idle), "e"
     yield "ready to carry on", game.view(trouble=replace(stuck, forkers=FOUR[1:3]), **idle)
+    one_of_two = Trouble("alone", OUT_OF_REACH, ("fork", "end"), without=("Bob",))
+    yield "one of two", game.view(trouble=one_of_two, **idle)
     yield "caught", game.view(trouble=replace(stuck, kind="caught"), **idle)
+    yield "a warning", replace(game.view(), notices=(Notice(1, DROPPED, is_warning=True),))
     pair = Script("one-of-us", teams=["Owls", "Owls", "", ""]).deal(SONG)
     yield "pointing", pair.view(), "p"
     yield "every key at once", pair.view(done=["Ann"], pointed=pair.view().play.ask.options[1])
@@ -248,7 +264,9 @@ def game_menus():
 def guests():
     hosted = {"Bob": {"host": "Ann", "team": "Owls", "done": True}}
     seats = (SeatView("Ann", None), SeatView("Bob", None))
-    view = replace(with_people(lobby(), **hosted, Dev={"host": "Cleo", "bot": True}), seats=seats)
+    view = replace(
+        with_people(lobby(laptops=2), **hosted, Dev={"host": "Cleo", "bot": True}), seats=seats
+    )
     yield "in the lobby", view
     yield "a new guest", lobby(), "g"
     yield "the menu", view, "g"

@@ -7,11 +7,11 @@ import trio
 from prompt_toolkit.output import ColorDepth
 
 from lanplay.net.advice import alone_advice
-from lanplay.session.view import Command
+from lanplay.session.view import Command, Notice
 from lanplay.ui.frontend import Taste
 from lanplay.ui.screen import controller
 from lanplay.ui.screen.terminal import open_screen
-from tests.ui.scenes import GROUPS
+from tests.ui.scenes import DROPPED, GROUPS
 from tests.ui.views import BLUE, CROWD, PICTURE, QUOTE, TRAIT, Script, lobby
 from tools.emulator import open_terminal
 
@@ -26,6 +26,19 @@ async def test_a_lonely_lobby_gives_advice_even_beside_problems():
     async with open_terminal() as terminal:
         await terminal.put(view)
         assert all(line in terminal.text for line in alone_advice())
+
+
+async def test_a_warning_stays_through_time_keys_and_pages_until_it_is_dismissed(game):
+    notices = (Notice(1, DROPPED, is_warning=True),)
+    async with open_terminal() as terminal:
+        await terminal.put(replace(game.view(), notices=notices), wait_s=600)
+        await terminal.press("1", "enter", "escape")
+        assert "may have seen it" in " ".join(terminal.text.split())
+        await terminal.put(replace(game.answer(2, 2, 2, 1).ending(), notices=notices), wait_s=600)
+        await terminal.press("enter")
+        assert "Game over" in terminal.text and "Press z to dismiss" in terminal.text
+        await terminal.press("z")
+        assert "Your pick had been opened" not in terminal.text
 
 
 async def test_a_large_terminal_ends_with_the_pictures(game):

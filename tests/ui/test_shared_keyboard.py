@@ -80,16 +80,42 @@ async def test_the_screens_after_two_different_picks_by_a_guest_are_identical(tm
     assert await screens("2") == await screens("3")
 
 
-async def test_looking_and_changing_take_a_turn_that_everyone_sees(tmp_path):
+async def test_changing_a_pick_takes_a_turn_that_everyone_sees(tmp_path):
     async with open_terminal() as terminal:
         screen = Screen(terminal, ada := family(tmp_path, opponent=True))
         await screen.press("2", "enter", "3", "enter", "4")
         assert "Your pick" not in await screen.press("v", "1") and picks(ada) == [2, 3, 4]
-        assert "Your pick: Cy" in await screen.press("g", "down", "enter", "v")
+        assert "Your pick" not in await screen.press("g", "down", "enter", "v")
         assert screen.shows_large("Bo")
         text = await screen.press("1", "2")
         assert picks(ada) == [2, 1, 4]
         assert "Your pick" not in text and "Took a second turn: Bo." in text
+
+
+async def test_a_second_turn_looks_the_same_whatever_was_sealed(tmp_path):
+    async def screens(pick):
+        async with open_terminal() as terminal:
+            screen = Screen(terminal, family(tmp_path / pick, opponent=True))
+            await screen.press("1", "enter", pick, "enter", "1", "g", "down")
+            seen = []
+            for key in ("enter", "v", "right", "enter"):
+                await screen.press(key)
+                seen.append(terminal.cells)
+            assert picks(screen.ada) == [1, int(pick), 1]
+            return seen
+
+    assert await screens("2") == await screens("3")
+
+
+async def test_sending_the_guests_away_does_not_show_the_owners_pick(tmp_path):
+    async with open_terminal() as terminal:
+        screen = Screen(terminal, ada := family(tmp_path, opponent=True))
+        await screen.press("2")
+        for guest in ("Bo", "Cy"):
+            ada.do("remove", guest)
+        ada.room.wait(5)
+        assert not ada.view.seats
+        assert "Your pick" not in await screen.press("v")
 
 
 @pytest.mark.parametrize(("game", "variant"), VARIANTS)
@@ -133,7 +159,8 @@ async def test_plain_mode_takes_turns_in_the_same_way(tmp_path):
     assert "Pass the keyboard to Bo." in heard and heard.count("didn't count") == 2
     assert "Your pick" not in plain.type("", "mine", "3", "", "4", "mine", "1")
     assert picks(ada) == [2, 3, 4]
-    assert "Your pick: Cy" in plain.type("again bo", "mine", "1", "2")
+    heard = plain.type("again bo", "mine", "1", "2")
+    assert "never shown again" in heard and "Your pick" not in heard
     assert picks(ada) == [2, 1, 4]
 
 
@@ -159,24 +186,35 @@ async def test_a_family_plays_every_game_in_plain_mode(tmp_path, game, variant):
     assert "Audit: fair" in heard
 
 
-async def test_in_plain_mode_a_look_at_ones_pick_leaves_nothing_for_the_next_person(
+async def test_in_plain_mode_a_second_turn_says_the_same_whatever_was_sealed(tmp_path):
+    heard = [
+        Listener(family(tmp_path / pick, opponent=True)).type(pick, "again ada", "mine", "status")
+        for pick in "23"
+    ]
+    assert heard[0] == heard[1] and "Ada takes a second turn." in heard[0]
+
+
+async def test_in_plain_mode_a_teammates_pointing_leaves_nothing_for_the_next_person(
     tmp_path, capsys
 ):
-    ada, face = family(tmp_path, opponent=True), PlainFace(Taste())
-    screen = pyte.HistoryScreen(80, 24)
+    room, face, screen = Room(tmp_path), PlainFace(Taste()), pyte.HistoryScreen(80, 24)
+    ada = room.launch("Ada", guests=("Bo", "Cy"), team="Owls", players=4)
+    di = room.launch("Di", team="Owls", players=4)
+    room.wait(1)
+    di.do("point", "Cy")
+    room.wait(1)
 
-    async def screen_after(*lines):
+    async def screen_after(line):
         async with face._printer.running():
             face.show(ada.view)
-            for line in lines:
-                face.type(line, ada.post)
-                face.show(ada.view)
+            face.type(line, ada.post)
+            face.show(ada.view)
         pyte.Stream(screen).feed(capsys.readouterr().out.replace("\n", "\r\n"))
         return "\n".join(screen.display)
 
-    assert "Your pick: Bo" in await screen_after("2", "again ada", "mine")
-    text = await screen_after("")
-    assert "Pass the keyboard to Bo." in text and "Your pick:" not in text
+    assert "points at Cy" in await screen_after("teammate")
+    text = await screen_after("2")
+    assert "Pass the keyboard to Bo." in text and "points at Cy" not in text
 
 
 async def test_while_the_panel_explains_nobody_can_look_at_the_focus_players_number(tmp_path):

@@ -49,7 +49,7 @@ async def test_full_screen(title, players, keys):
         assert party.others[0].view.ending.fingerprint in terminal.text
         await terminal.press("enter")
         await terminal.put(party.go_on(movers=()))
-        assert f"At this table: {players}" in terminal.text and "Leaving out" in terminal.text
+        assert f"{players} players on" in terminal.text and "Leaving out" in terminal.text
 
 
 def line_for(heard):

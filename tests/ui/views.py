@@ -39,6 +39,7 @@ def lobby(game="one-of-us", names=FOUR, ready=(), requested=None, **changes) -> 
     words = ("bagel", "lamp", "fork", "raft", "echo", "fruit", "boat", "leaf", "magic", "otter")
     deck = builtin_deck(rules.deck)
     seen = LobbyView("", people, (), rules, settings, deck, 100, 0, advice, words, (), None, False)
+    seen = replace(seen, laptops=len(names))
     return View(replace(seen, **changes), addresses=("192.168.1.7:24816",))
 
 

@@ -22,7 +22,7 @@ class Players:
 
     def __init__(self, node: Node, fidget: float = 0.0, bots_secret: bytes = b"") -> None:
         self.node, self.fidget = node, fidget
-        self.gave_up = False
+        self.gave_up = self.went_on_alone = self._has_asked_to_rejoin = False
         # The seats whose players have walked off.
         self.idle: set[bytes] = set()
         self.calm_from_s = 0.0
@@ -124,6 +124,10 @@ class Players:
 
     def _cope(self, play: PlayView) -> None:
         now_s, trouble = self._world.now_s, play.trouble
+        if trouble and trouble.without and self._world.happens(self.fidget):
+            self._world.counts["play: went on without the other laptop"] += 1
+            self.went_on_alone = True
+            self._do("fork")
         if trouble is None or now_s < self.calm_from_s:
             self._trouble_since_s = None
             return
@@ -133,6 +137,10 @@ class Players:
         if lasted_s >= 2 * DESPAIR_S:
             self.gave_up = True
             self._do("end")
+        elif trouble.kind == "shut-out" and trouble.tables and not self._has_asked_to_rejoin:
+            self._has_asked_to_rejoin = True
+            self._world.counts["play: asked to join a table that went on"] += 1
+            self._do("join", trouble.tables[0].id)
         elif "fork" in trouble.offers and (trouble.kind == "caught" or lasted_s >= DESPAIR_S):
             self._do("fork")
 

@@ -49,14 +49,19 @@ def play(seed: int) -> Scenario:
     world.after(CALM_AFTER_S, partial(_calm, scenario))
 
     def is_done(node: Node) -> bool:
-        return bool(node.transcripts) and not any(s.active for s in node.seats.values())
+        seats = node.seats.values()
+        return bool(node.transcripts) and not any(
+            s.active or s.lobby.gathering.knocks for s in seats
+        )
 
     stayers = [n for n in starters if n in honest and n not in leavers and not n.config.bot]
     ended = world.run(ENDS_WITHIN_S, lambda: all(map(is_done, stayers)))
     require(ended, "P6: the game didn't end after the faults had stopped")
     if not stayers:
         world.run(CALM_AFTER_S)
-    if not scenario.crooks and not leavers:
+    # A laptop that chose to go on alone may have too few players for the rules.
+    chose_to_part = any(players.went_on_alone for players in honest.values())
+    if not scenario.crooks and not leavers and not chose_to_part:
         finished = any(not honest[node].gave_up for node in stayers)
         require(finished, "P6: an honest table had to give up")
     # Bots and spectators may still be seated, and their transcripts count too.

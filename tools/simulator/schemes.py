@@ -197,7 +197,9 @@ class SchemingSigner(CrookedSigner):
         commits = self._plot.rewinds_to
         if commits is None or self._schemer.now_s >= self._plot.until_s:
             return False
-        return commits.hash in (head.hash, head.parent and head.parent.hash)
+        if head.parent is not None and head.wave[0].kind is Kind.LOCK:
+            return head.parent.hash == commits.hash
+        return head.hash == commits.hash
 
     def _lock_for_one(self, head: Position, current: Round, lock: Message) -> None:
         """Only the victim's laptop gets it, so only that holds a complete lock, and opens."""

@@ -35,9 +35,13 @@ _CAVEATS: dict[str, list[tuple[str, int | None, Sequence[str]]]] = {
     "a fork": [("redraw", 1, FOUR)],
     "a dropped pick": [("pick-dropped", 1, ["Di", *TRIO])],
     "a pick dropped after a redo": [("pick-dropped", 1, ["Di", *TRIO])],
+    "a pick dropped while a player is behind": [("pick-dropped", 1, ["Di", *TRIO])],
     "a pick dropped after an objection": [("pick-dropped", 1, ["Di", *TRIO])],
+    "an objection after assenting": [("pick-dropped", 1, ["Di", *TRIO])],
     "a dropped pick stays out when its owner is back": [("pick-dropped", 1, ["Di", *TRIO])],
-    "a laptop's picks are dropped together": [("pick-dropped", 1, ["Ada", "Gus", "Hal", *FAMILY[3:]])],
+    "a laptop's picks are dropped together": [
+        ("pick-dropped", 1, ["Ada", "Gus", "Hal", *FAMILY[3:]])
+    ],
     "a pass": [("pass", 1, ["Di"])],
     "a pass after a swap": [("pass", 2, ["Bo"])],
     "a pass on overtime": [("pass", None, ["Cy"])],
@@ -120,10 +124,20 @@ def _with_a_dropped_pick() -> Iterator[tuple[str, Table]]:
     table = _sealed().lock(redo="Bo")
     yield "a pick dropped after a redo", table.regroup(WITHOUT_DI).finish()
     yield "a pick dropped after an objection", _sealed().regroup(WITHOUT_DI, objector="Bo").finish()
+    yield "a pick dropped while a player is behind", _with_bo_behind().finish()
     table = _sealed().regroup(WITHOUT_DI).regroup(roster_of(FOUR))
     yield "a dropped pick stays out when its owner is back", table.reveal().finish()
     table = _sealed(FAMILY).regroup(roster_of(FAMILY, absent=["Hal"]))
     yield "a laptop's picks are dropped together", table.reveal().finish()
+
+
+def _with_bo_behind() -> Table:
+    """Bo's regroup names the wave before the commits, so the round goes back to its commit."""
+    table = _sealed()
+    behind = by("Bo", table.regroups(WITHOUT_DI, steps_back=1))
+    regroup = [behind if m.author == behind.author else m for m in table.regroups(WITHOUT_DI)]
+    table.add(tuple(regroup))
+    return table.add(table.signed(Kind.SETTLE))
 
 
 def _with_shared_laptops() -> Iterator[tuple[str, Table]]:

@@ -15,7 +15,16 @@ from lanplay_protocol.roster import Seat
 from lanplay_protocol.stance import Stance, Vote
 from lanplay_protocol.words import WORDS, check_words
 from tools.vectors.games import FAMILY, FOUR, WITHOUT_CY, Vector, by, reasons
-from tools.vectors.table import OWNERS, PHOTOS, TRIO, Table, fixed_bytes, identity, key_of, roster_of
+from tools.vectors.table import (
+    OWNERS,
+    PHOTOS,
+    TRIO,
+    Table,
+    fixed_bytes,
+    identity,
+    key_of,
+    roster_of,
+)
 
 
 def as_json(value: object) -> object:

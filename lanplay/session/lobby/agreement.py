@@ -87,7 +87,7 @@ class Lobby:
         self.gathering.review(self.config, self._ready_for is not None, now_s)
         self._settings.merge(self.members, self.gathering.removed)
         self._library.additions.expect(set(self._additions().values()))
-        if self.gathering.has_just_joined:
+        if self.gathering.is_arriving:
             requested = self._settings.requested
             self._settings.change({k: v for k, v in self._flags.items() if requested.get(k) != v})
         self.proposal = propose(self._settings.requested, self.members, self._library)

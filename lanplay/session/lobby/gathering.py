@@ -51,13 +51,15 @@ class Gathering:
         self.is_unwanted = False
         # Someone from another laptop had sat at this table before the latest review.
         self.had_company = False
+        # The latest review found more of the table, so soon that we are the one who is arriving.
+        self.is_arriving = False
         self._mesh, self._entropy, self._notify, self._on_move = mesh, entropy, notify, on_move
         self._key, self._has_finished = mesh.key, has_finished
         self._ignored: set[bytes] = set()
         # The name of the table that started without us.
         self._left_behind_by: str | None = None
         self._opened_s = self._company_s = self._now_s = now_s
-        self._started_s = -inf
+        self._started_s = self._joined_s = -inf
         self._undecided, self._joined = table is None, False
         self._knocked_by_choice = False
 
@@ -66,6 +68,7 @@ class Gathering:
         everyone = believed(self._mesh.everyone())
         if config.watching and any(p.started for k, p in everyone.items() if k in self.members):
             self._started_s = now_s
+        known = self.members.keys()
         self._gather(everyone)
         if self._key in self.removed and config.follows is None:
             self._make_way(everyone, is_ready)
@@ -74,13 +77,13 @@ class Gathering:
         if len(self.members) > 1:
             self._company_s = now_s
         self.had_company = self._joined
-        if any(presence.seat.laptop != self._key for presence in self.members.values()):
-            self._joined = True
-
-    @property
-    def has_just_joined(self) -> bool:
-        """The latest review found the first others, so soon that we are the one who arrived."""
-        return self._joined and not self.had_company and self._now_s - self._opened_s < NEWCOMER_S
+        others = {key for key, p in self.members.items() if p.seat.laptop != self._key}
+        if others and not self._joined:
+            self._joined, self._joined_s = True, now_s
+        # The members of a table come into view one by one.
+        is_first_look = self._joined and now_s - self._joined_s < LOOK_AROUND_S
+        is_newcomer = self._joined_s - self._opened_s < NEWCOMER_S
+        self.is_arriving = is_first_look and is_newcomer and not others <= known
 
     @property
     def is_emptying(self) -> bool:

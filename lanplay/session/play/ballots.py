@@ -61,9 +61,6 @@ class Ballots:
             is_decided = self.on(key) in (vote, Vote.ADMIT, Vote.DECLINE)
             if not is_decided and key not in match.head.roster.keys:
                 self._cast[key] = _Cast(vote, since.get(key, 0), now_s)
-        # An invitation is good for one seat.
-        for key in match.head.roster.keys:
-            self.invited.pop(key, None)
         kept = seats_first(match, self._cast)
         self._cast = {key: cast for key, cast in self._cast.items() if key in kept}
         return tuple((key, cast.since, cast.vote) for key, cast in self._cast.items())

@@ -89,7 +89,9 @@ class Controller:
         elif view.ending is None and (old.ending or (old.play is None) != (view.play is None)):
             ui.overlay = None
         unread = [notice for notice in view.notices if notice.serial > self._notice]
-        self._warnings += [notice.text for notice in unread if notice.is_warning]
+        for notice in unread:
+            if notice.is_warning and notice.text not in self._warnings:
+                self._warnings.append(notice.text)
         if news := [notice.text for notice in unread if not notice.is_warning]:
             self._news = " ".join(news)
             ui.flash(self._news, 15.0)
