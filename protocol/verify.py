@@ -1,6 +1,6 @@
 """Check a lanplay transcript: python protocol/verify.py FILE [--json]
 
-It follows docs/PROTOCOL.md, shares no code with lanplay and needs msgpack and PyNaCl.
+It follows docs/protocol-reference.md, shares no code with lanplay and needs msgpack and PyNaCl.
 It knows no game's rules, so it lists the cards, picks and caveats but computes no scores.
 """
 

@@ -29,8 +29,8 @@ GAMES = (
 FAULTS = ("kill", "kill", "kill all", "split", "unplug", "new address")
 FAULTS_EACH_GAME = 4
 CALM_S = 3
-# How many guests a laptop has: one of these, at random.
-GUESTS = (0, 0, 1, 2)
+# One of Us has no more colours.
+MOST_PLAYERS = 7
 
 
 def guest_flags(laptop, count):
@@ -77,7 +77,8 @@ async def play(seed, folder, counts):
             # The last card waits for the calm: nobody can rejoin players who have gone home.
             flags = GAMES[seed % len(GAMES)].split()
             last = 14 if "--cards" in flags else 6 * (size // 2 + 1) - 1
-            guests = [chance.choice(GUESTS) for _ in range(size)]
+            hosts = chance.choices(range(size), k=chance.randint(1, MOST_PLAYERS - size))
+            guests = [hosts.count(laptop) for laptop in range(size)]
             flags += ["--players", size + sum(guests)]
             players = [
                 await party.launch(

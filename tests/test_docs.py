@@ -8,7 +8,7 @@ import pytest
 from lanplay.ui.json_face import COMMANDS
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 
 
 def read(*paths):
@@ -25,6 +25,17 @@ def test_every_test_that_the_docs_name_exists():
 def test_every_link_leads_to_a_file(page):
     targets = re.findall(r"\]\(([^)#:]+)(?:#[^)]*)?\)", read(page))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_to_a_section_finds_its_heading(page):
+    links = re.findall(r"\]\(([^)#:]*)#([^)]+)\)", read(page))
+    assert [link for link in links if link[1] not in anchors(page.parent / (link[0] or page))] == []
+
+
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.*)$", read(page))
+    return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
 
 
 def test_every_flag_command_and_event_is_documented():

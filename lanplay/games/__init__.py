@@ -5,7 +5,7 @@ from lanplay.games.base import Dial, Game, Settings, names_in, word
 
 GAMES: dict[str, Game] = {game.name: game for game in (one_of_us.GAME, orangino.GAME)}
 # Ways to leave cards out, each with its values. The first leaves none out, and is never written
-# into the settings, so that a table which makes no such choice plays with the first release.
+# into the settings, so that each game has one genesis.
 CHOICES = {"kinds": ("all", "pictures", "texts"), "family": ("off", "on"), "ban": ("",)}
 
 

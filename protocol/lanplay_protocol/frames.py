@@ -14,7 +14,7 @@ _MAX_TAGS = 4096
 
 
 class Frame(IntEnum):
-    """A frame's type. PROTOCOL.md gives the fields of each."""
+    """A frame's type. protocol-reference.md gives the fields of each."""
 
     PRESENCE = 0
     CENSUS = 1

@@ -130,7 +130,7 @@ def test_a_laptop_understands_every_frame():
 
 
 def test_the_doc_gives_the_hashes_of_the_built_in_decks():
-    doc = (ROOT / "docs" / "PROTOCOL.md").read_text(encoding="utf-8")
+    doc = (ROOT / "docs" / "protocol-reference.md").read_text(encoding="utf-8")
     assert all(f"| `{name}` | `{digest}` |" in doc for name, digest in BUILT_IN.items())
 
 
@@ -163,7 +163,7 @@ def test_words():
 def test_the_shell_example_in_the_doc_is_true():
     if not all(map(shutil.which, ("bash", "sha256sum", "sed"))):
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("needs bash and sha256sum")
-    doc = (ROOT / "docs" / "PROTOCOL.md").read_text(encoding="utf-8")
+    doc = (ROOT / "docs" / "protocol-reference.md").read_text(encoding="utf-8")
     script, printed = re.search(r"(?s)```sh\n(game=.*?)```.*?`([0-9a-f]{64})`", doc).groups()
     output = subprocess.run(
         [shutil.which("bash"), "-c", script], capture_output=True, text=True, check=True

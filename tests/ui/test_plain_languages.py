@@ -193,6 +193,7 @@ def test_all_that_plain_mode_says_is_translated(group):
             said = [converse(view, line)[0] for line in lines if line not in ("save", "language")]
             given = [
                 *view.problems,
+                *(notice.text for notice in view.notices),
                 *([view.play.trouble.text] if view.play and view.play.trouble else []),
             ]
             if view.ending:
