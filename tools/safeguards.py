@@ -109,7 +109,7 @@ SAFEGUARDS = (
     Safeguard(
         "the rule that a vote against oneself doesn't count",
         f"{_CORE}/poll.py",
-        "if key not in own_seats or (vote is Vote.SKIP and someone_stays):",
+        "if ballot.about not in own_seats or (ballot.vote is Vote.SKIP and someone_stays):",
         "if True:",
         f"{_EDGES}::test_a_vote_against_oneself_does_not_complete_a_majority",
     ),

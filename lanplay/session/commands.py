@@ -125,9 +125,10 @@ def _answer(active: ActiveGame, numbering: Numbering, command: Command) -> None:
         raise LanplayError("No ask has that id. Use the id of the latest `ask` event.")
     for key, admit in admit_questions(active, numbering).items():
         if admit.id == command.id:
-            presence = active.knockers()[key]
-            yes = _chosen(admit, command.value)[0].value
-            active.vote(key, active.welcome_for(presence) if yes else Vote.DECLINE)
+            if _chosen(admit, command.value)[0].value:
+                active.let_in(active.knockers()[key])
+            else:
+                active.vote(key, Vote.DECLINE)
             return
     question = question_for(active, numbering)
     if active.benched:

@@ -9,7 +9,7 @@ from lanplay.storage.archive import Transcripts
 from lanplay_protocol.errors import ProtocolError
 from lanplay_protocol.frames import Outbox
 from lanplay_protocol.mesh import Mesh
-from lanplay_protocol.position import Position
+from lanplay_protocol.position import Position, last_height_for
 from lanplay_protocol.relay import frames_of_waves
 from lanplay_protocol.transcript import read_transcript
 
@@ -40,8 +40,7 @@ class PastGames:
 
     def note(self, line: Sequence[Position]) -> None:
         """A game that has just closed here. It stays finished, even if it couldn't be saved."""
-        last = len(line) - 1
-        shares = {key: min(at.height + 1, last) for at in line for key in at.roster.keys}
+        shares = {key: last_height_for(key, line) for key in line[-1].epoch.since}
         self._known[line[0].hash] = _Finished(line[-1].raws, shares)
 
     def has_finished(self, game: bytes) -> bool:

@@ -40,11 +40,13 @@ class Chain:
 
     @property
     def halted(self) -> bool:
-        """After a proof, only a fork without the cheat goes on."""
-        return any(
-            proof.first.game == self.head.game or cheat in self.head.roster.keys
-            for cheat, proof in self.proofs.items()
-        )
+        """After a proof, only a fork without the cheat's laptop goes on.
+
+        A laptop that has gone can't stop the game by signing a proof against itself.
+        """
+        if not self.proofs:
+            return False
+        return not self.head.epoch.with_housemates(self.proofs).isdisjoint(self.head.roster.keys)
 
     def position(self, digest: bytes) -> Position | None:
         return self._known.get(digest)

@@ -9,8 +9,8 @@ from collections.abc import Iterator, Mapping, Set
 from functools import cached_property
 
 from lanplay_protocol.position import MAX_EVER_SEATED, Position
-from lanplay_protocol.roster import MAX_SEATS, Roster, Seat, is_majority
-from lanplay_protocol.stance import AGAINST, Stance, Vote
+from lanplay_protocol.roster import MAX_SEATS, Claim, Roster, Seat, is_majority
+from lanplay_protocol.stance import AGAINST, Ballot, Stance, Vote
 
 
 class RosterPoll:
@@ -30,7 +30,8 @@ class RosterPoll:
     ) -> None:
         """`impostors` claim to be on a laptop whose owner doesn't say so too."""
         self._own, self._head, self._roster = own, head, head.roster
-        self._cheats, self._impostors = cheats, impostors
+        self._cheats = head.epoch.with_housemates(cheats)
+        self._impostors = impostors
         self._stances = {k: stance for k, stance in stances.items() if stance.branch == head.game}
         # All are on different branches for a moment after a fork.
         on_another_branch = stances.keys() - self._stances.keys()
@@ -38,13 +39,21 @@ class RosterPoll:
         self.left = frozenset(k for k, stance in stances.items() if stance.left)
         self.away = frozenset(k for k, stance in self._stances.items() if stance.away)
         self._votes: dict[tuple[bytes, Vote], set[bytes]] = defaultdict(set)
+        welcomes: dict[tuple[bytes, Claim], set[bytes]] = defaultdict(set)
         for voter in self._roster.voters:
-            for key, vote in self._ballots_of(voter):
-                self._votes[key, vote].add(voter)
+            for ballot in self._ballots_of(voter):
+                self._votes[ballot.about, ballot.vote].add(voter)
+                if ballot.claim is not None:
+                    welcomes[ballot.about, ballot.claim].add(voter)
         self.removed = self._with_their_companions(self._carried(Vote.REMOVE))
         self.outvoted = (self._carried(*AGAINST) | self.removed) & self._roster.keys
-        self.admitted = self._carried(Vote.ADMIT, Vote.WATCH) - cheats
-        self.seatable = self._carried(Vote.ADMIT) - cheats
+        self.admitted = self._carried(Vote.ADMIT, Vote.WATCH) - self._cheats
+        # Who may sit down, and as what.
+        self.seatable = {
+            key: claim
+            for (key, claim), voters in welcomes.items()
+            if is_majority(voters, self._roster.voters) and key not in self._cheats
+        }
         self.declined = self._declined()
 
     def voters(self, key: bytes, *votes: Vote) -> set[bytes]:
@@ -103,7 +112,7 @@ class RosterPoll:
         seats = (seat for seat in self._roster.seats if seat.key in self.remnant)
         return Roster.of(seats, self.remnant, fork=True)
 
-    def _ballots_of(self, voter: bytes) -> Iterator[tuple[bytes, Vote]]:
+    def _ballots_of(self, voter: bytes) -> Iterator[Ballot]:
         """Those that haven't lapsed. A laptop can't vote itself out, or it could step out at will.
 
         It may vote to skip some of its seats, as long as one of its people stays.
@@ -112,13 +121,14 @@ class RosterPoll:
         if stance is None or not stance.ballots:
             return
         since_now = self._head.epoch.since
-        ballots = [(k, vote) for k, since, vote in stance.ballots if since == since_now.get(k, 0)]
+        ballots = [each for each in stance.ballots if each.since == since_now.get(each.about, 0)]
         own_seats = self._roster.with_housemates([voter])
         own_people = own_seats - {seat.key for seat in self._roster.seats if seat.bot}
-        someone_stays = any((key, Vote.SKIP) not in ballots for key in own_people)
-        for key, vote in ballots:
-            if key not in own_seats or (vote is Vote.SKIP and someone_stays):
-                yield key, vote
+        skipped = {ballot.about for ballot in ballots if ballot.vote is Vote.SKIP}
+        someone_stays = bool(own_people - skipped)
+        for ballot in ballots:
+            if ballot.about not in own_seats or (ballot.vote is Vote.SKIP and someone_stays):
+                yield ballot
 
     def _carried(self, *votes: Vote) -> frozenset[bytes]:
         """Those on whom a majority of the laptops casts one of these votes."""
@@ -147,7 +157,8 @@ class RosterPoll:
             asks = stance.enters == self._head.epoch.since.get(key, 0) and key in self.in_reach
             if not asks or stance.left or key in present:
                 continue
-            may_sit_down = key in self.seatable and key not in self._impostors
+            is_as_admitted = self.seatable.get(key) == stance.seat.claim
+            may_sit_down = is_as_admitted and key not in self._impostors
             if key in self._roster.keys:
                 present.add(key)
             elif may_sit_down and self._has_room(seats, stance.seat):

@@ -3,7 +3,7 @@
 Live play, a restart and the audit all step through `Position.then`.
 """
 
-from collections.abc import Mapping, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from operator import attrgetter
 
@@ -31,8 +31,15 @@ class Epoch:
     roster: Roster
     # For everyone ever seated: the epoch number at which they last came, went or lost their seat.
     since: Mapping[bytes, int]
+    # For everyone ever seated: the laptop on which they last had a seat.
+    laptops: Mapping[bytes, bytes]
     # The height of the last regroup that changed anything. None before the first.
     changed_at: int | None = None
+
+    def with_housemates(self, keys: Iterable[bytes]) -> frozenset[bytes]:
+        """Everyone who has had a seat on the laptop of one of these, even if they have gone."""
+        laptops = {self.laptops[key] for key in keys if key in self.laptops}
+        return frozenset(key for key, laptop in self.laptops.items() if laptop in laptops)
 
 
 @dataclass(frozen=True)
@@ -67,7 +74,7 @@ class Position:
     def before(genesis: Genesis, script: Script) -> "Position":
         """The position that the start wave follows."""
         roster = genesis.roster
-        epoch = Epoch(genesis.id, roster, dict.fromkeys(roster.keys, 0))
+        epoch = Epoch(genesis.id, roster, dict.fromkeys(roster.keys, 0), roster.laptops)
         play = Play(genesis.id, genesis.pool, script, None)
         return Position(genesis, None, 0, (), genesis.id, (roster.epoch(0), 0), epoch, play)
 
@@ -167,7 +174,8 @@ class Position:
             raise BeyondLimit(f"it seats more than {MAX_EVER_SEATED} different players")
         if len(unsettled) > MAX_UNSETTLED:
             raise BeyondLimit(f"it changes seats more than {MAX_UNSETTLED} times in a row")
-        epoch = Epoch(digest if roster.fork else self.game, roster, since, changed_at)
+        laptops = {**self.epoch.laptops, **roster.laptops}
+        epoch = Epoch(digest if roster.fork else self.game, roster, since, laptops, changed_at)
         return Position(self.genesis, self, height, wave, digest, rank, epoch, play, unsettled)
 
     def _play_after_a_fork(self, game: bytes, roster: Roster, script: Script) -> Play:
@@ -238,6 +246,19 @@ class Position:
             raise ProtocolError("a regroup has two different heads of equal rank")
         elif not self.is_quorum(roster.present):
             raise ProtocolError("a regroup has no majority of the laptops")
+
+
+def last_height_for(key: bytes, line: Sequence[Position]) -> int:
+    """The last wave that a player may be sent. For a stranger it is 0, which is none.
+
+    Someone who lost their seat gets the regroups that followed, and their settle. Those tell of no
+    later round, and may hold half of a proof.
+    """
+    seated = [at.height for at in line if key in at.roster.keys]
+    if not seated:
+        return 0
+    settles = (at.height for at in line[seated[-1] + 1 :] if at.wave[0].kind is Kind.SETTLE)
+    return next(settles, len(line) - 1)
 
 
 def best_head(wave: Wave) -> Message:

@@ -9,6 +9,7 @@ from lanplay_protocol.frames import Backoff, Frame, Outbox, read_tags, tag
 from lanplay_protocol.mesh import Mesh
 from lanplay_protocol.messages import MAX_MESSAGE_BYTES, Message, parse_message, read_wave
 from lanplay_protocol.notes import Board, Note
+from lanplay_protocol.position import last_height_for
 from lanplay_protocol.proofs import Proof
 from lanplay_protocol.roster import EPOCH_BYTES, MAX_SEATS
 from lanplay_protocol.stance import Stance
@@ -106,12 +107,9 @@ class Relay:
                 self.send_messages([item], [sender])
 
     def _tell_how_the_seat_was_lost(self, key: bytes, landmarks: Iterable[bytes]) -> None:
-        """Sends the waves up to that regroup. If it drops one that they hold, it is a proof."""
-        line = self._chain.line
-        last_seated = next((at for at in reversed(line) if key in at.roster.keys), None)
-        if last_seated is None:
-            return
-        start, end = self._first_lacking(landmarks), last_seated.height + 2
+        """If those waves drop one that they hold, they then have a proof."""
+        start = self._first_lacking(landmarks)
+        end = last_height_for(key, self._chain.line) + 1
         if start < end:
             self._send_waves(key, start, end)
 

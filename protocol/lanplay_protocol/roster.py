@@ -8,6 +8,7 @@ not just a laptop but a key, and that key can't back both without signing a proo
 from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from lanplay_protocol.codec import KEY_BYTES, Fields, pack, unpack
 from lanplay_protocol.crypto import digest
@@ -20,6 +21,13 @@ EPOCH_BYTES = 40
 MAX_EPOCH_NUMBER = 2**48
 # In games stored with a genesis of version 1 or 2, a seat has no laptop and no vote flag.
 _FIELDS_WITHOUT_A_LAPTOP = 5
+
+
+class Claim(NamedTuple):
+    """What a seat says of itself that decides whether it brings a vote."""
+
+    laptop: bytes
+    bot: bool
 
 
 @dataclass(frozen=True)
@@ -37,6 +45,10 @@ class Seat:
     def laptop(self) -> bytes:
         """A laptop goes by its owner's key."""
         return self.owner or self.key
+
+    @property
+    def claim(self) -> Claim:
+        return Claim(self.laptop, self.bot)
 
     def details(self) -> tuple[str, str, bool, bytes]:
         return self.name, self.team, self.bot, self.laptop

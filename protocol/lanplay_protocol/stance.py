@@ -6,7 +6,7 @@ from enum import IntEnum
 from lanplay_protocol.codec import HASH_BYTES, KEY_BYTES, Fields
 from lanplay_protocol.messages import WISH_BYTES
 from lanplay_protocol.presence import MAX_KEYS
-from lanplay_protocol.roster import Seat
+from lanplay_protocol.roster import Claim, Seat
 
 # A nonce, a tag, the deal and one byte: the same length whoever is pointed at.
 POINT_BYTES = 24 + 16 + HASH_BYTES + 1
@@ -24,8 +24,29 @@ class Vote(IntEnum):
 
 AGAINST = (Vote.SKIP, Vote.REMOVE)
 
-# Whom it is about, and that player's `since`, so that it lapses when they come or go.
-Ballot = tuple[bytes, int, Vote]
+
+@dataclass(frozen=True)
+class Ballot:
+    """One laptop's vote on one player."""
+
+    about: bytes
+    # That player's `since`, so that the vote lapses when they come or go.
+    since: int
+    vote: Vote
+    # For ADMIT. A yes to a guest must not seat it as a laptop with a vote of its own.
+    claim: Claim | None = None
+
+    def fields(self) -> tuple[object, ...]:
+        return self.about, self.since, int(self.vote), *(self.claim or ())
+
+    @staticmethod
+    def read(fields: Fields) -> "Ballot":
+        about = fields.blob(KEY_BYTES)
+        since = fields.number()
+        vote = Vote(fields.number(Vote.DECLINE))
+        if vote is not Vote.ADMIT:
+            return Ballot(about, since, vote)
+        return Ballot(about, since, vote, Claim(fields.blob(KEY_BYTES), fields.flag()))
 
 
 @dataclass(frozen=True)
@@ -47,7 +68,7 @@ class Stance:
     point: bytes | None = None
 
     def fields(self) -> tuple[object, ...]:
-        ballots = [(key, since, int(vote)) for key, since, vote in self.ballots]
+        ballots = [ballot.fields() for ballot in self.ballots]
         flags = self.left, self.away, self.enters, self.forks, self.has_ending
         return *self.seat.details(), self.branch, *flags, ballots, self.wish, self.point
 
@@ -61,10 +82,7 @@ class Stance:
             enters=None if fields.nil() else fields.number(),
             forks=fields.flag(),
             has_ending=fields.flag(),
-            ballots=tuple(
-                (row.blob(KEY_BYTES), row.number(), Vote(row.number(Vote.DECLINE)))
-                for row in fields.rows(MAX_KEYS)
-            ),
+            ballots=tuple(map(Ballot.read, fields.rows(MAX_KEYS))),
             wish=fields.blob_or_nil(WISH_BYTES),
             point=fields.blob_or_nil(POINT_BYTES),
         )

@@ -8,9 +8,12 @@ import pytest
 from lanplay.errors import LanplayError
 from lanplay.games.base import Result
 from lanplay.sentences import sentence
+from lanplay.session.view import Command
 from lanplay.ui.audit_report import story
 from lanplay.ui.ending_wording import describe_ending
-from lanplay_protocol.proofs import Offence
+from lanplay_protocol.frames import Frame
+from lanplay_protocol.messages import Kind, sign_message
+from lanplay_protocol.proofs import Offence, prove
 from tests.session.table import messages_in, names, notes, picks, results
 from tests.session.test_edges import caveats, scheme
 from tools.simulator import schemes
@@ -172,6 +175,94 @@ def test_a_latecomer_cannot_sit_down_on_someone_elses_laptop(table):
     table.wait(5)
     assert mal.laptop.active.match.stance.seat.owner == friends[0].key
     assert "Mal" not in names(friends[0])
+
+
+def test_a_yes_to_a_bot_does_not_seat_it_as_a_laptop_with_a_vote(table):
+    ada, mal = table.start_laptops({"Ada": ("Gus",), "Mal": ()})
+    mal.do("bot")
+    table.until(lambda: ada.view.play.admit)
+    (bot,) = mal.household.companions
+    honest = bot.lobby.config
+    bot.lobby.config = replace(honest, bot=False, follows=None)
+    bot.lobby.gathering._look_around = lambda *_: False
+    admit(ada)
+    table.wait(5)
+    assert bot.active.match.stance.seat.claim == (bot.key, False)
+    assert names(ada) == ["Ada", "Gus", "Mal"]
+
+
+def proof_against(seat, head):
+    rank = head.rank[0], 999
+    pair = (
+        sign_message(seat.identity, Kind.SETTLE, head.game, rank, bytes([n]) * 32) for n in b"12"
+    )
+    return Frame.PROOF.of(head.genesis.id, prove(*pair).raws())
+
+
+def test_a_cheats_laptop_is_named_and_left_out_even_if_that_seat_has_gone(table):
+    ada, bo, mal = table.start_laptops({"Ada": ("Gus",), "Bo": (), "Mal": ()}, bots={"Mal": 1})
+    (bot,) = mal.household.companions
+    mal.do("remove", "Pixel")
+    table.until(lambda: "Pixel" not in names(ada))
+    with ada.step() as seat:
+        seat.receive(mal.key, proof_against(bot, seat.active.match.head))
+    table.until(lambda: bo.view.play.trouble)
+    assert "Pixel played on Mal's laptop." in bo.view.play.trouble.text
+    for node in (ada, bo):
+        node.do("fork")
+    table.until(lambda: names(bo) == ["Ada", "Bo", "Gus"] and not bo.view.play.trouble)
+
+
+def test_a_laptop_that_was_voted_off_cannot_stop_the_game_with_a_proof(table):
+    *friends, mal = table.start(4, **ONE_CARD)
+    for friend in friends:
+        friend.do("remove", mal.name)
+    table.until(lambda: mal.name not in names(friends[0]))
+    with friends[0].step() as seat:
+        seat.receive(mal.key, proof_against(mal.laptop, seat.active.match.head))
+    report = table.finish(*friends)
+    assert (report.forks, list(report.cheats)) == (0, [mal.name])
+
+
+def test_someone_who_is_removed_is_sent_the_settle_and_nothing_later(table):
+    *friends, gone = table.start(4)
+    close_lid(table, gone)
+    for friend in friends:
+        friend.do("remove", gone.name)
+    table.wait(1)
+    table.answer(*friends)
+    table.world.heal()
+    table.wait(10)
+    last_two = [at.wave[0].kind for at in gone.laptop.active.match.line[-2:]]
+    assert results(friends[0]) and last_two == [Kind.REGROUP, Kind.SETTLE]
+
+
+def test_a_player_who_is_removed_with_an_opened_pick_is_warned(table):
+    ada, *cheats = table.start()
+    for cheat in cheats:
+        signer = cheat.laptop.active.match._signer
+        signer._opening = lambda current: None
+        signer.cannot_open = lambda current: False
+        signer.regroup = partial(_carrying_nothing, signer.regroup)
+    table.answer(ada, *cheats)
+    for cheat in cheats:
+        cheat.do("remove", "Ada")
+    table.wait(2)
+    assert [n.is_warning for n in ada.view.notices if "had been opened" in n.text] == [True]
+
+
+def _carrying_nothing(regroup, head, roster, epoch, seen):
+    return regroup(head, roster, epoch, ())
+
+
+def test_a_guest_who_is_left_in_a_game_follows_its_owner_out(table):
+    ada, _ = table.start_laptops({"Ada": ("Gus",), "Bo": ()})
+    with ada.step() as owner:
+        owner.command(Command("end"))
+    (gus,) = ada.household.companions
+    table.wait(3)
+    assert gus.active and not ada.laptop.active
+    table.until(lambda: not gus.active)
 
 
 def test_one_vote_skips_a_whole_family_whose_lid_is_closed(table):

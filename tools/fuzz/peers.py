@@ -12,9 +12,9 @@ from lanplay_protocol.frames import Frame
 from lanplay_protocol.genesis import blob_hash
 from lanplay_protocol.messages import sign_wish
 from lanplay_protocol.position import Position
-from lanplay_protocol.roster import Seat, epoch_number
+from lanplay_protocol.roster import Claim, Seat, epoch_number
 from lanplay_protocol.signer import Choice, Signer
-from lanplay_protocol.stance import Stance, Vote
+from lanplay_protocol.stance import Ballot, Stance, Vote
 from tools.fuzz.bench import GAMES, OTHERS, Bench, journal_of
 from tools.fuzz.dice import MESSAGE_HEADER, Dice
 from tools.vectors.table import Table, identity, key_of, roster_of
@@ -108,7 +108,9 @@ class Peers:
     def _stance(self, name: str) -> None:
         dice, since = self._dice, self._head.epoch.since
         about = key_of(dice.choice(_EVERYONE))
-        ballots = ((about, since.get(about, 0), dice.choice(list(Vote))),)[: dice.below(2)]
+        vote = dice.choice(list(Vote))
+        claim = Claim(about, bot=False) if vote is Vote.ADMIT else None
+        ballots = (Ballot(about, since.get(about, 0), vote, claim),)[: dice.below(2)]
         stance = Stance(Seat(key_of(name), name), self._head.game, ballots=ballots)
         stance = replace(stance, enters=since.get(key_of(name), 0))
         note = self._bench.note(name, self._bend(self._bench.body(stance)), self._game)

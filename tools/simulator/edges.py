@@ -18,7 +18,7 @@ from tools.simulator.machine import Node
 from tools.simulator.promises import require
 from tools.simulator.world import World
 
-# In one round, with the gaps between them doubling, for as long as any simulated game lasts.
+# For one round and roster, with the gaps between them doubling, in the longest simulated game.
 MOST_IDLE_REGROUPS = 16
 
 
@@ -29,7 +29,7 @@ class Edges:
         self._world, self._honest = world, honest
         # Openings that an honest player sent to a cheat.
         self._learned: set[bytes] = set()
-        # For a player, their `since` and a vote: every laptop that ever cast it.
+        # For each ballot, every laptop that ever cast it.
         self._votes: dict[Ballot, set[bytes]] = defaultdict(set)
         self._away: set[bytes] = set()
         self._left: set[bytes] = set()
@@ -72,14 +72,17 @@ class Edges:
             steps_out = key in self._away and is_first_time and key != dealer_at(before).focus
             voted = any(self._is_outvoted(before, each) for each in (key, old.laptops[key]))
             require(voted or steps_out or key in self._left, "P9: skipped with no vote")
+        claims = {seat.key: seat.claim for seat in new.seats}
         for key in new.keys - old.keys:
-            voters = self._votes[key, before.epoch.since.get(key, 0), Vote.ADMIT]
+            voters = self._votes[
+                Ballot(key, before.epoch.since.get(key, 0), Vote.ADMIT, claims[key])
+            ]
             require(_is_majority(voters, old), "P9: seated with no vote")
         self._check_voters(new)
 
     def _is_outvoted(self, before: Position, key: bytes) -> bool:
         roster, since = before.roster, before.epoch.since.get(key, 0)
-        voters = set[bytes]().union(*(self._votes[key, since, vote] for vote in AGAINST))
+        voters = set[bytes]().union(*(self._votes[Ballot(key, since, vote)] for vote in AGAINST))
         laptop = roster.laptops.get(key)
         if sum(seat.laptop == laptop and not seat.bot for seat in roster.seats) < 2:
             voters -= {key}
@@ -110,7 +113,9 @@ class Edges:
         for name, times in passes.items():
             require(told[CaveatKind.PASS, name] == times, "P9: a pass has no caveat")
         idle = Counter(
-            after.play.deal for before, after in pairwise(report.line) if _is_idle(before, after)
+            (after.play.deal, after.roster)
+            for before, after in pairwise(report.line)
+            if _is_idle(before, after)
         )
         require(max(idle.values(), default=0) <= MOST_IDLE_REGROUPS, "P9: endless regroups")
         counts = self._world.counts

@@ -78,7 +78,8 @@ def _enter_lobby(scenario: Scenario, node: Node) -> None:
     for _ in range(scenario.bots.get(node, 0)):
         node.do("bot")
     for name in scenario.pair:
-        if name in (node.name, *node.config.guests):
+        # A laptop that holds the whole table has started already.
+        if name in (node.name, *node.config.guests) and node.view.lobby:
             node.do("team", "Pair", seat=name)
     laptop, counts = node.laptop, scenario.world.counts
     if laptop and node in scenario.forgers and scenario.forgery:

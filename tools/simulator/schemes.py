@@ -20,7 +20,7 @@ from lanplay_protocol.roster import Roster, epoch_number
 from lanplay_protocol.rounds import Round
 from lanplay_protocol.script import DRAW
 from lanplay_protocol.signer import Signed
-from lanplay_protocol.stance import Vote
+from lanplay_protocol.stance import Ballot, Vote
 from tools.simulator.cheats import Crook, CrookedSigner
 from tools.simulator.machine import Node
 
@@ -138,7 +138,7 @@ class Schemer:
 
 def _always_votes(match: Match, victim: bytes) -> None:
     honest = match.take_stance
-    ballot = victim, match.head.epoch.since.get(victim, 0), Vote.REMOVE
+    ballot = Ballot(victim, match.head.epoch.since.get(victim, 0), Vote.REMOVE)
 
     def take_stance(**changes: object) -> None:
         honest(**changes | {"ballots": (ballot,)})

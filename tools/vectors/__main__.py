@@ -10,7 +10,7 @@ from tools.vectors.parts import parts
 FORMAT = 1
 PATH = Path(__file__).parents[2] / "protocol" / "vectors.json"
 _ABOUT = [
-    "Test vectors for docs/protocol-reference.md. The keys are public knowledge: never play with them.",
+    "Test vectors for docs/protocol-reference.md. The keys are public: never play with them.",
     'Bytes are hex, and whole transcripts base64. In `fields`, a msgpack bin is {"bin": hex}.',
     "For a message or a note, `bytes` is the signature and then the body that `fields` encodes.",
     "A frame's `bytes` are its payload, without the four bytes of length before it.",

@@ -11,8 +11,8 @@ from lanplay_protocol.genesis import as_pool, pool_bytes
 from lanplay_protocol.messages import Kind, wave_hash
 from lanplay_protocol.notes import Board, Note
 from lanplay_protocol.presence import Presence
-from lanplay_protocol.roster import Seat
-from lanplay_protocol.stance import Stance, Vote
+from lanplay_protocol.roster import Claim, Seat
+from lanplay_protocol.stance import Ballot, Stance, Vote
 from lanplay_protocol.words import WORDS, check_words
 from tools.vectors.games import FAMILY, FOUR, WITHOUT_CY, Vector, by, reasons
 from tools.vectors.table import (
@@ -98,7 +98,9 @@ def _notes(table: Table) -> list[Vector]:
         ready=game,
     )
     point = ada.whisper(key_of("Bo"), table.head.hash + b"\2", lambda size: bytes(range(size)))
-    stance = Stance(seat, game, ballots=((key_of("Cy"), 0, Vote.SKIP),), point=point)
+    as_our_guest = Claim(key_of("Ada"), bot=False)
+    ballots = Ballot(key_of("Cy"), 0, Vote.SKIP), Ballot(key_of("Gus"), 0, Vote.ADMIT, as_our_guest)
+    stance = Stance(seat, game, ballots=ballots, point=point)
     notes: list[tuple[str, bytes, Note[Presence] | Note[Stance] | None]] = [
         ("presence", b"", Board(ada, "presence", b"", Presence.read).post(presence)),
         ("stance", game, Board(ada, "stance", game, Stance.read).post(stance)),

@@ -21,6 +21,8 @@ from lanplay_protocol.roster import MAX_NAME_CHARS, MAX_SEATS
 
 BOT_NAMES = ("Pixel", "Widget", "Gizmo", "Sprocket", "Dot", "Ziggy", "Bolt", "Nova")
 _REMEMBERED_COMPANIONS = 2 * MAX_SEATS
+# Longer than an owner takes to follow its companions into a game that is starting.
+_STRAYING_S = 6.0
 
 # Takes the sender's key, the receiver's, and a frame.
 Send = Callable[[bytes, bytes, bytes], None]
@@ -52,6 +54,7 @@ class Household:
         self._recollection = recollection or Recollection()
         self._frames: deque[tuple[bytes, bytes, bytes]] = deque()
         self._has_news: dict[bytes, None] = {}
+        self._strayed_s: dict[bytes, float] = {}
         self._known = [c for c in store.companions() if _is_well_named(c)][-_REMEMBERED_COMPANIONS:]
         self.owner = self._seat(store.seed(), config)
         is_returning = self.owner.active is not None or self.owner.needs_new_key
@@ -209,6 +212,19 @@ class Household:
                     tr("The table voted to play without {name}.", name=seat.config.name)
                 )
             self.touch(seat, self._now_s).command(Command("leave"))
+        elif self._has_strayed(seat):
+            self.touch(seat, self._now_s).command(Command("end"))
+
+    def _has_strayed(self, companion: Laptop) -> bool:
+        """Whether it has been in a game for a while without its owner, who alone could end it."""
+        if companion.active is None or self.owner.active is not None:
+            self._strayed_s.pop(companion.key, None)
+            return False
+        since_s = self._strayed_s.setdefault(companion.key, self._now_s)
+        if self._now_s - since_s < _STRAYING_S:
+            return False
+        del self._strayed_s[companion.key]
+        return True
 
     def _pass_on(self, notices: Iterable[Notice], seat: Laptop) -> None:
         """Most of what a guest would be told, the owner has just been told too."""

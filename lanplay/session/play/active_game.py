@@ -165,6 +165,12 @@ class ActiveGame:
         else:
             self.ballots.cast(self.match, key, vote, self.now_s)
 
+    def let_in(self, knocker: Presence) -> None:
+        """Votes for a seat as they describe it now, or if there is no room, to let them watch."""
+        vote, seat = self.welcome_for(knocker), knocker.seat
+        claim = seat.claim if vote is Vote.ADMIT else None
+        self.ballots.cast(self.match, seat.key, vote, self.now_s, claim)
+
     def come_back(self) -> None:
         self.benched = False
 
@@ -175,12 +181,13 @@ class ActiveGame:
             return {}
         everyone, knockers = self.mesh.everyone(), {}
         for key, presence in sorted(everyone.items()):
-            is_decided = key in match.audience or key in match.poll.declined
-            if presence.knocks != match.genesis.id or is_decided:
-                continue
             seat = presence.seat
+            if presence.knocks != match.genesis.id or key in match.poll.declined:
+                continue
+            is_new = key not in match.audience and self.ballots.on(key) is None
+            is_open = is_new or self.ballots.admits_as_another(seat)
             is_up = seat.owner is None or seat.owner in match.audience
-            if is_up and self.ballots.on(key) is None and not is_impostor(seat, everyone):
+            if is_open and is_up and not is_impostor(seat, everyone):
                 knockers[key] = presence
         return knockers
 
@@ -269,8 +276,8 @@ class ActiveGame:
         self.benched &= in_touch
         if self.is_bot:
             # A bot has a say only where no person is seated, and then it lets anyone in.
-            for key, presence in self.knockers().items():
-                self.vote(key, self.welcome_for(presence))
+            for presence in self.knockers().values():
+                self.let_in(presence)
         away = self.journal.disk_problem is not None or match.own_part.cannot_open
         only_watches = self.watching and match.key not in head.roster.keys
         stays_out = away or self.benched or match.stance.left or only_watches
@@ -279,7 +286,7 @@ class ActiveGame:
             enters = head.epoch.since.get(match.key, 0)
         ballots: tuple[Ballot, ...] = ()
         if self.has_a_say or match.stance.seat.owner is None:
-            ballots = self.ballots.review(match, self.now_s)
+            ballots = self.ballots.review(match, self.mesh, self.now_s)
         match.take_stance(
             ballots=ballots,
             away=away,

@@ -4,7 +4,9 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from lanplay_protocol.match import Match
+from lanplay_protocol.mesh import Mesh
 from lanplay_protocol.presence import MAX_KEYS
+from lanplay_protocol.roster import Claim, Seat
 from lanplay_protocol.stance import Ballot, Vote
 
 # After this, someone who still knocks is asked about again. They never get in unasked.
@@ -13,11 +15,9 @@ DECLINE_LASTS_S = 60.0
 
 @dataclass(frozen=True)
 class _Cast:
-    """One vote on one player."""
+    """A ballot, and when it was cast."""
 
-    vote: Vote
-    # The player's `since` at the time. The vote lapses when they come or go.
-    since: int
+    ballot: Ballot
     cast_s: float
 
 
@@ -30,11 +30,19 @@ class Ballots:
         self._cast: dict[bytes, _Cast] = {}
 
     def on(self, key: bytes) -> Vote | None:
-        return self._cast[key].vote if key in self._cast else None
+        return self._cast[key].ballot.vote if key in self._cast else None
 
-    def cast(self, match: Match, key: bytes, vote: Vote, now_s: float) -> None:
+    def admits_as_another(self, seat: Seat) -> bool:
+        """Whether we said yes to that key while it claimed another laptop or bot flag."""
+        cast = self._cast.get(seat.key)
+        return cast is not None and cast.ballot.claim not in (None, seat.claim)
+
+    def cast(
+        self, match: Match, key: bytes, vote: Vote, now_s: float, claim: Claim | None = None
+    ) -> None:
+        """ADMIT takes the `claim` that the player was shown."""
         self.invited.pop(key, None)
-        self._cast[key] = _Cast(vote, match.head.epoch.since.get(key, 0), now_s)
+        self._put(match, key, vote, now_s, claim)
 
     def take_back(self, key: bytes) -> None:
         self.invited.pop(key, None)
@@ -42,28 +50,43 @@ class Ballots:
 
     def forgive(self) -> None:
         """Takes back every vote to skip."""
-        self._cast = {key: cast for key, cast in self._cast.items() if cast.vote is not Vote.SKIP}
+        self._cast = {k: cast for k, cast in self._cast.items() if self.on(k) is not Vote.SKIP}
 
-    def review(self, match: Match, now_s: float) -> tuple[Ballot, ...]:
+    def review(self, match: Match, mesh: Mesh, now_s: float) -> tuple[Ballot, ...]:
         """Drops what has lapsed, adds what needs no question, and gives all that stands."""
-        poll, since = match.poll, match.head.epoch.since
-        self._cast = {
-            key: cast
-            for key, cast in self._cast.items()
-            if cast.since == since.get(key, 0)
-            if cast.vote is not Vote.DECLINE or now_s - cast.cast_s < DECLINE_LASTS_S
-        }
-        # Joining a majority keeps it one when other laptops go, or when we get a vote ourselves.
-        welcome = dict.fromkeys(sorted(poll.admitted), Vote.WATCH)
-        welcome |= self.invited
-        welcome |= dict.fromkeys(sorted(poll.seatable), Vote.ADMIT)
-        for key, vote in welcome.items():
+        self._cast = {k: c for k, c in self._cast.items() if not _has_lapsed(c, match, now_s)}
+        for key, claim in self._unasked_welcomes(match, mesh).items():
+            vote = Vote.WATCH if claim is None else Vote.ADMIT
             is_decided = self.on(key) in (vote, Vote.ADMIT, Vote.DECLINE)
             if not is_decided and key not in match.head.roster.keys:
-                self._cast[key] = _Cast(vote, since.get(key, 0), now_s)
+                self._put(match, key, vote, now_s, claim)
         kept = seats_first(match, self._cast)
         self._cast = {key: cast for key, cast in self._cast.items() if key in kept}
-        return tuple((key, cast.since, cast.vote) for key, cast in self._cast.items())
+        return tuple(cast.ballot for cast in self._cast.values())
+
+    def _unasked_welcomes(self, match: Match, mesh: Mesh) -> dict[bytes, Claim | None]:
+        """For each, the claim with which they may sit down, or None if they may only watch.
+
+        Joining a majority keeps it one when other laptops go, or when we get a vote ourselves.
+        """
+        welcomes: dict[bytes, Claim | None] = dict.fromkeys(sorted(match.poll.admitted))
+        for key, vote in self.invited.items():
+            if vote is Vote.WATCH:
+                welcomes[key] = None
+            elif presence := mesh.presence(key):
+                welcomes[key] = Claim(match.stance.seat.laptop, presence.seat.bot)
+        return welcomes | dict(sorted(match.poll.seatable.items()))
+
+    def _put(self, match: Match, key: bytes, vote: Vote, now_s: float, claim: Claim | None) -> None:
+        since = match.head.epoch.since.get(key, 0)
+        self._cast[key] = _Cast(Ballot(key, since, vote, claim), now_s)
+
+
+def _has_lapsed(cast: _Cast, match: Match, now_s: float) -> bool:
+    ballot = cast.ballot
+    if ballot.since != match.head.epoch.since.get(ballot.about, 0):
+        return True
+    return ballot.vote is Vote.DECLINE and now_s - cast.cast_s >= DECLINE_LASTS_S
 
 
 def seats_first(match: Match, keys: Collection[bytes]) -> frozenset[bytes]:

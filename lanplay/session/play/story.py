@@ -10,6 +10,7 @@ from lanplay.games.base import Entry
 from lanplay.sentences import tr
 from lanplay.session.notices import Notices
 from lanplay_protocol.match import Match
+from lanplay_protocol.script import DRAW
 from lanplay_protocol.stance import Vote
 
 _LOSE_A_PICK = (CaveatKind.PICK_DROPPED, CaveatKind.PICK_WITHHELD)
@@ -38,16 +39,21 @@ class Story:
         for caveat in new.caveats[len(old.caveats) :]:
             opened = caveat.kind in _LOSE_A_PICK and match.has_opened(caveat.deal)
             if opened and new.name(match.key) in caveat.subjects:
-                warning = tr(
-                    "Your pick had been opened when the table dropped it, so others may have "
-                    "seen it. It doesn't count, and the audit will say so."
-                )
-                self._notices.add(warning, is_warning=True)
+                self._warn_of_a_lost_pick()
+        if match.key in old.roster.keys and _lost_its_seat_after_opening(match):
+            self._warn_of_a_lost_pick()
         if match.overruled != self._overruled:
             self._overruled = match.overruled
             self._notices.add(tr("Your change came just too late, so your earlier pick counts."))
         if new.log is not old.log:
             self.log = self._with_reasons(new.log, new.departures)
+
+    def _warn_of_a_lost_pick(self) -> None:
+        warning = tr(
+            "Your pick had been opened when the table dropped it, so others may have "
+            "seen it. It doesn't count, and the audit will say so."
+        )
+        self._notices.add(warning, is_warning=True)
 
     def _with_reasons(
         self, log: Sequence[Entry], departures: Sequence[tuple[bytes, int]]
@@ -56,6 +62,16 @@ class Story:
         for key, place in departures:
             entries[place] = self._reasons.get((key, place), entries[place])
         return tuple(entries)
+
+
+def _lost_its_seat_after_opening(match: Match) -> bool:
+    """Such a pick is withheld in a reveal that we will never be sent, so no caveat tells us."""
+    head, key = match.head, match.key
+    current = head.play.round
+    if current is None or key in head.roster.keys or current.task.what == DRAW:
+        return False
+    is_awaited = key in current.commitments and key not in current.openings
+    return is_awaited and match.has_opened(current.deal) and not match.stance.left
 
 
 def _says_left(match: Match, key: bytes) -> bool:
@@ -67,5 +83,5 @@ def _was_voted_out(match: Match, key: bytes) -> bool:
     """Of someone who hasn't left. The votes may have lapsed, but we sign for no other reason."""
     ballots = (ballot for stance in match.stances.values() for ballot in stance.ballots)
     laptop = dealer_at(match.head).seats[key].laptop
-    voted = any(about in (key, laptop) and vote is Vote.REMOVE for about, _, vote in ballots)
+    voted = any(each.about in (key, laptop) and each.vote is Vote.REMOVE for each in ballots)
     return voted or match.key in match.head.roster.present

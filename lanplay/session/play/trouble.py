@@ -50,7 +50,15 @@ def _with_a_fork(active: ActiveGame, trouble: Trouble) -> Trouble:
 def _about_the_cheats(active: ActiveGame) -> str:
     dealer = active.dealer
     proofs = [proof for proof in active.match.proofs.values() if proof.cheat in dealer.players]
-    caught = " ".join(accusation(dealer.name(proof.cheat), proof.offence) for proof in proofs)
+    sentences = []
+    for proof in proofs:
+        name, owner = dealer.name(proof.cheat), dealer.seats[proof.cheat].owner
+        sentences.append(accusation(name, proof.offence))
+        if owner is not None and owner in dealer.players:
+            sentences.append(
+                tr("{name} played on {owner}'s laptop.", name=name, owner=dealer.name(owner))
+            )
+    caught = " ".join(sentences)
     return tr(
         "Caught cheating: {sentences} The signed proof is in the transcript.", sentences=caught
     )
