@@ -3,7 +3,7 @@ import os
 import pytest
 from hypothesis import settings
 
-from lanplay import language
+from lanplay.i18n import language
 
 # No test may reach this machine's own network. Tests in namespaces drop it for their children.
 os.environ["LANPLAY_INTERFACE"] = "127.0.0.1"

@@ -10,7 +10,7 @@ from random import Random
 
 import trio
 
-from lanplay.audit import audit_file
+from lanplay.record.audit import audit_file
 
 # A guard against hangs, not a measure of speed.
 PATIENCE_S = 90

@@ -14,8 +14,8 @@ from random import Random
 
 import trio
 
-from lanplay.facts import Fact
-from lanplay.sentences import sentence
+from lanplay.i18n.facts import Fact
+from lanplay.i18n.sentences import sentence
 from tests.namespaces import Lan
 from tests.players import open_party
 from tests.weeks import play_week

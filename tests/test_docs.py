@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from lanplay.ui.json_face import COMMANDS
+from lanplay.ui.json.face import COMMANDS
 
 ROOT = Path(__file__).parent.parent
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
@@ -40,8 +40,8 @@ def anchors(page):
 
 def test_every_flag_command_and_event_is_documented():
     page = read(ROOT / "docs/interface.md")
-    flags = re.findall(r'"(--[a-z-]+)"', read(ROOT / "lanplay/arguments.py"))
-    face = read(ROOT / "lanplay/ui/json_face.py")
+    flags = re.findall(r'"(--[a-z-]+)"', read(ROOT / "lanplay/cli/arguments.py"))
+    face = read(ROOT / "lanplay/ui/json/face.py")
     events = re.findall(r'(?:_emit|_on_change)\(\s*"(\w+)"', face)
     assert [
         word for word in (*flags, *events, *COMMANDS) if not re.search(f"`{word}[` ]", page)

@@ -8,7 +8,7 @@ from random import Random
 
 import trio
 
-from lanplay.audit import audit_file
+from lanplay.record.audit import audit_file
 from tests.namespaces import Lan
 from tests.players import PATIENCE_S, Player, open_party, story_of
 

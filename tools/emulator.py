@@ -205,8 +205,8 @@ class Party:
         }
         for node in self.world.nodes:
             node.start()
-        with self.own.step() as laptop:
-            laptop.addresses = ("192.168.1.7:24816",)
+        with self.own.step() as seat:
+            seat.addresses = ("192.168.1.7:24816",)
         self.world.run(3.0)
 
     def post(self, command: Command) -> None:

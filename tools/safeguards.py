@@ -80,7 +80,7 @@ SAFEGUARDS = (
     ),
     Safeguard(
         "the write before the send",
-        "lanplay/session/laptop.py",
+        "lanplay/session/seat/local_seat.py",
         "self.active.journal.store(self.now_s)",
         "self._send_outbox(); self.active.journal.store(self.now_s)",
         "tests/session/test_faults.py::test_a_crash_at_any_write_costs_no_seat_and_signs_nothing_twice",

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from lanplay.cards import Card
-from lanplay.facts import Phrasebook
+from lanplay.decks.cards import Card
 from lanplay.games import base
-from lanplay.games.base import Advice, Lobby, Option, Player, Settings, Table
-from lanplay.log import Log
+from lanplay.games.base import Advice, LobbySays, Option, Player, Settings, Table
+from lanplay.games.log import Log
+from lanplay.i18n.facts import Phrasebook
 
 LENGTHS = range(1, 1001)
 FEWEST_PLAYERS = 3
@@ -83,9 +83,11 @@ def _advise(settings: Settings, players: Sequence[Player], pool: int) -> Advice 
     if len(players) < FEWEST_PLAYERS:
         return Advice(Says.TOO_FEW(n=FEWEST_PLAYERS))
     if pool == 0:
-        return Advice(Lobby.EMPTY_DECK())
+        return Advice(LobbySays.EMPTY_DECK())
     if int(settings["cards"]) > pool:
-        return Advice(Lobby.SMALL_DECK(n=pool), {"cards": pool}, Lobby.FIX_PLAY_CARDS(n=pool))
+        return Advice(
+            LobbySays.SMALL_DECK(n=pool), {"cards": pool}, LobbySays.FIX_PLAY_CARDS(n=pool)
+        )
     return None
 
 
@@ -96,7 +98,7 @@ GAME = base.Game(
     variants={"love-it": (Says.LESSON_DECIDE(), Says.LESSON_SCORE(), Says.LESSON_WIN())},
     rules=(Says.RULE(),),
     settle=_settle,
-    dials=lambda settings: (base.Dial("cards", Lobby.DIAL_CARDS(), LENGTHS),),
+    dials=lambda settings: (base.Dial("cards", LobbySays.DIAL_CARDS(), LENGTHS),),
     pool=lambda settings, deck: range(len(deck.cards)),
     advise=_advise,
     has_room=lambda settings, players, new: True,

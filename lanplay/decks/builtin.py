@@ -4,7 +4,7 @@ import json
 from functools import cache
 from pathlib import Path
 
-from lanplay.cards import Card, Deck
+from lanplay.decks.cards import Card, Deck
 from lanplay.text import likeness
 
 _DATA = Path(__file__).with_name("data")

@@ -11,7 +11,7 @@ from functools import cache
 from math import ceil
 from pathlib import Path
 
-from lanplay.cards import Card, Photo
+from lanplay.decks.cards import Card, Photo
 
 # Rows from the top, each of "#rrggbb" colours from the left.
 Grid = tuple[tuple[str, ...], ...]

@@ -4,12 +4,12 @@ import csv
 import io
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from lanplay.cards import TRAIT_COLOURS
-from lanplay.colours import side_of
+from lanplay.decks.cards import TRAIT_COLOURS
 from lanplay.decks.vocabulary import words_by_meaning
 from lanplay.decks.wire import MAX_CARDS
-from lanplay.language import spoken
-from lanplay.sentences import tr, tr_as
+from lanplay.i18n.colours import side_of
+from lanplay.i18n.language import spoken
+from lanplay.i18n.sentences import tr, tr_as
 
 SUFFIXES = (".xlsx", ".csv", ".tsv", ".txt")
 # For each game, its columns and their widths in a workbook.

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from functools import cache
 
-from lanplay.cards import Card
 from lanplay.decks.builtin import BUILTIN_DECKS, builtin_deck
-from lanplay.language import spoken
+from lanplay.decks.cards import Card
+from lanplay.i18n.language import spoken
 
 
 @cache

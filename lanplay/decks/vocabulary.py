@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from functools import cache
 
-from lanplay.language import codes, load
+from lanplay.i18n.language import codes, load
 from lanplay.text import unaccented
 
 # A program that misreads a byte-order mark leaves it in the first cell as three letters.

@@ -6,10 +6,10 @@ from typing import Any, get_args
 
 import msgpack
 
-from lanplay.cards import TRAIT_COLOURS, Card, CardKind, Deck, Photo
+from lanplay.decks.cards import TRAIT_COLOURS, Card, CardKind, Deck, Photo
 from lanplay.errors import LanplayError
-from lanplay.facts import Phrasebook
-from lanplay.sentences import in_figures, tr
+from lanplay.i18n.facts import Phrasebook
+from lanplay.i18n.sentences import in_figures, tr
 from lanplay.text import harmless
 
 MAX_CARDS = 10_000

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from typing import Protocol, Self
 
-from lanplay.cards import Card, Deck
-from lanplay.facts import Fact, Phrasebook
-from lanplay.log import Log
+from lanplay.decks.cards import Card, Deck
+from lanplay.games.log import Log
+from lanplay.i18n.facts import Fact, Phrasebook
 from lanplay.text import harmless, likeness
 
 Settings = Mapping[str, int | str]
@@ -28,7 +28,7 @@ class Common(Phrasebook):
     GO_ON = "Go on"
 
 
-class Lobby(Phrasebook):
+class LobbySays(Phrasebook):
     """What any game may show in the lobby."""
 
     DIAL_GAME = "Game"

@@ -8,13 +8,13 @@ from ipaddress import IPv4Address, IPv4Interface, IPv6Address, IPv6Interface
 from typing import NamedTuple
 
 from lanplay.errors import LanplayError
+from lanplay.i18n.sentences import tr
 from lanplay.net.limits import (
     DEFAULT_PORT,
     MAX_ENDPOINTS,
     MAX_MDNS_ADAPTERS,
     MAX_VIRTUAL_MDNS_ADAPTERS,
 )
-from lanplay.sentences import tr
 
 IP = IPv4Address | IPv6Address
 

@@ -5,7 +5,7 @@ import platform
 import sys
 import textwrap
 
-from lanplay.sentences import tr
+from lanplay.i18n.sentences import tr
 
 _DARWIN_OF_MACOS_15 = 24
 _LOBBY_WIDTH = 76

@@ -8,12 +8,12 @@ import sys
 
 import trio
 
+from lanplay.i18n.sentences import tr
 from lanplay.net.addresses import Endpoint, Reach, parse_ip
 from lanplay.net.errors import BadFrame, ConnectionLost
 from lanplay.net.interfaces import family_of, socket_address
 from lanplay.net.limits import CONNECT_S, MAX_SEGMENT_BYTES
 from lanplay.net.wire import Preamble, preamble_length, split_preamble
-from lanplay.sentences import tr
 
 _LINUX_TCP_THIN_LINEAR_TIMEOUTS = 16
 _STREAM_FAILED = (trio.BrokenResourceError, trio.ClosedResourceError)

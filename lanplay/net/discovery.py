@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import trio
 
+from lanplay.i18n.sentences import tr
+from lanplay.i18n.system_errors import cause
 from lanplay.net import limits
 from lanplay.net.addresses import Local, Reach
 from lanplay.net.adverts import Advert
 from lanplay.net.pacing import Bell, log
-from lanplay.sentences import tr
-from lanplay.system_errors import cause
 
 if TYPE_CHECKING:
     import asyncio

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import trio
 
+from lanplay.i18n.sentences import tr
 from lanplay.net.addresses import Endpoint, Local, NamedHost, Reach
 from lanplay.net.adverts import QUESTION, Advert
 from lanplay.net.connection import Connection, connect
@@ -15,7 +16,6 @@ from lanplay.net.errors import BadFrame, ConnectionLost
 from lanplay.net.interfaces import family_of, socket_address
 from lanplay.net.limits import CONNECT_S, MAX_LINKS
 from lanplay.net.listening import listen
-from lanplay.sentences import tr
 
 # Long enough for two questions and their answers, which may be held back for a second.
 BROWSE_S = 2.5

@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
+from lanplay.i18n.sentences import tr
+from lanplay.i18n.system_errors import cause
 from lanplay.net import limits
 from lanplay.net.addresses import IP, Endpoint, NamedHost, Reach
 from lanplay.net.handshake import Outcome
 from lanplay.net.twins import Remedy, Twin
 from lanplay.net.wire import Preamble
-from lanplay.sentences import tr
-from lanplay.system_errors import cause
 
 
 @dataclass(frozen=True)

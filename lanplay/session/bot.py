@@ -2,7 +2,7 @@
 
 from random import Random
 
-from lanplay.sentences import sentences
+from lanplay.i18n.sentences import sentences
 from lanplay.session.view import Command, PlayView, Question, View
 from lanplay_protocol.codec import pack
 from lanplay_protocol.crypto import uniform

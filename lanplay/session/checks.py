@@ -3,14 +3,14 @@
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
-from lanplay.cards import TRAIT_COLOURS, Deck
-from lanplay.colours import colour_name
-from lanplay.dealer import suits
+from lanplay.decks.cards import TRAIT_COLOURS, Deck
 from lanplay.decks.vocabulary import meaning_of
 from lanplay.errors import LanplayError
 from lanplay.games import CHOICES, GAMES, every_dial, game_of, settle
 from lanplay.games.base import Settings
-from lanplay.sentences import tr
+from lanplay.i18n.colours import colour_name
+from lanplay.i18n.sentences import tr
+from lanplay.record.dealer import suits
 from lanplay.text import harmless, likeness
 from lanplay_protocol.genesis import MAX_SETTING_CHARS
 from lanplay_protocol.roster import MAX_NAME_CHARS

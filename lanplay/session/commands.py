@@ -2,17 +2,17 @@
 
 from dataclasses import replace
 
-from lanplay.cards import Deck
-from lanplay.dealer import takes_traits
+from lanplay.decks.cards import Deck
 from lanplay.errors import LanplayError
 from lanplay.games.base import Ask, Option
-from lanplay.sentences import tr
+from lanplay.i18n.sentences import tr
+from lanplay.record.dealer import takes_traits
 from lanplay.session.checks import checked_name, checked_settings, settings_for_deck
-from lanplay.session.library import Library
 from lanplay.session.lobby.agreement import Lobby
 from lanplay.session.lobby.tables import the_one
 from lanplay.session.play.active_game import ActiveGame
 from lanplay.session.play.viewing import Numbering, admit_questions, question_for
+from lanplay.session.table_cards.library import Library
 from lanplay.session.view import Command, LaunchConfig, Question
 from lanplay.text import likeness
 from lanplay_protocol.stance import Vote

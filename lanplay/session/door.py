@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import trio
 
+from lanplay.i18n.sentences import tr
 from lanplay.net.errors import BadFrame
 from lanplay.net.network import Network
 from lanplay.net.status import about_twin
 from lanplay.net.twins import Remedy, Twin
 from lanplay.net.wire import LINK_VERSION
-from lanplay.sentences import tr
-from lanplay.session.laptop import Laptop
+from lanplay.session.seat.local_seat import LocalSeat
 from lanplay_protocol.errors import ProtocolError
 
 
@@ -26,15 +26,15 @@ class Wiring:
 
 
 class Door:
-    """The listener of a seat's network. Seats of one household never link through it."""
+    """The listener of a seat's network. Seats of one laptop never link through it."""
 
     def __init__(
         self,
         seed: bytes,
-        seat: Laptop,
+        seat: LocalSeat,
         wiring: Wiring,
         housemates: Container[bytes],
-        wake: Callable[[Laptop], Laptop],
+        wake: Callable[[LocalSeat], LocalSeat],
     ) -> None:
         """`wake` is called before each input to the seat."""
         self.network = Network(

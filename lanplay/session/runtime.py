@@ -1,4 +1,4 @@
-"""Runs a household on trio: joins it to the network, the clock and a face."""
+"""Runs a laptop on trio: joins it to the network, the clock and a face."""
 
 import contextlib
 import os
@@ -12,12 +12,12 @@ import trio
 from lanplay.errors import LanplayError
 from lanplay.net.pacing import Bell
 from lanplay.session.bot import Bot
-from lanplay.session.card_loader import CardLoader
 from lanplay.session.door import Door, Wiring
-from lanplay.session.household.desk import Desk
-from lanplay.session.household.seats import Household
-from lanplay.session.laptop import Laptop
-from lanplay.session.recollection import Recollection
+from lanplay.session.laptop.desk import Desk
+from lanplay.session.laptop.laptop import Laptop
+from lanplay.session.seat.local_seat import LocalSeat
+from lanplay.session.seat.recollection import Recollection
+from lanplay.session.table_cards.loader import CardLoader
 from lanplay.session.view import Command, LaunchConfig, View
 from lanplay.storage.home import data_folder
 from lanplay.storage.seats import SeatStore
@@ -77,24 +77,24 @@ class Session:
         store: SeatStore,
         recollection: Recollection | None = None,
     ) -> None:
-        self.household = Household(
+        self.laptop = Laptop(
             config, store, self._send, os.urandom, trio.current_time(), recollection
         )
         self._stale, self._news, self._has_news = Bell(), Bell(), False
-        self._desk, self._wiring, self._store = Desk(self.household), wiring, store
+        self._desk, self._wiring, self._store = Desk(self.laptop), wiring, store
         self._cards = CardLoader(
-            data_folder(), self._obey, self.household.notices.add, self._stale.ring
+            data_folder(), self._obey, self.laptop.notices.add, self._stale.ring
         )
         self._doors: dict[bytes, Door] = {}
         self._owners_door: Door | None = None
         self._bots: dict[bytes, tuple[BotFace, trio.CancelScope]] = {}
 
     async def run(self, face: Face) -> None:
-        """Returns when the household is done. If cancelled, it keeps its seats for a restart."""
+        """Returns when the laptop is done. If cancelled, it keeps its seats for a restart."""
         self._face = face
         try:
             async with trio.open_nursery() as self._nursery:
-                await self._nursery.start(self._open_door(self.household.owner))
+                await self._nursery.start(self._open_door(self.laptop.owner))
                 self._flush()
                 self._nursery.start_soon(face.run, self.post)
                 self._nursery.start_soon(self._keep_time)
@@ -105,12 +105,12 @@ class Session:
                     await door.closed.wait()
                 self._nursery.cancel_scope.cancel()
         finally:
-            self.household.close()
+            self.laptop.close()
 
     def post(self, command: Command) -> None:
         try:
             if command.do == "connect":
-                self._doors[self.household.owner.key].network.join(str(command.value))
+                self._doors[self.laptop.owner.key].network.join(str(command.value))
                 self._wiring = replace(
                     self._wiring, joins=(*self._wiring.joins[-3:], str(command.value))
                 )
@@ -139,10 +139,10 @@ class Session:
         if door := self._doors.get(sender):
             door.network.send(key, frame)
 
-    def _wake(self, seat: Laptop) -> Laptop:
+    def _wake(self, seat: LocalSeat) -> LocalSeat:
         self._has_news = True
         self._news.ring()
-        return self.household.touch(seat, trio.current_time())
+        return self.laptop.touch(seat, trio.current_time())
 
     def _catch_up(self) -> None:
         """A frame can move the head at once, but the rest of the laptop follows only at a flush."""
@@ -150,33 +150,33 @@ class Session:
             self._flush()
 
     def _flush(self) -> None:
-        household, self._has_news = self.household, False
-        household.flush(trio.current_time())
-        for key, seat in household.seats.items():
+        laptop, self._has_news = self.laptop, False
+        laptop.flush(trio.current_time())
+        for key, seat in laptop.seats.items():
             if key not in self._doors:
                 self._nursery.start_soon(self._open_door(seat))
-            if key not in self._bots and seat.config.bot and seat is not household.owner:
+            if key not in self._bots and seat.config.bot and seat is not laptop.owner:
                 self._bots[key] = BotFace(self._face.bot_think_s), trio.CancelScope()
                 self._nursery.start_soon(self._run_bot, seat, *self._bots[key])
-        for key in self._doors.keys() - household.seats.keys():
+        for key in self._doors.keys() - laptop.seats.keys():
             self._doors[key].close()
-        for key in self._bots.keys() - household.seats.keys():
+        for key in self._bots.keys() - laptop.seats.keys():
             self._bots.pop(key)[1].cancel()
-        if household.done or not household.owner.is_mid_wave:
+        if laptop.done or not laptop.owner.is_mid_wave:
             self._stale.ring()
 
-    def _open_door(self, seat: Laptop) -> Callable[..., Awaitable[None]]:
+    def _open_door(self, seat: LocalSeat) -> Callable[..., Awaitable[None]]:
         """Gives its task. The others learn a companion's address from its presence."""
-        household, wiring, before = (
-            self.household,
+        laptop, wiring, before = (
+            self.laptop,
             Wiring(self._wiring.interface, 0, (), False),
             None,
         )
-        if seat is household.owner:
+        if seat is laptop.owner:
             wiring, before = self._wiring, self._owners_door
-        door = Door(household.seeds[seat.key], seat, wiring, household.seats, self._wake)
+        door = Door(laptop.seeds[seat.key], seat, wiring, laptop.seats, self._wake)
         self._doors[seat.key] = door
-        if seat is household.owner:
+        if seat is laptop.owner:
             self._owners_door = door
 
         async def run(task_status: trio.TaskStatus[None] = trio.TASK_STATUS_IGNORED) -> None:
@@ -188,12 +188,12 @@ class Session:
 
         return run
 
-    async def _run_bot(self, seat: Laptop, bot: BotFace, scope: trio.CancelScope) -> None:
+    async def _run_bot(self, seat: LocalSeat, bot: BotFace, scope: trio.CancelScope) -> None:
         def post(command: Command) -> None:
             self._catch_up()
             # If the table moved on while the bot was thinking, it will be asked again.
             with contextlib.suppress(LanplayError):
-                self.household.touch(seat, trio.current_time()).command(command)
+                self.laptop.touch(seat, trio.current_time()).command(command)
             self._flush()
 
         with scope:
@@ -203,7 +203,7 @@ class Session:
         while True:
             await trio.sleep(TICK_S)
             self._catch_up()
-            self.household.tick(trio.current_time())
+            self.laptop.tick(trio.current_time())
             self._flush()
             # A wave that needs no person is shown too, once it takes this long.
             self._stale.ring()
@@ -216,11 +216,11 @@ class Session:
 
     async def _show_views(self) -> None:
         """Frames that arrive together make one view."""
-        household, shown = self.household, None
+        laptop, shown = self.laptop, None
         while not (shown and shown.done):
             await self._stale.wait()
             self._catch_up()
-            problems = (self._store.check(), *self._doors[household.owner.key].problems())
+            problems = (self._store.check(), *self._doors[laptop.owner.key].problems())
             view = replace(
                 self._desk.view(),
                 problems=tuple(filter(None, problems)),
@@ -230,6 +230,6 @@ class Session:
             if view != shown:
                 self._face.show(shown := view)
             for key, (bot, _) in self._bots.items():
-                bot.show(household.seats[key].view())
+                bot.show(laptop.seats[key].view())
             for door in self._doors.values():
                 door.follow_the_table()

@@ -5,10 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Literal
 
-from lanplay.cards import Card, Deck
-from lanplay.caveats import Caveat
-from lanplay.evening import PastGame
-from lanplay.facts import Fact, Phrasebook
+from lanplay.decks.cards import Card, Deck
 from lanplay.games.base import (
     YES_NO,
     Advice,
@@ -21,6 +18,9 @@ from lanplay.games.base import (
     Settings,
     Standing,
 )
+from lanplay.i18n.facts import Fact, Phrasebook
+from lanplay.record.caveats import Caveat
+from lanplay.record.evening import PastGame
 from lanplay_protocol.proofs import Offence
 from lanplay_protocol.roster import Seat
 

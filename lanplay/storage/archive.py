@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Protocol
 from zlib import crc32
 
-from lanplay.paths import read_at_most
 from lanplay.storage.files import make_folder, write_whole
+from lanplay.storage.paths import read_at_most
 from lanplay_protocol.transcript import MAX_TRANSCRIPT_BYTES, extends
 
 SUMMARY_FORMAT = 2

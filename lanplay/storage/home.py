@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from lanplay.errors import LanplayError
-from lanplay.paths import read_at_most
-from lanplay.sentences import tr
+from lanplay.i18n.sentences import tr
+from lanplay.i18n.system_errors import cause
 from lanplay.storage.files import check_writable, replace, write_whole
-from lanplay.system_errors import cause
+from lanplay.storage.paths import read_at_most
 
 _KEY_FORMAT = _SETTINGS_FORMAT = 1
 _KEY = re.compile(rf"\s*lanplay\s+key\s+{_KEY_FORMAT}\s+([0-9a-fA-F]{{64}})\s*")

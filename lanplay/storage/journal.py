@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import BinaryIO, Protocol
 from zlib import crc32
 
-from lanplay.paths import read_at_most
-from lanplay.sentences import tr, tr_as
+from lanplay.i18n.sentences import tr, tr_as
 from lanplay.storage.files import open_private, replace, sync, write_whole
+from lanplay.storage.paths import read_at_most
 
 HEADER = b"lanplay journal 1\n"
 MAX_JOURNAL_BYTES = 256 * 1024 * 1024

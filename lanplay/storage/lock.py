@@ -7,8 +7,8 @@ from pathlib import Path
 import filelock
 
 from lanplay.errors import LanplayError
-from lanplay.sentences import tr
-from lanplay.system_errors import cause
+from lanplay.i18n.sentences import tr
+from lanplay.i18n.system_errors import cause
 
 # A process that was just killed may hold on for a moment.
 _PATIENCE_S = 0.5

@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from lanplay.paths import read_at_most
-from lanplay.sentences import tr
+from lanplay.i18n.sentences import tr
 from lanplay.storage.files import write_whole
+from lanplay.storage.paths import read_at_most
 
 FORMAT = 1
 MOST_DECKS = 32

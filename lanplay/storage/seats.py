@@ -6,7 +6,7 @@ from collections.abc import Sequence, Set
 from dataclasses import dataclass
 from typing import Protocol
 
-from lanplay.sentences import tr
+from lanplay.i18n.sentences import tr
 from lanplay.storage.archive import Transcripts
 from lanplay.storage.home import Home
 from lanplay.storage.journal import FileJournals, Journals, MemoryJournals
@@ -109,7 +109,7 @@ class PassingSeats:
         return []
 
     def keep(self, companions: Sequence[Companion]) -> None:
-        """The household's own list is all there is."""
+        """The laptop's own list is all there is."""
 
     def check(self) -> str | None:
         return None

@@ -6,10 +6,10 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from lanplay.errors import LanplayError
-from lanplay.paths import read_at_most
-from lanplay.sentences import in_figures, tr
+from lanplay.i18n.sentences import in_figures, tr
+from lanplay.i18n.system_errors import cause
 from lanplay.storage.files import write_whole
-from lanplay.system_errors import cause
+from lanplay.storage.paths import read_at_most
 
 _FORMAT = 1
 MAX_KEPT = 1000

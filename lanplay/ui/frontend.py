@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from dataclasses import dataclass
 
 from lanplay.errors import LanplayError
-from lanplay.sentences import tr
+from lanplay.i18n.sentences import tr
 from lanplay.session.runtime import Post
 from lanplay.session.view import View
 

@@ -13,8 +13,8 @@ from collections.abc import Callable, Iterator
 from typing import Any, TextIO, cast
 
 from lanplay.errors import LanplayError
-from lanplay.sentences import tr
-from lanplay.system_errors import cause
+from lanplay.i18n.sentences import tr
+from lanplay.i18n.system_errors import cause
 
 _NEAREST = "lanplay-nearest"
 _FEWEST_COLUMNS = 20

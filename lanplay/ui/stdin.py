@@ -42,3 +42,19 @@ async def read_lines(take: Callable[[bytes | None], None]) -> None:
             pending, too_long = b"", True
     if pending or too_long:
         take(None if too_long else pending)
+
+
+class SurrogatePairs:
+    """A Windows console sends an emoji as two key presses, each with half of it."""
+
+    def __init__(self) -> None:
+        self._first = ""
+
+    def whole(self, key: str) -> str:
+        """Empty until there is something printable."""
+        first, self._first = self._first, ""
+        if "\ud800" <= key < "\udc00":
+            self._first = key
+        elif first and "\udc00" <= key <= "\udfff":
+            return (first + key).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        return key if key.isprintable() else ""

@@ -3,8 +3,8 @@ from collections import Counter
 
 import pytest
 
-from lanplay.cards import TRAIT_COLOURS
 from lanplay.decks.builtin import BUILTIN_DECKS, NOT_FOR_CHILDREN, builtin_deck
+from lanplay.decks.cards import TRAIT_COLOURS
 from lanplay.decks.wire import pack_deck, unpack_deck
 from lanplay.text import likeness
 

@@ -4,9 +4,9 @@ import pytest
 
 from lanplay.decks.builtin import builtin_deck
 from lanplay.decks.translated import builtin_cards, translated
-from lanplay.language import codes
+from lanplay.i18n.language import codes
 from lanplay.text import likeness
-from tests.pseudo import speaking
+from tests.i18n.pseudo import speaking
 
 pytestmark = pytest.mark.parametrize("code", codes()[1:])
 

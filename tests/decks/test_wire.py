@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lanplay.cards import Card, Deck, Photo
+from lanplay.decks.cards import Card, Deck, Photo
 from lanplay.decks.wire import MAX_CARDS, MAX_PACKED_BYTES, pack_deck, unpack_deck
 from lanplay.errors import LanplayError
 

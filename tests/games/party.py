@@ -2,13 +2,13 @@
 
 from functools import cache
 
-from lanplay.cards import Card, Deck
-from lanplay.dealer import Dealer
 from lanplay.decks.builtin import builtin_deck
-from lanplay.facts import Fact
+from lanplay.decks.cards import Card, Deck
 from lanplay.games import game_of, settle
 from lanplay.games.base import Ask, Deal, Result
-from lanplay.sentences import sentence
+from lanplay.i18n.facts import Fact
+from lanplay.i18n.sentences import sentence
+from lanplay.record.dealer import Dealer
 from lanplay_protocol import script
 from lanplay_protocol.crypto import uniform
 from lanplay_protocol.genesis import Genesis, as_pool

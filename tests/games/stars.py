@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field, replace
 
-from lanplay.cards import Card
-from lanplay.facts import Phrasebook
+from lanplay.decks.cards import Card
 from lanplay.games import base
-from lanplay.log import Log
+from lanplay.games.log import Log
+from lanplay.i18n.facts import Phrasebook
 
 STARS = tuple(base.Option(n, n, "*" * n) for n in range(1, 6))
 FILMS = range(1, 10)

@@ -9,17 +9,17 @@ from random import Random
 
 import pytest
 
-from lanplay import language
 from lanplay.decks.builtin import builtin_deck
-from lanplay.facts import Fact
 from lanplay.games import GAMES, game_of, settle
 from lanplay.games.base import YES_NO, Ask, Deal, End, Pause, Player, Result
-from lanplay.sentences import sentences
+from lanplay.i18n import language
+from lanplay.i18n.facts import Fact
+from lanplay.i18n.sentences import sentences
 from lanplay_protocol.genesis import Genesis
 from lanplay_protocol.roster import Roster
 from tests.games.party import LETTERS, deck_of, seat_of
 from tests.games.random_play import EVERY_GAME, VARIANTS, disturb, play
-from tests.pseudo import speaking
+from tests.i18n.pseudo import speaking
 
 SEEDS = range(int(os.environ.get("LANPLAY_GAME_SEEDS", 60)))
 # The protocol and the session ask these themselves.

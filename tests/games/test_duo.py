@@ -1,6 +1,6 @@
 import pytest
 
-from lanplay.sentences import sentence
+from lanplay.i18n.sentences import sentence
 from tests.games.party import WITHHELD, Party
 
 

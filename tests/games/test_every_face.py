@@ -8,15 +8,15 @@ import re
 
 import pytest
 
-from lanplay.audit import audit
+from lanplay.cli.audit import story
 from lanplay.games import GAMES, settle
 from lanplay.games.base import Player
+from lanplay.record.audit import audit
 from lanplay.session.view import Command
-from lanplay.ui.audit_report import story
 from lanplay.ui.export import as_html
 from lanplay.ui.frontend import Taste
-from lanplay.ui.json_face import JsonFace, parse_command
-from lanplay.ui.plain import PlainFace
+from lanplay.ui.json.face import JsonFace, parse_command
+from lanplay.ui.plain.face import PlainFace
 from tests.games import stars
 from tests.games.random_play import EVERY_GAME
 from tools.emulator import Party, open_terminal

@@ -1,6 +1,6 @@
 from docs.examples import love_it
 from lanplay.games import GAMES
-from lanplay.sentences import sentence
+from lanplay.i18n.sentences import sentence
 from tests.games.party import WITHHELD, Party
 
 LOVE, LEAVE = 1, 2

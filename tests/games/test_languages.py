@@ -4,11 +4,12 @@ import pytest
 
 from lanplay.games import GAMES, settle
 from lanplay.games.base import Player
-from lanplay.sentences import sentence, sentences
-from lanplay.ui import lobby_wording, wording
-from lanplay.ui.json_events import json_pick
+from lanplay.i18n.sentences import sentence, sentences
+from lanplay.ui.json.events import json_pick
+from lanplay.ui.wording import game as wording
+from lanplay.ui.wording import lobby as lobby_wording
 from tests.games.party import Party
-from tests.pseudo import PSEUDO, speaking, untranslated
+from tests.i18n.pseudo import PSEUDO, speaking, untranslated
 
 VARIANTS = [(name, variant) for name, game in GAMES.items() for variant in game.variants]
 

@@ -1,7 +1,7 @@
 import pytest
 
 from lanplay.games.base import Deal, results_in
-from lanplay.sentences import sentence
+from lanplay.i18n.sentences import sentence
 from tests.games.party import LETTERS, NO, WITHHELD, YES, Party
 
 

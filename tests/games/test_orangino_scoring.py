@@ -3,7 +3,7 @@
 import pytest
 
 from lanplay.games.base import Deal
-from lanplay.sentences import sentence
+from lanplay.i18n.sentences import sentence
 from tests.games.party import LETTERS, NO, WITHHELD, YES, Party
 
 # For each size of panel, what 0, 1, 2… matches bring. "own" is the focus player's number.

@@ -1,6 +1,6 @@
 """Whose turn it is, and when the game ends."""
 
-from lanplay.sentences import sentence
+from lanplay.i18n.sentences import sentence
 from tests.games.party import NO, YES, Party
 
 

@@ -5,7 +5,7 @@ import pytest
 from lanplay.decks.builtin import builtin_deck
 from lanplay.games import game_of, settle
 from lanplay.games.base import Player
-from lanplay.sentences import sentence
+from lanplay.i18n.sentences import sentence
 from lanplay.session.checks import checked_settings
 from tests.games.party import LETTERS, Party
 

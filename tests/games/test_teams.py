@@ -1,6 +1,6 @@
 import pytest
 
-from lanplay.sentences import sentence
+from lanplay.i18n.sentences import sentence
 from tests.games.party import LETTERS, NO, WITHHELD, YES, Party
 
 MIXED = ["A:Owls", "B:owls", "C", "D"]

@@ -8,7 +8,7 @@ from PIL import Image
 
 from lanplay.cli import main
 from lanplay.games.base import results_in
-from tests.audit.vectors import ROOT
+from tests.record.vectors import ROOT
 
 
 async def test_cards_added_in_three_ways_all_come_up_and_each_transcript_stands_alone(

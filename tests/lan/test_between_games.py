@@ -10,7 +10,7 @@ from random import Random
 
 import pytest
 
-from lanplay.audit import audit_file
+from lanplay.record.audit import audit_file
 from tests.players import LANPLAY
 
 SHORT = "--cards", 3, "--target", 1

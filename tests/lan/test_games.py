@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from lanplay.audit import audit_file
 from lanplay.games.base import Result
+from lanplay.record.audit import audit_file
 from tests.lan.tmux import open_window
 
 

@@ -6,12 +6,12 @@ import subprocess
 
 import pytest
 
-from lanplay.audit import audit_file
 from lanplay.decks.translated import translated
 from lanplay.games.base import results_in
+from lanplay.record.audit import audit_file
+from tests.i18n.pseudo import speaking
 from tests.lan.tmux import open_window
 from tests.players import LANPLAY
-from tests.pseudo import speaking
 
 CODES = ("en", "de", "es", "fr", "sv")
 # A card's text may be wrapped after this.

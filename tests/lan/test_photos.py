@@ -8,9 +8,9 @@ from random import Random
 
 from PIL import Image
 
-from lanplay.audit import audit_file
 from lanplay.games.base import Result
-from tests.audit.vectors import ROOT
+from lanplay.record.audit import audit_file
+from tests.record.vectors import ROOT
 
 
 async def test_one_players_photos_reach_every_transcript(sealed, tmp_path):

@@ -10,8 +10,8 @@ import sys
 import pytest
 from PIL import Image
 
-from lanplay.audit import audit_file
 from lanplay.games.base import results_in
+from lanplay.record.audit import audit_file
 from tests.players import LANPLAY
 from tests.released import RELEASES, ROOT, SECOND, released_program, released_source
 

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from lanplay.sentences import sentence
+from lanplay.i18n.sentences import sentence
 from lanplay.session.lobby.proposal import Advises, about_the_download
 from lanplay_protocol.blobs import Arrival, Fetcher, read_want, serve
 from lanplay_protocol.codec import unpack

@@ -9,8 +9,8 @@ from hashlib import sha256
 import msgpack
 import pytest
 
-from lanplay.dealer import Dealer
 from lanplay.decks.wire import pack_deck, unpack_deck
+from lanplay.record.dealer import Dealer
 from lanplay_protocol import LABEL_VERSION
 from lanplay_protocol.blobs import MIN_CHUNK_BYTES, Fetcher, read_want
 from lanplay_protocol.codec import Fields
@@ -26,7 +26,7 @@ from lanplay_protocol.roster import Roster
 from lanplay_protocol.stance import Stance
 from lanplay_protocol.words import WORDS, check_words
 from protocol.verify import BUILT_IN
-from tests.audit.vectors import ROOT, VECTORS
+from tests.record.vectors import ROOT, VECTORS
 
 unhex = bytes.fromhex
 PLAYERS = {unhex(each["key"]): Identity(unhex(each["seed"])) for each in VECTORS["players"]}

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.session.households import Room
+from tests.session.room import Room
 from tests.session.table import Table
 
 
@@ -14,5 +14,5 @@ def room(tmp_path):
     room = Room(tmp_path)
     yield room
     for computer in room.computers:
-        if computer.household:
-            computer.household.close()
+        if computer.laptop:
+            computer.laptop.close()

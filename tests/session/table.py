@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from lanplay.audit import audit
-from lanplay.facts import Fact
 from lanplay.games.base import Result
-from lanplay.sentences import sentence
+from lanplay.i18n.facts import Fact
+from lanplay.i18n.sentences import sentence
+from lanplay.record.audit import audit
 from lanplay.session.view import Command, LaunchConfig
 from lanplay_protocol.codec import unpack
 from lanplay_protocol.frames import MAX_FRAME_BYTES, Frame

@@ -4,14 +4,14 @@ from collections import Counter
 
 import pytest
 
-from lanplay.cards import Card, Deck, Photo
 from lanplay.decks.builtin import NOT_FOR_CHILDREN, builtin_deck
-from lanplay.decks.typed import typed_card
+from lanplay.decks.cards import Card, Deck, Photo
+from lanplay.decks.readers.typed import typed_card
 from lanplay.decks.wire import MAX_CARDS
 from lanplay.errors import LanplayError
 from lanplay.games.base import results_in
-from lanplay.ui.json_face import JsonFace
-from lanplay.ui.narrator import Narrator
+from lanplay.ui.json.face import JsonFace
+from lanplay.ui.plain.narrator import Narrator
 from lanplay_protocol.frames import Frame
 from lanplay_protocol.genesis import cards_in
 from tests.session.table import NAMES, Table
@@ -46,7 +46,7 @@ def notices(node):
 
 
 def pool_of(node):
-    proposal = node.laptop.lobby.proposal
+    proposal = node.owner.lobby.proposal
     return [proposal.mixed.deck.cards[number] for number in cards_in(proposal.cards)]
 
 
@@ -269,18 +269,18 @@ def test_a_stranger_in_the_next_lobby_cannot_fetch_the_last_games_cards(table, w
     ada.do("card", (typed_card("Xylophone"),))
     play(table, nodes)
     table.wait(3)
-    played = ada.laptop.previous.header.genesis.deck
+    played = ada.owner.previous.header.genesis.deck
     mal = table.launch("Mal", table=ada.view.lobby.table)
     heard = table.record(mal)
     table.wait(1)
-    claims(mal.laptop, **{"adds": played} if way == "adds" else {})
-    mal.laptop.lobby.change({"deck": played.hex()} if way == "deck" else {})
+    claims(mal.owner, **{"adds": played} if way == "adds" else {})
+    mal.owner.lobby.change({"deck": played.hex()} if way == "deck" else {})
     mal.do("name", "Mallory")
     table.wait(3)
-    with mal.step() as laptop:
-        laptop._outbox.append((ada.laptop.key, Frame.WANT.of(played, 0, 2**14)))
+    with mal.step() as seat:
+        seat._outbox.append((ada.owner.key, Frame.WANT.of(played, 0, 2**14)))
     table.wait(3)
-    assert ada.laptop.lobby.proposal.missing == played
+    assert ada.owner.lobby.proposal.missing == played
     assert not any(b"Xylophone" in frame for frame in heard)
 
 
@@ -288,7 +288,7 @@ def test_the_deck_arrives_though_someone_passes_it_off_as_their_added_cards(tabl
     ada, mal, _ = gather(table)
     ada.do("deck", Deck("ours", jokes("Ada", 20)))
     table.wait(1)
-    claims(mal.laptop, adds=ada.laptop.lobby.proposal.deck_hash)
+    claims(mal.owner, adds=ada.owner.lobby.proposal.deck_hash)
     mal.do("name", "Mallory")
     di = table.launch("Di")
     table.until(lambda: di.view.lobby and di.view.lobby.pool == 20)
@@ -299,7 +299,7 @@ def test_cards_that_never_come_do_not_keep_a_latecomer_from_a_games_deck(table):
     nodes = [table.launch(name, players=3, deck=deck) for name in NAMES[:3]]
     table.until(lambda: all(node.view.play for node in nodes))
     mal = table.launch("Mal")
-    claims(mal.laptop, adds=bytes(32), knocks=None)
+    claims(mal.owner, adds=bytes(32), knocks=None)
     di = table.launch("Di")
     table.until(lambda: all(node.view.play.admit for node in nodes))
     for node in nodes:

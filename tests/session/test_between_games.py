@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from lanplay.audit import audit
 from lanplay.errors import LanplayError
+from lanplay.record.audit import audit
 from lanplay_protocol.frames import Frame
 from tests.session.table import names, results
 
@@ -63,7 +63,7 @@ def test_an_ending_in_ones_own_data_folder_needs_nobody(table):
 def test_someone_who_was_removed_gets_no_later_pick(table):
     rest, di, report = without_di(table, "remove")
     start(table, di, *rest, seconds=5)
-    assert di.key not in di.laptop.active.match.head.roster.keys
+    assert di.key not in di.owner.active.match.head.roster.keys
     assert results(di) == [] and len(results_of(report)) == 2
     assert [other.players for other in di.view.tables] == [("Ada", "Bo", "Cy")]
 
@@ -75,12 +75,12 @@ def results_of(report):
 def test_a_stranger_who_claims_the_game_gets_none_of_it(table):
     (ada, *_), _, report = without_di(table)
     stranger = table.launch("Eve")
-    announce = stranger.laptop.mesh.announce
+    announce = stranger.owner.mesh.announce
     claim = {"game": report.line[0].hash, "started": True, "ever_seated": frozenset([stranger.key])}
-    stranger.laptop.mesh.announce = lambda honest: announce(replace(honest, **claim))
+    stranger.owner.mesh.announce = lambda honest: announce(replace(honest, **claim))
     heard = table.record(stranger)
     start(table, ada, seconds=10)
-    assert ada.laptop.mesh.presence(stranger.key).started
+    assert ada.owner.mesh.presence(stranger.key).started
     assert {frame[1] for frame in heard} <= {Frame.PRESENCE, Frame.CENSUS}
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 from random import Random
 
-from lanplay.cards import Card
+from lanplay.decks.cards import Card
 from lanplay.session import runtime
 from lanplay.session.bot import Bot
 from tests.session.table import names, notes

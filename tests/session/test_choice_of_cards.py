@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import pytest
 
+from lanplay.cli.audit import story
 from lanplay.decks.builtin import builtin_deck
 from lanplay.errors import LanplayError
-from lanplay.session.library import Library
-from lanplay.ui.audit_report import story
+from lanplay.session.table_cards.library import Library
 from lanplay.ui.export import as_html
-from lanplay.ui.json_face import JsonFace
-from lanplay.ui.lobby_wording import deck_summary
-from lanplay.ui.narrator import Narrator
+from lanplay.ui.json.face import JsonFace
+from lanplay.ui.plain.narrator import Narrator
+from lanplay.ui.wording.lobby import deck_summary
 from lanplay_protocol.genesis import as_pool, blob_hash
 from tests.session.table import NAMES
 from tools.simulator.cast import TEXTS
@@ -52,7 +52,7 @@ def test_spectators_cannot_bring_in_a_made_up_edition(table):
     players = gather(table)
     for number in range(4):
         spectator = table.launch(f"TV {number}", watching=True)
-        holds_edition(spectator.laptop, replace(TEXTS, name="one-of-us"))
+        holds_edition(spectator.owner, replace(TEXTS, name="one-of-us"))
     table.wait(2)
     assert lobby_event(players[0])["built_in"] is True
     report = play(table, players)
@@ -67,10 +67,10 @@ def test_an_opponents_made_up_edition_is_called_theirs_and_is_a_caveat(table):
     shipped = builtin_deck("orangino")
     # A tie goes to the higher hash, which a cheat can try for.
     for size in range(5, 100):
-        made_up = holds_edition(mal.laptop, replace(shipped, cards=shipped.cards[:size]))
+        made_up = holds_edition(mal.owner, replace(shipped, cards=shipped.cards[:size]))
         if made_up > Library().builtin["orangino"]:
             break
-        mal.laptop._library.deck(made_up)
+        mal.owner._library.deck(made_up)
     table.wait(2)
     event = lobby_event(ada)
     assert (event["deck"], event["built_in"]) == ("orangino (Mal's)", False)
@@ -97,7 +97,7 @@ def test_a_spectators_choice_of_cards_is_refused_or_ignored(table):
     for wish in ({"deck": ""}, {"colours": "red"}, {"only": "Kind"}, {"game": "orangino"}):
         with pytest.raises(LanplayError, match="no say"):
             spectator.do("set", wish)
-    claims(spectator.laptop, changes=(("deck", 7, blob_hash(b"theirs").hex()),))
+    claims(spectator.owner, changes=(("deck", 7, blob_hash(b"theirs").hex()),))
     table.wait(1)
     assert play(table, players).dealer.deck == BUILT_IN
 
@@ -125,7 +125,7 @@ def test_a_pool_that_half_of_the_table_narrows_is_told_everywhere(table):
     ada.do("ready")
     left_out = len(BUILT_IN.cards) - 6
     for cheat in cheats:
-        claims(cheat.laptop, seen=as_pool(range(left_out)))
+        claims(cheat.owner, seen=as_pool(range(left_out)))
     table.wait(1)
     assert not any(person.done for person in ada.view.lobby.people)
     assert (lobby_event(ada)["pool"], lobby_event(ada)["left_out"]) == (6, left_out)

@@ -7,13 +7,13 @@ from random import Random
 
 import pytest
 
+from lanplay.cli.audit import story
 from lanplay.errors import LanplayError
 from lanplay.games.base import Result
-from lanplay.sentences import sentence, sentences
-from lanplay.ui.audit_report import story
-from lanplay.ui.ending_wording import describe_ending
+from lanplay.i18n.sentences import sentence, sentences
 from lanplay.ui.export import as_html
-from lanplay.ui.wording import describe_picks
+from lanplay.ui.wording.ending import describe_ending
+from lanplay.ui.wording.game import describe_picks
 from lanplay_protocol.frames import Frame
 from lanplay_protocol.messages import Kind
 from lanplay_protocol.pace import FREE_REPEATS
@@ -141,7 +141,7 @@ def test_endless_regroups_name_their_author_and_cannot_fill_the_transcript(table
     mal.tamper = None if tells_all else tell_one
     table.answer(*friends, mal)
     table.wait(1)
-    assert friends[0].laptop.active.match.head.height < 30
+    assert friends[0].owner.active.match.head.height < 30
     for _ in range(30):
         table.wait(10)
         assert [friend.view.play.waiting for friend in friends] == [("Di",)] * 3
@@ -159,7 +159,7 @@ def test_the_focus_player_cannot_step_out_for_another_card_without_a_vote(table)
     panel = [node for node in nodes if node is not focus]
     scheme(schemes.STEP_OUT, panel[0], focus)
     table.wait(2)
-    assert focus.laptop.active.match.stance.away
+    assert focus.owner.active.match.stance.away
     assert (panel[0].view.play.card, notes(panel[0])) == (play.card, [])
     for node in panel:
         node.do("skip", focus.name)
@@ -186,7 +186,7 @@ def test_a_yes_to_a_spectator_does_not_seat_them(table):
     mal = table.launch("Mal", watching=True)
     table.until(lambda: all(friend.view.play.admit for friend in friends))
     asked = [friend.view.play.admit.id for friend in friends]
-    schemes.claims(mal.laptop, watching=False)
+    schemes.claims(mal.owner, watching=False)
     table.wait(1)
     for friend, ask in zip(friends, asked, strict=True):
         friend.do("answer", True, ask)
@@ -198,24 +198,24 @@ def test_a_yes_to_a_spectator_does_not_seat_them(table):
 def test_a_request_shown_to_one_laptop_and_taken_back_does_not_frame_it(table, request_):
     ada, bo, cy, mal = table.start(4, **ONE_CARD)
     table.answer(ada, bo, cy)
-    match = mal.laptop.active.match
+    match = mal.owner.active.match
     for _ in range(200):
         for stance in (replace(match.stance, **{request_: True}), match.stance):
             note = Frame.STANCE.of(match.genesis.id, match._stances.post(stance).raw)
-            with ada.step() as laptop:
-                laptop.receive(mal.key, note)
+            with ada.step() as seat:
+                seat.receive(mal.key, note)
         table.wait(0.26)
         assert ada.view.play.waiting == ("Di",)
         assert bo.view.play.waiting in (("Di",), ("Ada", "Di"))
     for friend in (ada, bo, cy):
         friend.do("skip" if request_ == "away" else "remove", "Di")
-    table.until(lambda: mal.key not in bo.laptop.active.match.head.roster.present, within_s=1)
+    table.until(lambda: mal.key not in bo.owner.active.match.head.roster.present, within_s=1)
 
 
 def test_a_player_whose_opening_a_majority_leaves_out_is_told(table):
     ada, *cheats = table.start(**ONE_CARD)
     for cheat in cheats:
-        signer = cheat.laptop.active.match._signer
+        signer = cheat.owner.active.match._signer
         signer._opening = lambda current: None
         signer.cannot_open = lambda current: False
         signer.regroup = partial(lambda honest, *args: honest(*args[:3], ()), signer.regroup)
@@ -225,7 +225,7 @@ def test_a_player_whose_opening_a_majority_leaves_out_is_told(table):
     table.until(lambda: "Ada was skipped." in notes(cheats[0]))
     table.world.cut([ada], cheats)
     for cheat in cheats:
-        del cheat.laptop.active.match._signer._opening
+        del cheat.owner.active.match._signer._opening
     table.until(lambda: results(cheats[0]))
     table.world.heal()
     table.until(lambda: ada.view.notices)

@@ -5,11 +5,11 @@ from dataclasses import replace
 import pytest
 
 from lanplay.decks.builtin import builtin_deck
-from lanplay.sentences import sentence
-from lanplay.session.recollection import Recollection
+from lanplay.i18n.sentences import sentence
+from lanplay.session.seat.recollection import Recollection
 from lanplay.storage.archive import Archive
 from lanplay.storage.memory import Memory
-from lanplay.ui.narrator import ending_lines
+from lanplay.ui.plain.narrator import ending_lines
 from tests.session.table import NAMES, Table, results
 from tests.session.test_choice_of_cards import narration
 from tools.emulator import open_terminal

@@ -2,7 +2,7 @@
 
 import pytest
 
-from lanplay.audit import audit
+from lanplay.record.audit import audit
 from lanplay.storage.journal import JournalError
 from lanplay_protocol.messages import Kind
 from tests.session.table import Table, messages_in, names, picks, results
@@ -134,9 +134,9 @@ def test_stepping_out_buys_no_second_draw_without_a_vote(table):
     m.tamper = lambda key, frame: None if any(x.opening for x in messages_in(frame)) else frame
     table.answer(a, b, c, m)
     m.disk.full = True
-    m.laptop.active.journal.note_progress()
+    m.owner.active.journal.note_progress()
     table.wait(10)
-    assert m.laptop.active.match.stance.away
+    assert m.owner.active.match.stance.away
     assert (a.view.play.waiting, a.view.play.standing.card) == (("Di",), None)
 
 
@@ -157,7 +157,7 @@ def test_players_leave_with_no_vote_even_the_first_and_even_together(table, leav
     for node in nodes[:leavers]:
         node.do("leave")
     table.wait(2)
-    assert not any(node.laptop for node in nodes[:leavers])
+    assert not any(node.owner for node in nodes[:leavers])
     assert names(nodes[-1]) == [node.name for node in nodes[leavers:]]
     report = table.finish(*nodes[leavers:])
     assert (report.verdict, report.forks) == ("fair", 0)
@@ -304,7 +304,7 @@ def test_someone_who_missed_the_end_gets_it_from_the_next_lobby(table):
 
 def test_a_time_limit_finishes_the_lap_whatever_one_clock_says(table):
     nodes = table.start(3, game="orangino", variant="no-markers", minutes=1)
-    nodes[0].laptop.active.match.add_play_time(10**9)
+    nodes[0].owner.active.match.add_play_time(10**9)
     for _ in range(8):
         table.answer(*nodes)
     table.wait(61)

@@ -8,7 +8,7 @@ from lanplay.errors import LanplayError
 from lanplay.games import GAMES
 from lanplay.games.base import Result
 from lanplay.session.view import Command
-from lanplay.ui.lobby_wording import head_count, sharing
+from lanplay.ui.wording.lobby import head_count, sharing
 
 SHORT = {"cards": 3, "target": 1}
 VARIANTS = [(name, variant) for name, game in GAMES.items() for variant in game.variants]
@@ -47,13 +47,13 @@ def test_every_game_is_played_with_guests_through_a_restart(room, game, variant,
             room.launch("Di", guests=("Ed",))
         start(room)
     room.wait(2)
-    everyone, keys = names(ada), set(ada.household.seats)
+    everyone, keys = names(ada), set(ada.laptop.seats)
     sealed = ada.asks[-1]
     value = [sealed.options[1].value] * len(sealed.texts)
     ada.post(Command("answer", value if len(value) > 1 else value[0], sealed.id))
     ada.close()
     ada.launch()
-    assert set(ada.household.seats) == keys
+    assert set(ada.laptop.seats) == keys
     assert sum(ask.kind == sealed.kind for ask in ada.asks) == len(guests)
     report = room.finish()
     assert (sorted(report.summary()["players"]), report.caveats) == (everyone, ())
@@ -72,11 +72,11 @@ def test_every_lobby_shows_who_shares_and_counts_the_laptops(room):
 
 def test_a_stranger_cannot_pose_as_someones_guest(room):
     ada, eve = room.launch("Ada"), room.launch("Eve")
-    mesh = eve.household.owner.mesh
-    announce, host = mesh.announce, ada.household.owner.key
+    mesh = eve.laptop.owner.mesh
+    announce, host = mesh.announce, ada.laptop.owner.key
     mesh.announce = lambda honest: announce(replace(honest, seat=replace(honest.seat, owner=host)))
     room.wait(1)
-    assert ada.household.owner.mesh.presence(mesh.key).seat.owner == host
+    assert ada.laptop.owner.mesh.presence(mesh.key).seat.owner == host
     assert sharing(ada.view.lobby) == []
 
 
@@ -152,7 +152,7 @@ def test_the_same_flags_at_a_restart_add_nobody_twice(room):
     ada = room.launch("Ada", guests=("Bo", "Cy"))
     start(room)
     ada.close()
-    assert len(ada.launch(guests=("bo", "Cy")).household.seats) == 3
+    assert len(ada.launch(guests=("bo", "Cy")).laptop.seats) == 3
 
 
 @pytest.mark.parametrize(
@@ -164,7 +164,7 @@ def test_a_damaged_list_of_guests_loses_only_them(room, text):
     start(room)
     ada.close()
     (ada.folder / "companions.json").write_text(text)
-    assert ada.launch().view.play and len(ada.household.seats) == 1
+    assert ada.launch().view.play and len(ada.laptop.seats) == 1
 
 
 def test_a_guest_whom_the_table_votes_off_goes_alone(room):

@@ -3,7 +3,7 @@
 import pytest
 
 from lanplay.errors import LanplayError
-from tests.pseudo import PSEUDO, speaking, untranslated
+from tests.i18n.pseudo import PSEUDO, speaking, untranslated
 from tests.session.table import NAMES
 
 # A setting and its choices go by the names of their flags.

@@ -5,12 +5,12 @@ from functools import partial
 
 import pytest
 
+from lanplay.cli.audit import story
 from lanplay.errors import LanplayError
 from lanplay.games.base import Result
-from lanplay.sentences import sentence
+from lanplay.i18n.sentences import sentence
 from lanplay.session.view import Command
-from lanplay.ui.audit_report import story
-from lanplay.ui.ending_wording import describe_ending
+from lanplay.ui.wording.ending import describe_ending
 from lanplay_protocol.frames import Frame
 from lanplay_protocol.messages import Kind, sign_message
 from lanplay_protocol.proofs import Offence, prove
@@ -82,11 +82,11 @@ def test_a_victim_who_was_removed_while_out_of_reach_still_gets_the_proof(table)
         cheat.do("remove", "Ada")
     table.until(lambda: "Ada" not in names(cheats[0]))
     table.wait(SILENCE_S + 1)
-    assert not ada.laptop.active.match.proofs
+    assert not ada.owner.active.match.proofs
     for cheat in cheats:
         cheat.tamper = None
     table.world.heal()
-    table.until(lambda: ada.laptop.active.match.proofs)
+    table.until(lambda: ada.owner.active.match.proofs)
 
 
 def _not_to(victim, tamper, key, frame):
@@ -168,12 +168,12 @@ def test_a_latecomer_cannot_sit_down_on_someone_elses_laptop(table):
     friends = table.start()
     mal = table.launch("Mal")
     table.until(lambda: all(friend.view.play.admit for friend in friends))
-    mal.laptop.lobby.config = replace(mal.laptop.lobby.config, follows=friends[0].key)
-    mal.laptop.lobby.gathering._follow = lambda *_: False
+    mal.owner.lobby.config = replace(mal.owner.lobby.config, follows=friends[0].key)
+    mal.owner.lobby.gathering._follow = lambda *_: False
     for friend in friends[:2]:
         admit(friend)
     table.wait(5)
-    assert mal.laptop.active.match.stance.seat.owner == friends[0].key
+    assert mal.owner.active.match.stance.seat.owner == friends[0].key
     assert "Mal" not in names(friends[0])
 
 
@@ -181,7 +181,7 @@ def test_a_yes_to_a_bot_does_not_seat_it_as_a_laptop_with_a_vote(table):
     ada, mal = table.start_laptops({"Ada": ("Gus",), "Mal": ()})
     mal.do("bot")
     table.until(lambda: ada.view.play.admit)
-    (bot,) = mal.household.companions
+    (bot,) = mal.laptop.companions
     honest = bot.lobby.config
     bot.lobby.config = replace(honest, bot=False, follows=None)
     bot.lobby.gathering._look_around = lambda *_: False
@@ -201,7 +201,7 @@ def proof_against(seat, head):
 
 def test_a_cheats_laptop_is_named_and_left_out_even_if_that_seat_has_gone(table):
     ada, bo, mal = table.start_laptops({"Ada": ("Gus",), "Bo": (), "Mal": ()}, bots={"Mal": 1})
-    (bot,) = mal.household.companions
+    (bot,) = mal.laptop.companions
     mal.do("remove", "Pixel")
     table.until(lambda: "Pixel" not in names(ada))
     with ada.step() as seat:
@@ -219,7 +219,7 @@ def test_a_laptop_that_was_voted_off_cannot_stop_the_game_with_a_proof(table):
         friend.do("remove", mal.name)
     table.until(lambda: mal.name not in names(friends[0]))
     with friends[0].step() as seat:
-        seat.receive(mal.key, proof_against(mal.laptop, seat.active.match.head))
+        seat.receive(mal.key, proof_against(mal.owner, seat.active.match.head))
     report = table.finish(*friends)
     assert (report.forks, list(report.cheats)) == (0, [mal.name])
 
@@ -233,14 +233,14 @@ def test_someone_who_is_removed_is_sent_the_settle_and_nothing_later(table):
     table.answer(*friends)
     table.world.heal()
     table.wait(10)
-    last_two = [at.wave[0].kind for at in gone.laptop.active.match.line[-2:]]
+    last_two = [at.wave[0].kind for at in gone.owner.active.match.line[-2:]]
     assert results(friends[0]) and last_two == [Kind.REGROUP, Kind.SETTLE]
 
 
 def test_a_player_who_is_removed_with_an_opened_pick_is_warned(table):
     ada, *cheats = table.start()
     for cheat in cheats:
-        signer = cheat.laptop.active.match._signer
+        signer = cheat.owner.active.match._signer
         signer._opening = lambda current: None
         signer.cannot_open = lambda current: False
         signer.regroup = partial(_carrying_nothing, signer.regroup)
@@ -259,9 +259,9 @@ def test_a_guest_who_is_left_in_a_game_follows_its_owner_out(table):
     ada, _ = table.start_laptops({"Ada": ("Gus",), "Bo": ()})
     with ada.step() as owner:
         owner.command(Command("end"))
-    (gus,) = ada.household.companions
+    (gus,) = ada.laptop.companions
     table.wait(3)
-    assert gus.active and not ada.laptop.active
+    assert gus.active and not ada.owner.active
     table.until(lambda: not gus.active)
 
 

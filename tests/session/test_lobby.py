@@ -1,8 +1,8 @@
 import pytest
 
-from lanplay.cards import Card, Deck
+from lanplay.decks.cards import Card, Deck
 from lanplay.errors import LanplayError
-from lanplay.sentences import sentence
+from lanplay.i18n.sentences import sentence
 from lanplay.session.lobby.settings import SharedSettings
 from lanplay_protocol.codec import MAX_NUMBER
 from lanplay_protocol.crypto import Identity
@@ -159,7 +159,7 @@ def test_a_stranger_cannot_block_the_start_and_learns_nothing_of_the_game(table)
         friend.do("remove", "Di")
     table.wait(1)
     assert "without you" in stranger.view.notices[-1].text
-    genesis = friends[0].laptop.active.header.genesis
+    genesis = friends[0].owner.active.header.genesis
     with stranger.step():
         have = Frame.HAVE.of(genesis.id, genesis.id, bytes(40), 0, [], b"")
         for frame in (have, Frame.WANT.of(genesis.id, 0, 2**14)):
@@ -236,7 +236,7 @@ def test_a_strangers_flood_of_valid_notes_is_not_multiplied_and_play_goes_on(tab
         table.world.carry(stranger, stranger.key, a.key, Frame.PRESENCE.of(note.raw))
     table.wait(0.1)
     assert 0 < sum(map(len, passed_on)) < 3 * BUDGET_BYTES
-    assert len(a.laptop.mesh._board.notes) <= MAX_PRESENCES
+    assert len(a.owner.mesh._board.notes) <= MAX_PRESENCES
     assert table.finish(a, b, c).verdict == "fair"
 
 
@@ -251,12 +251,12 @@ def test_a_strangers_made_up_game_keeps_nobody_from_their_own(table):
         ever_seated=victims,
         audience=victims,
     )
-    announce = stranger.laptop.mesh.announce
-    stranger.laptop.mesh.announce = lambda honest: announce(lie)
+    announce = stranger.owner.mesh.announce
+    stranger.owner.mesh.announce = lambda honest: announce(lie)
     table.wait(2)
     a.do("join", bytes(6).hex())
     table.wait(2)
-    assert not any(node.laptop.needs_new_key for node in (a, b, c))
+    assert not any(node.owner.needs_new_key for node in (a, b, c))
     a.do("table", "ours")
     table.wait(1)
     for node in (a, b, c):

@@ -44,11 +44,11 @@ def test_only_the_teammate_can_read_a_pointing(table):
     table.wait()
 
     assert b.view.play.pointed.value == "Di"
-    box = c.laptop.active.match._stances.get(a.key).point
-    assert a.laptop.active.match.head.play.deal not in box
+    box = c.owner.active.match._stances.get(a.key).point
+    assert a.owner.active.match.head.play.deal not in box
     for other in (c, d):
         assert other.view.play.pointed is None
-        assert other.laptop.identity.overhear(a.key, box) is None
+        assert other.owner.identity.overhear(a.key, box) is None
     with pytest.raises(LanplayError, match="no teammate"):
         c.do("point", "Di")
 
@@ -94,7 +94,7 @@ def test_someone_let_in_to_watch_cannot_take_a_seat(table):
     for node in (a, b):
         node.do("answer", True, node.view.play.admit.id)
     table.until(lambda: watcher.view.play)
-    watcher.laptop.active.watching = False
+    watcher.owner.active.watching = False
     table.wait(5)
     assert ([p.name for p in c.view.play.people], c.view.play.watchers) == (
         ["Ada", "Bo", "Cy"],

@@ -58,7 +58,7 @@ def test_a_spectator_can_be_sent_away(table):
 
 def test_someone_who_keeps_regrouping_is_named(table):
     *friends, mal = table.start(4)
-    signer = mal.laptop.active.match._signer
+    signer = mal.owner.active.match._signer
     honest = signer.next
 
     def regroup_instead(head, wish, time_up):
@@ -78,7 +78,7 @@ def test_someone_who_keeps_regrouping_is_named(table):
 
 def test_earlier_regroups_do_not_hide_who_is_missing_now(table):
     a, b, c = table.start()
-    match = a.laptop.active.match
+    match = a.owner.active.match
     match._regrouper.pace.allows(match.head, match.head.roster, False, 0.0)
     for _ in range(9):
         match._regrouper.pace.blame(match.head, [b.key])
@@ -90,25 +90,25 @@ def test_earlier_regroups_do_not_hide_who_is_missing_now(table):
 
 def test_a_private_fork_is_not_kept_by_anyone_else(table):
     a, _, mal = table.start()
-    match = mal.laptop.active.match
+    match = mal.owner.active.match
     head, alone = match.head, Roster.of((Seat(mal.key, "Cy"),), frozenset([mal.key]), True)
     fork = match._signer.regroup(head, alone, alone.epoch(5), []).message
     table.world.carry(mal, mal.key, a.key, Frame.WAVES.of(head.game, [[fork.raw]]))
     table.world.carry(mal, mal.key, a.key, Frame.MESSAGES.of(head.game, [fork.raw]))
     table.wait()
-    assert a.laptop.active.match._chain.position(head.then((fork,)).hash) is None
+    assert a.owner.active.match._chain.position(head.then((fork,)).hash) is None
 
 
 def test_junk_wishes_do_not_pile_up(table):
     a, _, mal = table.start()
     table.answer(a)
-    head = a.laptop.active.match.head
+    head = a.owner.active.match.head
     for n in range(100):
         place = head.game, (head.rank[0], 50 + n), head.hash
-        lock = sign_message(mal.laptop.identity, Kind.LOCK, *place, False, False, bytes([n]) * 96)
+        lock = sign_message(mal.owner.identity, Kind.LOCK, *place, False, False, bytes([n]) * 96)
         table.world.carry(mal, mal.key, a.key, Frame.MESSAGES.of(head.game, [lock.raw]))
     table.wait()
-    assert len(a.laptop.active.match._wishes) <= 1
+    assert len(a.owner.active.match._wishes) <= 1
 
 
 def test_a_strangers_huge_settings_are_not_taken_over(table):
@@ -119,14 +119,14 @@ def test_a_strangers_huge_settings_are_not_taken_over(table):
         mal.stop()
         table.wait(1)
     assert names(friends[0]) == list(NAMES[:3])
-    assert len(pack(*friends[0].laptop.mesh.presence(friends[0].key).fields())) < 1000
+    assert len(pack(*friends[0].owner.mesh.presence(friends[0].key).fields())) < 1000
 
 
 def test_friends_who_are_outvoted_by_many_keys_stay_together(table):
     friends = [table.launch(name) for name in NAMES[:3]]
     table.wait(1)
     for _ in range(4):
-        claims(table.launch("Mal").laptop, removes=frozenset(friend.key for friend in friends))
+        claims(table.launch("Mal").owner, removes=frozenset(friend.key for friend in friends))
     table.wait(3)
     assert [names(friend) for friend in friends] == [list(NAMES[:3])] * 3
 
@@ -143,7 +143,7 @@ def test_a_stranger_cannot_turn_a_latecomer_away_or_make_them_change_keys(table)
         audience=both,
         declined=both,
     )
-    claims(mal.laptop, **vars(lie))
+    claims(mal.owner, **vars(lie))
     table.wait(1)
     late.do("join", game.hex()[:12])
     table.wait(3)

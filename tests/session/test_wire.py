@@ -44,7 +44,7 @@ async def test_no_opening_reaches_a_peer_before_it_has_signed_the_lock(tmp_path,
         message.opening[:32]: message.rank
         for _, frame in frames
         for message in messages_in(frame)
-        if message.opening and message.author != session.household.owner.key
+        if message.opening and message.author != session.laptop.owner.key
     }
     # Two other players, and for each of five cards a draw and a pick.
     assert len(openings) >= 2 * 5 * 2

@@ -4,7 +4,7 @@ import msgpack
 import pytest
 
 from lanplay.storage.archive import Archive
-from tests.audit.vectors import records_of, stored
+from tests.record.vectors import records_of, stored
 
 GAME, FACTS = b"g" * 32, {"verdict": "fair"}
 

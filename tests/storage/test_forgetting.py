@@ -6,7 +6,7 @@ from lanplay.cli import main
 from lanplay.storage.archive import Archive
 from lanplay.storage.journal import FileJournals
 from lanplay.storage.lock import hold
-from tests.audit.vectors import stored
+from tests.record.vectors import stored
 
 OLD, UNDER_WAY, KILLED = b"o" * 32, b"u" * 32, b"k" * 32
 

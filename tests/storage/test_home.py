@@ -11,9 +11,9 @@ import pytest
 from lanplay.errors import LanplayError
 from lanplay.storage import files
 from lanplay.storage.archive import Archive
+from lanplay.storage.debug_log import _PrivateLog, log_path
 from lanplay.storage.home import Home, data_folder
 from lanplay.storage.journal import FileJournals
-from lanplay.storage.log import _PrivateLog, log_path
 
 SEED = bytes(range(224, 256))
 KEY_TEXT = f"lanplay key 1\n{SEED.hex()}\n"

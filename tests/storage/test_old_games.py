@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from lanplay.audit import audit_file
-from lanplay.old_games import Retired, retire_old_games, retire_unless_running
+from lanplay.record.audit import audit_file
+from lanplay.session.old_games import Retired, retire_old_games, retire_unless_running
 from lanplay.storage.archive import Archive
 from lanplay.storage.home import Home
 from lanplay.storage.journal import HEADER, pack_batch, read_journal

@@ -4,7 +4,7 @@ import base64
 import shutil
 from pathlib import Path
 
-from lanplay.audit import audit
+from lanplay.record.audit import audit
 from lanplay.session.play.match_journal import JournalHeader
 from lanplay.storage.archive import Archive
 from lanplay.storage.home import Home
@@ -12,7 +12,7 @@ from lanplay.storage.journal import FileJournals
 from lanplay_protocol.proofs import Proof
 from lanplay_protocol.records import Progress, pack_record, read_record
 from lanplay_protocol.signer import Choice, Signed
-from tests.audit.vectors import VECTORS
+from tests.record.vectors import VECTORS
 from tests.released import FIRST, FIRST_GAME, released_vectors
 
 SAMPLES = Path(__file__).parent / "version_1"

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from lanplay.caveats import Caveat, CaveatKind
 from lanplay.decks.builtin import builtin_deck
-from lanplay.evening import PastGame
 from lanplay.games.base import YES_NO, Layout, Result
+from lanplay.record.caveats import Caveat, CaveatKind
+from lanplay.record.evening import PastGame
 from lanplay.session.view import (
     Notice,
     OtherTable,

@@ -10,12 +10,12 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from unittest.mock import patch
 
-from lanplay.language import codes
+from lanplay.i18n.language import codes
 from lanplay.ui.frontend import Taste
 from lanplay.ui.screen import cells, frame, text_card
 from lanplay.ui.screen.controller import Controller
 from lanplay.ui.screen.page import Room, Ui
-from tests.pseudo import LONGER, speaking
+from tests.i18n.pseudo import LONGER, speaking
 from tests.ui.scenes import GROUPS, WELCOME
 
 LAPTOP = Room(*frame.SMALLEST)

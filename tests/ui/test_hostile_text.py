@@ -4,11 +4,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from lanplay.cards import Card
-from lanplay.caveats import Caveat, CaveatKind
+from lanplay.decks.cards import Card
+from lanplay.record.caveats import Caveat, CaveatKind
 from lanplay.ui.export import as_html
 from lanplay.ui.frontend import Taste
-from lanplay.ui.plain import PlainFace
+from lanplay.ui.plain.face import PlainFace
 from tests.ui.views import Script, lobby
 from tools.emulator import open_terminal
 

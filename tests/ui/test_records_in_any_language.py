@@ -6,21 +6,22 @@ from datetime import date
 
 import pytest
 
-from lanplay.audit import audit
-from lanplay.cli import main
+from lanplay.cli import audit as audit_report
+from lanplay.cli import cards as kept_cards
+from lanplay.cli import history, main
 from lanplay.decks.translated import builtin_cards
 from lanplay.errors import LanplayError
 from lanplay.games.base import results_in
-from lanplay.reasons import Reason, reworded
+from lanplay.record.audit import audit
+from lanplay.record.reasons import Reason, reworded
 from lanplay.storage import archive
 from lanplay.storage.archive import Archive
 from lanplay.storage.typed_cards import TypedCard, TypedCards
-from lanplay.ui import audit_report, history, kept_cards
 from lanplay.ui.export import as_html
-from tests.audit.vectors import ROOT, TRANSCRIPTS, stored
-from tests.pseudo import PSEUDO, speaking, untranslated
-from tests.ui.test_history import Page
-from tests.ui.test_keepsake import played
+from tests.cli.test_history import Page
+from tests.i18n.pseudo import PSEUDO, speaking, untranslated
+from tests.record.vectors import ROOT, TRANSCRIPTS, stored
+from tests.ui.export.test_keepsake import played
 
 SOUND = [name for name in TRANSCRIPTS if not audit(stored(name)).problem]
 HEX = r"\b[0-9a-f]{4,}\b"

@@ -8,9 +8,9 @@ import pytest
 from lanplay.games import GAMES
 from lanplay.games.base import Result
 from lanplay.ui.frontend import Taste
-from lanplay.ui.plain import PlainFace
+from lanplay.ui.plain.face import PlainFace
 from lanplay.ui.screen.lettering import letters
-from tests.session.households import Room
+from tests.session.room import Room
 from tools.emulator import open_terminal
 
 VARIANTS = [(name, variant) for name, game in GAMES.items() for variant in game.variants]

@@ -8,12 +8,12 @@ from lanplay.cli import main
 from lanplay.games.base import Result
 from lanplay.session.view import Command, Person, Trouble
 from lanplay.ui.frontend import Taste
-from lanplay.ui.plain import PlainFace
-from lanplay.ui.recap import Highlight, recap
+from lanplay.ui.plain.face import PlainFace
 from lanplay.ui.screen.lettering import banner
 from lanplay.ui.screen.page import Room
+from lanplay.ui.wording.recap import Highlight, recap
+from tests.ui.plain.test_plain import converse
 from tests.ui.scenes import panel_first, with_people
-from tests.ui.test_plain import converse
 from tests.ui.views import BLUE, FOUR, QUOTE, SONG, TRAIT, Script, lobby
 from tools.emulator import open_terminal
 

@@ -3,7 +3,7 @@
 import pytest
 
 from lanplay.ui.frontend import Taste
-from lanplay.ui.plain import PlainFace
+from lanplay.ui.plain.face import PlainFace
 from tools.emulator import Party, open_terminal
 
 NAMES = ("Ann", "Bob", "Cleo")

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from lanplay.cards import Card
 from lanplay.decks.builtin import builtin_deck
-from lanplay.facts import Fact
+from lanplay.decks.cards import Card
 from lanplay.games import GAMES
 from lanplay.games.base import Answered, Ask, Dealt, Player, Table, results_in
+from lanplay.i18n.facts import Fact
 from lanplay.session.view import GO_ON, Ending, LobbyView, Person, PlayView, Prompts, Question, View
 
 FOUR = ("Ann", "Bob", "Cleo", "Dev")

@@ -2,7 +2,7 @@
 
 import sys
 
-from lanplay.language import codes
+from lanplay.i18n.language import codes
 from tools.catalogues import files
 
 

@@ -10,7 +10,7 @@ from babel.messages import Catalog, Message
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
-from lanplay.language import CARDS_DOMAIN, CATALOGUES, MESSAGES_DOMAIN
+from lanplay.i18n.language import CARDS_DOMAIN, CATALOGUES, MESSAGES_DOMAIN
 from tools.catalogues import extraction
 
 # gettext's header must hold a date. A fixed one makes the files the same on every run.

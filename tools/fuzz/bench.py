@@ -7,11 +7,11 @@ from random import Random
 
 from lanplay.errors import LanplayError
 from lanplay.games.base import Settings
-from lanplay.session.laptop import Laptop
 from lanplay.session.play.match_journal import JournalHeader
+from lanplay.session.seat.local_seat import LocalSeat
 from lanplay.session.view import Command, LaunchConfig
 from lanplay.storage.journal import MemoryJournals
-from lanplay.ui.json_face import JsonFace
+from lanplay.ui.json.face import JsonFace
 from lanplay_protocol.codec import pack
 from lanplay_protocol.errors import ProtocolError
 from lanplay_protocol.frames import MAX_FRAME_BYTES, Frame
@@ -59,26 +59,26 @@ class Bench:
             journals.append(game, records)
         config = LaunchConfig("Ada", players=3)
         entropy = Random(0).randbytes
-        self.laptop = Laptop(fixed_bytes("Ada"), config, journals, Shelf(), _send, entropy, 0.0)
+        self.seat = LocalSeat(fixed_bytes("Ada"), config, journals, Shelf(), _send, entropy, 0.0)
         self._face = JsonFace(lambda _: True)
         self._serial = 0
         self.settle()
 
     def meet(self, names: Sequence[str]) -> None:
         for name in names:
-            self.laptop.mesh.link_up(key_of(name))
+            self.seat.mesh.link_up(key_of(name))
             self.deliver(name, Frame.PRESENCE.of(self.note(name, self.body(self.presence(name)))))
 
     def presence(self, name: str) -> Presence:
         """In Ada's lobby and ready, or in her game. The stranger knocks."""
-        laptop, key = self.laptop, key_of(name)
-        active, proposed = laptop.active, laptop.lobby.proposal.genesis
+        seat, key = self.seat, key_of(name)
+        active, proposed = seat.active, seat.lobby.proposal.genesis
         game = active.header.genesis.id if active else None
         seated = active.match.head.roster.keys if active else frozenset()
-        own = laptop.mesh.presence(laptop.key)
+        own = seat.mesh.presence(seat.key)
         return Presence(
             Seat(key, name),
-            links=frozenset([laptop.key]),
+            links=frozenset([seat.key]),
             holds=own.holds if own else (),
             ready=proposed.id if proposed else None,
             knocks=None if key in seated else game,
@@ -97,23 +97,23 @@ class Bench:
 
     def deliver(self, name: str, frame: bytes) -> None:
         with contextlib.suppress(ProtocolError):
-            self.laptop.receive(key_of(name), frame)
+            self.seat.receive(key_of(name), frame)
         self.settle()
 
     def command(self, command: Command) -> None:
         with contextlib.suppress(LanplayError):
-            self.laptop.command(command)
+            self.seat.command(command)
         self.settle()
 
     def wait(self, seconds: float) -> None:
-        self.laptop.now_s += seconds
-        self.laptop.tick()
+        self.seat.now_s += seconds
+        self.seat.tick()
         self.settle()
 
     def settle(self) -> None:
         """Whatever came in, nothing here may raise."""
-        self.laptop.flush()
-        self._face.show(self.laptop.view())
+        self.seat.flush()
+        self._face.show(self.seat.view())
 
 
 def _send(key: bytes, frame: bytes) -> None:

@@ -50,7 +50,7 @@ class Peers:
     """Other players who sign whatever the dice say."""
 
     def __init__(self, bench: Bench, dice: Dice) -> None:
-        self._bench, self._laptop, self._dice = bench, bench.laptop, dice
+        self._bench, self._laptop, self._dice = bench, bench.seat, dice
         self._signers = {name: Signer(identity(name), Random(name).randbytes) for name in OTHERS}
         self._sent: list[bytes] = []
 

@@ -19,7 +19,7 @@ from lanplay.net import adverts, certificate, wire
 from lanplay.net.errors import BadFrame
 from lanplay.session.play.match_journal import JournalHeader
 from lanplay.storage.journal import HEADER, JournalError, Stored, pack_batch, parse_journal
-from lanplay.ui.json_face import COMMANDS, parse_command
+from lanplay.ui.json.face import COMMANDS, parse_command
 from lanplay_protocol.errors import ProtocolError
 from lanplay_protocol.messages import parse_message
 from lanplay_protocol.records import Progress, Record, pack_record, read_record
@@ -96,7 +96,7 @@ def _journal(data: bytes) -> None:
     with contextlib.suppress(JournalError):
         game = JournalHeader.read(Stored(records)).genesis.id if len(data) % 8 else game
     bench = Bench(records, game)
-    if not bench.laptop.done:
+    if not bench.seat.done:
         bench.meet(OTHERS[:1])
         bench.wait(1.0)
 
@@ -118,7 +118,7 @@ def _json_lines(data: bytes) -> None:
         peers.Peers(bench, Dice(bytes(8))).play()
     for line in lines[:_MOST_LINES]:
         command = parse_command(line)
-        if not isinstance(command, str) and not bench.laptop.done:
+        if not isinstance(command, str) and not bench.seat.done:
             bench.command(command)
 
 

@@ -7,7 +7,8 @@ from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from functools import lru_cache, partial
 
-from lanplay import audit, games
+from lanplay import games
+from lanplay.record import audit
 from lanplay_protocol import crypto, messages
 from tools.simulator.scenario import play
 from tools.simulator.weeks import play_week

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from lanplay.cards import Card, Deck
+from lanplay.decks.cards import Card, Deck
 from lanplay.games import game_of
 from lanplay.games.base import Settings
 from lanplay.session.view import LaunchConfig

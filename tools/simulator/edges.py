@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence, Set
 from itertools import pairwise
 
-from lanplay.audit import Report, dealer_at
-from lanplay.caveats import CaveatKind
+from lanplay.record.audit import Report, dealer_at
+from lanplay.record.caveats import CaveatKind
 from lanplay_protocol.match import Match
 from lanplay_protocol.messages import Kind, Message
 from lanplay_protocol.notes import Note

@@ -1,14 +1,14 @@
-"""One simulated computer: a whole `Household`, with a disk that outlasts its process."""
+"""One simulated computer: a whole `Laptop`, with a disk that outlasts its process."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING
 
-from lanplay.session.household.desk import Desk
-from lanplay.session.household.seats import Household
-from lanplay.session.laptop import Laptop
-from lanplay.session.recollection import Recollection
+from lanplay.session.laptop.desk import Desk
+from lanplay.session.laptop.laptop import Laptop
+from lanplay.session.seat.local_seat import LocalSeat
+from lanplay.session.seat.recollection import Recollection
 from lanplay.session.view import Command, LaunchConfig, View
 from lanplay.storage.archive import Transcripts
 from lanplay.storage.journal import MemoryJournals, Stored
@@ -70,7 +70,7 @@ class Shelf(dict[bytes, bytes]):
 
 
 class Folder:
-    """A data folder in memory: the household's `SeatStore`."""
+    """A data folder in memory: the laptop's `SeatStore`."""
 
     def __init__(self, world: "World", transcripts: Transcripts) -> None:
         self.transcripts = transcripts
@@ -104,13 +104,13 @@ class Folder:
 
 
 class Node:
-    """Starts and stops a household, and gives it one input at a time."""
+    """Starts and stops a laptop, and gives it one input at a time."""
 
     def __init__(self, world: "World", config: LaunchConfig) -> None:
         self.world, self.config, self.name = world, config, config.name
         self.transcripts = Shelf()
         self.folder = Folder(world, self.transcripts)
-        self.household: Household | None = None
+        self.laptop: Laptop | None = None
         self.recollection: Recollection | None = None
         self.restarts = True
         # Hooks: a cheat rewrites frames, and a person or an observer looks after each step.
@@ -120,33 +120,33 @@ class Node:
 
     @property
     def key(self) -> bytes:
-        """The owner's, as are `laptop` and `disk`."""
+        """The owner's, as is `disk`."""
         return self.folder.key
 
     @property
-    def laptop(self) -> Laptop | None:
-        return self.household.owner if self.household else None
+    def owner(self) -> LocalSeat | None:
+        return self.laptop.owner if self.laptop else None
 
     @property
     def disk(self) -> Disk:
         return self.folder.journals(self.key)
 
     @property
-    def seats(self) -> Mapping[bytes, Laptop]:
+    def seats(self) -> Mapping[bytes, LocalSeat]:
         """Those that are running now."""
-        return self.household.seats if self.household else {}
+        return self.laptop.seats if self.laptop else {}
 
     @property
     def view(self) -> View:
-        return Desk(self.household).view() if self.household else View()
+        return Desk(self.laptop).view() if self.laptop else View()
 
     def has_held(self, key: bytes) -> bool:
         return key in self.folder.disks
 
     def start(self) -> None:
         world = self.world
-        if self.household is None:
-            self.household = Household(
+        if self.laptop is None:
+            self.laptop = Laptop(
                 self.config,
                 self.folder,
                 self._send,
@@ -154,58 +154,58 @@ class Node:
                 world.now_s,
                 self.recollection,
             )
-            self._tick(self.household)
+            self._tick(self.laptop)
             world.redial()
 
     def stop(self) -> None:
-        self.household = None
+        self.laptop = None
         self.world.drop_dead_links()
 
     def do(self, do: str, value: object = None, ask: object = None, seat: object = None) -> None:
         """As a face would."""
         with self.step():
-            assert self.household is not None
-            Desk(self.household).command(Command(do, value, ask, seat), self.world.now_s)
+            assert self.laptop is not None
+            Desk(self.laptop).command(Command(do, value, ask, seat), self.world.now_s)
 
     @contextmanager
-    def step(self, key: bytes | None = None) -> Iterator[Laptop]:
+    def step(self, key: bytes | None = None) -> Iterator[LocalSeat]:
         """For one input to that seat, or to the owner's."""
-        household, world = self.household, self.world
-        if household is None:
+        laptop, world = self.laptop, self.world
+        if laptop is None:
             raise RuntimeError(f"{self.name} is not running")
-        seats_before = list(household.seats)
+        seats_before = list(laptop.seats)
         try:
-            yield household.touch(household.seats[key or self.key], world.now_s)
+            yield laptop.touch(laptop.seats[key or self.key], world.now_s)
             if self.before_flush:
                 self.before_flush()
-            household.flush(world.now_s)
+            laptop.flush(world.now_s)
         except Crash:
             self.stop()
             if self.restarts:
                 world.after(world.chance.expovariate(1.0), self._restart)
             return
-        if list(household.seats) != seats_before:
+        if list(laptop.seats) != seats_before:
             # A door stays open until its last frames have gone.
             world.after(4 * world.weather.delay_s, world.drop_dead_links)
             world.redial()
         for hook in self.after_step:
             hook()
-        if household.done:
-            world.after(4 * world.weather.delay_s, partial(self._exit, household))
+        if laptop.done:
+            world.after(4 * world.weather.delay_s, partial(self._exit, laptop))
 
     def _restart(self) -> None:
         if self.restarts:
             self.start()
 
-    def _exit(self, household: Household) -> None:
-        if self.household is household:
+    def _exit(self, laptop: Laptop) -> None:
+        if self.laptop is laptop:
             self.stop()
 
-    def _tick(self, household: Household) -> None:
-        if self.household is household:
-            self.world.after(self.world.tick_s, partial(self._tick, household))
+    def _tick(self, laptop: Laptop) -> None:
+        if self.laptop is laptop:
+            self.world.after(self.world.tick_s, partial(self._tick, laptop))
             with self.step():
-                household.tick(self.world.now_s)
+                laptop.tick(self.world.now_s)
 
     def _send(self, sender: bytes, key: bytes, frame: bytes) -> None:
         world = self.world

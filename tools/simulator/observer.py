@@ -5,8 +5,8 @@ from functools import partial
 from hashlib import sha256
 from itertools import takewhile
 
-from lanplay.audit import audit, dealer_at
 from lanplay.games.base import Result
+from lanplay.record.audit import audit, dealer_at
 from lanplay_protocol.codec import HASH_BYTES, unpack
 from lanplay_protocol.crypto import SECRET_BYTES, commitment
 from lanplay_protocol.errors import ProtocolError

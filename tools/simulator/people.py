@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from lanplay.errors import LanplayError
 from lanplay.games.base import Option
 from lanplay.session.bot import Bot
-from lanplay.session.laptop import Laptop
+from lanplay.session.seat.local_seat import LocalSeat
 from lanplay.session.view import Command, Form, PlayView, Question, View
 from tools.simulator.machine import Node
 
@@ -65,8 +65,8 @@ class Players:
             return
         if play.question and key not in self.idle:
             self._answer(seat, play.question, play)
-        people = self.node.household.people if self.node.household else []
-        if seat is self.node.laptop and any(each.key not in self.idle for each in people):
+        people = self.node.laptop.people if self.node.laptop else []
+        if seat is self.node.owner and any(each.key not in self.idle for each in people):
             self._decide_for_the_laptop(play)
 
     def _decide_for_the_laptop(self, play: PlayView) -> None:
@@ -77,7 +77,7 @@ class Players:
         self._vote(play)
         self._cope(play)
 
-    def _answer(self, seat: Laptop, question: Question, play: PlayView) -> None:
+    def _answer(self, seat: LocalSeat, question: Question, play: PlayView) -> None:
         world = self._world
         if play.can_swap and world.happens(self.fidget / 3):
             self._tell(seat, Command("swap"))
@@ -92,7 +92,7 @@ class Players:
         if question.form is Form.NUMBERS and not question.answered and world.happens(self.fidget):
             self._look_soon(seat.key, THINK_S / 4)
 
-    def _let_the_bot_answer(self, seat: Laptop, play: PlayView) -> None:
+    def _let_the_bot_answer(self, seat: LocalSeat, play: PlayView) -> None:
         """The product's own bot: a new one each time, since a restart numbers questions anew."""
         if (question := play.question) is None:
             return
@@ -101,7 +101,7 @@ class Players:
             values = command.value if isinstance(command.value, list) else [command.value]
             self._choose(seat, question, [by_value[value] for value in values])
 
-    def _choose(self, seat: Laptop, question: Question, options: Sequence[Option]) -> None:
+    def _choose(self, seat: LocalSeat, question: Question, options: Sequence[Option]) -> None:
         if seat.active:
             pick = bytes(option.number for option in options)
             self.chosen.add((seat.key, seat.active.match.head.play.deal, pick))
@@ -145,11 +145,11 @@ class Players:
             self._do("fork")
 
     def _do(self, do: str, value: object = None, ask: int | None = None) -> None:
-        if self.node.laptop:
+        if self.node.owner:
             with contextlib.suppress(LanplayError):
                 self.node.do(do, value, ask)
 
-    def _tell(self, seat: Laptop, command: Command) -> None:
+    def _tell(self, seat: LocalSeat, command: Command) -> None:
         if self.node.seats.get(seat.key) is seat:
             with contextlib.suppress(LanplayError), self.node.step(seat.key):
                 seat.command(command)

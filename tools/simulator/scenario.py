@@ -3,9 +3,9 @@
 from dataclasses import replace
 from functools import partial
 
-from lanplay.audit import audit
-from lanplay.caveats import CaveatKind
-from lanplay.pool import without_added
+from lanplay.record.audit import audit
+from lanplay.record.caveats import CaveatKind
+from lanplay.record.pool import without_added
 from lanplay_protocol.genesis import as_pool
 from lanplay_protocol.script import DRAW
 from lanplay_protocol.stance import Vote
@@ -66,8 +66,8 @@ def play(seed: int) -> Scenario:
         require(finished, "P6: an honest table had to give up")
     # Bots and spectators may still be seated, and their transcripts count too.
     for node in honest:
-        if node.household:
-            node.household.close()
+        if node.laptop:
+            node.laptop.close()
     observer.conclude()
     _check_the_cards(scenario)
     return scenario
@@ -81,23 +81,23 @@ def _enter_lobby(scenario: Scenario, node: Node) -> None:
         # A laptop that holds the whole table has started already.
         if name in (node.name, *node.config.guests) and node.view.lobby:
             node.do("team", "Pair", seat=name)
-    laptop, counts = node.laptop, scenario.world.counts
-    if laptop and node in scenario.forgers and scenario.forgery:
+    owner, counts = node.owner, scenario.world.counts
+    if owner and node in scenario.forgers and scenario.forgery:
         counts["cheat: hold a made-up edition"] += 1
         for seat in node.seats.values():
             holds_edition(seat, scenario.forgery)
         if node.config.watching:
-            claims(laptop, changes=(("deck", 9, laptop._library.add_own(scenario.forgery).hex()),))
-    elif laptop and node in scenario.crooks and len(scenario.crooks) > 1:
+            claims(owner, changes=(("deck", 9, owner._library.add_own(scenario.forgery).hex()),))
+    elif owner and node in scenario.crooks and len(scenario.crooks) > 1:
         counts["cheat: lie about the cards seen"] += 1
-        claims(laptop, seen=as_pool(range(2)))
+        claims(owner, seen=as_pool(range(2)))
 
 
 def _change_company(node: Node) -> None:
     """During the game, a guest or a bot comes, or one goes."""
-    if node.household is None or node.config.bot:
+    if node.laptop is None or node.config.bot:
         return
-    world, companions = node.world, node.household.companions
+    world, companions = node.world, node.laptop.companions
     if companions and world.happens(0.4):
         world.counts["play: a guest or a bot left"] += 1
         node.do("remove", world.chance.choice(companions).shown_name)
@@ -165,18 +165,18 @@ def _strike(scenario: Scenario, fault: str, node: Node) -> None:
     elif fault == "broken pair" and others:
         world.cut([node], [chance.choice(others)])
     elif fault in ("kill", "kill all"):
-        for victim in [node] if fault == "kill" else [n for n in world.nodes if n.laptop]:
+        for victim in [node] if fault == "kill" else [n for n in world.nodes if n.owner]:
             victim.stop()
             world.after(chance.random() * 4, victim.start)
-    elif fault == "idle" and node in scenario.honest and node.household:
-        people = [seat.key for seat in node.household.people]
+    elif fault == "idle" and node in scenario.honest and node.laptop:
+        people = [seat.key for seat in node.laptop.people]
         scenario.honest[node].idle = set(chance.sample(people, chance.randint(1, len(people))))
     elif fault == "full disk":
         for disk in node.folder.disks.values():
             disk.full = True
     elif fault == "lost lock":
         _silence_at_its_lock(world, node, others)
-    elif fault == "leave" and node.laptop:
+    elif fault == "leave" and node.owner:
         node.restarts = False
         node.do("leave")
 
@@ -188,7 +188,7 @@ def _silence_at_its_lock(world: World, node: Node, others: list[Node]) -> None:
 
     def strike(sender: Node, receiver: Node, frame: bytes) -> None:
         nonlocal until_s
-        active = node.laptop and node.laptop.active
+        active = node.owner and node.owner.active
         if sender is not node or not active or world.now_s >= until_s:
             return
         head = active.match.head
@@ -205,7 +205,7 @@ def _gang_up(scenario: Scenario) -> None:
     chance = scenario.world.chance
     victim = chance.choice(list(scenario.honest))
     for node in scenario.crooks:
-        active = node.laptop and node.laptop.active
+        active = node.owner and node.owner.active
         if active and node.key in active.match.head.roster.keys:
             colluding = 2 * len(scenario.crooks) > len(active.match.head.roster.voters)
             with node.step():

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from random import Random
 
-from lanplay.cards import Deck
+from lanplay.decks.cards import Deck
 from lanplay.decks.wire import pack_deck
 from lanplay.errors import LanplayError
 from lanplay.session.bot import Bot
-from lanplay.session.laptop import Laptop
 from lanplay.session.play.active_game import ActiveGame
+from lanplay.session.seat.local_seat import LocalSeat
 from lanplay_protocol.genesis import blob_hash
 from lanplay_protocol.match import Match
 from lanplay_protocol.messages import Kind, Message
@@ -81,7 +81,7 @@ class Schemer:
             if seat.active and seat.key in seat.active.match.head.roster.keys:
                 self._act_for(seat, seat.active)
 
-    def _act_for(self, seat: Laptop, active: ActiveGame) -> None:
+    def _act_for(self, seat: LocalSeat, active: ActiveGame) -> None:
         match, plot = active.match, self.plot
         if not isinstance(match._signer, SchemingSigner):
             match._signer = SchemingSigner(match, self)
@@ -95,7 +95,7 @@ class Schemer:
             is_present = victim in match.head.roster.present
             self._hold_vote(active, victim, self.now_s < plot.until_s and is_present)
 
-    def _consider(self, seat: Laptop, active: ActiveGame) -> None:
+    def _consider(self, seat: LocalSeat, active: ActiveGame) -> None:
         current, honest = active.match.head.play.round, self.plot.honest
         if current is None or current.phase is not Kind.COMMIT:
             return
@@ -124,7 +124,7 @@ class Schemer:
         take_stance()
 
     @staticmethod
-    def _copy_the_bots(seat: Laptop) -> None:
+    def _copy_the_bots(seat: LocalSeat) -> None:
         """It runs their very code, on all that is public."""
         for command in Bot(Random(0), secret=b"").react(seat.view()):
             with contextlib.suppress(LanplayError):
@@ -212,19 +212,19 @@ class SchemingSigner(CrookedSigner):
             schemer.node.world.after(schemer.persists_s, self._crook.doubles.clear)
 
 
-def claims(laptop: Laptop, **lies: object) -> None:
+def claims(seat: LocalSeat, **lies: object) -> None:
     """From now on, its presence says these things."""
-    announce = laptop.mesh.announce
+    announce = seat.mesh.announce
 
     def lie(honest: Presence) -> None:
         announce(replace(honest, **lies))  # type: ignore[arg-type]
 
-    laptop.mesh.announce = lie  # type: ignore[assignment]
+    seat.mesh.announce = lie  # type: ignore[assignment]
 
 
-def holds_edition(laptop: Laptop, deck: Deck) -> bytes:
+def holds_edition(seat: LocalSeat, deck: Deck) -> bytes:
     """It takes that deck for the built-in one of the same name. Gives its hash."""
-    library, packed = laptop._library, pack_deck(deck)
+    library, packed = seat._library, pack_deck(deck)
     shipped, made_up = library.builtin[deck.name], blob_hash(packed)
     blobs = [(made_up, packed) if h == shipped else (h, b) for h, b in library._blobs.items()]
     library._blobs, library.builtin[deck.name] = dict(blobs), made_up

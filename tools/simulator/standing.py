@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from lanplay.audit import dealer_at
 from lanplay.games.base import Ask
+from lanplay.record.audit import dealer_at
 from lanplay_protocol.match import Match
 from lanplay_protocol.messages import Kind, Message
 from lanplay_protocol.position import Position

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from lanplay.audit import Report, audit
+from lanplay.record.audit import Report, audit
 from lanplay.session.view import LaunchConfig, PlayView
 from lanplay.storage.archive import Archive
 from tools.simulator.machine import Node
@@ -86,8 +86,8 @@ class Week:
             if len(group) < 3:
                 break
         for node in world.nodes:
-            if node.laptop and chance.random() < 0.5:
-                node.laptop.suspend()
+            if node.owner and chance.random() < 0.5:
+                node.owner.suspend()
             self._switch_off(node)
         world.run(60.0)
 
@@ -145,9 +145,9 @@ class Week:
         world = self.world
         world.run(seconds)
         for node in world.nodes:
-            active = node.laptop and node.laptop.active
+            active = node.owner and node.owner.active
             game = active.header.genesis.id if active and not active.match.head.closed else None
-            endings = (self._ending(other, game) for other in world.nodes if game and other.laptop)
+            endings = (self._ending(other, game) for other in world.nodes if game and other.owner)
             if any(end and node.key in end.line[-1].roster.keys for end in endings):
                 since_s = self._owed_since_s.setdefault(node, world.now_s)
                 require(world.now_s - since_s < _ENDING_S + seconds, "an ending was never given")
@@ -156,20 +156,20 @@ class Week:
 
     def _check_new_key(self, node: Node) -> None:
         """The one cause in this world: a game that goes on, whose journal has been pruned."""
-        game = node.laptop.lobby.gathering.knocks if node.laptop else None
+        game = node.owner.lobby.gathering.knocks if node.owner else None
         require(game and game not in node.disk.games, "a key was replaced with no cause")
         require(not self._ending(node, game), "a key was replaced over a game that has ended")
         self.world.counts["new keys, for a game whose journal was gone"] += 1
 
     def _check_step(self, node: Node) -> None:
-        laptop = node.laptop
-        if laptop is None:
+        owner = node.owner
+        if owner is None:
             return
-        if laptop.active and laptop.active is not self._sitting.get(node):
-            self._sitting[node] = laptop.active
+        if owner.active and owner.active is not self._sitting.get(node):
+            self._sitting[node] = owner.active
             # A crash between saving the transcript and shelving the journal shows it once more.
-            if not laptop.active.match.head.closed:
-                game = laptop.active.header.genesis.id
+            if not owner.active.match.head.closed:
+                game = owner.active.header.genesis.id
                 require(not self._ending(node, game), "someone was drawn into a finished game")
 
     def _ending(self, node: Node, game: bytes | None) -> Report | None:
@@ -195,11 +195,11 @@ class Week:
 
 
 def _is_playing(node: Node) -> bool:
-    return bool(node.laptop and node.laptop.active and node.laptop.active.match.head.height)
+    return bool(node.owner and node.owner.active and node.owner.active.match.head.height)
 
 
 def _is_idle(node: Node) -> bool:
-    return node.laptop is not None and node.laptop.active is None
+    return node.owner is not None and node.owner.active is None
 
 
 def play_week(seed: int) -> World:

@@ -4,7 +4,7 @@ import base64
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from lanplay.cards import Card, Deck, Photo
+from lanplay.decks.cards import Card, Deck, Photo
 from lanplay_protocol.messages import Kind, Message, Wave
 from lanplay_protocol.mix import Mix, Share
 from lanplay_protocol.roster import Roster

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from hashlib import sha256
 
-from lanplay.cards import Card, Deck, Photo
-from lanplay.dealer import Dealer
+from lanplay.decks.cards import Card, Deck, Photo
 from lanplay.decks.wire import pack_deck
 from lanplay.games import game_of, settle
 from lanplay.games.base import Settings
-from lanplay.pool import chosen_cards
+from lanplay.record.dealer import Dealer
+from lanplay.record.pool import chosen_cards
 from lanplay_protocol.codec import pack
 from lanplay_protocol.crypto import SECRET_BYTES, Identity, commitment
 from lanplay_protocol.genesis import Genesis, as_pool, blob_hash

@@ -14,7 +14,7 @@ import threading
 import time
 from pathlib import Path
 
-from lanplay.bundle.command import make_bundle
+from lanplay.cli.bundle.command import make_bundle
 from lanplay.errors import LanplayError
 from tools.benchmark import BenchmarkError
 from tools.benchmark.lan import Host, lan

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from packaging.requirements import Requirement
 
-from lanplay.bundle.download import download
-from lanplay.bundle.targets import SYSTEMS, Target
+from lanplay.cli.bundle.download import download
+from lanplay.cli.bundle.targets import SYSTEMS, Target
 from tools.wine import WineError
 
 ROOT = Path(__file__).resolve().parents[2]

@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, field, replace
 
-from lanplay.cards import Card
-from lanplay.facts import Fact
+from lanplay.decks.cards import Card
 from lanplay.games.base import (
     YES_NO,
     Advice,
@@ -20,7 +19,7 @@ from lanplay.games.base import (
     Event,
     Game,
     Layout,
-    Lobby,
+    LobbySays,
     Option,
     Pause,
     Player,
@@ -35,8 +34,9 @@ from lanplay.games.base import (
     number,
     word,
 )
+from lanplay.games.log import Log
 from lanplay.games.one_of_us.phrases import Offers, Says, Teaches
-from lanplay.log import Log
+from lanplay.i18n.facts import Fact
 from lanplay.text import likeness, unlike
 
 COLOURS = ("red", "blue", "yellow", "green", "purple", "orange", "grey")
@@ -267,7 +267,7 @@ def _settle(requested: Settings) -> Settings:
 
 
 def _dials(settings: Settings) -> tuple[Dial, ...]:
-    cards = Dial("cards", Lobby.DIAL_CARDS(), LENGTHS)
+    cards = Dial("cards", LobbySays.DIAL_CARDS(), LENGTHS)
     target = Dial("target", Offers.DIAL_TARGET(), LENGTHS)
     return (cards, target) if settings["variant"] == "classic" else (cards,)
 
@@ -276,13 +276,13 @@ def _advise(settings: Settings, players: Sequence[Player], pool: int) -> Advice 
     cards, target = int(settings["cards"]), int(settings["target"])
     colours = len(_coloured((), players))
     if not pool:
-        return Advice(Lobby.EMPTY_DECK(), {"deck": ""}, Lobby.FIX_USE_BUILT_IN())
+        return Advice(LobbySays.EMPTY_DECK(), {"deck": ""}, LobbySays.FIX_USE_BUILT_IN())
     if cards > pool:
         fix = {"cards": pool}
         if settings["variant"] == "classic":
             # The same share of the cards, rounded up: a harder game stays harder.
             fix["target"] = -(-min(target, cards) * pool // cards)
-        return Advice(Lobby.SMALL_DECK(n=pool), fix, Offers.FIX_PLAY_FEWER_CARDS(cards=pool))
+        return Advice(LobbySays.SMALL_DECK(n=pool), fix, Offers.FIX_PLAY_FEWER_CARDS(cards=pool))
     if target > cards:
         text = Offers.TARGET_TOO_HIGH(n=cards, target=target)
         return Advice(text, {"target": cards}, Offers.FIX_AIM_FOR_POINTS(points=cards))

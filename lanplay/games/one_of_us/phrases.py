@@ -1,6 +1,6 @@
 """All that One of Us can say."""
 
-from lanplay.facts import Phrasebook
+from lanplay.i18n.facts import Phrasebook
 
 
 class Teaches(Phrasebook):

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
-from lanplay.cards import TRAIT_COLOURS, Deck
-from lanplay.facts import Fact
+from lanplay.decks.cards import TRAIT_COLOURS, Deck
 from lanplay.games.base import (
     Advice,
     Dial,
     Game,
-    Lobby,
+    LobbySays,
     Player,
     Settings,
     State,
@@ -17,11 +16,12 @@ from lanplay.games.base import (
     number,
     word,
 )
+from lanplay.games.log import Log
 from lanplay.games.orangino.duo import Duo
 from lanplay.games.orangino.laps import FEWEST_PLAYERS, Laps
 from lanplay.games.orangino.phrases import Offers, Says, Teaches
 from lanplay.games.orangino.turns import Orangino
-from lanplay.log import Log
+from lanplay.i18n.facts import Fact
 from lanplay.text import likeness
 
 TURNS = range(1, 101)
@@ -72,7 +72,7 @@ def _settle(requested: Settings) -> Settings:
 def _dials(settings: Settings) -> tuple[Dial, ...]:
     dials = []
     if not settings["minutes"]:
-        cards = Dial("cards", Lobby.DIAL_CARDS(), CARDS)
+        cards = Dial("cards", LobbySays.DIAL_CARDS(), CARDS)
         turns = Dial("turns", Offers.DIAL_TURNS(), TURNS)
         dials.append(cards if settings["variant"] == "duo" else turns)
     dials.append(Dial("minutes", Offers.DIAL_MINUTES(), MINUTES, {0: Offers.NO_TIME_LIMIT()}))
@@ -103,12 +103,12 @@ def _advise(settings: Settings, players: Sequence[Player], pool: int) -> Advice 
         text = Offers.TOO_FEW_CARDS(n=needed, pool=pool)
         if pool >= each:
             most = pool // each
-            shorter = Lobby.FIX_PLAY_CARDS if duo else Offers.FIX_PLAY_TURNS
+            shorter = LobbySays.FIX_PLAY_CARDS if duo else Offers.FIX_PLAY_TURNS
             return Advice(text, {length: most}, shorter(n=most))
         if settings["only"] or len(chosen_colours(settings)) < len(TRAIT_COLOURS):
             every_card = {"only": "", "colours": ",".join(TRAIT_COLOURS)}
             return Advice(text, every_card, Offers.FIX_USE_EVERY_CARD())
-        return Advice(text, {"deck": ""}, Lobby.FIX_USE_BUILT_IN())
+        return Advice(text, {"deck": ""}, LobbySays.FIX_USE_BUILT_IN())
     if size == 2 and not duo:
         return Advice(
             Offers.DUO_SUITS_TWO(), {"variant": "duo"}, Offers.FIX_PLAY_DUO(), blocks=False

@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from lanplay.cards import Card
-from lanplay.facts import Fact
+from lanplay.decks.cards import Card
 from lanplay.games.base import (
     Answered,
     Ask,
@@ -22,9 +21,10 @@ from lanplay.games.base import (
     Swapped,
     Table,
 )
+from lanplay.games.log import Log
 from lanplay.games.orangino.phrases import Says
 from lanplay.games.orangino.scoring import RATINGS
-from lanplay.log import Log
+from lanplay.i18n.facts import Fact
 
 _QUESTIONS = Says.RATE_YOURSELF(), Says.RATE_THE_OTHER()
 _CUES = Says.YOURSELF_FIRST(), Says.NOW_THE_OTHER()

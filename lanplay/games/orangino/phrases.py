@@ -1,6 +1,6 @@
 """All that Orangino can say."""
 
-from lanplay.facts import Phrasebook
+from lanplay.i18n.facts import Phrasebook
 
 
 class Teaches(Phrasebook):

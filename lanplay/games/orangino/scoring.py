@@ -1,8 +1,8 @@
 """The scale, and what a number of matches pays."""
 
-from lanplay.facts import Fact
 from lanplay.games.base import Common, Option, is_majority
 from lanplay.games.orangino.phrases import Says
+from lanplay.i18n.facts import Fact
 
 RATINGS = (
     Option(1, 1, Says.RATING_1()),

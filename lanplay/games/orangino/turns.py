@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from lanplay.cards import Card
-from lanplay.facts import Fact
+from lanplay.decks.cards import Card
 from lanplay.games.base import (
     YES_NO,
     Answered,
@@ -27,10 +26,11 @@ from lanplay.games.base import (
     Table,
     is_majority,
 )
+from lanplay.games.log import Log
 from lanplay.games.orangino.laps import FEWEST_PLAYERS, Laps
 from lanplay.games.orangino.phrases import Says
 from lanplay.games.orangino.scoring import RATINGS, coins_for, explain
-from lanplay.log import Log
+from lanplay.i18n.facts import Fact
 
 _YES, _NO = YES_NO[:1], YES_NO[1:]
 

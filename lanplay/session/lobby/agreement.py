@@ -3,18 +3,18 @@
 from collections.abc import Callable, Sequence, Set
 from dataclasses import replace
 
-from lanplay.cards import Card
-from lanplay.dealer import players_of, takes_traits
+from lanplay.decks.cards import Card
 from lanplay.errors import LanplayError
 from lanplay.games.base import Advice, Settings
-from lanplay.sentences import tr
-from lanplay.session.library import Library
+from lanplay.i18n.sentences import tr
+from lanplay.record.dealer import players_of, takes_traits
 from lanplay.session.lobby.deck_news import about_the_new_deck, deck_owner, note_deck_owner
 from lanplay.session.lobby.gathering import Gathering
 from lanplay.session.lobby.proposal import Proposal, about_the_download, propose
 from lanplay.session.lobby.settings import PLAYERS_ONLY, SharedSettings
 from lanplay.session.lobby.terms import Terms
 from lanplay.session.lobby.votes import LobbyVotes
+from lanplay.session.table_cards.library import Library
 from lanplay.session.view import LaunchConfig, LobbyView, Person
 from lanplay.text import harmless
 from lanplay_protocol.blobs import Arrival

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
-from lanplay.sentences import tr
-from lanplay.session.library import Library
+from lanplay.i18n.sentences import tr
 from lanplay.session.lobby.proposal import Proposal, edition_of
 from lanplay.session.lobby.settings import SharedSettings
+from lanplay.session.table_cards.library import Library
 from lanplay_protocol.presence import Presence
 
 

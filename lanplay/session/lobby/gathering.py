@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from math import inf
 
-from lanplay.sentences import tr
+from lanplay.i18n.sentences import tr
 from lanplay.session.lobby.tables import Sighting, is_in_lobby, made_up_name, sightings
 from lanplay.session.lobby.votes import LobbyVotes, believed
 from lanplay.session.view import LaunchConfig

@@ -5,15 +5,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from math import ceil
 
-from lanplay.cards import Deck
-from lanplay.dealer import players_of, suits
 from lanplay.decks.builtin import BUILTIN_DECKS
-from lanplay.facts import Fact, Phrasebook
+from lanplay.decks.cards import Deck
 from lanplay.games import CHOICES, game_of, settle
-from lanplay.games.base import Advice, Common, Game, Lobby, Player, Settings
-from lanplay.pool import Mixed, chosen_cards
-from lanplay.sentences import in_figures
-from lanplay.session.library import Library
+from lanplay.games.base import Advice, Common, Game, LobbySays, Player, Settings
+from lanplay.i18n.facts import Fact, Phrasebook
+from lanplay.i18n.sentences import in_figures
+from lanplay.record.dealer import players_of, suits
+from lanplay.record.pool import Mixed, chosen_cards
+from lanplay.session.table_cards.library import Library
 from lanplay.text import harmless, likeness
 from lanplay_protocol.blobs import Arrival
 from lanplay_protocol.genesis import Genesis, as_pool, cards_in
@@ -82,7 +82,7 @@ def propose(requested: Settings, members: Mapping[bytes, Presence], library: Lib
         deck = library.deck(digest)
     if not isinstance(deck, Deck) or not suits(game, deck):
         text = Common.NAME(name=deck) if isinstance(deck, str) else Advises.FETCHING_DECK()
-        waiting = Advice(text, {"deck": ""}, Lobby.FIX_USE_BUILT_IN())
+        waiting = Advice(text, {"deck": ""}, LobbySays.FIX_USE_BUILT_IN())
         return Proposal(game, settings, seats, players, digest, None, waiting, missing=digest)
 
     proposal = Proposal(game, settings, seats, players, digest, deck, None)

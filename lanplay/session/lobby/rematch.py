@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from lanplay.audit import dealer_at
-from lanplay.pool import without_added
+from lanplay.record.audit import dealer_at
+from lanplay.record.pool import without_added
 from lanplay.session.checks import non_defaults
-from lanplay.session.library import Library
 from lanplay.session.lobby.proposal import SPARES
 from lanplay.session.lobby.tables import made_up_name
 from lanplay.session.play.match_journal import JournalHeader
+from lanplay.session.table_cards.library import Library
 from lanplay.session.view import LaunchConfig
 from lanplay_protocol.genesis import Genesis, as_pool, cards_in
 from lanplay_protocol.position import Position

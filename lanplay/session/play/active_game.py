@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from lanplay.audit import dealer_at
-from lanplay.dealer import Dealer
 from lanplay.errors import LanplayError
 from lanplay.games.base import Option
-from lanplay.sentences import tr
+from lanplay.i18n.sentences import tr
+from lanplay.record.audit import dealer_at
+from lanplay.record.dealer import Dealer
 from lanplay.session.notices import Notices
 from lanplay.session.play.ballots import Ballots, seats_first
 from lanplay.session.play.match_journal import JournalHeader, MatchJournal
@@ -35,7 +35,7 @@ def _too_late() -> LanplayError:
 class ActiveGame:
     """Checks the player's commands and passes them to the match, and keeps our stance true.
 
-    The stance holds our votes, and says whether we ask to be in, or must step out. `Laptop` calls
+    The stance holds our votes, and says whether we ask to be in, or must step out. The seat calls
     `advance` after every input. A command that can't be done raises LanplayError.
     """
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Mapping
 
-from lanplay.audit import Report, belonging
-from lanplay.sentences import tr
+from lanplay.i18n.sentences import tr
+from lanplay.i18n.system_errors import cause
+from lanplay.record.audit import Report, belonging
 from lanplay.session.play.active_game import ActiveGame
 from lanplay.session.play.viewing import Numbering, play_view
 from lanplay.session.view import Ending
-from lanplay.system_errors import cause
 from lanplay_protocol.transcript import write_transcript
 
 # Takes the game's id, its transcript and a summary, and gives a path. Raises OSError.

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from math import inf
 
-from lanplay.sentences import tr_as
+from lanplay.i18n.sentences import tr_as
+from lanplay.i18n.system_errors import cause
 from lanplay.storage.journal import JournalError, Journals, Stored
-from lanplay.system_errors import cause
 from lanplay_protocol.codec import pack, unpack
 from lanplay_protocol.errors import ProtocolError
 from lanplay_protocol.frames import MAX_FRAME_BYTES, Outbox

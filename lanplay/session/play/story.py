@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from lanplay.audit import dealer_at
-from lanplay.caveats import CaveatKind
-from lanplay.dealer import TableSays
-from lanplay.facts import Fact
 from lanplay.games.base import Entry
-from lanplay.sentences import tr
+from lanplay.i18n.facts import Fact
+from lanplay.i18n.sentences import tr
+from lanplay.record.audit import dealer_at
+from lanplay.record.caveats import CaveatKind
+from lanplay.record.dealer import TableSays
 from lanplay.session.notices import Notices
 from lanplay_protocol.match import Match
 from lanplay_protocol.script import DRAW

@@ -4,9 +4,9 @@ from collections.abc import Set
 from dataclasses import replace
 from typing import Literal
 
-from lanplay.audit import accusation
 from lanplay.games.base import Pause
-from lanplay.sentences import tr, tr_plural
+from lanplay.i18n.sentences import tr, tr_plural
+from lanplay.record.audit import accusation
 from lanplay.session.play.active_game import ActiveGame
 from lanplay.session.view import Trouble
 

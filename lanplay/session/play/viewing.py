@@ -5,8 +5,8 @@ from itertools import count
 from math import ceil
 from typing import Literal
 
-from lanplay.facts import Fact
 from lanplay.games.base import YES_NO, Ask, Result, results_in
+from lanplay.i18n.facts import Fact
 from lanplay.session.play.active_game import ActiveGame
 from lanplay.session.play.trouble import trouble_of
 from lanplay.session.view import GO_ON, Person, PlayView, Prompts, Question

@@ -7,11 +7,11 @@ from base64 import b64encode
 from collections.abc import Iterable
 from functools import lru_cache
 
-from lanplay.cards import Card, Photo
+from lanplay.decks.cards import Card, Photo
 from lanplay.decks.drawings import drawings
 from lanplay.decks.translated import translated
 from lanplay.ui.export.markup import Html, classes, tag
-from lanplay.ui.wording import is_quotation, quoted
+from lanplay.ui.wording.game import is_quotation, quoted
 
 
 def symbols(cards: Iterable[Card]) -> Html:

@@ -6,21 +6,21 @@ from pathlib import Path
 
 from babel.dates import format_date
 
-from lanplay.audit import Report
-from lanplay.caveats import accuses_nobody, standing_out
 from lanplay.decks.translated import translated
-from lanplay.evening import PastGame
-from lanplay.facts import Fact
 from lanplay.games.base import Layout, Result, Standing, results_in
-from lanplay.language import spoken
-from lanplay.sentences import listed, sentences, tr, tr_plural
-from lanplay.ui.ending_wording import evening_totals
+from lanplay.i18n.facts import Fact
+from lanplay.i18n.language import spoken
+from lanplay.i18n.sentences import listed, sentences, tr, tr_plural
+from lanplay.record.audit import Report
+from lanplay.record.caveats import accuses_nobody, standing_out
+from lanplay.record.evening import PastGame
 from lanplay.ui.export.cards import symbols
 from lanplay.ui.export.markup import Html, Prose, classes, tag
 from lanplay.ui.export.portraits import portraits
 from lanplay.ui.export.reveals import chip, reveal
-from lanplay.ui.recap import remarks
-from lanplay.ui.wording import label_of, left_out, title, verdict_name
+from lanplay.ui.wording.ending import evening_totals
+from lanplay.ui.wording.game import label_of, left_out, title, verdict_name
+from lanplay.ui.wording.recap import remarks
 
 # `lanplay audit` knows an exported page by the generator's name, near its start.
 # untranslated: markup

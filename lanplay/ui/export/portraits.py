@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from lanplay.decks.translated import translated
 from lanplay.games.base import Layout, Result
-from lanplay.sentences import tr, tr_plural
+from lanplay.i18n.sentences import tr, tr_plural
 from lanplay.ui.export.cards import card_face
 from lanplay.ui.export.markup import Html, Prose, classes, tag
 from lanplay.ui.export.reveals import scale
-from lanplay.ui.recap import Rating, leaders, picked_for, ratings_in
-from lanplay.ui.wording import label_of
+from lanplay.ui.wording.game import label_of
+from lanplay.ui.wording.recap import Rating, leaders, picked_for, ratings_in
 
 
 def portraits(colours: Mapping[str, str], results: Sequence[Result], prose: Prose) -> list[Html]:

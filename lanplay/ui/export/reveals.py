@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from lanplay.facts import Fact
 from lanplay.games.base import Layout, Option, Result
-from lanplay.sentences import sentence, sentences, tr, tr_as
+from lanplay.i18n.facts import Fact
+from lanplay.i18n.sentences import sentence, sentences, tr, tr_as
 from lanplay.ui.export.cards import card_face
 from lanplay.ui.export.markup import Html, Prose, classes, tag
-from lanplay.ui.recap import voters
-from lanplay.ui.wording import describe_pick, label_of
+from lanplay.ui.wording.game import describe_pick, label_of
+from lanplay.ui.wording.recap import voters
 
 _MOODS = {True: "hit", False: "miss", None: "open"}
 

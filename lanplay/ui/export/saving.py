@@ -7,11 +7,11 @@ from datetime import date
 from itertools import count
 from pathlib import Path
 
-from lanplay.audit import audit_file
 from lanplay.errors import LanplayError
-from lanplay.sentences import tr
+from lanplay.i18n.sentences import tr
+from lanplay.i18n.system_errors import cause
+from lanplay.record.audit import audit_file
 from lanplay.storage.files import open_private
-from lanplay.system_errors import cause
 from lanplay.ui.export.page import as_html
 
 

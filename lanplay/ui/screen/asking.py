@@ -1,7 +1,7 @@
 """The middle of the screen while the table chooses: the card, the question and who has sealed."""
 
 from lanplay.games.base import Ask, Layout
-from lanplay.sentences import sentence
+from lanplay.i18n.sentences import sentence
 from lanplay.session.view import Form, PlayView
 from lanplay.ui.screen import reveal
 from lanplay.ui.screen.cells import Line, Span, beside, clip, fit, spaced, width, wrap
@@ -9,7 +9,7 @@ from lanplay.ui.screen.lettering import LINE_ROWS, banner
 from lanplay.ui.screen.page import Room
 from lanplay.ui.screen.people_pane import choices, key_cap, roster
 from lanplay.ui.screen.text_card import in_large_letters
-from lanplay.ui.wording import label_of
+from lanplay.ui.wording.game import label_of
 
 _MOST_CARD_ROWS = 22
 _GAP = 3

@@ -3,17 +3,17 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from lanplay.cards import TRAIT_COLOURS, Card
+from lanplay.decks.cards import TRAIT_COLOURS, Card
 from lanplay.decks.translated import translated
 from lanplay.errors import LanplayError
 from lanplay.games import CHOICES
-from lanplay.sentences import labelled, tr, tr_plural
-from lanplay.session.card_loader import KEPT
+from lanplay.i18n.sentences import labelled, tr, tr_plural
+from lanplay.session.table_cards.loader import KEPT
 from lanplay.session.view import Command, LobbyView
-from lanplay.ui.lobby_wording import added_by
 from lanplay.ui.screen.page import Page, Room, Ui
 from lanplay.ui.screen.text_card import colour_and_side
 from lanplay.ui.screen.widgets import Item, ask, menu
+from lanplay.ui.wording.lobby import added_by
 
 
 def cards(ui: Ui, room: Room) -> Page:

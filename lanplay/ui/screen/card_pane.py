@@ -3,7 +3,7 @@
 from functools import lru_cache
 from itertools import groupby
 
-from lanplay.cards import Card
+from lanplay.decks.cards import Card
 from lanplay.decks.pictures import picture_of
 from lanplay.decks.translated import translated
 from lanplay.ui.screen.cells import Line, Span, boxed, centred, middled, wrap

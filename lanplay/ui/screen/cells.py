@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from prompt_toolkit.utils import get_cwidth
 
-from lanplay.sentences import tr_plural
+from lanplay.i18n.sentences import tr_plural
 from lanplay.text import harmless
 
 Action = Callable[[], None]

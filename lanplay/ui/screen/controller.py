@@ -5,7 +5,7 @@ from dataclasses import replace
 from math import ceil, inf
 
 from lanplay.games.base import Result
-from lanplay.sentences import sentence, sentences, tr, tr_as
+from lanplay.i18n.sentences import sentence, sentences, tr, tr_as
 from lanplay.session.checks import checked_name
 from lanplay.session.view import Form, PlayView, View
 from lanplay.text import harmless
@@ -18,7 +18,7 @@ from lanplay.ui.screen.lobby_page import lobby_page, with_a_way_back
 from lanplay.ui.screen.page import Key, Page, Room, Ui, say
 from lanplay.ui.screen.play_page import play_page
 from lanplay.ui.screen.widgets import ask
-from lanplay.ui.wording import waits_for_you_alone
+from lanplay.ui.wording.game import waits_for_you_alone
 
 COUNT_STEP_S = 0.45
 COUNT_FROM = 3

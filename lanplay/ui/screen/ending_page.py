@@ -7,10 +7,8 @@ from os.path import dirname
 from pathlib import Path
 
 from lanplay.games.base import Layout, Standing, results_in
-from lanplay.sentences import listed, sentence, tr, tr_as
+from lanplay.i18n.sentences import listed, sentence, tr, tr_as
 from lanplay.session.view import Ending, LobbyView, PlayView
-from lanplay.ui.ending_wording import against_the_best, describe_ending, outcome, tonight
-from lanplay.ui.recap import Highlight, recap
 from lanplay.ui.screen import menus
 from lanplay.ui.screen.card_pane import THUMBNAIL, thumbnail
 from lanplay.ui.screen.cells import (
@@ -34,7 +32,9 @@ from lanplay.ui.screen.play_page import play_page
 from lanplay.ui.screen.reveal import favourite, track
 from lanplay.ui.screen.television import scoreboard
 from lanplay.ui.screen.widgets import back_key, scrolled
-from lanplay.ui.wording import label_of, title
+from lanplay.ui.wording.ending import against_the_best, describe_ending, outcome, tonight
+from lanplay.ui.wording.game import label_of, title
+from lanplay.ui.wording.recap import Highlight, recap
 
 _OUTCOME_CELLS = 31
 # Long enough to go and find a file.

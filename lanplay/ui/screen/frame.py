@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from lanplay.sentences import tr, tr_as
+from lanplay.i18n.sentences import tr, tr_as
 from lanplay.ui.screen.cells import (
     Line,
     Span,

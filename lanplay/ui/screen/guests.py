@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from lanplay.sentences import tr, tr_as, tr_plural
+from lanplay.i18n.sentences import tr, tr_as, tr_plural
 from lanplay.session.checks import checked_name
 from lanplay.session.view import PlayView
 from lanplay.ui.screen.cells import Span, clip

@@ -1,13 +1,13 @@
 """What can be opened in the lobby."""
 
-from lanplay.sentences import tr, tr_as
+from lanplay.i18n.sentences import tr, tr_as
 from lanplay.session.checks import checked_name
 from lanplay.session.view import LobbyView
-from lanplay.ui.lobby_wording import describe_table
 from lanplay.ui.screen import card_menus, guests, menus
 from lanplay.ui.screen.cells import Action, clip
 from lanplay.ui.screen.page import Key, Page, Room, Ui
 from lanplay.ui.screen.widgets import Item, ask, menu
+from lanplay.ui.wording.lobby import describe_table
 
 
 def more_items(ui: Ui, lobby: LobbyView) -> list[Item]:

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from lanplay.i18n.sentences import sentence, tr, tr_as, tr_plural
 from lanplay.net.advice import alone_advice
-from lanplay.sentences import sentence, tr, tr_as, tr_plural
 from lanplay.session.view import LobbyView, Person
-from lanplay.ui.lobby_wording import about_the_cards, head_count, other_tables
 from lanplay.ui.screen import card_menus, lobby_menus, menus
 from lanplay.ui.screen.cells import (
     Line,
@@ -26,7 +25,8 @@ from lanplay.ui.screen.lettering import banner
 from lanplay.ui.screen.lobby_settings import MOST_SETTINGS, settings_keys, settings_pane
 from lanplay.ui.screen.page import Key, Page, Room, Ui, say
 from lanplay.ui.screen.people_pane import name_tag, waiting_for, you_among_the_awaited
-from lanplay.ui.wording import Explains, fix_label, lesson
+from lanplay.ui.wording.game import Explains, fix_label, lesson
+from lanplay.ui.wording.lobby import about_the_cards, head_count, other_tables
 
 _PEOPLE_ROWS = 8
 _LEAST_PEOPLE_CELLS = 26

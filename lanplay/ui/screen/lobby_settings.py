@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from functools import partial
 
 from lanplay.games import GAMES
-from lanplay.games.base import Dial, Lobby
-from lanplay.sentences import sentence, tr, tr_as
+from lanplay.games.base import Dial, LobbySays
+from lanplay.i18n.sentences import sentence, tr, tr_as
 from lanplay.session.view import LobbyView
-from lanplay.ui.lobby_wording import deck_summary, trait_choice
 from lanplay.ui.screen import card_menus
 from lanplay.ui.screen.cells import (
     Action,
@@ -20,7 +19,8 @@ from lanplay.ui.screen.cells import (
     widest,
 )
 from lanplay.ui.screen.page import Key, Ui
-from lanplay.ui.wording import dial_value, variant_name
+from lanplay.ui.wording.game import dial_value, variant_name
+from lanplay.ui.wording.lobby import deck_summary, trait_choice
 
 MOST_SETTINGS = 7
 # Longer words widen the list. These keep it still while the usual ones are turned.
@@ -70,11 +70,11 @@ def _rows(ui: Ui, lobby: LobbyView) -> Iterator[_Row]:
     dials = (
         Dial(
             "game",
-            Lobby.DIAL_GAME(),
+            LobbySays.DIAL_GAME(),
             tuple(GAMES),
             {name: each.title for name, each in GAMES.items()},
         ),
-        Dial("variant", Lobby.DIAL_VARIANT(), tuple(game.variants), variant_names),
+        Dial("variant", LobbySays.DIAL_VARIANT(), tuple(game.variants), variant_names),
         *game.dials(settings),
     )
     for dial in dials:

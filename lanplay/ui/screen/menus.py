@@ -5,14 +5,14 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from lanplay.language import codes, load, own_name, speak, system_code
-from lanplay.sentences import sentence, sentences, tr, tr_as
+from lanplay.i18n.language import codes, load, own_name, speak, system_code
+from lanplay.i18n.sentences import sentence, sentences, tr, tr_as
 from lanplay.session.view import Person, PlayView
 from lanplay.ui.screen.cells import Line, clip, ruled, wrap
 from lanplay.ui.screen.page import Key, Page, Room, Ui, say
 from lanplay.ui.screen.palette import THEMES
 from lanplay.ui.screen.widgets import Item, back_key, confirm, menu, scrolled
-from lanplay.ui.wording import Explains, describe_card
+from lanplay.ui.wording.game import Explains, describe_card
 
 
 def usual_keys(ui: Ui) -> list[Key]:

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from lanplay.games.base import Option, Standing
-from lanplay.sentences import tr, tr_as
+from lanplay.i18n.sentences import tr, tr_as
 from lanplay.session.view import Person, PlayView
 from lanplay.ui.screen.cells import Line, Span, beside, clip, padded, widest
-from lanplay.ui.wording import label_of
+from lanplay.ui.wording.game import label_of
 
 _COINS_SHOWN = 5
 _SCORE_CELLS = 4

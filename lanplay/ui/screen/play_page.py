@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from lanplay.facts import Fact
 from lanplay.games.base import Option
-from lanplay.sentences import sentence, sentences, tr, tr_as, tr_plural
+from lanplay.i18n.facts import Fact
+from lanplay.i18n.sentences import sentence, sentences, tr, tr_as, tr_plural
 from lanplay.session.view import Form, PlayView, Question
 from lanplay.ui.screen import lobby_menus, menus
 from lanplay.ui.screen.cells import Line, Span, clip, names_within, widest, width
@@ -14,7 +14,7 @@ from lanplay.ui.screen.page import GLIMPSE_S, Key, Page, Room, Ui, say
 from lanplay.ui.screen.people_pane import waiting_for, you_among_the_awaited
 from lanplay.ui.screen.play_body import play_body
 from lanplay.ui.screen.widgets import press_yes_or_no, yes_no_keys
-from lanplay.ui.wording import Explains, own_pick, pointing, swap_loses_picks, title
+from lanplay.ui.wording.game import Explains, own_pick, pointing, swap_loses_picks, title
 
 _NAME_CELLS = 16
 

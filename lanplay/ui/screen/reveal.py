@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 
 from lanplay.games.base import Layout, Option, Result, results_in
-from lanplay.sentences import sentence, sentences, tr, tr_as
+from lanplay.i18n.sentences import sentence, sentences, tr, tr_as
 from lanplay.session.view import PlayView
-from lanplay.ui.recap import voters
 from lanplay.ui.screen.cells import Line, Span, centred, clip, middled, padded, widest, width, wrap
 from lanplay.ui.screen.lettering import banner, letters
 from lanplay.ui.screen.page import Room
-from lanplay.ui.wording import label_of
+from lanplay.ui.wording.game import label_of
+from lanplay.ui.wording.recap import voters
 
 _MOODS = {True: "green", False: "red", None: "orange"}
 

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from lanplay.games.base import Layout, Option, Result
-from lanplay.sentences import sentence, tr, tr_as
+from lanplay.i18n.sentences import sentence, tr, tr_as
 from lanplay.session.view import PlayView
 from lanplay.ui.screen.cells import Line, Span, clip, flow, padded, widest, width
 from lanplay.ui.screen.reveal import why_missing
-from lanplay.ui.wording import label_of
+from lanplay.ui.wording.game import label_of
 
 _SELF = Span("♦", "bold orange")
 _MATCH = Span("●", "bold green")

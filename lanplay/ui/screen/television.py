@@ -6,9 +6,8 @@ from itertools import zip_longest
 
 from lanplay.decks.translated import translated
 from lanplay.games.base import Layout, Option, Result, Standing
-from lanplay.sentences import sentence, tr
+from lanplay.i18n.sentences import sentence, tr
 from lanplay.session.view import PlayView
-from lanplay.ui.recap import voters
 from lanplay.ui.screen import reveal
 from lanplay.ui.screen.asking import focus_name
 from lanplay.ui.screen.card_pane import picture
@@ -16,7 +15,8 @@ from lanplay.ui.screen.cells import Line, Span, beside, fit, middled, widest, wr
 from lanplay.ui.screen.lettering import LINE_ROWS, columns_of, letters, paragraph, rows_of
 from lanplay.ui.screen.page import Room
 from lanplay.ui.screen.text_card import text_card
-from lanplay.ui.wording import label_of
+from lanplay.ui.wording.game import label_of
+from lanplay.ui.wording.recap import voters
 
 # A picture's width in cells, and the pixels that are doubled to fill it.
 _PICTURES = {96: 48, 64: 32}

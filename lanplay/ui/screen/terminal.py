@@ -21,15 +21,15 @@ from prompt_toolkit.output import ColorDepth, Output, create_output
 
 from lanplay.session.runtime import Post
 from lanplay.session.view import Command, Ending, View
-from lanplay.ui.ending_wording import describe_ending, outcome
 from lanplay.ui.frontend import Frontend, Taste
-from lanplay.ui.keyboard import SurrogatePairs
 from lanplay.ui.output import in_c_locale, nearest_ascii, say
 from lanplay.ui.screen.canvas import Canvas
 from lanplay.ui.screen.cells import Line, Span, width
 from lanplay.ui.screen.controller import Controller
 from lanplay.ui.screen.page import Room, Ui
 from lanplay.ui.screen.palette import resolve
+from lanplay.ui.stdin import SurrogatePairs
+from lanplay.ui.wording.ending import describe_ending, outcome
 
 _NAMED_KEYS = ("enter", "up", "down", "pageup", "pagedown", "c-c")
 # These belong to the text field while there is one, with all of prompt_toolkit's editing keys.

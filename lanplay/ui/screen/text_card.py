@@ -1,9 +1,9 @@
 """A card made of words: a block of colour like a picture, with its text as large as fits."""
 
-from lanplay.cards import Card
-from lanplay.colours import colour_name, side_of
+from lanplay.decks.cards import Card
 from lanplay.decks.translated import translated
-from lanplay.sentences import tr
+from lanplay.i18n.colours import colour_name, side_of
+from lanplay.i18n.sentences import tr
 from lanplay.ui.screen.cells import (
     Line,
     Span,
@@ -17,7 +17,7 @@ from lanplay.ui.screen.cells import (
 )
 from lanplay.ui.screen.lettering import paragraph
 from lanplay.ui.screen.page import Room
-from lanplay.ui.wording import quoted
+from lanplay.ui.wording.game import quoted
 
 # Dark enough for white letters. A trait goes by its colour, and a text by its sort.
 _PAPERS = {

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from lanplay.errors import LanplayError
-from lanplay.sentences import tr, tr_as
+from lanplay.i18n.sentences import tr, tr_as
 from lanplay.ui.screen.cells import (
     Action,
     Line,

@@ -1,5 +1,0 @@
-"""`lanplay bundle`: a copy of the game that installs with no network."""
-
-from lanplay.bundle.command import run
-
-__all__ = ["run"]

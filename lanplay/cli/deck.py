@@ -1,0 +1,139 @@
+"""`lanplay deck check` and `lanplay deck new`."""
+
+import contextlib
+import json
+import sys
+from collections import Counter
+from pathlib import Path
+
+from lanplay.cli.deck_progress import read_deck_with_bar
+from lanplay.decks.cards import Card, Deck
+from lanplay.decks.readers.collector import BadFile
+from lanplay.decks.readers.paths import typed_path
+from lanplay.decks.templates import COLUMNS, SUFFIXES, template
+from lanplay.decks.translated import translated
+from lanplay.errors import LanplayError
+from lanplay.i18n.colours import colour_name
+from lanplay.i18n.sentences import in_figures, labelled, listed, tr, tr_plural
+from lanplay.i18n.system_errors import cause
+from lanplay.text import harmless
+
+
+def check(source: str, as_json: bool) -> int:
+    reading = read_deck_with_bar(source)
+    deck = reading.deck
+    if as_json:
+        game = "orangino" if deck.holds_traits else "one-of-us"
+        cards = [card.as_json() for card in deck.cards]
+        print(json.dumps({"name": deck.name, "game": game, "cards": cards, "notes": reading.notes}))
+        return 0
+    width = len(str(len(deck.cards)))
+    for number, card in enumerate(deck.cards, start=1):
+        _say(f"{number:>{width}}. {_describe(translated(card))}")
+    # Last, so that a long deck doesn't scroll them out of sight.
+    _say(f"\n{_summary(deck)}")
+    for note in reading.notes:
+        _say(tr("Note: {note}", note=note))
+    return 0
+
+
+def new(path: str, game: str, as_json: bool = False) -> int:
+    try:
+        file = typed_path(path)
+    except BadFile as error:
+        raise LanplayError(labelled(harmless(path), str(error))) from None
+    shown = harmless(str(file))
+    suffix = file.suffix.lower()
+    if game not in COLUMNS:
+        raise LanplayError(
+            tr(
+                'There is no game "{game}". Use {games}.',
+                game=harmless(game),
+                games=listed(list(COLUMNS), "or"),
+            )
+        )
+    if suffix not in SUFFIXES:
+        raise LanplayError(
+            tr(
+                "{file}: the name's ending sets the format. End it in one of {endings}.",
+                file=shown,
+                endings=", ".join(SUFFIXES),
+            )
+        )
+    try:
+        # Making a workbook needs the disk too, for openpyxl's scratch files.
+        _write_new(file, template(game, suffix))
+    except FileExistsError:
+        raise LanplayError(tr("{file} already exists. Choose another name.", file=shown)) from None
+    except OSError as error:
+        raise LanplayError(
+            tr(
+                "{file} can't be written ({cause})."
+                " Choose a folder that exists, that you can write to, and that has room.",
+                file=shown,
+                cause=cause(error),
+            )
+        ) from None
+    if as_json:
+        print(json.dumps({"file": str(file), "game": game}))
+        return 0
+    argument = f'"{shown}"' if " " in shown else shown
+    _say(
+        tr(
+            "Wrote {file}. Replace the examples with your own cards, one in each row. Then:",
+            file=shown,
+        )
+    )
+    # untranslated: commands of the shell
+    _say(f"  lanplay deck check {argument}\n  lanplay --game {game} --deck {argument}")
+    return 0
+
+
+def _write_new(file: Path, content: bytes) -> None:
+    """Leaves no part of a file behind, since it would stand in the way of the next try."""
+    stream = file.open("xb")
+    try:
+        with stream:
+            stream.write(content)
+    except BaseException:
+        with contextlib.suppress(OSError):
+            file.unlink()
+        raise
+
+
+def _describe(card: Card) -> str:
+    if card.photo:
+        return tr(
+            "{caption} (photo, {width} x {height})",
+            caption=card.text,
+            width=card.photo.width,
+            height=card.photo.height,
+        )
+    if card.kind == "trait":
+        return f"{card.text} ({colour_name(card.colour)}): {card.detail}"
+    return tr("{caption} (picture)", caption=card.text) if card.kind == "picture" else card.text
+
+
+def _summary(deck: Deck) -> str:
+    size = len(deck.cards)
+    game = "One of Us"  # untranslated: the game's name
+    if deck.holds_traits:
+        colours = Counter(card.colour for card in deck.cards)
+        spread = ", ".join(
+            labelled(colour_name(colour), str(count)) for colour, count in colours.items()
+        )
+        game = f"Orangino ({spread})"
+    return tr_plural(
+        "{deck}: {count} card for {game}.",
+        "{deck}: {count} cards for {game}.",
+        size,
+        deck=deck.name,
+        count=in_figures(size),
+        game=game,
+    )
+
+
+def _say(line: str) -> None:
+    """Prints even where the output's encoding lacks some of a card's letters."""
+    encoding = sys.stdout.encoding or "utf-8"
+    print(line.encode(encoding, "backslashreplace").decode(encoding))

@@ -1,0 +1,7 @@
+"""What a game came to, worked out from its waves alone.
+
+The `dealer` joins a game's rules to the protocol, and notes `caveats` on the way. The `audit` folds
+a transcript through that same dealer, and a `summary` of it is kept for the history and the
+`evening`. The session uses all this in live play too, so a player and an auditor can't disagree.
+Everything above may import it.
+"""

@@ -1,1 +1,0 @@
-"""Everyone who plays on one laptop: its owner, and their companions, who are guests and bots."""

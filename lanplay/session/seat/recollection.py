@@ -1,0 +1,58 @@
+"""What earlier games add to an ending and to a lobby: the evening so far, and the table's best."""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from lanplay.games.base import Settings
+from lanplay.i18n.sentences import tr
+from lanplay.i18n.system_errors import cause
+from lanplay.record.evening import evening_of
+from lanplay.session.view import Ending, LobbyView, Person
+from lanplay.storage.archive import Archive
+from lanplay.storage.memory import Memory
+from lanplay.text import likeness
+
+
+class Recollection:
+    """A laptop's look back. With no arguments, it lasts only as long as the process."""
+
+    def __init__(self, memory: Memory | None = None, archive: Archive | None = None) -> None:
+        self._memory, self._archive = memory or Memory(), archive
+        # For each deck, as a pool. Whoever changes it calls `save`.
+        self.seen = self._memory.seen
+
+    def look_back(self, ending: Ending) -> Ending:
+        """Also notes a new best."""
+        play, bests = ending.play, self._memory.bests
+        if self._archive and ending.transcript:
+            ending = replace(ending, evening=evening_of(self._archive, Path(ending.transcript)))
+        if ending.finished and play.standing.feat is not None:
+            table = _table(play.settings, play.people)
+            ending = replace(ending, best_before=bests.pop(table, None))
+            bests[table] = max(ending.best_before or 0, play.standing.feat)
+        return ending
+
+    def with_best(self, lobby: LobbyView) -> LobbyView:
+        return replace(lobby, best=self._memory.bests.get(_table(lobby.settings, lobby.people)))
+
+    def save(self, notify: Callable[[str], None]) -> None:
+        try:
+            self._memory.save()
+        except OSError as error:
+            notify(
+                tr(
+                    "Can't save which cards you have seen ({cause}). They may come up again.",
+                    cause=cause(error),
+                )
+            )
+
+
+def _table(settings: Settings, people: Iterable[Person]) -> bytes:
+    """The same people at the same variant. They go by name, since a laptop's key can change."""
+    names = sorted(likeness(person.name) for person in people)
+    return hashlib.sha256(
+        json.dumps([settings["game"], settings["variant"], names]).encode()
+    ).digest()

@@ -1,0 +1,87 @@
+"""Plain mode's lists of commands. Each placeholder is a command's word, or an example."""
+
+from lanplay.decks.translated import builtin_cards, translated
+from lanplay.games import GAMES, every_dial
+from lanplay.i18n.colours import colour_name
+from lanplay.i18n.sentences import listed, tr
+from lanplay.ui.plain.words import commands, typed, values
+from lanplay.ui.wording.game import dial_value
+
+
+def lobby_help() -> list[str]:
+    dials = (
+        f"{typed(name)} {dial_value(dial, value) if value in dial.words else value}"
+        for name, dial in every_dial().items()
+        for value in dial.choices[1:2]
+    )
+    words = _placeholders() | values()
+    words |= {
+        "games": listed(list(GAMES), "or"),
+        "dials": ", ".join(dials),
+        "two_colours": f"{colour_name('red')},{colour_name('blue')}",
+        "two_traits": _traits("Patient", "Stylish"),
+        "two_vices": _traits("Vain", "Jealous"),
+    }
+    return [
+        # Translators: q is a key, and stays as it is.
+        tr(
+            "Enter: ready, or not ready after all. {status}: who is here. {rules}. q: leave.",
+            **words,
+        ),
+        # Translators: words in capitals stand for what the player types. Translate them too.
+        tr(
+            "Settings: {game} NAME ({games}), {variant} NAME, {dials}, {colours} {two_colours}, "
+            "{only} {two_traits}, {deck} FILE (or just {deck}, for the built-in one). {fix}.",
+            **words,
+        ),
+        tr(
+            "Cards: {card} (then type one of your own, unseen), {add} FILE, {add} {mine}, "
+            "{take_back}, {kinds} {pictures}, {kinds} {texts}, {kinds} {all}, {family} {on}, "
+            "{family} {off}, {ban} {two_vices}.",
+            **words,
+        ),
+        tr(
+            "More: {guest} NAME (plays on this laptop), {bot}, {team} NAME, {name} NAME, {watch}, "
+            "{play}, {remove} NAME, {unskip} NAME, {start} (without those who aren't ready), "
+            "{tables}, {join} NUMBER, {new}, {connect} ADDRESS, {language}.",
+            **words,
+        ),
+        tr("After a game: {save}, {save} {evening}.", **words),
+    ]
+
+
+def game_help() -> list[str]:
+    words = _placeholders()
+    return [
+        tr(
+            "A number or a name, then Enter, seals your pick; another changes it. "
+            "Enter alone goes on."
+        ),
+        # Translators: q is a key, and stays as it is.
+        tr(
+            "{status}: the card, the score and whom we wait for. {mine}: hear your pick. {swap}. "
+            "{rules}. {language}. q: leave.",
+            **words,
+        ),
+        # Translators: words in capitals stand for what the player types. Translate them too.
+        tr("Teams: {point} NUMBER or NAME, {teammate}. Latecomers: {admit}, {decline}.", **words),
+        tr(
+            "Someone is stuck: {skip}, {skip} NAME, {unskip} NAME, {remove} NAME (for good), "
+            "{carry_on}, {bot}, {end}.",
+            **words,
+        ),
+        tr(
+            "On this laptop: {guest} NAME, {remove} NAME (a guest leaves), "
+            "{again} NAME (to change a pick).",
+            **words,
+        ),
+    ]
+
+
+def _placeholders() -> dict[str, str]:
+    return {command.replace("-", "_"): word for command, word in commands().items()}
+
+
+def _traits(*english: str) -> str:
+    cards = {card.text: card for card in builtin_cards().values()}
+    return ",".join(translated(cards[text]).text for text in english)

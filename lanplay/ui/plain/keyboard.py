@@ -1,0 +1,120 @@
+"""Typed lines for plain mode, with the echo and the type-ahead under our control."""
+
+import contextlib
+import signal
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import trio
+
+from lanplay.ui.output import is_terminal
+from lanplay.ui.stdin import SurrogatePairs, read_lines
+
+if TYPE_CHECKING:
+    from prompt_toolkit.input import Input
+
+# Ctrl-D, after which a terminal can still be read.
+END_OF_INPUT = "\x04"
+_POLL_S = 0.02
+_MAX_LINE_CHARS = 1000
+
+Write = Callable[[str], object]
+
+
+class LineEditor:
+    """A Windows console keeps the echo that a read began with, so there we edit lines ourselves."""
+
+    def __init__(self, write: Callable[[str], object]) -> None:
+        self.echoes, self.line = True, ""
+        self._write, self._joiner = write, SurrogatePairs()
+
+    def poll(self, console: "Input", take: Callable[[str], None]) -> None:
+        for press in console.read_keys():
+            if press.data in ("\r", "\n"):
+                line, self.line = self.line, ""
+                self._echo("\n")
+                take(line)
+            elif press.data in ("\b", "\x7f") and self.line:
+                self.line = self.line[:-1]
+                self._echo("\b \b")
+            elif len(self.line) < _MAX_LINE_CHARS:
+                text = self._joiner.whole(press.data)
+                self.line += text
+                self._echo(text)
+
+    def _echo(self, text: str) -> None:
+        if self.echoes:
+            self._write(text)
+
+
+class Keyboard:
+    """Reads lines, and keeps the terminal from showing them while they may be picks."""
+
+    def __init__(self, defer: Callable[[Write], Write]) -> None:
+        self.is_terminal = is_terminal(sys.stdin)
+        self._editor = LineEditor(defer(lambda text: print(text, end="", flush=True)))
+
+    async def read(self, take: Callable[[str], None]) -> None:
+        """Returns at the end of a pipe or a file, or when the terminal has hung up."""
+        if sys.platform == "win32" and self.is_terminal:
+            from prompt_toolkit.input import create_input
+
+            console = create_input()
+            while True:
+                self._editor.poll(console, take)
+                await trio.sleep(_POLL_S)
+        encoding = getattr(sys.stdin, "encoding", None) or "utf-8"
+
+        def decode(line: bytes | None) -> None:
+            if line is not None:
+                take(decode_line(line, encoding, from_terminal=self.is_terminal))
+
+        while True:
+            await read_lines(decode)
+            if not (self.is_terminal and is_terminal(sys.stdin)):
+                return
+            take(END_OF_INPUT)
+            await trio.sleep(_POLL_S)
+
+    def echo(self, on: bool) -> None:
+        if on == self._editor.echoes:
+            return
+        # A half-typed pick must not be shown once the echo is back.
+        self._editor.echoes = on
+        self.forget()
+        self._set_echo()
+
+    async def keep_echo(self) -> None:
+        """After Ctrl-Z and `fg`, the terminal is as the shell likes it, with the echo on."""
+        if sys.platform != "win32":
+            with trio.open_signal_receiver(signal.SIGCONT) as signals:
+                async for _ in signals:
+                    self._set_echo()
+
+    def _set_echo(self) -> None:
+        if sys.platform != "win32" and self.is_terminal:
+            import termios
+
+            with contextlib.suppress(termios.error):
+                modes, on = termios.tcgetattr(0), self._editor.echoes
+                modes[3] = modes[3] | termios.ECHO if on else modes[3] & ~termios.ECHO
+                # Any other moment than now waits for the output, which Ctrl-S may have stopped.
+                termios.tcsetattr(0, termios.TCSANOW, modes)
+
+    def forget(self) -> None:
+        """Drops keys that were typed for whatever came before."""
+        self._editor.line = ""
+        if sys.platform != "win32" and self.is_terminal:
+            import termios
+
+            with contextlib.suppress(termios.error):
+                termios.tcflush(0, termios.TCIFLUSH)
+
+
+def decode_line(line: bytes, encoding: str, *, from_terminal: bool) -> str:
+    """A pipe names no encoding. Git Bash sends UTF-8, whatever Python expects on Windows."""
+    if not from_terminal:
+        with contextlib.suppress(UnicodeDecodeError):
+            return line.decode("utf-8-sig")
+    return line.decode(encoding, "replace")

@@ -1,0 +1,121 @@
+"""Sentences about how a game and an evening ended, for every face and the export."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+
+from lanplay.games import GAMES
+from lanplay.games.base import Standing
+from lanplay.i18n.sentences import labelled, listed, sentence, tr, tr_plural
+from lanplay.record.audit import accusation
+from lanplay.record.caveats import accuses_nobody, in_short, touch_a_pick
+from lanplay.record.evening import PastGame
+from lanplay.session.view import Ending
+from lanplay.ui.wording.game import (
+    title,
+)
+
+
+def _audit_of(ending: Ending) -> Iterator[str]:
+    caveats = ending.caveats
+    if ending.verdict == "cheated":
+        yield tr("Audit: cheated.")
+        yield from (accusation(name, offence) for name, offence in ending.cheats.items())
+    elif ending.verdict == "unfinished":
+        yield tr("Audit: sound as far as it goes, but unfinished.")
+    else:
+        yield (
+            tr_plural(
+                "Audit: fair, with {n} caveat.", "Audit: fair, with {n} caveats.", len(caveats)
+            )
+            if caveats
+            else tr("Audit: fair.")
+        )
+        if ending.shared and not touch_a_pick(caveats):
+            yield no_laptop_could_peek()
+        elif not touch_a_pick(caveats):
+            yield tr("Nobody could peek, and no pick was tampered with.")
+    if ending.shared:
+        yield who_shared(ending.shared)
+    if ending.forked:
+        yield tr("The table split on the way: this is a fork.")
+    if caveats:
+        yield from (*in_short(caveats), accuses_nobody())
+
+
+def no_laptop_could_peek() -> str:
+    return tr("No laptop could peek at another's picks.")
+
+
+def who_shared(shared: Mapping[str, Sequence[str]]) -> str:
+    groups = "; ".join(listed([owner, *guests]) for owner, guests in shared.items())
+    return tr("Shared a laptop: {groups}.", groups=groups)
+
+
+def describe_ending(ending: Ending) -> list[str]:
+    return [
+        " ".join(_audit_of(ending)),
+        tr("Fingerprint, the same on every laptop: {fingerprint}", fingerprint=ending.fingerprint)
+        if ending.finished
+        else tr("Fingerprint: {fingerprint}", fingerprint=ending.fingerprint),
+        tr("Transcript: {path}", path=ending.transcript)
+        if ending.transcript
+        else tr("Transcript: not saved"),
+    ]
+
+
+def outcome(ending: Ending) -> str:
+    if not ending.finished:
+        return tr("The game ended unfinished.")
+    return sentence(ending.play.standing.outcome)
+
+
+def ranking(standing: Standing) -> list[str]:
+    ranked = sorted(standing.scores.items(), key=lambda item: -item[1])
+    return [] if standing.won is not None else [f"{name} {score}" for name, score in ranked]
+
+
+def against_the_best(ending: Ending) -> str:
+    feat, best = ending.play.standing.feat, ending.best_before
+    if feat is None or best is None or not ending.finished:
+        return ""
+    if feat > best:
+        return tr("A new best for this table! The old one was {best}.", best=best)
+    return tr("That equals this table's best.") if feat == best else best_so_far(best)
+
+
+def best_so_far(best: int) -> str:
+    return tr("This table's best run is {best}.", best=best)
+
+
+def tonight(ending: Ending) -> list[str]:
+    """The evening's totals, once there has been a rematch."""
+    finished = [game for game in ending.evening if game.finished]
+    return evening_totals(finished) if finished[1:] else []
+
+
+def evening_totals(games: Sequence[PastGame]) -> list[str]:
+    """A line for each variant that was played to its end, since their scores don't add up."""
+    by_title: dict[str, list[PastGame]] = {}
+    for game in games:
+        if game.finished:
+            by_title.setdefault(title(GAMES[game.game], {"variant": game.variant}), []).append(game)
+    return [_total(name, played) for name, played in by_title.items()]
+
+
+def _total(name: str, games: Sequence[PastGame]) -> str:
+    heading = tr_plural("{title} ({n} game)", "{title} ({n} games)", len(games), title=name)
+    scores = Counter[str]()
+    for game in games:
+        scores.update(game.scores)
+    if feats := [game.feat for game in games if game.feat is not None]:
+        # Translators: {heading} is such as "One of Us (2 games)".
+        return tr("{heading}: the best run was {run}.", heading=heading, run=max(feats))
+    if games[0].won is not None:
+        wins = tr_plural("{n} win", "{n} wins", sum(bool(game.won) for game in games))
+        points = tr_plural("{n} point", "{n} points", scores.total())
+        # Translators: such as "One of Us (2 games): 1 win, and 19 points in all."
+        return tr(
+            "{heading}: {wins}, and {points} in all.", heading=heading, wins=wins, points=points
+        )
+    ranked = ", ".join(f"{who} {score}" for who, score in scores.most_common())
+    return labelled(heading, f"{ranked}.") if ranked else f"{heading}."

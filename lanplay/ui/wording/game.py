@@ -1,0 +1,180 @@
+"""Sentences about a game that more than one face, the audit or the export has to say."""
+
+from lanplay.decks.cards import Card
+from lanplay.decks.translated import translated
+from lanplay.games.base import Advice, Dial, Game, Layout, Option, Result, Settings
+from lanplay.i18n.colours import colour_name
+from lanplay.i18n.facts import Fact, Phrasebook
+from lanplay.i18n.sentences import labelled, sentence, sentences, tr, tr_as, tr_plural
+from lanplay.record.dealer import TableSays
+from lanplay.session.view import PlayView, Question
+
+
+class Explains(Phrasebook):
+    """What both terminal faces tell a player at the same moment."""
+
+    KEEPS_A_RECORD = "Every laptop keeps a transcript of the game, with everyone's picks."
+    AGAINST_POINTING = "It differs from your teammate's pointing."
+    FAIRNESS = (
+        "Your pick stays on your laptop until everyone's is fixed, and no laptop is in charge. If "
+        "the table skips you just then, your pick may be seen, but it won't count, and you are "
+        "told. `lanplay audit` checks a game afterwards."
+    )
+    LEAVING = "The others play on, and you can ask them to let you back in."
+    SWAPPING = "Picks are sealed already. A swap throws them away, and all start on a new card."
+    FORKING = (
+        "This splits the game: those here go on by themselves, with the score so far and a new "
+        "card. It takes the word of all who are here, and the transcript will call it a fork."
+    )
+
+
+def title(game: Game, settings: Settings) -> str:
+    variant = str(settings["variant"])
+    if variant == next(iter(game.variants)):
+        return game.title
+    return labelled(game.title, variant_name(game, variant))
+
+
+def variant_name(game: Game, variant: str) -> str:
+    return _in_words(game.variant_names.get(variant, variant))
+
+
+def lesson(game: Game, settings: Settings) -> list[str]:
+    """The three lines that teach the chosen variant."""
+    return sentences(game.variants[str(settings["variant"])])
+
+
+def dial_value(dial: Dial, value: int | str) -> str:
+    if value in dial.words:
+        return _in_words(dial.words[value])
+    return tr("{minutes} min", minutes=value) if dial.name == "minutes" else str(value)
+
+
+def fix_label(advice: Advice) -> str:
+    """Such as "play 9 cards". Empty if there is no fix."""
+    return _in_words(advice.fix_label or "")
+
+
+def label_of(option: Option) -> str:
+    return _in_words(option.label)
+
+
+def _in_words(text: Fact | str) -> str:
+    return text if isinstance(text, str) else sentence(text)
+
+
+def describe_card(card: Card) -> str:
+    card = translated(card)
+    if card.kind == "trait":
+        trait = f"{card.text} ({colour_name(card.colour)})"
+        return labelled(trait, card.detail) if card.detail else trait
+    if card.photo:
+        return tr("{caption} (a photo)", caption=card.text)
+    if card.kind == "picture":
+        return tr("{caption}. Picture: {description}", caption=card.text, description=card.detail)
+    if is_quotation(card):
+        return quoted(card) if card.detail == "quote" else tr("The song “{title}”", title=card.text)
+    return f"{card.text} ({card.detail})" if card.detail else card.text
+
+
+def is_quotation(card: Card) -> bool:
+    return card.kind == "text" and card.detail in ("quote", "song")
+
+
+def quoted(card: Card) -> str:
+    """Its text in the player's language, in quotation marks if it is a quote or a song."""
+    text = translated(card).text
+    return in_quotation_marks(text) if is_quotation(card) else text
+
+
+def in_quotation_marks(text: str) -> str:
+    return tr("“{text}”", text=text)
+
+
+def describe_option(option: Option) -> str:
+    label = label_of(option)
+    return f"{option.value} ({label})" if type(option.value) is int else label
+
+
+def describe_picks(result: Result) -> list[str]:
+    return [describe_pick(result, name) for name in (*result.picks, *result.passed)]
+
+
+def describe_pick(result: Result, name: str) -> str:
+    pick, in_focus = result.picks.get(name), name == result.focus
+    if name in result.passed:
+        return sentence(TableSays.PASSED(n=1, who=name))
+    if name in result.split:
+        (one, first), (other, second) = result.split[name].items()
+        # Translators: the two members of a team picked different players.
+        return tr(
+            "{team} split: {one} picked {first}, and {other} picked {second}.",
+            team=name,
+            one=one,
+            first=first.label,
+            other=other,
+            second=second.label,
+        )
+    if pick is None and in_focus:
+        return tr("{name}, in focus, withheld.", name=name)
+    if pick is None:
+        # Translators: their pick was sealed, but never shown.
+        return tr("{name} withheld.", name=name)
+    chosen = tuple(map(describe_option, pick))
+    if name in result.converts:
+        return tr("{name} said {rating}, and then came over.", name=name, rating=chosen[0])
+    if result.layout is Layout.MUTUAL:
+        own, seen = chosen
+        # Translators: {own} and {seen} are ratings, such as "3 (mostly)".
+        return tr(
+            "{name} gave themselves {own}, and the other {seen}.", name=name, own=own, seen=seen
+        )
+    if in_focus:
+        return tr("{name}, in focus, said {rating}.", name=name, rating=chosen)
+    if result.layout is Layout.SCALE:
+        return tr("{name} said {rating}.", name=name, rating=chosen)
+    return tr("{name} picked {pick}.", name=name, pick=chosen)
+
+
+def verdict_of(result: Result) -> str:
+    return f"{sentence(result.verdict)} {sentence(result.reason)}"
+
+
+def verdict_name(verdict: str) -> str:
+    """The audit's verdict on a file, in a word. Programs know it by its English name."""
+    names = {
+        "fair": tr_as("the audit's verdict", "fair"),
+        "cheated": tr_as("the audit's verdict", "cheated"),
+        "altered": tr_as("the audit's verdict", "altered"),
+        "unfinished": tr_as("the audit's verdict", "unfinished"),
+        "unreadable": tr_as("the audit's verdict", "unreadable"),
+    }
+    return names.get(verdict, verdict)
+
+
+def left_out(cards: int) -> str:
+    if not cards:
+        return ""
+    return tr_plural(
+        "Left out as already seen: {n} card.", "Left out as already seen: {n} cards.", cards
+    )
+
+
+def own_pick(question: Question) -> str:
+    return tr("Your pick: {pick}", pick=tuple(map(describe_option, question.own or ())))
+
+
+def pointing(play: PlayView) -> str:
+    teammate = play.teammate or ""
+    if play.pointed is None:
+        return tr("{teammate} hasn't pointed yet.", teammate=teammate)
+    return tr("{teammate} points at {name}.", teammate=teammate, name=play.pointed.label)
+
+
+def swap_loses_picks(play: PlayView) -> bool:
+    has_sealed = play.question is not None and play.question.answered
+    return play.can_swap and (has_sealed or any(person.done for person in play.people))
+
+
+def waits_for_you_alone(play: PlayView | None) -> bool:
+    return play is not None and [p.you for p in play.people if p.name in play.waiting] == [True]
