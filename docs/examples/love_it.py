@@ -14,7 +14,7 @@ LENGTHS = range(1, 1001)
 FEWEST_PLAYERS = 3
 
 
-class Says(Phrasebook):
+class Says(Phrasebook, stored_as="love-it"):
     """All that Love It can say."""
 
     LESSON_DECIDE = "A card appears. In silence, decide: love it, or leave it?"

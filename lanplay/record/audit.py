@@ -15,7 +15,7 @@ from lanplay.i18n.system_errors import cause
 from lanplay.record.caveats import Caveat, merged
 from lanplay.record.dealer import Dealer
 from lanplay.record.reasons import Reason, reworded
-from lanplay.record.summary import stored_caveat, stored_fact, worded
+from lanplay.record.summary import stored_caveat, stored_fact, with_words
 from lanplay.storage.paths import read_at_most
 from lanplay_protocol.codec import Fields
 from lanplay_protocol.errors import BeyondLimit, ProtocolError
@@ -109,14 +109,13 @@ class Report:
         if self.problem:
             nothing: dict[str, object] = {"fingerprint": None, "cheats": [], "caveats": []}
             return {"verdict": self.verdict, "scores": {}, **nothing, "problem": self.problem}
-        summary = worded(self.stored_summary())
-        assert summary is not None
-        return summary
+        return with_words(self.stored_summary(), self.dealer.standing.outcome, self.caveats)
 
     def stored_summary(self) -> dict[str, object]:
         """Of a sound transcript, in no language."""
         dealer, finished = self.dealer, self.line[-1].closed
         return {
+            "shared": self.shared,
             "verdict": self.verdict,
             "scores": dict(dealer.standing.scores),
             "fingerprint": self.fingerprint,
@@ -133,7 +132,6 @@ class Report:
             "pool": self.line[0].play.pool.bit_count(),
             "left_out": dealer.left_out,
             "added": dealer.added,
-            "shared": self.shared,
         }
 
 

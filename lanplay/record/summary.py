@@ -1,16 +1,32 @@
-"""A game's summary is stored with facts in place of sentences, and worded when it is read."""
+"""A game's summary as it is stored, in no language, and as it is read, in the player's.
 
-from collections.abc import Mapping
+An audit checks every signature, which is too slow for a list of all past games. So a summary lies
+beside each transcript. The player may have chosen another language by the time they read it, so it
+holds the outcome as a fact and the caveats as data, and both are worded only when they are read.
+
+A summary is never the only copy of anything. If one can't be worded, the game is audited again.
+"""
+
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from lanplay.i18n.facts import Fact, Particular, Phrasebook
+from lanplay.i18n.facts import STORED_NAMES, Fact, Particular, Phrasebook
 from lanplay.i18n.sentences import sentence, tr
 from lanplay.record.caveats import Caveat, CaveatKind, in_short
 
 
 def stored_fact(fact: Fact) -> dict[str, object]:
-    particulars = {name: _stored(each) for name, each in fact.particulars.items()}
-    return {"book": _name_of(type(fact.kind)), "kind": fact.kind.name, "particulars": particulars}
+    """A book with no name is stored as None. That costs an audit later, and never the game."""
+    particulars = {name: _stored_particular(each) for name, each in fact.particulars.items()}
+    book = STORED_NAMES.get(type(fact.kind))
+    return {"book": book, "kind": fact.kind.name, "particulars": particulars}
+
+
+def read_fact(stored: Mapping[str, Any]) -> Fact:
+    """Raises KeyError for a fact that this version doesn't know."""
+    book = _book_named(stored["book"])
+    particulars = {name: _read_particular(each) for name, each in stored["particulars"].items()}
+    return Fact(book[stored["kind"]], particulars)
 
 
 def stored_caveat(caveat: Caveat) -> dict[str, object]:
@@ -26,42 +42,53 @@ def stored_caveat(caveat: Caveat) -> dict[str, object]:
 def worded(stored: Mapping[str, Any]) -> dict[str, object] | None:
     """In the current language. None for a summary in another form, such as version 1's."""
     try:
-        caveats = list(map(_caveat, stored["caveats"]))
-        outcome = sentence(_fact(stored["outcome"])) if stored["finished"] else tr("Unfinished.")
-        return {
-            # A game from before laptops were named has no such entry.
-            "shared": {},
-            **stored,
-            "outcome": outcome,
-            "caveats": [caveat.as_json() for caveat in caveats],
-            "caveats_in_short": " ".join(in_short(caveats)),
-        }
+        outcome = read_fact(stored["outcome"])
+        caveats = [_read_caveat(caveat) for caveat in stored["caveats"]]
+        return with_words(stored, outcome, caveats)
     except (LookupError, TypeError, ValueError, AttributeError, AssertionError):
         return None
 
 
-def _name_of(book: type[Phrasebook]) -> str:
-    return f"{book.__module__}.{book.__name__}"
+def with_words(
+    stored: Mapping[str, object], outcome: Fact, caveats: Sequence[Caveat]
+) -> dict[str, object]:
+    """The stored summary, with sentences in place of its outcome and its caveats."""
+    return {
+        **stored,
+        "outcome": sentence(outcome) if stored["finished"] else tr("Unfinished."),
+        "caveats": [caveat.as_json() for caveat in caveats],
+        "caveats_in_short": " ".join(in_short(caveats)),
+    }
 
 
-def _stored(particular: Particular) -> object:
+def _book_named(name: str) -> type[Phrasebook]:
+    for book, stored_as in STORED_NAMES.items():
+        if stored_as == name:
+            return book
+    raise KeyError(name)
+
+
+def _stored_particular(particular: Particular) -> object:
     if isinstance(particular, tuple):
-        return list(map(_stored, particular))
-    return stored_fact(particular) if isinstance(particular, Fact) else particular
+        return [_stored_particular(each) for each in particular]
+    if isinstance(particular, Fact):
+        return stored_fact(particular)
+    return particular
 
 
-def _fact(stored: Mapping[str, Any]) -> Fact:
-    books = {_name_of(book): book for book in Phrasebook.__subclasses__()}
-    particulars = {name: _particular(each) for name, each in stored["particulars"].items()}
-    return Fact(books[stored["book"]][stored["kind"]], particulars)
-
-
-def _particular(stored: Any) -> Any:
+def _read_particular(stored: Any) -> Any:
     if isinstance(stored, list):
-        return tuple(map(_particular, stored))
-    return _fact(stored) if isinstance(stored, dict) else stored
+        return tuple(_read_particular(each) for each in stored)
+    if isinstance(stored, dict):
+        return read_fact(stored)
+    return stored
 
 
-def _caveat(stored: Mapping[str, Any]) -> Caveat:
-    names = tuple(stored["subjects"]), tuple(stored["others"])
-    return Caveat(CaveatKind(stored["kind"]), stored["card"], *names, times=stored["times"])
+def _read_caveat(stored: Mapping[str, Any]) -> Caveat:
+    return Caveat(
+        kind=CaveatKind(stored["kind"]),
+        card=stored["card"],
+        subjects=tuple(stored["subjects"]),
+        others=tuple(stored["others"]),
+        times=stored["times"],
+    )

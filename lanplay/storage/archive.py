@@ -1,22 +1,32 @@
-"""Past games: each a transcript, and beside it a summary that spares the list an audit."""
+"""Past games: each a transcript, and beside it a summary that spares the list an audit.
+
+The transcript is the record, and is never lost or shortened. The summary is only a cache of what an
+audit of it would find, with a checksum of both files. Its format has had three versions:
+
+1. English sentences. It is handed on as it is, for its names and scores.
+2. Facts, each with the Python path of its phrasebook. It is migrated each time that it is read.
+3. Facts, each with the name that its phrasebook is stored as.
+"""
 
 import contextlib
 import json
 import os
 import time
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import count
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 from zlib import crc32
 
 from lanplay.storage.files import make_folder, write_whole
 from lanplay.storage.paths import read_at_most
 from lanplay_protocol.transcript import MAX_TRANSCRIPT_BYTES, extends
 
-SUMMARY_FORMAT = 2
-# Version 1 holds English sentences where version 2 holds facts.
-_READABLE_FORMATS = (1, SUMMARY_FORMAT)
+SUMMARY_FORMAT = 3
+# The only books that held an outcome in version 2, by their paths at that time.
+_BOOKS_OF_VERSION_2 = {
+    "lanplay.games.one_of_us.phrases.Says": "one-of-us",
+    "lanplay.games.orangino.phrases.Says": "orangino",
+}
 ID_CHARS = 12
 # On some disks, macOS puts a "._" file beside each of ours.
 _NAME = "[!.]*"
@@ -26,6 +36,18 @@ _MAX_SUMMARY_BYTES = 64 * 1024
 def _checksum(transcript: bytes, summary: Mapping[str, object]) -> int:
     """If either file is damaged, the list audits the game again and doesn't just call it fair."""
     return crc32(json.dumps(dict(summary), sort_keys=True).encode(), crc32(transcript))
+
+
+def _migrated(summary: dict[str, Any], version: object) -> dict[str, object] | None:
+    """None for a version that we don't know. Raises KeyError or TypeError for a malformed one."""
+    if version in (1, SUMMARY_FORMAT):
+        return summary
+    if version == 2:
+        outcome = summary["outcome"]
+        book = _BOOKS_OF_VERSION_2[outcome["book"]]
+        # The games of that time didn't record who shared a laptop.
+        return {"shared": {}, **summary, "outcome": {**outcome, "book": book}}
+    return None
 
 
 class Transcripts(Protocol):
@@ -72,15 +94,15 @@ class Archive:
                 if extends(copy, transcript):
                     return str(path)
             outgrown = [path for path, copy in stored.items() if extends(transcript, copy)]
-            path = outgrown.pop(0) if outgrown else self._free_path(game, played_s)
+            path = outgrown[0] if outgrown else self._free_path(game, played_s)
             write_whole(path, transcript)
             if played_s is not None:
                 with contextlib.suppress(OSError):
                     os.utime(path, (played_s, played_s))
-            facts = {"format": SUMMARY_FORMAT, "crc32": _checksum(transcript, summary), **summary}
+            # The game is safe by now, so nothing that follows is worth an error.
             with contextlib.suppress(OSError):
-                write_whole(path.with_suffix(".json"), json.dumps(facts).encode())
-                for other in outgrown:
+                self._write_summary(path, transcript, summary)
+                for other in outgrown[1:]:
                     self.delete(other)
         return str(path)
 
@@ -96,18 +118,28 @@ class Archive:
         return [path for _, path in sorted(found, reverse=True)]
 
     def summary(self, path: Path) -> dict[str, object] | None:
-        with contextlib.suppress(OSError, ValueError, RecursionError):
-            facts = json.loads(read_at_most(path.with_suffix(".json"), _MAX_SUMMARY_BYTES))
-            if isinstance(facts, dict) and facts.pop("format", None) in _READABLE_FORMATS:
-                stored = facts.pop("crc32", None)
-                if stored == _checksum(read_at_most(path, MAX_TRANSCRIPT_BYTES), facts):
-                    return facts
-        return None
+        """Of the transcript at that path. None if it is missing, or either file is damaged."""
+        try:
+            summary = json.loads(read_at_most(path.with_suffix(".json"), _MAX_SUMMARY_BYTES))
+            if not isinstance(summary, dict):
+                return None
+            version = summary.pop("format")
+            checksum = summary.pop("crc32")
+            transcript = read_at_most(path, MAX_TRANSCRIPT_BYTES)
+            if checksum != _checksum(transcript, summary):
+                return None
+            return _migrated(summary, version)
+        except (OSError, ValueError, RecursionError, KeyError, TypeError):
+            return None
 
     def delete(self, path: Path) -> None:
         """Raises OSError."""
         path.unlink(missing_ok=True)
         path.with_suffix(".json").unlink(missing_ok=True)
+
+    def _write_summary(self, path: Path, transcript: bytes, summary: Mapping[str, object]) -> None:
+        header = {"format": SUMMARY_FORMAT, "crc32": _checksum(transcript, summary)}
+        write_whole(path.with_suffix(".json"), json.dumps({**header, **summary}).encode())
 
     def _read_copies(self, game: bytes) -> Iterator[tuple[Path, bytes]]:
         with contextlib.suppress(OSError):
@@ -117,6 +149,10 @@ class Archive:
 
     def _free_path(self, game: bytes, played_s: float | None) -> Path:
         minute = time.strftime("%Y-%m-%d-%H%M", time.localtime(played_s))
-        starts = (minute if n == 1 else f"{minute}_{n}" for n in count(1))
-        paths = (self._folder / f"{start}-{game.hex()[:ID_CHARS]}.lanplay" for start in starts)
-        return next(path for path in paths if not os.path.lexists(path))
+        ending = f"-{game.hex()[:ID_CHARS]}.lanplay"
+        path = self._folder / f"{minute}{ending}"
+        copy = 1
+        while os.path.lexists(path):
+            copy += 1
+            path = self._folder / f"{minute}_{copy}{ending}"
+        return path

@@ -49,7 +49,7 @@ class Offers(Phrasebook):
     FIX_PLAY_ORANGINO = "play Orangino"
 
 
-class Says(Phrasebook):
+class Says(Phrasebook, stored_as="one-of-us"):
     """During a game. What is said `IN_SHORT` or `CHEERED` is for large letters."""
 
     PICK = "Whom does this card suit best?"

@@ -62,7 +62,7 @@ class Offers(Phrasebook):
     FIX_USE_EVERY_CARD = "use every card"
 
 
-class Says(Phrasebook):
+class Says(Phrasebook, stored_as="orangino"):
     """During a game. `focus` is the focus player, and `panel` the number of the others.
 
     A singular and a plural that are alike in English have a verb that other languages inflect.
