@@ -14,7 +14,7 @@ from lanplay.i18n.sentences import sentence, tr
 from lanplay.i18n.system_errors import cause
 from lanplay.record.caveats import Caveat, merged
 from lanplay.record.dealer import Dealer
-from lanplay.record.reasons import Reason, reworded
+from lanplay.record.reasons import Reason, UnsoundGame, describe_code, describe_error
 from lanplay.record.summary import stored_caveat, stored_fact, with_words
 from lanplay.storage.paths import read_at_most
 from lanplay_protocol.codec import Fields
@@ -32,6 +32,9 @@ from lanplay_protocol.transcript import (
 )
 
 Verdict = Literal["fair", "cheated", "altered", "unfinished"]
+
+_ZIP_MAGIC = b"PK\3\4"
+_GZIP_MAGIC = b"\x1f\x8b"
 
 
 class _Offences(Phrasebook):
@@ -154,9 +157,9 @@ def audit(data: bytes) -> Report:
         place = _Place.FAILED_IN_SET_UP()
         genesis = transcript.genesis
         if blob_hash(transcript.deck) != genesis.deck:
-            raise ProtocolError(Reason.OTHER_DECK.value)
+            raise UnsoundGame(Reason.OTHER_DECK)
         if not transcript.waves:
-            raise ProtocolError(Reason.UNSIGNED.value)
+            raise UnsoundGame(Reason.UNSIGNED)
         line.append(Position.before(genesis, Dealer.start(genesis, unpack_deck(transcript.deck))))
         for number, raws in enumerate(transcript.waves, start=1):
             place = _Place.FAILED_IN_STEP(step=number, steps=len(transcript.waves))
@@ -165,11 +168,11 @@ def audit(data: bytes) -> Report:
         place = _Place.FAILED_IN_PROOF()
         proofs = [Proof.read(Fields([raws])) for raws in transcript.proofs]
         if belonging(proofs, line) != proofs:
-            raise ProtocolError(Reason.STRANGE_PROOF.value)
+            raise UnsoundGame(Reason.STRANGE_PROOF)
     except BeyondLimit:
         raise
     except ProtocolError as error:
-        problem = place.kind(**place.particulars, reason=reworded(str(error)))
+        problem = place.kind(**place.particulars, reason=describe_error(error))
         return Report(problem=sentence(problem))
     except LanplayError:
         return Report(problem=tr("the deck is not a valid deck"))
@@ -179,7 +182,7 @@ def audit(data: bytes) -> Report:
 def audit_file(path: Path) -> Report:
     try:
         data = read_at_most(path, MAX_TRANSCRIPT_BYTES)
-        reason = _mistaken_for(data) or reworded(why_unreadable(data) or "")
+        reason = _why_no_transcript(data)
         if not reason:
             return audit(data)
     except OSError as error:
@@ -198,20 +201,30 @@ def audit_file(path: Path) -> Report:
     )
 
 
-def _mistaken_for(data: bytes) -> str | None:
+def _why_no_transcript(data: bytes) -> str | None:
+    """Says what the file is instead, if it is one that a player may mistake for a transcript."""
     start = data[:200]
     if not start:
         return tr("it is empty")
-    if b"lanplay export" in start or start.startswith(b'{"format": '):
+    is_keepsake = b"lanplay export" in start
+    is_summary = start.startswith(b'{"format": ')
+    if is_keepsake or is_summary:
         return tr("it only describes a game, and the transcript's name ends in .lanplay")
-    if start.startswith((b"PK\3\4", b"\x1f\x8b")):
+    if start.startswith((_ZIP_MAGIC, _GZIP_MAGIC)):
         return tr("it is a compressed file, so unpack it first")
-    # An editor adds a byte-order mark, zeros (as UTF-16) or other line ends.
-    if not data.startswith(HEADERS) and re.match(
-        rb"\W*%s(1|1\.1|2)\s" % MAGIC, start.replace(b"\0", b"")
-    ):
+    if _was_saved_as_text(start):
         return tr("it was saved or sent as text, which spoils it, so get the file itself")
+    if code := why_unreadable(data):
+        return describe_code(code)
     return None
+
+
+def _was_saved_as_text(start: bytes) -> bool:
+    """An editor adds a byte-order mark, zeros (as UTF-16) or other line ends."""
+    if start.startswith(HEADERS):
+        return False
+    without_zeros = start.replace(b"\0", b"")
+    return re.match(rb"\W*%s(1|1\.1|2)\s" % MAGIC, without_zeros) is not None
 
 
 def cross_examine(reports: Sequence[Report]) -> Iterator[tuple[Report, Proof]]:

@@ -13,11 +13,10 @@ from lanplay.games.log import Log
 from lanplay.i18n.facts import Fact, Phrasebook
 from lanplay.record.caveats import Caveat, CaveatKind
 from lanplay.record.pool import chosen_cards, without_added
-from lanplay.record.reasons import Reason
+from lanplay.record.reasons import Reason, UnsoundGame
 from lanplay.text import harmless, unlike
 from lanplay_protocol import script
 from lanplay_protocol.crypto import uniform
-from lanplay_protocol.errors import ProtocolError
 from lanplay_protocol.genesis import Genesis, as_pool
 from lanplay_protocol.roster import Roster, Seat
 from lanplay_protocol.script import DRAW, Incident, Outcome, Task
@@ -101,19 +100,19 @@ class Dealer:
         players = players_of(roster.seats, {})
         table = _table(roster, players, genesis.pool.bit_count())
         if settle(settings) != settings or not suits(game, deck):
-            raise ProtocolError(Reason.UNKNOWN_SETTINGS.value)
+            raise UnsoundGame(Reason.UNKNOWN_SETTINGS)
         advice = game.advise(settings, table.seated, table.cards_left)
         shares = genesis.mix.shares
         plain_deck = without_added(deck, shares)
         added = as_pool(range(len(plain_deck.cards), len(deck.cards)))
         chosen = as_pool(chosen_cards(game, settings, plain_deck)) | added
         if (advice and advice.blocks) or genesis.pool & ~chosen:
-            raise ProtocolError(Reason.UNPLAYABLE.value)
+            raise UnsoundGame(Reason.UNPLAYABLE)
         if genesis.version == 1 and settings.keys() & CHOICES.keys():
-            raise ProtocolError(Reason.SETTINGS_TOO_NEW.value)
+            raise UnsoundGame(Reason.SETTINGS_TOO_NEW)
         span = game.length(settings, len(roster.seats)) if shares else 0
         if added & ~genesis.pool or genesis.mix.span != span or not plain_deck.cards:
-            raise ProtocolError(Reason.ADDED_NOT_DUE.value)
+            raise UnsoundGame(Reason.ADDED_NOT_DUE)
         caveats = Log[Caveat]()
         if borrows_a_name(plain_deck):
             caveats = caveats.plus(Caveat(CaveatKind.DECK, others=_names(players, players)))

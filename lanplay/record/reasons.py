@@ -1,17 +1,19 @@
 """Why a transcript fails its audit, in the player's language.
 
-The protocol knows no language, and its errors are English, as the log wants them. Those that a
-player is likely to meet are listed here word for word, which puts them in the catalogue.
+Every failure is a `ProtocolError`, of one of three sorts. The protocol gives a code to those of its
+own that a player is likely to meet, and each code has its sentence here. The dealer and the audit
+raise `UnsoundGame`, which holds a fact. Any other is a technical detail, and stays in English.
 """
 
 from lanplay.i18n.facts import Phrasebook
 from lanplay.i18n.sentences import sentence
+from lanplay_protocol.errors import ErrorCode, ProtocolError
 
 
 class Reason(Phrasebook):
     """Each stands by itself, after a colon. "It" is the file, or the part of it that failed."""
 
-    # The protocol's own words.
+    # Named like the protocol's `ErrorCode`.
     NO_TRANSCRIPT = "it is not a lanplay transcript"
     UNKNOWN_FORMAT = "its format is unknown to this version of lanplay, so try a newer one"
     TOO_LARGE = "it is larger than any game"
@@ -28,6 +30,21 @@ class Reason(Phrasebook):
     STRANGE_PROOF = "it is about a stranger or another game"
 
 
-def reworded(english: str) -> str:
-    """Any other reason is a technical detail, and stays as it is."""
-    return next((sentence(reason()) for reason in Reason if reason.value == english), english)
+class UnsoundGame(ProtocolError):
+    """The bytes are well formed, but the dealer or the audit can't accept the game in them."""
+
+    def __init__(self, reason: Reason) -> None:
+        super().__init__(reason.value)
+        self.fact = reason()
+
+
+def describe_code(code: ErrorCode) -> str:
+    return sentence(Reason[code.name]())
+
+
+def describe_error(error: ProtocolError) -> str:
+    if isinstance(error, UnsoundGame):
+        return sentence(error.fact)
+    if error.code is not None:
+        return describe_code(error.code)
+    return str(error)

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import msgpack
 
-from lanplay_protocol.errors import ProtocolError
+from lanplay_protocol.errors import ErrorCode, ProtocolError
 
 MAX_ITEMS = 256
 MAX_NUMBER = 2**62
@@ -126,7 +126,7 @@ def unpack_all(data: bytes, most_bytes_each: int) -> Iterator[Fields]:
         try:
             skipper.skip()
         except _MSGPACK_ERRORS:
-            raise ProtocolError("it is cut short or damaged") from None
+            raise ProtocolError(ErrorCode.CUT_SHORT) from None
         end = skipper.tell()
         yield unpack(data[start:end], most_bytes_each)
         start = end

@@ -16,7 +16,7 @@ from lanplay_protocol.codec import (
     unpack_array,
 )
 from lanplay_protocol.crypto import SECRET_BYTES, SIGNATURE_BYTES, Identity, digest, is_signed
-from lanplay_protocol.errors import ProtocolError
+from lanplay_protocol.errors import ErrorCode, ProtocolError
 from lanplay_protocol.roster import (
     EPOCH_BYTES,
     MAX_EPOCH_NUMBER,
@@ -92,7 +92,7 @@ class Message:
     def verify(self) -> "Message":
         signature, body = self.raw[:SIGNATURE_BYTES], self.raw[SIGNATURE_BYTES:]
         if not is_signed(self.author, "message", body, signature):
-            raise ProtocolError("a signature is wrong")
+            raise ProtocolError(ErrorCode.WRONG_SIGNATURE)
         if self.objection is not None:
             self.objection.verify()
         return self

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from lanplay_protocol.chain import MAX_WAVES
 from lanplay_protocol.codec import pack, unpack_all
-from lanplay_protocol.errors import ProtocolError
+from lanplay_protocol.errors import ErrorCode, ProtocolError
 from lanplay_protocol.frames import MAX_FRAME_BYTES
 from lanplay_protocol.genesis import MAX_DECK_BYTES, MAX_GENESIS_BYTES, Genesis
 from lanplay_protocol.messages import MAX_MESSAGE_BYTES
@@ -43,22 +43,25 @@ def write_transcript(
         yield pack(_PROOF, proof.raws())
 
 
-def why_unreadable(data: bytes) -> str | None:
+def why_unreadable(data: bytes) -> ErrorCode | None:
+    """None if it has a header that we know and a possible size, though it may yet be damaged."""
     if not data.startswith(MAGIC):
-        return "it is not a lanplay transcript"
+        return ErrorCode.NO_TRANSCRIPT
     if not data.startswith(HEADERS):
-        return "its format is unknown to this version of lanplay, so try a newer one"
-    return "it is larger than any game" if len(data) > MAX_TRANSCRIPT_BYTES else None
+        return ErrorCode.UNKNOWN_FORMAT
+    if len(data) > MAX_TRANSCRIPT_BYTES:
+        return ErrorCode.TOO_LARGE
+    return None
 
 
 def read_transcript(data: bytes) -> Transcript:
-    if reason := why_unreadable(data):
-        raise ProtocolError(reason)
+    if code := why_unreadable(data):
+        raise ProtocolError(code)
     header = next(header for header in HEADERS if data.startswith(header))
     items = unpack_all(data[len(header) :], MAX_DECK_BYTES + MAX_FRAME_BYTES)
     opening = next(items, None)
     if opening is None or opening.number() != _OPENING:
-        raise ProtocolError("it is cut short or damaged")
+        raise ProtocolError(ErrorCode.CUT_SHORT)
     genesis = Genesis.parse(opening.blob(0, MAX_GENESIS_BYTES))
     deck = opening.blob(0, MAX_DECK_BYTES)
     opening.end()
@@ -68,7 +71,7 @@ def read_transcript(data: bytes) -> Transcript:
     for item in items:
         kind = item.number()
         if kind not in parts or len(item) != 1 or len(parts[kind]) >= MAX_WAVES:
-            raise ProtocolError("it is cut short or damaged")
+            raise ProtocolError(ErrorCode.CUT_SHORT)
         # Whatever else was in it must not stay in memory.
         parts[kind].append(list(item.blobs(MAX_SEATS, 0, MAX_MESSAGE_BYTES)))
     return Transcript(genesis, deck, parts[_WAVE], parts[_PROOF])

@@ -13,14 +13,13 @@ from lanplay.decks.translated import builtin_cards
 from lanplay.errors import LanplayError
 from lanplay.games.base import results_in
 from lanplay.record.audit import audit
-from lanplay.record.reasons import Reason, reworded
 from lanplay.storage import archive
 from lanplay.storage.archive import Archive
 from lanplay.storage.typed_cards import TypedCard, TypedCards
 from lanplay.ui.export import as_html
 from tests.cli.test_history import Page
 from tests.i18n.pseudo import PSEUDO, speaking, untranslated
-from tests.record.vectors import ROOT, TRANSCRIPTS, stored
+from tests.record.vectors import TRANSCRIPTS, stored
 from tests.ui.export.test_keepsake import played
 
 SOUND = [name for name in TRANSCRIPTS if not audit(stored(name)).problem]
@@ -76,18 +75,6 @@ def test_the_usual_reasons_for_an_altered_file(name):
     with speaking(PSEUDO):
         report = audit(stored(name))
         assert report.problem and not untranslated(" ".join(audit_report.story(report)))
-
-
-def test_a_technical_reason_stays_english():
-    with speaking(PSEUDO):
-        assert reworded("a field has the wrong length") == "a field has the wrong length"
-
-
-@pytest.mark.parametrize("reason", Reason)
-def test_each_reason_is_one_that_is_given(reason):
-    sources = [*ROOT.glob("protocol/lanplay_protocol/*.py"), *ROOT.glob("lanplay/[ad]*.py")]
-    code = "".join(path.read_text("utf-8") for path in sources)
-    assert f'"{reason.value}"' in code or f"Reason.{reason.name}." in code
 
 
 @pytest.mark.parametrize("name", ["empty", "no transcript", "a later format"])
