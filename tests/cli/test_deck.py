@@ -1,11 +1,16 @@
 import io
 import json
+import os
+import re
+import select
 import subprocess
 import sys
 
 import openpyxl
+import pyte
 import pytest
 
+from lanplay.cli import deck_progress
 from lanplay.cli.deck import check, new
 from lanplay.decks.readers.files import read_deck
 from lanplay.errors import LanplayError
@@ -119,3 +124,33 @@ def test_new_leaves_nothing_behind_on_a_full_disk(tmp_path, name):
     assert result.returncode == 2
     assert result.stderr.count("\n") == 1 and "can't be written (file too large)" in result.stderr
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+def test_a_terminal_shows_the_progress_of_photos_and_is_then_left_blank(monkeypatch):
+    ours, theirs = os.openpty()
+    screen = pyte.Screen(80, 24)
+    stream = pyte.ByteStream(screen)
+    questions = []
+    screen.write_process_input = questions.append
+
+    def wait_for_line(pattern):
+        for _ in range(100):
+            if re.fullmatch(pattern, screen.display[0].strip()):
+                return
+            if select.select([ours], [], [], 0.3)[0]:
+                stream.feed(os.read(ours, 65536))
+        pytest.fail(f"the line is {screen.display[0]!r}")
+
+    def read_photos(source, progress):
+        progress(0, 4)
+        progress(1, 4)
+        wait_for_line(r"Reading photos: +1/ +4 \[=+> +\] \d\d:\d\d left")
+
+    with open(theirs, "w") as terminal, monkeypatch.context() as patch:
+        patch.setattr(sys, "stderr", terminal)
+        patch.setattr(deck_progress, "read_deck", read_photos)
+        deck_progress.read_deck_with_bar("photos")
+        wait_for_line("")
+    os.close(ours)
+    assert questions == [], "the terminal's answer would be taken for typed keys"

@@ -96,6 +96,6 @@ def test_endless_rows_are_refused(file):
 def test_a_text_file_loads_no_slow_library(file):
     script = (
         "import sys, lanplay.cli.deck as c; c.check(sys.argv[1], True);"
-        "sys.exit(bool({'openpyxl', 'PIL', 'tqdm'} & {*sys.modules}))"
+        "sys.exit(bool({'openpyxl', 'PIL', 'prompt_toolkit'} & {*sys.modules}))"
     )
     subprocess.run([sys.executable, "-c", script, file], check=True, capture_output=True)

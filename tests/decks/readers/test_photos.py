@@ -196,14 +196,12 @@ def test_without_decoders_photos_can_be_shown_but_not_loaded(read, tmp_path, mon
     assert picture_of(unpack_deck(packed).cards[0], 1, 1) == (("#070000",),)
 
 
-@pytest.mark.parametrize("is_terminal", [False, True])
-def test_check_shows_a_progress_bar_only_on_a_terminal(tmp_path, capsys, monkeypatch, is_terminal):
+def test_check_lists_a_photo_and_draws_no_bar_into_a_pipe(tmp_path, capsys):
     (tmp_path / "cat.png").write_bytes(plain(1))
-    monkeypatch.setattr(sys.stderr, "isatty", lambda: is_terminal)
     check(str(tmp_path), as_json=False)
     out, err = capsys.readouterr()
     assert out.startswith("1. cat (photo, 4 x 3)\n")
-    assert ("Reading photos: 0/1" in err) == is_terminal
+    assert err == ""
 
 
 def test_a_photo_is_scaled_to_fit_and_keeps_its_shape():
