@@ -1,13 +1,22 @@
-"""People's text, made safe to show and to tell apart."""
+"""People's text, made safe to show and to tell apart.
+
+Names and cards come from other laptops and from files. A control code in one could take over the
+terminal, so such text passes through `harmless` before it is shown. Two texts can also differ in
+ways that nobody can see, so they are compared by their `likeness`, and not by their characters.
+"""
 
 import unicodedata
 from collections.abc import Iterable
-from itertools import count
 
 # Embeddings, overrides, isolates and marks: they reorder the text around them.
 _DIRECTION_CONTROLS = frozenset(
     "\u061c\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 )
+_SPACING_CONTROLS = "\t\n\v\f\r\x85"
+# Unicode's general categories.
+_LINE_SEPARATORS = ("Zl", "Zp")
+_CONTROLS_AND_SURROGATES = ("Cc", "Cs")
+_FORMAT_MARK = "Cf"
 
 
 def harmless(text: str) -> str:
@@ -17,9 +26,9 @@ def harmless(text: str) -> str:
     kept = []
     for char in text:
         category = unicodedata.category(char)
-        if category in ("Zl", "Zp") or char in "\t\n\v\f\r\x85":
+        if category in _LINE_SEPARATORS or char in _SPACING_CONTROLS:
             kept.append(" ")
-        elif category in ("Cc", "Cs"):
+        elif category in _CONTROLS_AND_SURROGATES:
             kept.append("\ufffd")
         elif char not in _DIRECTION_CONTROLS:
             kept.append(char)
@@ -30,11 +39,16 @@ def likeness(text: str) -> str:
     """Equal for texts that differ only in case, spacing, Unicode form or invisible marks."""
     if text.isascii():
         return " ".join(text.lower().split())
-    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold())
-    visible = (
-        c for c in folded if unicodedata.category(c) != "Cf" and not "\ufe00" <= c <= "\ufe0f"
-    )
-    return " ".join("".join(visible).split())
+    normal = unicodedata.normalize("NFKC", text)
+    # Folding the case can undo the normal form.
+    folded = unicodedata.normalize("NFKC", normal.casefold())
+    visible = "".join(char for char in folded if not _is_invisible(char))
+    return " ".join(visible.split())
+
+
+def _is_invisible(char: str) -> bool:
+    is_variation_selector = "\ufe00" <= char <= "\ufe0f"
+    return is_variation_selector or unicodedata.category(char) == _FORMAT_MARK
 
 
 def unaccented(text: str) -> str:
@@ -45,6 +59,10 @@ def unaccented(text: str) -> str:
 
 def unlike(name: str, taken: Iterable[str]) -> str:
     """The name, with a number after it if it could be mistaken for one that is taken."""
-    used = set(map(likeness, taken))
-    candidates = (name if n == 1 else f"{name} ({n})" for n in count(1))
-    return next(candidate for candidate in candidates if likeness(candidate) not in used)
+    used = {likeness(each) for each in taken}
+    candidate = name
+    number = 1
+    while likeness(candidate) in used:
+        number += 1
+        candidate = f"{name} ({number})"
+    return candidate

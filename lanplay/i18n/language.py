@@ -42,10 +42,8 @@ def codes() -> tuple[str, ...]:
 
 @cache
 def load(code: str) -> Language:
-    messages, cards = (
-        gettext.translation(domain, CATALOGUES, [code], fallback=True)
-        for domain in (MESSAGES_DOMAIN, CARDS_DOMAIN)
-    )
+    messages = gettext.translation(MESSAGES_DOMAIN, CATALOGUES, [code], fallback=True)
+    cards = gettext.translation(CARDS_DOMAIN, CATALOGUES, [code], fallback=True)
     return Language(code, messages, cards)
 
 
@@ -69,17 +67,30 @@ def code_in(name: str) -> str | None:
 
 def system_code() -> str:
     """The first of the system's languages that we have, or English."""
-    return next(filter(None, map(code_in, _system_languages())), ENGLISH)
+    for name in _system_languages():
+        if code := code_in(name):
+            return code
+    return ENGLISH
 
 
 def _system_languages() -> Iterator[str]:
     """Best first. A shell's variables outrank the desktop's setting, as in other programs."""
-    shell = next(filter(None, map(os.environ.get, _LOCALE_VARIABLES)), "")
+    shell = _shell_locale()
     if shell.split(".")[0] in ("C", "POSIX"):
         # Python itself sets only LC_CTYPE to this, so someone has asked for no translation.
         return
     yield from os.environ.get("LANGUAGE", "").split(":")
-    yield from [shell] if shell else _desktop_languages()
+    if shell:
+        yield shell
+    else:
+        yield from _desktop_languages()
+
+
+def _shell_locale() -> str:
+    for variable in _LOCALE_VARIABLES:
+        if value := os.environ.get(variable):
+            return value
+    return ""
 
 
 def _desktop_languages() -> Iterable[str]:
@@ -90,7 +101,8 @@ def _desktop_languages() -> Iterable[str]:
 
         # The low ten bits are the language. Python's table lacks some regions, such as Latin
         # America, so we ask it for the language's first.
-        first_region = ctypes.windll.kernel32.GetUserDefaultUILanguage() & 0x3FF | 0x400
+        language = ctypes.windll.kernel32.GetUserDefaultUILanguage() & 0x3FF
+        first_region = language | 0x400
         return [locale.windows_locale.get(first_region, "")]
     if sys.platform == "darwin":
         import subprocess

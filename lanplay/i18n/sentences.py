@@ -60,10 +60,13 @@ def in_figures(number: int) -> str:
 
 
 def _filled(template: str, particulars: Mapping[str, Particular]) -> str:
-    return template.format(**{name: _words(each) for name, each in particulars.items()})
+    words = {name: _words(each) for name, each in particulars.items()}
+    return template.format(**words)
 
 
 def _words(particular: Particular) -> str | int:
     if isinstance(particular, tuple):
         return listed([str(_words(each)) for each in particular])
-    return sentence(particular) if isinstance(particular, Fact) else particular
+    if isinstance(particular, Fact):
+        return sentence(particular)
+    return particular

@@ -35,16 +35,25 @@ class _Cause(Phrasebook):
     WSAEACCES = "a firewall or a VPN on this laptop forbids it"
 
 
-_WINDOWS_ONLY = {"WSAEACCES": 10013}
-_BY_CODE = {_WINDOWS_ONLY.get(kind.name) or getattr(errno, kind.name): kind for kind in _Cause}
+def _code_of(kind: _Cause) -> int:
+    if kind is _Cause.WSAEACCES:
+        # Only Windows has this one in `errno`.
+        return 10013
+    return int(getattr(errno, kind.name))
+
+
+_BY_CODE = {_code_of(kind): kind for kind in _Cause}
 
 
 def cause(error: OSError) -> str:
     """A few words with no full stop. A rare cause stays in English."""
     text = error.strerror or str(error)
+    if not error.errno:
+        return text.rstrip(".")
+    stock = os.strerror(error.errno)
     # trio puts an address in front of the stock words. Any other words are our own, or come from
     # Windows in its user's language.
-    if not error.errno or not text.endswith(stock := os.strerror(error.errno)):
+    if not text.endswith(stock):
         return text.rstrip(".")
     if kind := _BY_CODE.get(error.errno):
         return sentence(kind())

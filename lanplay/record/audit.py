@@ -1,4 +1,16 @@
-"""Checks a transcript by playing it again through the fold that the players ran."""
+"""Checks a transcript by playing it again through the fold that the players ran.
+
+`audit` checks every signature, and steps from position to position just as a laptop does in live
+play. So it needs no rules of its own, and can't disagree with the game. Its `Report` has one of
+four verdicts:
+
+- *altered*: some check failed. The file is at fault, and no player is accused.
+- *cheated*: the file is sound, and holds a player's own signature on something forbidden.
+- *fair*: it is sound, and reaches the game's closing wave.
+- *unfinished*: it is sound as far as it goes.
+
+One file shows one laptop's view. `cross_examine` and `saw_the_same` lay several side by side.
+"""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -71,7 +83,12 @@ class Report:
         return dealer_at(self.line[-1])
 
     @property
+    def finished(self) -> bool:
+        return self.line[-1].closed
+
+    @property
     def caught(self) -> dict[bytes, Offence]:
+        """What each cheat did, by their key. `cheats` has the same by their name."""
         if self.problem:
             return {}
         caught = dict.fromkeys(sorted(self.dealer.out_of_range), Offence.OUT_OF_RANGE)
@@ -96,12 +113,14 @@ class Report:
             return "altered"
         if self.cheats:
             return "cheated"
-        return "fair" if self.line[-1].closed else "unfinished"
+        return "fair" if self.finished else "unfinished"
 
     @property
     def fingerprint(self) -> str | None:
         """From the last round's last wave, which is the same even if the closing was redone."""
-        return None if self.problem else self.line[-1].play.deal[:16].hex(" ", 2)
+        if self.problem:
+            return None
+        return self.line[-1].play.deal[:16].hex(" ", 2)
 
     @property
     def forks(self) -> int:
@@ -110,13 +129,22 @@ class Report:
     def summary(self) -> dict[str, object]:
         """For `--json`, with its sentences in the current language."""
         if self.problem:
-            nothing: dict[str, object] = {"fingerprint": None, "cheats": [], "caveats": []}
-            return {"verdict": self.verdict, "scores": {}, **nothing, "problem": self.problem}
+            return {
+                "verdict": self.verdict,
+                "scores": {},
+                "fingerprint": None,
+                "cheats": [],
+                "caveats": [],
+                "problem": self.problem,
+            }
         return with_words(self.stored_summary(), self.dealer.standing.outcome, self.caveats)
 
     def stored_summary(self) -> dict[str, object]:
         """Of a sound transcript, in no language."""
-        dealer, finished = self.dealer, self.line[-1].closed
+        dealer = self.dealer
+        won = dealer.standing.won
+        if won and not self.finished:
+            won = False
         return {
             "shared": self.shared,
             "verdict": self.verdict,
@@ -127,8 +155,8 @@ class Report:
             "game": dealer.game.name,
             "variant": dealer.settings["variant"],
             "players": [player.name for player in dealer.players.values()],
-            "finished": finished,
-            "won": None if dealer.standing.won is None else dealer.standing.won and finished,
+            "finished": self.finished,
+            "won": won,
             "feat": dealer.standing.feat,
             "outcome": stored_fact(dealer.standing.outcome),
             "forks": self.forks,
@@ -143,9 +171,10 @@ def dealer_at(position: Position) -> Dealer:
 
 
 def belonging(proofs: Iterable[Proof], line: Sequence[Position]) -> list[Proof]:
-    """A stranger can sign anything, but only a player's word in this game counts."""
-    games, players = {position.game for position in line}, line[-1].epoch.since
-    return [proof for proof in proofs if proof.cheat in players and proof.first.game in games]
+    """The proofs against a player of this game, about this game. A stranger can sign anything."""
+    games = {position.game for position in line}
+    ever_seated = line[-1].epoch.since
+    return [proof for proof in proofs if proof.cheat in ever_seated and proof.first.game in games]
 
 
 def audit(data: bytes) -> Report:
@@ -160,11 +189,12 @@ def audit(data: bytes) -> Report:
             raise UnsoundGame(Reason.OTHER_DECK)
         if not transcript.waves:
             raise UnsoundGame(Reason.UNSIGNED)
-        line.append(Position.before(genesis, Dealer.start(genesis, unpack_deck(transcript.deck))))
+        dealer = Dealer.start(genesis, unpack_deck(transcript.deck))
+        line.append(Position.before(genesis, dealer))
         for number, raws in enumerate(transcript.waves, start=1):
             place = _Place.FAILED_IN_STEP(step=number, steps=len(transcript.waves))
-            wave = read_wave(Fields([raws]))
-            line.append(line[-1].then(tuple(message.verify() for message in wave)))
+            wave = tuple(message.verify() for message in read_wave(Fields([raws])))
+            line.append(line[-1].then(wave))
         place = _Place.FAILED_IN_PROOF()
         proofs = [Proof.read(Fields([raws])) for raws in transcript.proofs]
         if belonging(proofs, line) != proofs:
@@ -180,10 +210,11 @@ def audit(data: bytes) -> Report:
 
 
 def audit_file(path: Path) -> Report:
+    """Raises LanplayError for a file that can't be judged at all, not even as altered."""
     try:
         data = read_at_most(path, MAX_TRANSCRIPT_BYTES)
         reason = _why_no_transcript(data)
-        if not reason:
+        if reason is None:
             return audit(data)
     except OSError as error:
         reason = cause(error)
@@ -237,19 +268,24 @@ def cross_examine(reports: Sequence[Report]) -> Iterator[tuple[Report, Proof]]:
 
 
 def saw_the_same(reports: Sequence[Report]) -> bool:
-    """True also if one laptop stopped early. Its last wave wasn't final, so it may differ."""
-
-    def leads_to(first: Report, second: Report) -> bool:
-        if first.line[-1].closed:
-            return second.line[-1].closed and first.fingerprint == second.fingerprint
-        ordinary = [p for p in first.line if p.rank[1] > 0]
-        final = ordinary[-1].parent or first.line[0]
-        # A fork's id is the hash of its wave.
-        return {final.hash, first.line[-1].game} <= {position.hash for position in second.line}
-
-    def agree(first: Report, second: Report) -> bool:
-        return leads_to(first, second) or leads_to(second, first)
-
+    """Whether all files are of one course of one game, even if some laptop stopped early."""
     if any(report.problem for report in reports) or any(cross_examine(reports)):
         return False
-    return all(agree(*two) for two in combinations(reports, 2))
+    pairs = combinations(reports, 2)
+    return all(_leads_to(first, second) or _leads_to(second, first) for first, second in pairs)
+
+
+def _leads_to(first: Report, second: Report) -> bool:
+    """Whether the second holds all of the first that is final."""
+    if first.finished:
+        return second.finished and first.fingerprint == second.fingerprint
+    held = {position.hash for position in second.line}
+    # A fork's id is the hash of its wave.
+    is_same_branch = first.line[-1].game in held
+    return is_same_branch and _last_final(first.line).hash in held
+
+
+def _last_final(line: Sequence[Position]) -> Position:
+    """A wave is final once a later one that is no regroup is complete."""
+    ordinary = [position for position in line if position.rank[1] > 0]
+    return ordinary[-1].parent or line[0]

@@ -1,4 +1,10 @@
-"""Things in a sound game that could have given someone an edge, and the words for them."""
+"""Things in a sound game that could have given someone an edge, and the words for them.
+
+Some cheating can't be told from bad luck. A player who dislikes a draw can close their lid before
+opening their part of it, and so can one who is called away. The protocol can neither prevent that
+nor prove intent, so the dealer puts each such event on record, as a `Caveat`. A caveat changes no
+verdict and accuses nobody, but a table that sees many about one player can draw its own conclusion.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -87,9 +93,13 @@ class Caveat:
 
     @property
     def message(self) -> str:
-        says, subjects = _InFull[self.kind.name], self.subjects
-        fact = says(n=len(subjects), subjects=subjects, others=self.others, times=self.times)
-        return sentence(fact) if self.card is None else about_card(self.card, sentence(fact))
+        says = _InFull[self.kind.name]
+        fact = says(
+            n=len(self.subjects), subjects=self.subjects, others=self.others, times=self.times
+        )
+        if self.card is None:
+            return sentence(fact)
+        return about_card(self.card, sentence(fact))
 
     def as_json(self) -> dict[str, object]:
         return {
@@ -112,11 +122,8 @@ def merged(caveats: Iterable[Caveat]) -> tuple[Caveat, ...]:
     """A run of idle regroups is one caveat, with a count."""
     kept: list[Caveat] = []
     for caveat in caveats:
-        if (
-            caveat.kind is CaveatKind.IDLE_REGROUPS
-            and kept
-            and replace(kept[-1], times=1) == caveat
-        ):
+        repeats_the_last = bool(kept) and replace(kept[-1], times=1) == caveat
+        if caveat.kind is CaveatKind.IDLE_REGROUPS and repeats_the_last:
             kept[-1] = replace(caveat, times=kept[-1].times + 1)
         else:
             kept.append(caveat)
@@ -124,6 +131,7 @@ def merged(caveats: Iterable[Caveat]) -> tuple[Caveat, ...]:
 
 
 def touch_a_pick(caveats: Iterable[Caveat]) -> bool:
+    """Whether any of them means that someone's pick didn't count."""
     return any(caveat.kind in _TOUCH_A_PICK for caveat in caveats)
 
 
@@ -131,9 +139,12 @@ def in_short(caveats: Sequence[Caveat]) -> list[str]:
     """A sentence for each kind that occurred, after one on whoever stands out."""
     sentences = standing_out(caveats)
     for kind in CaveatKind:
-        if found := [caveat for caveat in caveats if caveat.kind is kind]:
-            subjects = tuple(dict.fromkeys(name for caveat in found for name in caveat.subjects))
-            sentences.append(sentence(_InShort[kind.name](n=len(subjects), subjects=subjects)))
+        found = [caveat for caveat in caveats if caveat.kind is kind]
+        if not found:
+            continue
+        subjects = tuple(dict.fromkeys(name for caveat in found for name in caveat.subjects))
+        says = _InShort[kind.name]
+        sentences.append(sentence(says(n=len(subjects), subjects=subjects)))
     return sentences
 
 
@@ -163,5 +174,6 @@ def standing_out(caveats: Sequence[Caveat]) -> list[str]:
 
 
 def _in_most(caveats: Sequence[Caveat], total: int) -> list[tuple[str, int]]:
+    """Who is the subject of many of these, and of more than half of `total`, and how often."""
     tally = Counter(name for caveat in caveats for name in caveat.subjects)
     return [(name, times) for name, times in tally.items() if times >= _MANY and 2 * times > total]

@@ -1,9 +1,21 @@
-"""Joins a game to the protocol: keys become names, bytes become options, numbers become cards."""
+"""Joins a game's rules to the protocol.
 
-from collections.abc import Container, Iterable, Mapping
+The protocol knows keys, bytes and card numbers, and no rules. A game knows names, options and
+cards, and no keys. The `Dealer` translates between them, as the protocol's `Script`:
+
+- `task` says which round comes next, by putting the game's `step` in the protocol's terms.
+- `after` takes that round's outcome, and tells it to the game as an event.
+- `regrouped` takes a change of roster, and `noted` takes what such a change did to a round.
+
+A dealer never changes. Each of those calls gives a new one, which the new position holds, so going
+back to an earlier wave needs no undoing. Besides the game's state, it gathers what the players and
+the audit will be told: a log in which the table's comings and goings stand between the game's own
+entries, and the caveats.
+"""
+
+from collections.abc import Container, Iterable, Mapping, Set
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import count
 
 from lanplay.decks.builtin import borrows_a_name, builtin_deck
 from lanplay.decks.cards import Card, Deck
@@ -45,11 +57,13 @@ def players_of(seats: tuple[Seat, ...], known: Mapping[bytes, Player]) -> Mappin
         return known
     players = dict(known)
     for seat in seats:
-        if seat.key not in players:
-            # The same on every laptop, and so in no catalogue.
-            requested = harmless(seat.name).strip() or "Someone"
-            name = unlike(requested, (player.name for player in players.values()))
-            players[seat.key] = Player(name, harmless(seat.team).strip())
+        if seat.key in players:
+            continue
+        # The same on every laptop, and so in no catalogue.
+        requested = harmless(seat.name).strip() or "Someone"
+        taken = [player.name for player in players.values()]
+        team = harmless(seat.team).strip()
+        players[seat.key] = Player(unlike(requested, taken), team)
     return players
 
 
@@ -89,38 +103,45 @@ class Dealer:
     # How many results the log holds, and the card of the last.
     results: int = 0
     last_played: Card | None = None
+    # Who has sealed a pick that wasn't on offer.
     out_of_range: frozenset[bytes] = frozenset()
     # The ask whose picks are locked: it ends as it began, whoever comes or goes.
     locked: Ask | Deal | None = None
+    # The last draw was spoiled, so this one goes ahead without asking the people again.
     redrawing: bool = False
 
     @staticmethod
     def start(genesis: Genesis, deck: Deck) -> "Dealer":
-        game, settings, roster = game_of(genesis.settings), genesis.settings, genesis.roster
-        players = players_of(roster.seats, {})
-        table = _table(roster, players, genesis.pool.bit_count())
+        """Raises UnsoundGame for a genesis that no honest lobby would have agreed on."""
+        settings = genesis.settings
+        roster = genesis.roster
+        game = game_of(settings)
         if settle(settings) != settings or not suits(game, deck):
             raise UnsoundGame(Reason.UNKNOWN_SETTINGS)
-        advice = game.advise(settings, table.seated, table.cards_left)
-        shares = genesis.mix.shares
-        plain_deck = without_added(deck, shares)
+
+        players = players_of(roster.seats, {})
+        table = _table(roster, players, genesis.pool.bit_count())
+        plain_deck = without_added(deck, genesis.mix.shares)
         added = as_pool(range(len(plain_deck.cards), len(deck.cards)))
-        chosen = as_pool(chosen_cards(game, settings, plain_deck)) | added
-        if (advice and advice.blocks) or genesis.pool & ~chosen:
-            raise UnsoundGame(Reason.UNPLAYABLE)
-        if genesis.version == 1 and settings.keys() & CHOICES.keys():
-            raise UnsoundGame(Reason.SETTINGS_TOO_NEW)
-        span = game.length(settings, len(roster.seats)) if shares else 0
-        if added & ~genesis.pool or genesis.mix.span != span or not plain_deck.cards:
-            raise UnsoundGame(Reason.ADDED_NOT_DUE)
+        allowed = as_pool(chosen_cards(game, settings, plain_deck)) | added
+        _check_playable(genesis, game, table, allowed)
+        _check_added_cards(genesis, game, plain_deck, added)
+
         caveats = Log[Caveat]()
         if borrows_a_name(plain_deck):
             caveats = caveats.plus(Caveat(CaveatKind.DECK, others=_names(players, players)))
-        state, left_out = game.start(settings, table), (chosen ^ genesis.pool).bit_count()
-        by_whom = {players[share.key].name: share.cards for share in shares}
-        seats = {seat.key: seat for seat in roster.seats}
         return Dealer(
-            game, settings, deck, roster, players, seats, table, state, left_out, by_whom, caveats
+            game=game,
+            settings=settings,
+            deck=deck,
+            roster=roster,
+            players=players,
+            seats={seat.key: seat for seat in roster.seats},
+            table=table,
+            state=game.start(settings, table),
+            left_out=(allowed & ~genesis.pool).bit_count(),
+            added={players[share.key].name: share.cards for share in genesis.mix.shares},
+            caveats=caveats,
         )
 
     @cached_property
@@ -144,12 +165,12 @@ class Dealer:
             return None
         keys = self.keys
         return Task(
-            step.kind,
-            frozenset(keys[name] for name in step.asked),
-            bytes(option.number for option in step.options),
-            len(step.questions),
-            None if step.late is None else keys[step.late],
-            frozenset(keys[name] for name in step.swappers),
+            what=step.kind,
+            asked=frozenset(keys[name] for name in step.asked),
+            choices=bytes(option.number for option in step.options),
+            size=len(step.questions),
+            late=None if step.late is None else keys[step.late],
+            swappers=frozenset(keys[name] for name in step.swappers),
         )
 
     @property
@@ -158,11 +179,13 @@ class Dealer:
 
     @property
     def time_limit_s(self) -> int | None:
-        return 60 * int(self.settings.get("minutes", 0)) or None
+        minutes = int(self.settings.get("minutes", 0))
+        return 60 * minutes if minutes else None
 
     @property
     def focus(self) -> bytes | None:
-        return self.keys.get(self.standing.focus or "")
+        name = self.standing.focus
+        return self.keys.get(name) if name else None
 
     @property
     def shared(self) -> dict[str, list[str]]:
@@ -179,40 +202,59 @@ class Dealer:
         return self.players[key].name
 
     def options(self, pick: bytes | None) -> tuple[Option, ...] | None:
-        """What a pick for the open ask stands for."""
-        if pick is None or self.task is None or not self.task.allows(pick) or not self._options:
+        """What a pick for the open ask stands for. None if it is no answer to that."""
+        if pick is None or self.task is None or not self._options:
             return None
-        return tuple(map(self._options.__getitem__, pick))
+        if not self.task.allows(pick):
+            return None
+        return tuple(self._options[number] for number in pick)
 
     @cached_property
     def _options(self) -> dict[int, Option]:
-        return {o.number: o for o in self.step.options} if isinstance(self.step, Ask) else {}
+        if not isinstance(self.step, Ask):
+            return {}
+        return {option.number: option for option in self.step.options}
 
     def has_room(self, roster: Roster, seat: Seat) -> bool:
         # Even a game that takes no latecomers takes back a player for whom it waits.
         if seat.key in self.players and isinstance(self.step, base.Pause):
             return True
+        if self.over:
+            return False
         players = players_of((*roster.seats, seat), self.players)
         seated = [players[each.key] for each in roster.seats]
-        return not self.over and self.game.has_room(self.settings, seated, players[seat.key])
+        return self.game.has_room(self.settings, seated, players[seat.key])
 
     def regrouped(self, roster: Roster, locked: bool) -> "Dealer":
+        """If the open round is locked, the game hears of the change only when that round ends."""
         players = players_of(roster.seats, self.players)
-        gone = () if roster.fork else sorted(self.roster.keys - roster.keys)
+        seats = {seat.key: seat for seat in roster.seats}
+        locked_step = None
+        if locked and isinstance(self.step, Ask | Deal):
+            locked_step = self.step
         dealer = replace(
             self,
             roster=roster,
             players=players,
-            seats={**self.seats, **{seat.key: seat for seat in roster.seats}},
+            seats={**self.seats, **seats},
             table=_table(roster, players, self.table.cards_left),
             log=self.log.plus(*_comings_and_goings(self.roster, roster, players)),
-            departures=self.departures.plus(*zip(gone, count(len(self.log)), strict=False)),
-            locked=self.step if locked and isinstance(self.step, Ask | Deal) else None,
+            departures=self.departures.plus(*self._departures_for(roster)),
+            locked=locked_step,
         )
         # An ending stands, whoever returns before it is signed.
         if self.over:
             return replace(dealer, table=self.table)
-        return dealer if locked else dealer._told_of_regroup()
+        if locked:
+            return dealer
+        return dealer._told_of_regroup()
+
+    def _departures_for(self, roster: Roster) -> list[tuple[bytes, int]]:
+        """Who loses their seat, each with the place that `_comings_and_goings` takes in the log."""
+        if roster.fork:
+            return []
+        gone = sorted(self.roster.keys - roster.keys)
+        return [(key, place) for place, key in enumerate(gone, start=len(self.log))]
 
     def noted(self, incident: Incident) -> "Dealer":
         if isinstance(incident, script.Idle):
@@ -221,14 +263,12 @@ class Dealer:
         return self._with_caveat(kind, incident.owners, incident.stayers, incident.deal)
 
     def after(self, outcome: Outcome) -> "Dealer":
-        dealer = self
         match outcome:
             case script.Drawn():
                 dealer = self._drawn(outcome)
             case script.Spoiled(missing):
-                note = TableSays.DRAW_SPOILED(who=tuple(map(self.name, missing)))
                 dealer = self._with_caveat(CaveatKind.REDRAW, missing, self.roster.present)
-                dealer = replace(dealer, log=self.log.plus(note))
+                dealer = dealer._logged(TableSays.DRAW_SPOILED(who=tuple(map(self.name, missing))))
             case script.Picked():
                 dealer = self._picked(outcome)
             case script.Swapped(by):
@@ -238,64 +278,90 @@ class Dealer:
                 if self._has_put_aside(dealer):
                     dealer = dealer._with_caveat(CaveatKind.CARD_DROPPED, self.roster.present)
         dealer = replace(dealer, locked=None, redrawing=isinstance(outcome, script.Spoiled))
-        return dealer._told_of_regroup() if self.locked else dealer
+        if self.locked:
+            # The roster changed during this round, and the game hasn't heard of it yet.
+            return dealer._told_of_regroup()
+        return dealer
 
     def _drawn(self, drawn: script.Drawn) -> "Dealer":
-        here = [p.name for p in self.table.seated if p.name in self.table.present]
+        here = [player.name for player in self.table.seated if player.name in self.table.present]
         lot = here[uniform("lot", drawn.seed, len(here))]
         table = replace(self.table, cards_left=self.table.cards_left - 1)
-        page = len(self.log) if self.step == Deal(waits=True) else self.page
+        turns_the_page = self.step == Deal(waits=True)
+        page = len(self.log) if turns_the_page else self.page
         dealt = base.Dealt(self.deck.cards[drawn.card], lot, drawn.time_up)
         return replace(self, table=table, page=page)._told(dealt)
 
     def _voided(self) -> "Dealer":
-        """Picks may have been seen, so a card that the rules would ask about again has none."""
+        """Drops the open round.
+
+        Its picks may have been seen, so nobody may pick for that card again. If the rules would
+        ask again, they are told that nobody answered. Games from before laptops were named did ask.
+        """
         dealer = self._told(base.Voided())
+        card = self.standing.card
+        is_still_out = card is not None and dealer.standing.card == card
         is_secret = not isinstance(self.step, Ask) or self.step.is_secret
-        is_still_out = self.standing.card is not None and dealer.standing.card == self.standing.card
         if is_still_out and is_secret and self.roster.names_laptops:
             return dealer._told(base.Answered({}))
         return dealer
 
     def _picked(self, picked: script.Picked) -> "Dealer":
-        picks, wrong = picked.picks, picked.out_of_range
         asked = self.task.asked if self.task else frozenset()
-        passed = asked - picks.keys() - picked.left_out
-        withheld = [key for key, pick in picks.items() if pick is None and key not in wrong]
-        dealer = self
-        for kind, keys in (CaveatKind.PASS, passed), (CaveatKind.PICK_WITHHELD, withheld):
-            if keys:
-                dealer = dealer._with_caveat(kind, keys, filter(None, [self.focus]), picked.deal)
-        named = {p.name: self.options(picks[k]) for k, p in self.players.items() if k in picks}
-        if left_out := self._with_teammates(_names(picked.left_out, self.players), named):
-            note = TableSays.LEFT_OUT(n=len(left_out), who=left_out)
-            dealer = replace(dealer, log=dealer.log.plus(note))
+        passed = asked - picked.picks.keys() - picked.left_out
+        dealer = self._with_caveats_on_picks(picked, passed)
+
+        answers = {
+            player.name: self.options(picked.picks[key])
+            for key, player in self.players.items()
+            if key in picked.picks
+        }
+        left_out = self._with_teammates(_names(picked.left_out, self.players), answers)
+        if left_out:
+            dealer = dealer._logged(TableSays.LEFT_OUT(n=len(left_out), who=left_out))
+
         if self.focus in picked.left_out:
             # The others' picks have nothing to be compared with.
             dealer = dealer._voided()
         else:
-            counted = {name: pick for name, pick in named.items() if name not in left_out}
-            answers = base.Answered(counted, picked.time_up)
-            dealer = dealer._told(answers, _names(passed, self.players))
-        if not wrong:
-            return dealer
-        notes = (TableSays.IMPOSSIBLE_PICK(who=self.name(key)) for key in wrong)
-        cheats = self.out_of_range.union(wrong)
-        return replace(dealer, log=dealer.log.plus(*notes), out_of_range=cheats)
+            counted = {name: pick for name, pick in answers.items() if name not in left_out}
+            answered = base.Answered(counted, picked.time_up)
+            dealer = dealer._told(answered, passed=_names(passed, self.players))
+
+        for key in picked.out_of_range:
+            dealer = dealer._logged(TableSays.IMPOSSIBLE_PICK(who=self.name(key)))
+            dealer = replace(dealer, out_of_range=dealer.out_of_range | {key})
+        return dealer
+
+    def _with_caveats_on_picks(self, picked: script.Picked, passed: Set[bytes]) -> "Dealer":
+        """A pick that is out of range gets none, since that is an offence and more than a doubt."""
+        unopened = [key for key, pick in picked.picks.items() if pick is None]
+        withheld = [key for key in unopened if key not in picked.out_of_range]
+        focus = self.focus
+        affected = [focus] if focus else []
+        dealer = self
+        if passed:
+            dealer = dealer._with_caveat(CaveatKind.PASS, passed, affected, picked.deal)
+        if withheld:
+            dealer = dealer._with_caveat(CaveatKind.PICK_WITHHELD, withheld, affected, picked.deal)
+        return dealer
 
     def _with_teammates(self, left_out: tuple[str, ...], sealed: Container[str]) -> tuple[str, ...]:
         """A pair's picks go together, or leaving one out would choose between them."""
-        teammates = (self.standing.teammates.get(name) for name in left_out)
-        return (*left_out, *(name for name in teammates if name and name in sealed))
+        names = list(left_out)
+        for name in left_out:
+            teammate = self.standing.teammates.get(name)
+            if teammate and teammate in sealed:
+                names.append(teammate)
+        return tuple(names)
 
     def _told(self, event: base.Event, passed: tuple[str, ...] = ()) -> "Dealer":
+        """Lets the game take the event, and copies what it logs for that into our own log."""
         state = self.state.after(event, self.table)
         news = state.log[len(self.state.log) :]
         played = [entry.card for entry in news if isinstance(entry, base.Result)]
-        if passed and played:
-            news = tuple(e if isinstance(e, Fact) else replace(e, passed=passed) for e in news)
-        elif passed:
-            news = (TableSays.PASSED(n=len(passed), who=passed), *news)
+        if passed:
+            news = _telling_of_passes(news, passed)
         return replace(
             self,
             state=state,
@@ -305,14 +371,24 @@ class Dealer:
         )
 
     def _told_of_regroup(self) -> "Dealer":
-        """A focus player who keeps their seat gets another card for the one that they miss."""
+        """If the focus player's card is put aside and they keep their seat, that is a caveat.
+
+        They will get another card for it, so being skipped is a way to be rid of one.
+        """
         dealer = self._told(base.Regrouped())
-        if self._has_put_aside(dealer) and (focus := self.focus) and focus in self.roster.keys:
+        focus = self.focus
+        if focus and focus in self.roster.keys and self._has_put_aside(dealer):
             return dealer._with_caveat(CaveatKind.CARD_DROPPED, [focus])
         return dealer
 
     def _has_put_aside(self, after: "Dealer") -> bool:
-        return self.standing.card not in (None, self.last_played, after.standing.card)
+        """Whether a card is out, with no result yet, that `after` no longer has out."""
+        card = self.standing.card
+        is_unplayed = card is not None and card != self.last_played
+        return is_unplayed and after.standing.card != card
+
+    def _logged(self, fact: Fact) -> "Dealer":
+        return replace(self, log=self.log.plus(fact))
 
     def _with_caveat(
         self,
@@ -321,16 +397,59 @@ class Dealer:
         others: Iterable[bytes] = (),
         deal: bytes = b"",
     ) -> "Dealer":
-        names = _names(subjects, self.players), _names(others, self.players)
-        caveat = Caveat(kind, self._card_number(), *names, deal)
+        caveat = Caveat(
+            kind=kind,
+            card=self._card_number(),
+            subjects=_names(subjects, self.players),
+            others=_names(others, self.players),
+            deal=deal,
+        )
         return replace(self, caveats=self.caveats.plus(caveat))
 
     def _card_number(self) -> int | None:
         """Of the card in play, or the one being drawn. Only cards with a result use a number up."""
         card = self.standing.card
-        if card is None and isinstance(self.step, Ask | End):
+        is_about_no_card = card is None and isinstance(self.step, Ask | End)
+        if is_about_no_card:
             return None
-        return self.results if card is not None and card == self.last_played else self.results + 1
+        has_its_result = card is not None and card == self.last_played
+        if has_its_result:
+            return self.results
+        return self.results + 1
+
+
+def _check_playable(genesis: Genesis, game: Game, table: Table, allowed: int) -> None:
+    """`allowed` is the largest pool that the settings permit."""
+    advice = game.advise(genesis.settings, table.seated, table.cards_left)
+    is_blocked = advice is not None and advice.blocks
+    forbidden_cards = genesis.pool & ~allowed
+    if is_blocked or forbidden_cards:
+        raise UnsoundGame(Reason.UNPLAYABLE)
+    leaves_cards_out = any(name in genesis.settings for name in CHOICES)
+    if genesis.version == 1 and leaves_cards_out:
+        raise UnsoundGame(Reason.SETTINGS_TOO_NEW)
+
+
+def _check_added_cards(genesis: Genesis, game: Game, plain_deck: Deck, added: int) -> None:
+    """All must be in the pool, and be spread over exactly the game's length."""
+    span = 0
+    if genesis.mix.shares:
+        span = game.length(genesis.settings, len(genesis.roster.seats))
+    missing_cards = added & ~genesis.pool
+    if missing_cards or genesis.mix.span != span or not plain_deck.cards:
+        raise UnsoundGame(Reason.ADDED_NOT_DUE)
+
+
+def _telling_of_passes(news: tuple[Entry, ...], passed: tuple[str, ...]) -> tuple[Entry, ...]:
+    """A result names those who passed. If the round brought no result, a fact does."""
+    if all(isinstance(entry, Fact) for entry in news):
+        return (TableSays.PASSED(n=len(passed), who=passed), *news)
+    entries = []
+    for entry in news:
+        if isinstance(entry, base.Result):
+            entry = replace(entry, passed=passed)
+        entries.append(entry)
+    return tuple(entries)
 
 
 def _names(keys: Iterable[bytes], players: Mapping[bytes, Player]) -> tuple[str, ...]:
@@ -341,7 +460,8 @@ def _names(keys: Iterable[bytes], players: Mapping[bytes, Player]) -> tuple[str,
 
 def _table(roster: Roster, players: Mapping[bytes, Player], cards_left: int) -> Table:
     seated = tuple(players[seat.key] for seat in roster.seats)
-    return Table(seated, frozenset(players[key].name for key in roster.present), cards_left)
+    present = frozenset(players[key].name for key in roster.present)
+    return Table(seated, present, cards_left)
 
 
 def _comings_and_goings(old: Roster, new: Roster, players: Mapping[bytes, Player]) -> list[Fact]:
@@ -352,11 +472,15 @@ def _comings_and_goings(old: Roster, new: Roster, players: Mapping[bytes, Player
     def told(says: TableSays, keys: Iterable[bytes]) -> list[Fact]:
         return [says(who=players[key].name) for key in sorted(keys)]
 
+    unseated = old.keys - new.keys
+    arrived = new.keys - old.keys
+    skipped = (old.present - new.present) - unseated
+    back = (new.present - old.present) - arrived
     return [
-        *told(TableSays.UNSEATED, old.keys - new.keys),
-        *(_arrival(key, new, players) for key in sorted(new.keys - old.keys)),
-        *told(TableSays.SKIPPED, (old.present - new.present) & new.keys),
-        *told(TableSays.BACK, (new.present - old.present) & old.keys),
+        *told(TableSays.UNSEATED, unseated),
+        *(_arrival(key, new, players) for key in sorted(arrived)),
+        *told(TableSays.SKIPPED, skipped),
+        *told(TableSays.BACK, back),
     ]
 
 

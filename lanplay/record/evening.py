@@ -1,6 +1,9 @@
-"""Which of a laptop's past games make up one evening."""
+"""Which of a laptop's past games make up one evening.
 
-import contextlib
+Nothing records where an evening begins. It is found afterwards, by walking back through the history
+from its last game until there is a long break. Games of another group in between are passed over.
+"""
+
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +19,8 @@ LONGEST_BREAK_S = 4 * 60 * 60
 # Fewer players in common is another group, such as a demo's bots.
 _SAME_GROUP = 2
 _MOST_GAMES = 50
+# What reading a game raises if its file is missing, unreadable or altered.
+_DAMAGE = (OSError, LanplayError, KeyError)
 
 
 @dataclass(frozen=True)
@@ -36,37 +41,50 @@ class PastGame:
     def of(summary: Mapping[str, Any], transcript: Path = Path()) -> "PastGame":
         """From the summary of a sound transcript. Raises KeyError for any other."""
         return PastGame(
-            GAMES[summary["game"]].name,
-            summary["variant"],
-            tuple(summary["players"]),
-            summary["scores"],
-            summary["finished"],
-            summary["won"],
-            summary["feat"],
-            transcript,
+            game=GAMES[summary["game"]].name,
+            variant=summary["variant"],
+            players=tuple(summary["players"]),
+            scores=summary["scores"],
+            finished=summary["finished"],
+            won=summary["won"],
+            feat=summary["feat"],
+            transcript=transcript,
         )
 
 
 def evening_of(archive: Archive, last: Path) -> tuple[PastGame, ...]:
     """The games that led up to this one, then itself. Empty if it is damaged."""
-    paths, evening, later_s = archive.games(), list[PastGame](), 0.0
-    for path in paths[paths.index(last) :][:_MOST_GAMES] if last in paths else ():
-        with contextlib.suppress(OSError, LanplayError, KeyError):
+    paths = archive.games()
+    if last not in paths:
+        return ()
+    try:
+        later_s = last.stat().st_mtime
+        evening = [_read(archive, last)]
+    except _DAMAGE:
+        return ()
+    earlier = paths[paths.index(last) + 1 :]
+    for path in earlier[: _MOST_GAMES - 1]:
+        try:
             ended_s = path.stat().st_mtime
-            if evening and later_s - ended_s > LONGEST_BREAK_S:
+            if later_s - ended_s > LONGEST_BREAK_S:
                 break
             game = _read(archive, path)
-            if not evening or len(set(game.players) & set(evening[-1].players)) >= _SAME_GROUP:
-                evening.append(game)
-                later_s = ended_s
-        if not evening:
-            break
+        except _DAMAGE:
+            continue
+        if _is_same_group(game, evening[-1]):
+            evening.append(game)
+            later_s = ended_s
     return tuple(reversed(evening))
+
+
+def _is_same_group(one: PastGame, other: PastGame) -> bool:
+    in_common = set(one.players) & set(other.players)
+    return len(in_common) >= _SAME_GROUP
 
 
 def _read(archive: Archive, path: Path) -> PastGame:
     summary = archive.summary(path)
     # An earlier version's summary doesn't say who won.
-    return PastGame.of(
-        summary if summary and "won" in summary else audit_file(path).summary(), path
-    )
+    if summary is None or "won" not in summary:
+        summary = audit_file(path).summary()
+    return PastGame.of(summary, path)

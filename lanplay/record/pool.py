@@ -1,6 +1,15 @@
-"""Which cards can be drawn: the game's own choice, what the table leaves out, and what it adds."""
+"""Which cards can be drawn: the game's own choice, what the table leaves out, and what it adds.
 
-from collections.abc import Iterable, Mapping, Sequence
+The *pool* is the set of cards that a draw chooses from. It starts as the part of the table's deck
+that the game's rules want, less what the settings leave out (`chosen_cards`). The cards that
+players add go at the end of the deck, one player's after another's (`mixed`), so the genesis needs
+to record only how many came from each.
+
+The lobby builds the pool with these functions, and the dealer checks it with them. Every laptop
+must come to the same answer, so nothing here may depend on the laptop or its language.
+"""
+
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 
@@ -10,6 +19,7 @@ from lanplay.games.base import Game, Settings
 from lanplay.text import likeness
 from lanplay_protocol.mix import Share
 
+# The one kind of card that each value of the setting `kinds` keeps.
 _KINDS = {"pictures": "picture", "texts": "text"}
 
 
@@ -22,46 +32,72 @@ class Mixed:
 
 
 def chosen_cards(game: Game, settings: Settings, deck: Deck) -> list[int]:
-    """Of the table's deck, without any added cards."""
-    banned = set(map(likeness, str(settings.get("ban", "")).splitlines()))
-    cards = ((number, deck.cards[number]) for number in game.pool(settings, deck))
-    return [
-        number
-        for number, card in cards
-        if is_wanted(card, settings) and not (banned and likeness(card.text) in banned)
-    ]
+    """The places in the table's deck of the cards that the game and the settings allow."""
+    banned_texts = str(settings.get("ban", "")).splitlines()
+    banned = {likeness(text) for text in banned_texts}
+    chosen = []
+    for number in game.pool(settings, deck):
+        card = deck.cards[number]
+        is_banned = bool(banned) and likeness(card.text) in banned
+        if is_wanted(card, settings) and not is_banned:
+            chosen.append(number)
+    return chosen
 
 
 def is_wanted(card: Card, settings: Settings) -> bool:
-    """These choices also hold for added cards. Colours and names don't: those are all meant."""
-    is_right_kind = card.kind == _KINDS.get(str(settings.get("kinds")), card.kind)
-    return is_right_kind and not ("family" in settings and card.id in NOT_FOR_CHILDREN)
+    """Whether a card passes the settings `kinds` and `family`.
+
+    Only these two apply to added cards as well. A choice of colours or of single cards doesn't.
+    """
+    only_kind = _KINDS.get(str(settings.get("kinds")))
+    if only_kind is not None and card.kind != only_kind:
+        return False
+    is_for_adults = card.id in NOT_FOR_CHILDREN
+    return not ("family" in settings and is_for_adults)
 
 
 def mixed(deck: Deck, additions: Mapping[bytes, Iterable[Card]]) -> Mixed:
-    """In the order given. A card that is already there isn't added again."""
-    cards, shares = list(deck.cards), []
-    ids, faces = {card.id for card in cards}, set(map(face_of, cards))
-    spare_ids = (name for n in count(1) if (name := f"added-{n}") not in ids)
+    """Appends each player's cards, in the order given, but for those that are there already."""
+    cards = list(deck.cards)
+    ids = {card.id for card in cards}
+    faces = {face_of(card) for card in cards}
+    spare_ids = _spare_ids(ids)
+    shares = []
     for key, added in additions.items():
-        before = len(cards)
+        size_before = len(cards)
         for card in added:
-            if face_of(card) not in faces:
-                cards.append(replace(card, id=next(spare_ids)) if card.id in ids else card)
-                ids.add(cards[-1].id)
-                faces.add(face_of(card))
-        if len(cards) > before:
-            shares.append(Share(key, len(cards) - before))
+            face = face_of(card)
+            if face in faces:
+                continue
+            if card.id in ids:
+                card = replace(card, id=next(spare_ids))
+            cards.append(card)
+            ids.add(card.id)
+            faces.add(face)
+        if len(cards) > size_before:
+            shares.append(Share(key, len(cards) - size_before))
     return Mixed(replace(deck, cards=tuple(cards)), tuple(shares))
+
+
+def _spare_ids(taken: Container[str]) -> Iterator[str]:
+    """Each is free at the moment when it is asked for, so `taken` may grow meanwhile."""
+    for number in count(1):
+        spare = f"added-{number}"
+        if spare not in taken:
+            yield spare
 
 
 def without_added(deck: Deck, shares: Sequence[Share]) -> Deck:
     """The table's deck, which `mixed` began with."""
-    kept = len(deck.cards) - sum(share.cards for share in shares)
-    return replace(deck, cards=deck.cards[: max(kept, 0)]) if shares else deck
+    if not shares:
+        return deck
+    added = sum(share.cards for share in shares)
+    kept = max(len(deck.cards) - added, 0)
+    return replace(deck, cards=deck.cards[:kept])
 
 
 def face_of(card: Card) -> object:
     """Equal for cards that would look the same. A trait with another definition is a new card."""
+    content = card.photo or likeness(card.text)
     definition = likeness(card.detail) if card.kind == "trait" else ""
-    return card.kind, card.photo or likeness(card.text), definition
+    return card.kind, content, definition
