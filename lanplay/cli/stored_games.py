@@ -38,11 +38,16 @@ def find_games(games: list[Path], which: str) -> list[Path]:
     """One game, a range of numbers or the last evening, in the order in which they were played."""
     if which == "evening":
         last = find_game(games, "1")
-        return [game.transcript for game in evening_of(Archive(data_folder()), last)] or [last]
+        evening = evening_of(Archive(data_folder()), last)
+        if not evening:
+            # It is damaged, as whoever reads it will then say.
+            return [last]
+        return [game.transcript for game in evening]
     ends = which.split("-")
-    if len(ends) == 2 and all(map(str.isdecimal, ends)):
+    is_range = len(ends) == 2 and all(end.isdecimal() for end in ends)
+    if is_range:
         newest, oldest = sorted(games.index(find_game(games, end)) for end in ends)
-        return games[newest : oldest + 1][::-1]
+        return list(reversed(games[newest : oldest + 1]))
     return [find_game(games, which)]
 
 

@@ -2,6 +2,6 @@
 
 The `dealer` joins a game's rules to the protocol, and notes `caveats` on the way. The `audit` folds
 a transcript through that same dealer, and a `summary` of it is kept for the history and the
-`evening`. The session uses all this in live play too, so a player and an auditor can't disagree.
-Everything above may import it.
+`evening`. A `comparison` lays several players' transcripts side by side. The session uses the
+dealer in live play too, so a player and an auditor can't disagree. Everything above may import it.
 """

@@ -8,7 +8,6 @@ import re
 
 import pytest
 
-from lanplay.cli.audit import story
 from lanplay.games import GAMES, settle
 from lanplay.games.base import Player
 from lanplay.record.audit import audit
@@ -17,6 +16,7 @@ from lanplay.ui.export import as_html
 from lanplay.ui.frontend import Taste
 from lanplay.ui.json.face import JsonFace, parse_command
 from lanplay.ui.plain.face import PlainFace
+from lanplay.ui.wording.audit import story
 from tests.games import stars
 from tests.games.random_play import EVERY_GAME
 from tools.emulator import Party, open_terminal

@@ -5,8 +5,8 @@ from itertools import combinations
 
 import pytest
 
-from lanplay.cli.audit import story
 from lanplay.record.audit import audit
+from lanplay.ui.wording.audit import story
 from lanplay_protocol import messages
 from protocol import verify
 from tests.record.vectors import records_of, stored

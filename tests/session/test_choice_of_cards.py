@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import pytest
 
-from lanplay.cli.audit import story
 from lanplay.decks.builtin import builtin_deck
 from lanplay.errors import LanplayError
 from lanplay.session.table_cards.library import Library
 from lanplay.ui.export import as_html
 from lanplay.ui.json.face import JsonFace
 from lanplay.ui.plain.narrator import Narrator
+from lanplay.ui.wording.audit import story
 from lanplay.ui.wording.lobby import deck_summary
 from lanplay_protocol.genesis import as_pool, blob_hash
 from tests.session.table import NAMES

@@ -7,11 +7,11 @@ from random import Random
 
 import pytest
 
-from lanplay.cli.audit import story
 from lanplay.errors import LanplayError
 from lanplay.games.base import Result
 from lanplay.i18n.sentences import sentence, sentences
 from lanplay.ui.export import as_html
+from lanplay.ui.wording.audit import story
 from lanplay.ui.wording.ending import describe_ending
 from lanplay.ui.wording.game import describe_picks
 from lanplay_protocol.frames import Frame

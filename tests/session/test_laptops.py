@@ -5,11 +5,11 @@ from functools import partial
 
 import pytest
 
-from lanplay.cli.audit import story
 from lanplay.errors import LanplayError
 from lanplay.games.base import Result
 from lanplay.i18n.sentences import sentence
 from lanplay.session.view import Command
+from lanplay.ui.wording.audit import story
 from lanplay.ui.wording.ending import describe_ending
 from lanplay_protocol.frames import Frame
 from lanplay_protocol.messages import Kind, sign_message

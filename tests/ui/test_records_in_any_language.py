@@ -17,6 +17,7 @@ from lanplay.storage import archive
 from lanplay.storage.archive import Archive
 from lanplay.storage.typed_cards import TypedCard, TypedCards
 from lanplay.ui.export import as_html
+from lanplay.ui.wording.audit import story
 from tests.cli.test_history import Page
 from tests.i18n.pseudo import PSEUDO, speaking, untranslated
 from tests.record.vectors import TRANSCRIPTS, stored
@@ -57,7 +58,7 @@ def test_the_story_and_the_page_of_each_vector(name):
     report = audit(stored(name))
     kinds = {m.kind.name.lower() for proof in report.proofs for m in (proof.first, proof.second)}
     with speaking(PSEUDO):
-        assert plain_words("\n".join(audit_report.story(report)), report) == kinds
+        assert plain_words("\n".join(story(report)), report) == kinds
         assert not plain_words(readable(as_html(report)), report)
 
 
@@ -65,7 +66,7 @@ def test_an_evening_with_the_built_in_cards():
     reports = [audit(played(7, **requested)[-1]) for requested in GAMES]
     with speaking(PSEUDO):
         page = as_html(*reports, day=date(2026, 3, 14))
-        stories = [line for report in reports for line in audit_report.story(report)]
+        stories = [line for report in reports for line in story(report)]
     assert not plain_words(" ".join([readable(page), *stories]), *reports)
     assert '<html lang="ru">' in page and "14 марта 2026" in page
 
@@ -74,7 +75,7 @@ def test_an_evening_with_the_built_in_cards():
 def test_the_usual_reasons_for_an_altered_file(name):
     with speaking(PSEUDO):
         report = audit(stored(name))
-        assert report.problem and not untranslated(" ".join(audit_report.story(report)))
+        assert report.problem and not untranslated(" ".join(story(report)))
 
 
 @pytest.mark.parametrize("name", ["empty", "no transcript", "a later format"])

@@ -3,8 +3,8 @@
 import contextlib
 import json
 
-from lanplay.cli.audit import story
 from lanplay.record.audit import audit
+from lanplay.ui.wording.audit import story
 from lanplay_protocol.crypto import SIGNATURE_BYTES
 from lanplay_protocol.errors import ProtocolError
 from lanplay_protocol.messages import Kind, Message, Wave, parse_message, sign_wish

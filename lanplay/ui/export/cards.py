@@ -6,6 +6,7 @@ import zlib
 from base64 import b64encode
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import NamedTuple
 
 from lanplay.decks.cards import Card, Photo
 from lanplay.decks.drawings import drawings
@@ -13,57 +14,78 @@ from lanplay.decks.translated import translated
 from lanplay.ui.export.markup import Html, classes, tag
 from lanplay.ui.wording.game import is_quotation, quoted
 
+_PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
+# Each row of a PNG starts with the number of its filter.
+_NO_FILTER = b"\0"
+
+
+class _Symbol(NamedTuple):
+    """A picture, which the page defines once and then uses by its id."""
+
+    id: str
+    markup: Html
+
 
 def symbols(cards: Iterable[Card]) -> Html:
     """Each picture once, however often the page shows it."""
-    used = dict(filter(None, map(_symbol, cards)))
+    used = {}
+    for card in cards:
+        if symbol := _symbol(card):
+            used[symbol.id] = symbol.markup
     return tag("svg", used.values(), class_="symbols", aria_hidden="true")
 
 
 def card_face(card: Card) -> Html:
     shown = translated(card)
     if symbol := _symbol(card):
-        use = tag("use", href=f"#{symbol[0]}")
+        use = tag("use", href=f"#{symbol.id}")
         picture = tag("svg", use, role="img", aria_label=shown.detail or shown.text)
         return tag("figure", picture, tag("figcaption", shown.text, dir="auto"))
-    is_sort = is_quotation(card)
-    words = (
-        tag("strong", quoted(card), dir="auto"),
-        tag("small", "" if is_sort else shown.detail, dir="auto"),
-    )
-    # A trait's colour is one of seven fixed words, as is a sort of text.
-    return tag("figure", words, class_=classes("words", card.detail if is_sort else card.colour))
+    # Either style is one of a few fixed words, and so is safe as a class.
+    if is_quotation(card):
+        style = card.detail
+        detail = ""
+    else:
+        style = card.colour
+        detail = shown.detail
+    words = tag("strong", quoted(card), dir="auto"), tag("small", detail, dir="auto")
+    return tag("figure", words, class_=classes("words", style))
 
 
-def _symbol(card: Card) -> tuple[str, Html] | None:
-    """Its picture's id on the page, and the picture."""
+def _symbol(card: Card) -> _Symbol | None:
     if card.photo:
         return _photo_symbol(card.photo)
-    drawing = drawings().get(card.id) if card.kind == "picture" else None
-    return (card.id, Html(drawing)) if drawing else None
+    if card.kind == "picture" and (drawing := drawings().get(card.id)):
+        return _Symbol(card.id, Html(drawing))
+    return None
 
 
 @lru_cache(256)
-def _photo_symbol(photo: Photo) -> tuple[str, Html]:
+def _photo_symbol(photo: Photo) -> _Symbol:
     png = as_png(photo)
     # Two decks of one evening may give different photos the same card id.
     name = f"photo-{hashlib.sha256(png).hexdigest()[:16]}"
     source = f"data:image/png;base64,{b64encode(png).decode()}"
     image = tag("image", href=source, width=str(photo.width), height=str(photo.height))
-    return name, tag("symbol", image, id=name, viewBox=f"0 0 {photo.width} {photo.height}")
+    markup = tag("symbol", image, id=name, viewBox=f"0 0 {photo.width} {photo.height}")
+    return _Symbol(name, markup)
 
 
 def as_png(photo: Photo) -> bytes:
     """Written out here, since a laptop installed from the bundle has no image library."""
-
-    def chunk(kind: bytes, data: bytes) -> bytes:
-        return (
-            struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
-        )
-
     stride = 3 * photo.width
-    # Each row starts with its filter: none.
-    rows = b"".join(b"\0" + photo.rgb[at : at + stride] for at in range(0, len(photo.rgb), stride))
+    rows = [photo.rgb[start : start + stride] for start in range(0, len(photo.rgb), stride)]
+    pixels = b"".join(_NO_FILTER + row for row in rows)
     eight_bit_rgb = struct.pack(">IIBBBBB", photo.width, photo.height, 8, 2, 0, 0, 0)
-    chunks = (b"IHDR", eight_bit_rgb), (b"IDAT", zlib.compress(rows)), (b"IEND", b"")
-    return b"\x89PNG\r\n\x1a\n" + b"".join(chunk(*each) for each in chunks)
+    return (
+        _PNG_SIGNATURE
+        + _png_chunk(b"IHDR", eight_bit_rgb)
+        + _png_chunk(b"IDAT", zlib.compress(pixels))
+        + _png_chunk(b"IEND", b"")
+    )
+
+
+def _png_chunk(kind: bytes, data: bytes) -> bytes:
+    length = struct.pack(">I", len(data))
+    checksum = struct.pack(">I", zlib.crc32(kind + data))
+    return length + kind + data + checksum

@@ -1,5 +1,6 @@
 """Puts the page together: the cover, the portraits, and then each game card by card."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import date
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 from babel.dates import format_date
 
 from lanplay.decks.translated import translated
-from lanplay.games.base import Layout, Result, Standing, results_in
+from lanplay.games.base import Entry, Layout, Result, Standing, results_in
 from lanplay.i18n.facts import Fact
 from lanplay.i18n.language import spoken
 from lanplay.i18n.sentences import listed, sentences, tr, tr_plural
@@ -38,38 +39,54 @@ _STYLE_FILE = Path(__file__).with_name("style.css")
 def as_html(*reports: Report, day: date | None = None) -> str:
     """The games in the order in which they were played."""
     results = [result for report in reports for result in results_in(report.dealer.log)]
-    players = list(dict.fromkeys(p.name for r in reports for p in r.dealer.players.values()))
-    colours = dict.fromkeys(players, "") | {
-        label_of(option): option.colour
-        for result in results
-        if result.layout is Layout.PEOPLE
-        for option in result.options
-    }
-    prose = Prose([*colours, *(translated(result.card).text for result in results)])
-    heading = tr("Our evening") if reports[1:] else _title(reports[0])
-    when = format_date(day, "full", spoken().locale) if day else ""
-    cover = (
-        tag("p", tag("time", when, datetime=day.isoformat())) if day else "",
-        tag("h1", heading),
-        tag("p", (chip(name, colours[name]) for name in players)),
-        *_summary(reports, len(results), prose),
-    )
-    people = portraits(colours, results, prose)
+    players = _players(reports)
+    colours = _colours(players, results)
+    card_texts = [translated(result.card).text for result in results]
+    prose = Prose([*colours, *card_texts])
+
+    is_evening = len(reports) > 1
+    heading = tr("Our evening") if is_evening else _title(reports[0])
+    page_title = heading
+    cover = []
+    if day:
+        when = format_date(day, "full", spoken().locale)
+        page_title = f"{heading}, {when}"
+        cover.append(tag("p", tag("time", when, datetime=day.isoformat())))
+    cover.append(tag("h1", heading))
+    cover.append(tag("p", (chip(name, colours[name]) for name in players)))
+    if is_evening:
+        cover += _evening_in_short(reports, len(results), prose)
+        games = [_one_of_several(report, n, prose) for n, report in enumerate(reports, start=1)]
+    else:
+        cover.append(_outcome(reports[0], prose))
+        games = [tag("section", tag("h2", tr("How it went")), _course(reports[0], prose))]
+
+    footer = tr("Played with lanplay. This page is a keepsake; the transcript is the proof.")
     parts = (
-        tag("title", f"{heading}, {when}" if day else heading),
+        tag("title", page_title),
         tag("style", Html(_STYLE_FILE.read_text(encoding="utf-8"))),
         symbols(result.card for result in results),
         tag("header", cover),
-        tag("section", tag("h2", tr("Who we are")), tag("div", people, class_="wall"))
-        if people
-        else "",
-        *(_game(report, n if reports[1:] else None, prose) for n, report in enumerate(reports, 1)),
-        tag(
-            "footer",
-            tr("Played with lanplay. This page is a keepsake; the transcript is the proof."),
-        ),
+        _wall(portraits(colours, results, prose)),
+        *games,
+        tag("footer", footer),
     )
     return _HEAD.format(language=spoken().code) + "\n".join(parts) + "\n</html>\n"
+
+
+def _players(reports: Sequence[Report]) -> list[str]:
+    names = (player.name for report in reports for player in report.dealer.players.values())
+    return list(dict.fromkeys(names))
+
+
+def _colours(players: Sequence[str], results: Sequence[Result]) -> dict[str, str]:
+    """For each player, and each team that could be picked. Empty for those who have none."""
+    colours = dict.fromkeys(players, "")
+    for result in results:
+        if result.layout is Layout.PEOPLE:
+            for option in result.options:
+                colours[label_of(option)] = option.colour
+    return colours
 
 
 def _title(report: Report) -> str:
@@ -80,76 +97,78 @@ def _outcome(report: Report, prose: Prose) -> Html:
     return tag("p", prose(str(report.summary()["outcome"])), class_="outcome")
 
 
-def _summary(reports: Sequence[Report], cards: int, prose: Prose) -> Iterator[Html]:
-    if len(reports) == 1:
-        yield _outcome(reports[0], prose)
-        return
+def _evening_in_short(reports: Sequence[Report], cards: int, prose: Prose) -> Iterator[Html]:
     counts = (
         tr_plural("{n} game", "{n} games", len(reports)),
         tr_plural("{n} card", "{n} cards", cards),
     )
     yield tag("p", ", ".join(counts), class_="outcome")
-    totals = evening_totals([PastGame.of(report.stored_summary()) for report in reports])
-    yield from (tag("p", prose(line)) for line in totals)
+    games = [PastGame.of(report.stored_summary()) for report in reports]
+    for line in evening_totals(games):
+        yield tag("p", prose(line))
 
 
-def _game(report: Report, number: int | None, prose: Prose) -> Html:
-    log = report.dealer.log
-    # What happened before the first result, and after each.
+def _wall(people: Sequence[Html]) -> Html:
+    if not people:
+        return Html()
+    return tag("section", tag("h2", tr("Who we are")), tag("div", people, class_="wall"))
+
+
+def _one_of_several(report: Report, number: int, prose: Prose) -> Html:
+    heading = tr("Game {number}: {title}", number=number, title=_title(report))
+    return tag("section", tag("h2", heading), _outcome(report, prose), _course(report, prose))
+
+
+def _course(report: Report, prose: Prose) -> Iterator[Html]:
+    """How one game went: its score, its highlights, each card, and the audit's findings."""
+    standing = report.dealer.standing
+    results = results_in(report.dealer.log)
+    before_the_first, *after_each = _notes_around_results(report.dealer.log)
+    yield _track(results) if standing.track else _score_table(standing)
+    yield from _highlights(results, prose)
+    for note in sentences(before_the_first):
+        yield tag("p", prose(note), class_="aside")
+    cards = zip(results, after_each, strict=True)
+    yield tag("div", (reveal(result, notes, prose) for result, notes in cards), class_="cards")
+    yield tag("div", _small_print(report, prose), class_="aside")
+
+
+def _notes_around_results(log: Sequence[Entry]) -> list[list[Fact]]:
+    """What happened before the first result, and then after each."""
     notes: list[list[Fact]] = [[]]
     for entry in log:
         if isinstance(entry, Result):
             notes.append([])
         else:
             notes[-1].append(entry)
-    reveals = (reveal(*card, prose) for card in zip(results_in(log), notes[1:], strict=True))
-    return tag(
-        "section",
-        tag(
-            "h2",
-            tr("Game {number}: {title}", number=number, title=_title(report))
-            if number
-            else tr("How it went"),
-        ),
-        _outcome(report, prose) if number else "",
-        _score(report.dealer.standing, results_in(log)),
-        _highlights(report, prose),
-        (tag("p", prose(note), class_="aside") for note in sentences(notes[0])),
-        tag("div", reveals, class_="cards"),
-        tag("div", _small_print(report, prose), class_="aside"),
-    )
+    return notes
 
 
-def _score(standing: Standing, results: Sequence[Result]) -> Html:
-    if standing.track:
-        marks = (
-            tag("i", "●", class_="hit") if r.scored else tag("i", "×", class_="miss")
-            for r in results
-        )
-        return tag("p", marks, class_="track")
-    rows = (
-        tag(
-            "tr",
-            tag("th", tag("bdi", name)),
-            tag("td", str(score)),
-            tag(
-                "td",
-                (
-                    tag("i", class_=classes("coin", colour))
-                    for colour in standing.coins.get(name, ())
-                ),
-            ),
-        )
-        for name, score in sorted(standing.scores.items(), key=lambda item: -item[1])
-    )
+def _track(results: Sequence[Result]) -> Html:
+    hit = tag("i", "●", class_="hit")
+    miss = tag("i", "×", class_="miss")
+    marks = [hit if result.scored else miss for result in results]
+    return tag("p", marks, class_="track")
+
+
+def _score_table(standing: Standing) -> Html:
+    rows = []
+    for name, score in Counter(standing.scores).most_common():
+        colours = standing.coins.get(name, ())
+        coins = [tag("i", class_=classes("coin", colour)) for colour in colours]
+        rows.append(tag("tr", tag("th", tag("bdi", name)), tag("td", str(score)), tag("td", coins)))
     return tag("table", rows)
 
 
-def _highlights(report: Report, prose: Prose) -> Iterator[Html]:
+def _highlights(results: Sequence[Result], prose: Prose) -> Iterator[Html]:
     """Who was picked for what is in the portraits, with the pictures."""
-    for heading, facts in remarks(results_in(report.dealer.log)).items():
-        lines = (tag("li", tag("strong", prose(listed(f.who))), " ", prose(f.what)) for f in facts)
-        yield from (tag("h3", heading), tag("ul", lines))
+    for heading, highlights in remarks(results).items():
+        lines = []
+        for highlight in highlights:
+            who = tag("strong", prose(listed(highlight.who)))
+            lines.append(tag("li", who, " ", prose(highlight.what)))
+        yield tag("h3", heading)
+        yield tag("ul", lines)
 
 
 def _small_print(report: Report, prose: Prose) -> Iterator[Html]:

@@ -20,15 +20,10 @@ def portraits(colours: Mapping[str, str], results: Sequence[Result], prose: Pros
     found = []
     for name, colour in colours.items():
         own = [rating for rating in ratings if rating.subject == name]
-        if parts := [*_picked_for(name, picked), *_rated(name, own, prose)]:
-            found.append(
-                tag(
-                    "article",
-                    tag("h3", tag("bdi", name)),
-                    parts,
-                    class_=classes("portrait", colour),
-                )
-            )
+        parts = [*_picked_for(name, picked), *_rated(name, own, prose)]
+        if parts:
+            heading = tag("h3", tag("bdi", name))
+            found.append(tag("article", heading, parts, class_=classes("portrait", colour)))
     return found
 
 
@@ -53,11 +48,12 @@ def _rated(name: str, ratings: Sequence[Rating], prose: Prose) -> Iterator[Html]
     if not ratings:
         return
     yield tag("h4", tr("Own view (♦), and the friends'"))
-    for rating in sorted(ratings, key=lambda rating: -rating.own.number):
+    for rating in sorted(ratings, key=lambda rating: rating.own.number, reverse=True):
         card = translated(rating.result.card)
         yield tag("h5", tag("bdi", card.text), class_=classes("trait", card.colour))
         yield scale(rating.result.options, name, rating.own, rating.others)
-    friends, most = leaders(Counter(friend for rating in ratings for friend in rating.matches))
+    matches = Counter(friend for rating in ratings for friend in rating.matches)
+    friends, most = leaders(matches)
     if friends:
         known = tr_plural(
             "Known best by {friends}: a match on {matches} of {n} card.",

@@ -4,7 +4,6 @@ import contextlib
 import os
 from collections.abc import Sequence
 from datetime import date
-from itertools import count
 from pathlib import Path
 
 from lanplay.errors import LanplayError
@@ -18,10 +17,14 @@ from lanplay.ui.export.page import as_html
 def export(transcripts: Sequence[Path], target: Path | None = None) -> Path:
     """The games in the order given. With no target, it makes up a name in the current folder."""
     reports = [audit_file(path) for path in transcripts]
-    if problem := next((report.problem for report in reports if report.problem), None):
-        raise LanplayError(
-            tr("That transcript is damaged: {problem}. Export a friend's copy.", problem=problem)
-        )
+    for report in reports:
+        if problem := report.problem:
+            raise LanplayError(
+                tr(
+                    "That transcript is damaged: {problem}. Export a friend's copy.",
+                    problem=problem,
+                )
+            )
     target = target or _usual_name(transcripts)
     try:
         day = date.fromtimestamp(transcripts[0].stat().st_mtime)
@@ -42,16 +45,24 @@ def export(transcripts: Sequence[Path], target: Path | None = None) -> Path:
 def save_keepsake(transcripts: Sequence[Path]) -> str:
     """For a key at the ending, which may be pressed twice. Gives what to tell the player."""
     try:
-        usual = _usual_name(transcripts)
-        names = (usual.with_stem(f"{usual.stem}-{n}") if n > 1 else usual for n in count(1))
-        # A page from before the game ended must stay, and won't do.
-        target = next(name for name in names if not _is_older(name, transcripts[-1]))
+        target = _name_for_keepsake(transcripts)
         if os.path.exists(target):
             return tr("It is saved already, as {path}", path=str(target.absolute()))
         path = str(export(transcripts, target).absolute())
         return tr("Saved, to open in a browser or send to the group: {path}", path=path)
     except LanplayError as error:
         return f"{error} " + tr("To choose the place, run: lanplay history export 1 FILE")
+
+
+def _name_for_keepsake(transcripts: Sequence[Path]) -> Path:
+    """One that is free, or holds this very page. A page from before the game ended is kept."""
+    usual = _usual_name(transcripts)
+    name = usual
+    number = 1
+    while _is_older(name, transcripts[-1]):
+        number += 1
+        name = usual.with_stem(f"{usual.stem}-{number}")
+    return name
 
 
 def _is_older(page: Path, transcript: Path) -> bool:
@@ -61,8 +72,10 @@ def _is_older(page: Path, transcript: Path) -> bool:
 
 
 def _usual_name(transcripts: Sequence[Path]) -> Path:
-    games = f"{len(transcripts)}-games-" if transcripts[1:] else ""
-    return Path(f"lanplay-{games}{transcripts[-1].stem}.html")
+    last = transcripts[-1].stem
+    if len(transcripts) == 1:
+        return Path(f"lanplay-{last}.html")
+    return Path(f"lanplay-{len(transcripts)}-games-{last}.html")
 
 
 def _write_new(target: Path, page: bytes) -> None:

@@ -10,36 +10,38 @@ from lanplay.record.audit import accusation
 from lanplay.record.caveats import accuses_nobody, in_short, touch_a_pick
 from lanplay.record.evening import PastGame
 from lanplay.session.view import Ending
-from lanplay.ui.wording.game import (
-    title,
-)
+from lanplay.ui.wording.game import title
 
 
 def _audit_of(ending: Ending) -> Iterator[str]:
-    caveats = ending.caveats
     if ending.verdict == "cheated":
         yield tr("Audit: cheated.")
-        yield from (accusation(name, offence) for name, offence in ending.cheats.items())
+        for name, offence in ending.cheats.items():
+            yield accusation(name, offence)
     elif ending.verdict == "unfinished":
         yield tr("Audit: sound as far as it goes, but unfinished.")
     else:
-        yield (
-            tr_plural(
-                "Audit: fair, with {n} caveat.", "Audit: fair, with {n} caveats.", len(caveats)
-            )
-            if caveats
-            else tr("Audit: fair.")
-        )
-        if ending.shared and not touch_a_pick(caveats):
-            yield no_laptop_could_peek()
-        elif not touch_a_pick(caveats):
-            yield tr("Nobody could peek, and no pick was tampered with.")
+        yield from _fair(ending)
     if ending.shared:
         yield who_shared(ending.shared)
     if ending.forked:
         yield tr("The table split on the way: this is a fork.")
-    if caveats:
-        yield from (*in_short(caveats), accuses_nobody())
+    if ending.caveats:
+        yield from in_short(ending.caveats)
+        yield accuses_nobody()
+
+
+def _fair(ending: Ending) -> Iterator[str]:
+    if caveats := len(ending.caveats):
+        yield tr_plural("Audit: fair, with {n} caveat.", "Audit: fair, with {n} caveats.", caveats)
+    else:
+        yield tr("Audit: fair.")
+    if touch_a_pick(ending.caveats):
+        return
+    if ending.shared:
+        yield no_laptop_could_peek()
+    else:
+        yield tr("Nobody could peek, and no pick was tampered with.")
 
 
 def no_laptop_could_peek() -> str:
@@ -52,15 +54,20 @@ def who_shared(shared: Mapping[str, Sequence[str]]) -> str:
 
 
 def describe_ending(ending: Ending) -> list[str]:
-    return [
-        " ".join(_audit_of(ending)),
-        tr("Fingerprint, the same on every laptop: {fingerprint}", fingerprint=ending.fingerprint)
-        if ending.finished
-        else tr("Fingerprint: {fingerprint}", fingerprint=ending.fingerprint),
-        tr("Transcript: {path}", path=ending.transcript)
-        if ending.transcript
-        else tr("Transcript: not saved"),
-    ]
+    return [" ".join(_audit_of(ending)), _fingerprint(ending), _transcript(ending)]
+
+
+def _fingerprint(ending: Ending) -> str:
+    fingerprint = ending.fingerprint
+    if ending.finished:
+        return tr("Fingerprint, the same on every laptop: {fingerprint}", fingerprint=fingerprint)
+    return tr("Fingerprint: {fingerprint}", fingerprint=fingerprint)
+
+
+def _transcript(ending: Ending) -> str:
+    if ending.transcript:
+        return tr("Transcript: {path}", path=ending.transcript)
+    return tr("Transcript: not saved")
 
 
 def outcome(ending: Ending) -> str:
@@ -70,17 +77,22 @@ def outcome(ending: Ending) -> str:
 
 
 def ranking(standing: Standing) -> list[str]:
-    ranked = sorted(standing.scores.items(), key=lambda item: -item[1])
-    return [] if standing.won is not None else [f"{name} {score}" for name, score in ranked]
+    """The best first. Empty for a table that wins or loses together."""
+    if standing.won is not None:
+        return []
+    return [f"{name} {score}" for name, score in Counter(standing.scores).most_common()]
 
 
 def against_the_best(ending: Ending) -> str:
-    feat, best = ending.play.standing.feat, ending.best_before
+    feat = ending.play.standing.feat
+    best = ending.best_before
     if feat is None or best is None or not ending.finished:
         return ""
     if feat > best:
         return tr("A new best for this table! The old one was {best}.", best=best)
-    return tr("That equals this table's best.") if feat == best else best_so_far(best)
+    if feat == best:
+        return tr("That equals this table's best.")
+    return best_so_far(best)
 
 
 def best_so_far(best: int) -> str:
@@ -90,7 +102,9 @@ def best_so_far(best: int) -> str:
 def tonight(ending: Ending) -> list[str]:
     """The evening's totals, once there has been a rematch."""
     finished = [game for game in ending.evening if game.finished]
-    return evening_totals(finished) if finished[1:] else []
+    if len(finished) < 2:
+        return []
+    return evening_totals(finished)
 
 
 def evening_totals(games: Sequence[PastGame]) -> list[str]:
@@ -98,7 +112,8 @@ def evening_totals(games: Sequence[PastGame]) -> list[str]:
     by_title: dict[str, list[PastGame]] = {}
     for game in games:
         if game.finished:
-            by_title.setdefault(title(GAMES[game.game], {"variant": game.variant}), []).append(game)
+            name = title(GAMES[game.game], {"variant": game.variant})
+            by_title.setdefault(name, []).append(game)
     return [_total(name, played) for name, played in by_title.items()]
 
 
@@ -110,12 +125,15 @@ def _total(name: str, games: Sequence[PastGame]) -> str:
     if feats := [game.feat for game in games if game.feat is not None]:
         # Translators: {heading} is such as "One of Us (2 games)".
         return tr("{heading}: the best run was {run}.", heading=heading, run=max(feats))
-    if games[0].won is not None:
+    played_together = games[0].won is not None
+    if played_together:
         wins = tr_plural("{n} win", "{n} wins", sum(bool(game.won) for game in games))
         points = tr_plural("{n} point", "{n} points", scores.total())
         # Translators: such as "One of Us (2 games): 1 win, and 19 points in all."
         return tr(
             "{heading}: {wins}, and {points} in all.", heading=heading, wins=wins, points=points
         )
+    if not scores:
+        return f"{heading}."
     ranked = ", ".join(f"{who} {score}" for who, score in scores.most_common())
-    return labelled(heading, f"{ranked}.") if ranked else f"{heading}."
+    return labelled(heading, f"{ranked}.")

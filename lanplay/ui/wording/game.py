@@ -30,7 +30,8 @@ class Explains(Phrasebook):
 
 def title(game: Game, settings: Settings) -> str:
     variant = str(settings["variant"])
-    if variant == next(iter(game.variants)):
+    default_variant = next(iter(game.variants))
+    if variant == default_variant:
         return game.title
     return labelled(game.title, variant_name(game, variant))
 
@@ -47,7 +48,9 @@ def lesson(game: Game, settings: Settings) -> list[str]:
 def dial_value(dial: Dial, value: int | str) -> str:
     if value in dial.words:
         return _in_words(dial.words[value])
-    return tr("{minutes} min", minutes=value) if dial.name == "minutes" else str(value)
+    if dial.name == "minutes":
+        return tr("{minutes} min", minutes=value)
+    return str(value)
 
 
 def fix_label(advice: Advice) -> str:
@@ -72,8 +75,10 @@ def describe_card(card: Card) -> str:
         return tr("{caption} (a photo)", caption=card.text)
     if card.kind == "picture":
         return tr("{caption}. Picture: {description}", caption=card.text, description=card.detail)
+    if is_quotation(card) and card.detail == "song":
+        return tr("The song “{title}”", title=card.text)
     if is_quotation(card):
-        return quoted(card) if card.detail == "quote" else tr("The song “{title}”", title=card.text)
+        return quoted(card)
     return f"{card.text} ({card.detail})" if card.detail else card.text
 
 
@@ -93,7 +98,9 @@ def in_quotation_marks(text: str) -> str:
 
 def describe_option(option: Option) -> str:
     label = label_of(option)
-    return f"{option.value} ({label})" if type(option.value) is int else label
+    # To `isinstance`, a yes or a no is a number too.
+    is_rating = type(option.value) is int
+    return f"{option.value} ({label})" if is_rating else label
 
 
 def describe_picks(result: Result) -> list[str]:
@@ -101,7 +108,8 @@ def describe_picks(result: Result) -> list[str]:
 
 
 def describe_pick(result: Result, name: str) -> str:
-    pick, in_focus = result.picks.get(name), name == result.focus
+    pick = result.picks.get(name)
+    in_focus = name == result.focus
     if name in result.passed:
         return sentence(TableSays.PASSED(n=1, who=name))
     if name in result.split:
@@ -172,9 +180,13 @@ def pointing(play: PlayView) -> str:
 
 
 def swap_loses_picks(play: PlayView) -> bool:
-    has_sealed = play.question is not None and play.question.answered
-    return play.can_swap and (has_sealed or any(person.done for person in play.people))
+    we_have_sealed = play.question is not None and play.question.answered
+    anyone_has_sealed = we_have_sealed or any(person.done for person in play.people)
+    return play.can_swap and anyone_has_sealed
 
 
 def waits_for_you_alone(play: PlayView | None) -> bool:
-    return play is not None and [p.you for p in play.people if p.name in play.waiting] == [True]
+    if play is None:
+        return False
+    awaited = [person for person in play.people if person.name in play.waiting]
+    return len(awaited) == 1 and awaited[0].you

@@ -24,8 +24,9 @@ def deck_summary(lobby: LobbyView) -> str:
     # Nothing is counted while someone's added cards are on their way.
     if not lobby.pool:
         return name
-    added = sum(lobby.added.values())
-    return f"{name} ({lobby.pool - added} + {added})" if added else f"{name} ({lobby.pool})"
+    if added := sum(lobby.added.values()):
+        return f"{name} ({lobby.pool - added} + {added})"
+    return f"{name} ({lobby.pool})"
 
 
 def poses_as_built_in(lobby: LobbyView) -> bool:
@@ -35,21 +36,26 @@ def poses_as_built_in(lobby: LobbyView) -> bool:
 
 
 def added_by(added: Mapping[str, int]) -> str:
+    if not added:
+        return ""
     # Translators: one of the list in "Added cards: 3 from Ada and 1 from Bo."
     shares = tuple(tr("{cards} from {name}", cards=n, name=name) for name, n in added.items())
-    return tr("Added cards: {shares}.", shares=shares) if shares else ""
+    return tr("Added cards: {shares}.", shares=shares)
 
 
 def about_the_cards(lobby: LobbyView) -> list[str]:
-    told, settings = [], lobby.settings
+    settings = lobby.settings
+    told = []
     if lobby.deck_owner is not None:
         told.append(tr("The deck is {owner}'s, not the built-in one.", owner=lobby.deck_owner))
     if lobby.added:
         told.append(added_by(lobby.added))
     if lobby.has_photos:
         told.append(tr("Every laptop will keep the photos."))
-    if "kinds" in settings:
-        told.append(tr("Pictures only.") if settings["kinds"] == "pictures" else tr("Texts only."))
+    if settings.get("kinds") == "pictures":
+        told.append(tr("Pictures only."))
+    elif "kinds" in settings:
+        told.append(tr("Texts only."))
     if "family" in settings:
         told.append(tr("The family setting is on."))
     if banned := str(settings.get("ban", "")).splitlines():
@@ -75,7 +81,7 @@ def sharing(lobby: LobbyView) -> list[str]:
 
 
 def head_count(lobby: LobbyView) -> str:
-    """Only the room can tell whether one laptop poses as several."""
+    """Such as "5 players on 3 laptops", so that the room can see if a laptop poses as several."""
     players = tr_plural("{n} player", "{n} players", len(lobby.people))
     # Translators: {players} is such as "5 players".
     return tr_plural(
@@ -88,8 +94,10 @@ def trait_choice(settings: Settings) -> str:
         return tr_plural("{n} single card", "{n} single cards", len(only))
     colours = str(settings["colours"]).split(",")
     missing = [colour_name(colour) for colour in TRAIT_COLOURS if colour not in colours]
-    if len(missing) < 2:
-        return tr("all but {colour}", colour=missing[0]) if missing else tr("all colours")
+    if not missing:
+        return tr("all colours")
+    if len(missing) == 1:
+        return tr("all but {colour}", colour=missing[0])
     if len(colours) < 3:
         return ", ".join(map(colour_name, colours))
     return tr_plural("{n} colour", "{n} colours", len(colours))
@@ -103,7 +111,8 @@ def other_tables(lobby: LobbyView) -> str:
 
 
 def describe_table(table: OtherTable) -> str:
-    name, players = table.name or tr("Unnamed table"), listed(table.players) or tr("nobody yet")
+    name = table.name or tr("Unnamed table")
+    players = listed(table.players) or tr("nobody yet")
     if table.stalled:
         return tr("{table}, waiting for its players: {players}", table=name, players=players)
     if table.playing:

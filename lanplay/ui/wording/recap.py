@@ -1,4 +1,10 @@
-"""What is worth remembering of a game, for the screen, plain mode and the keepsake alike."""
+"""What is worth remembering of a game, for the screen, plain mode and the keepsake alike.
+
+A recap is worked out from the results alone, so it needs to know no game. Where people were picked,
+it tells who was picked for what. Where they were rated, it tells whose view of themselves was
+furthest from the others'. In both it looks for players who think alike, or unlike all the rest.
+A remark that would fit everyone, or that rests on too little, is left out.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -18,6 +24,7 @@ _SURPRISES = 3
 _MOST_TIED_PAIRS = 3
 
 _Rival = TypeVar("_Rival")
+_Item = TypeVar("_Item")
 
 
 class Highlight(NamedTuple):
@@ -45,6 +52,10 @@ class Rating:
     def matches(self) -> list[str]:
         return [name for name, seen in self.others.items() if seen == self.own]
 
+    @property
+    def is_matched_by_most(self) -> bool:
+        return is_majority(len(self.matches), len(self.others))
+
 
 def recap(log: Sequence[Entry]) -> dict[str, list[Highlight]]:
     """Highlights under their headings. A heading with nothing to tell is left out."""
@@ -53,7 +64,9 @@ def recap(log: Sequence[Entry]) -> dict[str, list[Highlight]]:
         Highlight((name,), " · ".join(map(_short, cards)))
         for name, cards in picked_for(results).items()
     ]
-    return ({tr("Who was picked for what"): picked} if picked else {}) | remarks(results)
+    if not picked:
+        return remarks(results)
+    return {tr("Who was picked for what"): picked, **remarks(results)}
 
 
 def remarks(results: Sequence[Result]) -> dict[str, list[Highlight]]:
@@ -72,30 +85,60 @@ def voters(result: Result) -> dict[Option, list[str]]:
     for name, pick in result.picks.items():
         if pick:
             names.setdefault(pick[0], []).append(name)
-    return dict(sorted(names.items(), key=lambda item: -len(item[1])))
+    return _longest_first(names)
 
 
 def picked_for(results: Sequence[Result]) -> dict[str, list[Card]]:
     """A card goes to its clear favourite, even if that won no point. Most cards first."""
+    about_people = [result for result in results if result.layout is Layout.PEOPLE]
+    hits = [result for result in about_people if result.scored]
+    misses = [result for result in about_people if not result.scored]
     cards: dict[str, list[Card]] = {}
-    for result in sorted(results, key=lambda result: not result.scored):
+    for result in hits + misses:
         votes = Counter(label_of(pick[0]) for pick in result.picks.values() if pick)
         favourites, most = leaders(votes)
-        if result.layout is Layout.PEOPLE and len(favourites) == 1 and most > 1:
+        has_clear_favourite = len(favourites) == 1 and most > 1
+        if has_clear_favourite:
             cards.setdefault(favourites[0], []).append(result.card)
-    return dict(sorted(cards.items(), key=lambda item: -len(item[1])))
+    return _longest_first(cards)
+
+
+def _longest_first(lists: Mapping[_Rival, list[_Item]]) -> dict[_Rival, list[_Item]]:
+    rivals = sorted(lists, key=lambda rival: len(lists[rival]), reverse=True)
+    return {rival: lists[rival] for rival in rivals}
 
 
 def ratings_in(results: Sequence[Result]) -> Iterator[Rating]:
     """Wherever both a self-image and someone else's view were shown."""
     for result in results:
-        if result.layout not in (Layout.SCALE, Layout.MUTUAL):
+        if not is_on_a_scale(result):
             continue
-        shown = {name: pick for name, pick in result.picks.items() if pick}
-        for subject in [result.focus] if result.focus else shown:
-            others = {name: pick[-1] for name, pick in shown.items() if name != subject}
-            if subject in shown and others:
-                yield Rating(subject, result, shown[subject][0], others)
+        for subject in subjects_of(result):
+            own, others = views_of(result, subject)
+            if own is not None and others:
+                yield Rating(subject, result, own, others)
+
+
+def is_on_a_scale(result: Result) -> bool:
+    return result.layout in (Layout.SCALE, Layout.MUTUAL)
+
+
+def subjects_of(result: Result) -> list[str]:
+    """Who was rated: the focus player, or everyone if there is none."""
+    if result.focus:
+        return [result.focus]
+    return list(result.picks)
+
+
+def views_of(result: Result, subject: str) -> tuple[Option | None, dict[str, Option]]:
+    """The subject's rating of themselves, if it was shown, and the others' ratings of them.
+
+    Where two rate each other, a pick holds the picker's own rating first, and the other's last.
+    """
+    shown = {name: pick for name, pick in result.picks.items() if pick}
+    own = shown[subject][0] if subject in shown else None
+    others = {name: pick[-1] for name, pick in shown.items() if name != subject}
+    return own, others
 
 
 def _short(card: Card) -> str:
@@ -114,11 +157,11 @@ def _single_picks(result: Result) -> dict[str, Option]:
 
 
 def _alike(results: Sequence[Result]) -> list[Highlight]:
-    rounds = list(map(_single_picks, results))
+    """The pairs who most often picked the same, as one group if they did so on the same cards."""
+    rounds = [_single_picks(result) for result in results]
 
     def agreements(names: Sequence[str]) -> int:
-        shared = ({picks.get(name) for name in names} for picks in rounds)
-        return sum(len(chosen) == 1 and None not in chosen for chosen in shared)
+        return sum(_all_agree(names, picks) for picks in rounds)
 
     everyone = sorted({name for picks in rounds for name in picks})
     pairs, most = leaders({pair: agreements(pair) for pair in combinations(everyone, 2)})
@@ -129,17 +172,31 @@ def _alike(results: Sequence[Result]) -> list[Highlight]:
     together = tuple(sorted({name for pair in pairs for name in pair}))
     if agreements(together) == most:
         return [Highlight(together, what)]
-    return [Highlight(pair, what) for pair in pairs] if len(pairs) <= _MOST_TIED_PAIRS else []
+    if len(pairs) > _MOST_TIED_PAIRS:
+        return []
+    return [Highlight(pair, what) for pair in pairs]
+
+
+def _all_agree(names: Sequence[str], picks: Mapping[str, Option]) -> bool:
+    chosen = {picks.get(name) for name in names}
+    return len(chosen) == 1 and None not in chosen
 
 
 def _alone(results: Sequence[Result]) -> list[Highlight]:
+    """Who most often picked what nobody else did, in rounds with three picks or more."""
     times: Counter[str] = Counter()
-    for picks in map(_single_picks, results):
+    for result in results:
+        picks = _single_picks(result)
+        if len(picks) < 3:
+            continue
         votes = Counter(picks.values())
-        if len(picks) > 2:
-            times.update({name: int(votes[pick] == 1) for name, pick in picks.items()})
+        for name, pick in picks.items():
+            is_alone = votes[pick] == 1
+            # Those who never were are counted too, with 0.
+            times[name] += int(is_alone)
     names, most = leaders(times)
-    if most < 2 or len(names) == len(times):
+    all_are_tied = len(names) == len(times)
+    if most < 2 or all_are_tied:
         return []
     # Translators: beside one name, or several. Nobody else picked as they did.
     what = tr_plural(
@@ -152,7 +209,8 @@ def _best_judges(ratings: Sequence[Rating]) -> list[Highlight]:
     matches = Counter({name: 0 for rating in ratings for name in rating.others})
     matches.update(name for rating in ratings for name in rating.matches)
     names, most = leaders(matches)
-    if len(names) == len(matches):
+    all_are_tied = len(names) == len(matches)
+    if all_are_tied:
         return []
     if len(names) == 1:
         # Translators: beside one name.
@@ -172,8 +230,9 @@ def _best_judges(ratings: Sequence[Rating]) -> list[Highlight]:
 
 
 def _surprises(ratings: Sequence[Rating]) -> list[Highlight]:
-    missed = (r for r in ratings if not is_majority(len(r.matches), len(r.others)))
-    return list(map(_surprise, sorted(missed, key=lambda rating: -rating.gap)[:_SURPRISES]))
+    missed = [rating for rating in ratings if not rating.is_matched_by_most]
+    missed.sort(key=lambda rating: rating.gap, reverse=True)
+    return [_surprise(rating) for rating in missed[:_SURPRISES]]
 
 
 def _surprise(rating: Rating) -> Highlight:
@@ -183,9 +242,12 @@ def _surprise(rating: Rating) -> Highlight:
         return tuple(name for name, seen in rating.others.items() if seen == answer)
 
     own = rating.own
-    tied, _ = leaders({seen: abs(seen.number - own.number) for seen in rating.others.values()})
+    distances = {seen: abs(seen.number - own.number) for seen in rating.others.values()}
+    # Two answers can be equally far off: one below the subject's own, and one above.
+    tied, _ = leaders(distances)
     furthest, *opposite = sorted(tied, key=lambda seen: seen.number)
     names = who_said(furthest)
+    is_whole_panel = len(names) > 1 and len(names) == len(rating.others)
     said = {"own": label_of(own), "card": _short(rating.result.card), "seen": label_of(furthest)}
     if opposite:
         # Translators: beside one name. {own}, {seen} and {higher} are ratings, and {card} is a
@@ -197,7 +259,7 @@ def _surprise(rating: Rating) -> Highlight:
             higher=label_of(opposite[0]),
             **said,
         )
-    elif len(names) == len(rating.others) > 1:
+    elif is_whole_panel:
         # Translators: beside one name. {own} and {seen} are ratings, and {card} is a trait.
         what = tr("said {own} to {card}; the whole panel said {seen}", **said)
     else:
