@@ -1,4 +1,9 @@
-"""Fetching a deck or a genesis by its hash, in chunks, from any neighbour that holds it."""
+"""Fetching a deck or a genesis by its hash, in chunks, from any neighbour that holds it.
+
+A *blob* is named by its hash, so it doesn't matter who sends it. The one who lacks it asks for one
+chunk at a time, and the holder keeps no state. Chunks grow while they come quickly, and start small
+again when one is late.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -53,7 +58,7 @@ class Fetcher:
         self._was_wrong = False
 
     def fetch(self, wanted: bytes, sources: Sequence[bytes], now_s: float) -> None:
-        """Call it for as long as the blob is wanted."""
+        """Call it for as long as the blob is wanted. It asks again only if no answer has come."""
         if wanted != self.arrival.digest:
             self.arrival, self._source = Arrival(wanted, moved_s=now_s), b""
             self._patience_s, self._was_wrong = PATIENCE_S, False

@@ -1,4 +1,16 @@
-"""Every complete wave that we hold, the best of them, and the messages still waiting for one."""
+"""Every complete wave that we hold, the best of them, and the messages still waiting for one.
+
+A signed message arrives alone, and is *loose* until the rest of its wave is here. The wave is then
+folded onto the position that it names, which gives a new position. Regroups can race, so the
+positions form a tree. The *head* is the one of highest rank, and the *line* is the path to it from
+the start. A closed game's head never moves again.
+
+A fork is a branch with a game id of its own. The chain takes one up only if its owner says that it
+follows that fork.
+
+This module decides nothing about what to sign or send. It tells of what is new through
+`new_positions` and `new_proofs`.
+"""
 
 from collections.abc import Callable, Iterator
 
@@ -40,7 +52,7 @@ class Chain:
 
     @property
     def halted(self) -> bool:
-        """After a proof, only a fork without the cheat's laptop goes on.
+        """Whether a proved cheat's laptop still has a seat. Then only a fork without it goes on.
 
         A laptop that has gone can't stop the game by signing a proof against itself.
         """
@@ -55,7 +67,11 @@ class Chain:
         return position.height < len(self.line) and self.line[position.height] is position
 
     def regrouped(self, rank: Rank) -> set[bytes]:
-        """Who has signed that regroup. A head that would be the best must also have been shown."""
+        """Who has signed that regroup.
+
+        A signer doesn't count if the game would go on from the head that they name, and we haven't
+        been sent that wave.
+        """
         heard = self.heard(rank).values()
         shown = [m for m in heard if (at := self._known.get(m.previous)) and at.rank == m.head]
         best = max((message.head for message in shown), default=(b"", 0))
@@ -152,7 +168,10 @@ class Chain:
         return position if self._is_ours(position) else None
 
     def _is_ours(self, position: Position) -> bool:
-        """Anyone can fork alone, so holding forks that we don't follow would have no limit."""
+        """Whether it is on our branch, or starts a fork that we follow.
+
+        Anyone can fork alone, so there would be no limit to the others, if we held them.
+        """
         if position.wave[0].game != self.head.game:
             return False
         return position.game == self.head.game or self._follows_fork(position)

@@ -1,4 +1,9 @@
-"""Strict msgpack: arrays of bytes, text, whole numbers, booleans and nil, all with limits."""
+"""Strict msgpack: arrays of bytes, text, whole numbers, booleans and nil, all with limits.
+
+Every byte from another laptop or a file is read through `Fields`. The reader says what it expects
+next, and how large that may be, and anything else is a `ProtocolError`. So no other module meets a
+value of a type or size that it didn't ask for.
+"""
 
 from collections.abc import Iterator
 from typing import Any, TypeVar

@@ -1,4 +1,8 @@
-"""Every use of SHA-256, Ed25519 and the teammates' box, each behind its own label."""
+"""Every use of SHA-256, Ed25519 and the teammates' box, each behind its own label.
+
+A *label* names the purpose, such as "commit" or "message", and goes in front of what is hashed or
+signed. Bytes that were signed for one purpose therefore can't pass for another.
+"""
 
 from collections.abc import Callable
 from hashlib import sha256

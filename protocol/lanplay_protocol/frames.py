@@ -1,4 +1,9 @@
-"""What travels over a link: one msgpack array, whose first field says what it is."""
+"""What travels over a link: one msgpack array, whose first field says what it is.
+
+A frame is only an envelope, and isn't signed: what needs proof carries its own signature, so any
+laptop can pass it on. Laptops repair losses by telling each other what they hold, as short `tag`s,
+at the times that a `Backoff` gives.
+"""
 
 from enum import IntEnum
 
@@ -59,7 +64,7 @@ class Backoff:
         self._due_s, self._wait_s = None, self.FIRST_S
 
     def soon(self) -> None:
-        """Never postpones, so that endless small changes can't hold it off."""
+        """Like `reset`, but never postpones, so that endless small changes can't hold it off."""
         if self._wait_s > self.FIRST_S:
             self.reset()
 

@@ -1,4 +1,10 @@
-"""All that the players agree on before the first card. Its hash is the game's id."""
+"""All that the players agree on before the first card. Its hash is the game's id.
+
+The *genesis* holds the roster, a random nonce from each seat, the settings, the deck's hash and the
+pool of cards that may be drawn. Every player signs its id in the start wave, and each later wave
+names the one before. So none of it can change during the game, and the nonces keep one game's
+messages from counting in another.
+"""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -44,7 +50,7 @@ def pool_bytes(pool: int) -> bytes:
 
 @dataclass(frozen=True)
 class Genesis:
-    """Its `packed` bytes are the only form that counts, so equal games have equal ids."""
+    """One game's set-up. It has only one valid `packed` form, so equal games have equal ids."""
 
     id: bytes
     packed: bytes

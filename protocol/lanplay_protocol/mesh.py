@@ -1,4 +1,13 @@
-"""Who is on the network, who is linked to whom, and who therefore needs a relay."""
+"""Who is on the network, who is linked to whom, and who therefore needs a relay.
+
+Laptops try to link to all others, but some pairs can't. So each announces a signed *presence*,
+which lists its links, and from those every laptop knows the whole graph. Whoever receives something
+passes it on to just the neighbours who have no link to its author. In a full mesh, nothing is
+relayed at all.
+
+A presence can still be missed while links change. Now and then each laptop sends its neighbours a
+*census* of the presences that it holds, and they answer with those that it lacks.
+"""
 
 from collections import Counter
 from collections.abc import Container, Iterable
@@ -36,7 +45,7 @@ class Mesh:
 
     @property
     def echo(self) -> Presence | None:
-        """Signed with our key, but not by us: before a restart, or on a laptop with a copy."""
+        """A presence in our name from before a restart, or from a laptop with a copy of our key."""
         return self._board.echo
 
     def everyone(self, through: Container[bytes] | None = None) -> dict[bytes, Presence]:
@@ -104,7 +113,10 @@ class Mesh:
             self._outbox.extend((key, frame) for key in sorted(self.links))
 
     def _tell(self, key: bytes, held: Container[bytes]) -> None:
-        """Their own note too, since after a restart they must outbid it. Then the nearest first."""
+        """Sends a neighbour the presences that they lack, the nearest first.
+
+        Their own goes ahead of all, since after a restart they must learn its serial to replace it.
+        """
         size = 0
         for known in dict.fromkeys((key, *self.everyone())):
             note = self._board.notes.get(known)

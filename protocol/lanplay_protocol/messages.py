@@ -1,4 +1,13 @@
-"""The signed messages that waves are made of."""
+"""The signed messages that waves are made of.
+
+A *wave* is one message from each present seat, all of one kind. Each message names its game, its
+*rank*, and the hash of the wave before it. A rank is what docs/PROTOCOL.md calls a place: an
+*epoch*, which each regroup begins anew, and a count of the waves since. An honest seat signs at
+most one message for each rank.
+
+This module checks a message's form and its signature. Whether it fits the game is for `position.py`
+and `rounds.py` to say.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,4 +1,13 @@
-"""Signed notes outside the chain. Each player has one of a sort, and the newest counts."""
+"""Signed notes outside the chain. Each player has one of a sort, and the newest counts.
+
+Some things that a player says are no part of the game's record, and may change at any time: a
+presence, or a stance. Each is a *note*, with a serial number. A note with a higher serial replaces
+the author's last one whole, so notes may be lost, repeated or reordered, and all laptops still end
+up with the same.
+
+Serials aren't stored. After a restart, a laptop is sent its own old note by a neighbour, and signs
+its present one again with a higher serial.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,4 +1,11 @@
-"""How soon a laptop signs another regroup, and who keeps asking for them."""
+"""How soon a laptop signs another regroup, and who keeps asking for them.
+
+Every laptop must join a regroup that another has signed, so a modified one could keep the table
+regrouping for ever. Refusing would stall the game. So each laptop signs the first few regroups for
+one change at once, and then waits twice as long before each repeat. It also counts who caused those
+that changed nothing, so that the players can be told whom to vote out. Both counts start afresh
+with each round.
+"""
 
 from collections import Counter
 from collections.abc import Hashable, Iterable
@@ -29,7 +36,7 @@ class Pace:
         self._blamed: dict[Roster, Counter[bytes]] = {}
 
     def allows(self, head: Position, change: Hashable, is_first: bool, now_s: float) -> bool:
-        """If it does, the regroup counts as signed."""
+        """Whether we may sign a regroup for that change now. If so, it is counted as signed."""
         if head.play.deal != self._deal:
             self._deal, self._repeats, self._blamed = head.play.deal, {}, {}
         times, signed_s, gap_s = self._repeats.get(change, (0, -inf, 0.0))
@@ -45,7 +52,7 @@ class Pace:
         return True
 
     def blame(self, head: Position, suspects: Iterable[bytes]) -> None:
-        """One of them caused a regroup that changes nothing."""
+        """Counts against each a regroup that changes nothing, and that one of them caused."""
         self._blamed.setdefault(head.roster, Counter()).update(suspects)
 
     def restless(self, head: Position) -> frozenset[bytes]:

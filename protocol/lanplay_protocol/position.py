@@ -1,6 +1,13 @@
 """The fold: a game's whole state as a pure function of its complete waves.
 
-Live play, a restart and the audit all step through `Position.then`.
+A `Position` is the game just after one wave. `Position.then` checks the next wave against it, and
+gives the next position or raises. Live play, a restart and the audit all step through that one
+method, so laptops that hold the same waves hold the same game.
+
+A position has two halves. Its `Epoch` says who plays, and only a regroup changes that. Its `Play`
+says how far the game has got: the rules' state, as a `Script`, and the open `Round`. An ordinary
+wave moves the round on, and a round that ends gives its outcome to the script. What a regroup does
+to the open round is the delicate part, and "The regroup" in docs/PROTOCOL.md argues for each case.
 """
 
 from collections.abc import Iterable, Mapping, Sequence, Set
@@ -179,7 +186,7 @@ class Position:
         return Position(self.genesis, self, height, wave, digest, rank, epoch, play, unsettled)
 
     def _play_after_a_fork(self, game: bytes, roster: Roster, script: Script) -> Play:
-        """The open round is dropped. A fork needs no majority, so nobody's commitment is safe."""
+        """The open round is dropped. A fork needs no majority, so any pick may have been seen."""
         current = self.play.round
         if exposed := self.play.unlocked or current:
             script = _dropping(script, exposed, frozenset(exposed.commitments), roster)

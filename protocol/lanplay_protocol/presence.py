@@ -1,4 +1,9 @@
-"""What a seat tells everyone on the network. It holds no card and no pick."""
+"""What a seat tells everyone on the network. It holds no card and no pick.
+
+A *presence* is a note (`notes.py`) that says who a seat is, whom it is linked to, and which lobby
+or game it is in. A lobby has no host and no messages of its own: each laptop works it out from the
+presences, which carry the settings that each player has changed, their votes and their ready marks.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -1,4 +1,15 @@
-"""Two signed messages that no honest player could both have signed."""
+"""Two signed messages that no honest player could both have signed.
+
+There are two such pairs:
+
+- *Two messages*: different messages for one rank, which tell different players different things.
+- *An old head*: a regroup that names an earlier head than one of its author's earlier messages did,
+  which would wind the game back.
+
+`prove` judges a pair, and needs nothing else, so a proof convinces anyone. The `Witness` finds the
+pairs: it remembers what each player has signed, and holds every new message against that. The third
+`Offence`, a pick that is out of range, needs no pair, since it stands in the chain itself.
+"""
 
 from bisect import bisect_left
 from collections.abc import Sequence

@@ -1,4 +1,9 @@
-"""What a player keeps on disk during a game, so that a restart never contradicts itself."""
+"""What a player keeps on disk during a game, so that a restart never contradicts itself.
+
+These are the entries of the journal: each complete wave, each message that we signed, with its
+secret, the player's pick, each proof, and the time played. The caller writes them before it sends
+anything that depends on them. This module only gives them their bytes.
+"""
 
 from dataclasses import dataclass
 

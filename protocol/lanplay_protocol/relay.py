@@ -1,4 +1,14 @@
-"""Carries a game's messages to its table: at once, by relay, and by repair after a loss."""
+"""Carries a game's messages to its table: at once, by relay, and by repair after a loss.
+
+- At once: a player sends each message of their own to all neighbours at the table.
+- By relay: whoever receives a new one passes it to the neighbours who have no link to its author.
+- By repair: now and then, each laptop tells its neighbours what it has, and they answer with what
+  it lacks. That is also how a latecomer, or a laptop that has restarted, catches up.
+
+Such a *have* names the sender's head and some *landmarks*: hashes of earlier waves, at distances
+that double. From those, a neighbour finds a wave that both hold, even if their branches differ, and
+sends what follows it.
+"""
 
 from collections.abc import Iterable, Iterator, Set
 
@@ -20,7 +30,7 @@ MAX_LANDMARKS = 32
 
 
 class Relay:
-    """Writes and reads a game's frames. Nobody gets a wave that they had no place at."""
+    """Writes and reads a game's frames. New waves go only to the seated and the admitted."""
 
     def __init__(
         self, chain: Chain, stances: Board[Stance], mesh: Mesh, outbox: Outbox, game: bytes
@@ -107,7 +117,10 @@ class Relay:
                 self.send_messages([item], [sender])
 
     def _tell_how_the_seat_was_lost(self, key: bytes, landmarks: Iterable[bytes]) -> None:
-        """If those waves drop one that they hold, they then have a proof."""
+        """Sends a former player the waves up to the loss of their seat.
+
+        If those drop a wave that the player holds, the two together are a proof.
+        """
         start = self._first_lacking(landmarks)
         end = last_height_for(key, self._chain.line) + 1
         if start < end:

@@ -1,4 +1,15 @@
-"""The sealed round: commit, lock, reveal. One table of rules judges our messages and theirs."""
+"""The sealed round, in which everyone picks before anyone sees a pick.
+
+- *Commit*: each player sends a hash of their pick and some fresh secret bytes.
+- *Lock*: each signs that they stand by those commitments. One may instead ask for a *redo*, to
+  change their pick, or carry a *wish* for another card. Then nothing is opened.
+- *Reveal*: each sends the *opening* of their commitment: the secret bytes, and the pick.
+- *Show*: if the task names a late player, their opening comes in a wave of its own.
+
+A card is drawn by the same round, with no picks: the hash of all the secret bytes chooses it. A
+round is known by its *deal*, the hash of the wave that ended the round before. `Round.check` judges
+our own messages just as it does the others'.
+"""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -93,7 +104,10 @@ class Round:
         return replace(self, phase=Kind.REVEAL, commitments=standing, left_out=owners)
 
     def with_carried(self, carried: Iterable[bytes]) -> "Round":
-        """An opening is valid whoever carries it, so getting its owner skipped can't hide it."""
+        """Takes in the valid openings that a regroup's signers have seen.
+
+        It doesn't matter who carries one, so getting its owner skipped can't hide it.
+        """
         pairs = ((item[:KEY_BYTES], item[KEY_BYTES:]) for item in carried)
         valid = {key: value for key, value in pairs if self.is_due(key) and self.opens(key, value)}
         return self._opened(self.phase, {**self.openings, **valid}, self.time_up)

@@ -1,4 +1,10 @@
-"""What the protocol needs from a game, and what it tells it. It knows no rules."""
+"""What the protocol needs from a game, and what it tells it. It knows no rules.
+
+A game appears here as a `Script`. The protocol asks it for the next `Task`, runs that as a sealed
+round, and hands back the `Outcome`. It also tells the script of each change of roster, and of any
+`Incident` that an audit should mention. Players are keys, picks are bytes and cards are numbers:
+what they mean is the script's affair.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -13,7 +19,7 @@ DRAW = "draw"
 
 @dataclass(frozen=True)
 class Task:
-    """One sealed round."""
+    """What one sealed round is to ask, and of whom."""
 
     what: str
     asked: frozenset[bytes]

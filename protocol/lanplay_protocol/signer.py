@@ -1,4 +1,16 @@
-"""What an honest player signs next, and the local rules that keep their picks safe."""
+"""What an honest player signs next, and the local rules that keep their picks safe.
+
+The fold says which waves are valid. The rules here are those that a player keeps for their own
+sake, whatever the others do:
+
+- Sign only above the *mark*, the highest rank signed so far. So we never sign two messages for one
+  place, nor go back to an epoch that we left.
+- Open a commitment only when the round is locked.
+- Open at most one pick in a round. If the table is made to commit anew after that, pass.
+
+These rules hold across a crash because each `Signed` is written to the disk before it is sent, and
+is given to `Signer.note` again at a restart.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

@@ -1,4 +1,9 @@
-"""What a player tells their own table outside the chain: votes, requests and pointing."""
+"""What a player tells their own table outside the chain: votes, requests and pointing.
+
+A *stance* is a note (`notes.py`), so it can be changed or taken back, and no transcript holds it.
+It changes nothing by itself. Each laptop polls all stances to find the roster that the table wants
+(`poll.py`), and only the regroup that follows is part of the game.
+"""
 
 from dataclasses import dataclass
 from enum import IntEnum

@@ -1,4 +1,9 @@
-"""A game as a file: its genesis, its deck, its complete waves and any proofs. Nothing unsigned."""
+"""A game as a file: its genesis, its deck, its complete waves and any proofs. Nothing unsigned.
+
+The file is a line that names its format, and then one msgpack array for each part. It holds no
+score and no result, since those follow from the waves, and so nothing in it has to be taken on
+trust. `read_transcript` only takes it apart. To check it, fold its waves through `Position.then`.
+"""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
