@@ -1,9 +1,23 @@
-"""The games, by name."""
+"""The rules of each game, and `GAMES`, the one list of them.
+
+`base` is the interface behind which every game stands, and each game has a folder or a module of
+its own. Rules are pure: they know no key, hash, clock or socket, and they tell what happened as
+facts, never as sentences. They import only cards, facts and `lanplay.text`.
+
+Everything from `record` upwards may import this module, `base` and `log`. Nothing outside imports
+a particular game: it is found in `GAMES`, by the name in the settings. Old transcripts are audited
+with today's rules, so a change to what a rule does also changes games that were already played.
+docs/adding-a-game.md has the steps for a new game.
+"""
 
 from lanplay.games import one_of_us, orangino
 from lanplay.games.base import Dial, Game, Settings, names_in, word
 
-GAMES: dict[str, Game] = {game.name: game for game in (one_of_us.GAME, orangino.GAME)}
+# The first is the default.
+GAMES: dict[str, Game] = {
+    one_of_us.GAME.name: one_of_us.GAME,
+    orangino.GAME.name: orangino.GAME,
+}
 # Ways to leave cards out, each with its values. The first leaves none out, and is never written
 # into the settings, so that each game has one genesis.
 CHOICES = {"kinds": ("all", "pictures", "texts"), "family": ("off", "on"), "ban": ("",)}
@@ -14,23 +28,29 @@ def game_of(settings: Settings) -> Game:
 
 
 def settle(requested: Settings) -> Settings:
+    """Complete, valid settings: the game's name, its own settings, and which cards are left out."""
     game = game_of(requested)
-    choices = {name: _choice(name, requested) for name in game.choices}
-    made = {name: value for name, value in choices.items() if value != CHOICES[name][0]}
-    return {"game": game.name, **game.settle(requested), **made}
+    settings = {"game": game.name, **game.settle(requested)}
+    for name in game.choices:
+        value = _choice(name, requested)
+        leaves_none_out = value == CHOICES[name][0]
+        if not leaves_none_out:
+            settings[name] = value
+    return settings
 
 
 def _choice(name: str, requested: Settings) -> str:
-    if name != "ban":
-        return word(requested, name, CHOICES[name])
-    return names_in(requested, name)
+    if name == "ban":
+        return names_in(requested, name)
+    return word(requested, name, CHOICES[name])
 
 
 def every_dial() -> dict[str, Dial]:
     """Each setting that any variant of any game can turn, by name."""
-    return {
-        dial.name: dial
-        for game in GAMES.values()
-        for variant in game.variants
-        for dial in game.dials(game.settle({"variant": variant}))
-    }
+    dials = {}
+    for game in GAMES.values():
+        for variant in game.variants:
+            defaults = game.settle({"variant": variant})
+            for dial in game.dials(defaults):
+                dials[dial.name] = dial
+    return dials

@@ -1,4 +1,21 @@
-"""The one interface behind which every game stands. A game knows no key, hash or socket."""
+"""The one interface behind which every game stands.
+
+A game is a `Game`, which serves the lobby, and a `State`, which plays. A state never acts. It is
+asked for its next `Step`, and the dealer (`record/dealer.py`) carries that out with the protocol
+and comes back with an `Event`. The state answers with a new state, and the loop goes round:
+
+    step()                after()
+    Deal a card      ->   Dealt
+    Ask for picks    ->   Answered, or Swapped, or Voided
+    Pause            ->   Regrouped, which can also come at any other step
+    End
+
+Every laptop runs this loop on the same events, and so does the audit, so all must reach the same
+states. That is why a game knows no key, clock or socket, and has no randomness of its own.
+
+A face knows no game by name. It shows what the game declares: an `Ask`, the `Standing`, and a log
+of each card's `Result` and of other facts.
+"""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -323,24 +340,35 @@ class Game:
     variant_names: Mapping[str, Fact] = field(default_factory=dict)
 
 
-YES_NO = (Option(1, True, Common.YES()), Option(2, False, Common.NO()))
+YES = Option(1, True, Common.YES())
+NO = Option(2, False, Common.NO())
+YES_NO = (YES, NO)
 
 
 def number(requested: Settings, name: str, default: int, allowed: range) -> int:
+    """The setting of that name if it is an allowed number, and otherwise the default."""
     value = requested.get(name)
-    return value if type(value) is int and value in allowed else default
+    # Not `isinstance`, which would take True for 1.
+    if type(value) is int and value in allowed:
+        return value
+    return default
 
 
 def word(requested: Settings, name: str, allowed: Sequence[str]) -> str:
+    """The setting of that name if it is an allowed word, and otherwise the first of those."""
     value = requested.get(name)
-    return value if isinstance(value, str) and value in allowed else allowed[0]
+    if isinstance(value, str) and value in allowed:
+        return value
+    return allowed[0]
 
 
 def names_in(requested: Settings, name: str) -> str:
-    """Names of cards, one on each line."""
+    """A setting that holds names of cards, one on each line, made safe and without blank lines."""
     value = requested.get(name)
-    names = map(harmless, value.splitlines() if isinstance(value, str) else ())
-    return "\n".join(each.strip() for each in names if likeness(each))
+    if not isinstance(value, str):
+        return ""
+    lines = [harmless(line) for line in value.splitlines()]
+    return "\n".join(line.strip() for line in lines if likeness(line))
 
 
 def is_majority(part: int, whole: int) -> bool:

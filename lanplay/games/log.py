@@ -20,8 +20,10 @@ class Log(Sequence[T]):
     def plus(self, *entries: T) -> "Log[T]":
         if not entries:
             return self
-        # If another state has grown the shared list already, this one is a branch.
-        shared = self._shared if len(self._shared) == self._length else list(self)
+        shared = self._shared
+        if len(shared) > self._length:
+            # Another log has grown the list already, so this one branches off with a copy.
+            shared = list(self)
         shared.extend(entries)
         return Log(shared)
 

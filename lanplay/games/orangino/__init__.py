@@ -1,4 +1,9 @@
-"""Orangino: how well does this trait fit me? Its settings, and which state plays each variant."""
+"""Orangino: how well does this trait fit me?
+
+This module is what the lobby sees: the settings, the advice about them, and `GAME`. `duo` plays the
+variant for two. `turns` plays the other three, with `laps` for whose turn it is and `scoring` for
+what a rating pays. `phrases` has all that can be said. docs/rules.md gives the rules for players.
+"""
 
 from collections.abc import Sequence
 
@@ -28,6 +33,7 @@ TURNS = range(1, 101)
 MINUTES = range(601)
 CARDS = range(1, 1001)
 _MINUTES_FOR_A_CARD = 2
+_COLOUR_FOR_DUO = "green"
 ORDERS = ("together", "panel-first")
 _ORDER_NAMES: dict[int | str, Fact] = {
     "together": Offers.REVEAL_TOGETHER(),
@@ -53,28 +59,37 @@ def chosen_colours(settings: Settings) -> list[str]:
     return [colour for colour in TRAIT_COLOURS if colour in named]
 
 
+def _default_colours(variant: str) -> list[str]:
+    if variant == "duo":
+        return list(TRAIT_COLOURS)
+    return [colour for colour in TRAIT_COLOURS if colour != _COLOUR_FOR_DUO]
+
+
 def _settle(requested: Settings) -> Settings:
     variant = word(requested, "variant", tuple(VARIANTS))
-    usual = [colour for colour in TRAIT_COLOURS if colour != "green" or variant == "duo"]
+    colours = chosen_colours(requested) or _default_colours(variant)
     settings: dict[str, int | str] = {
         "variant": variant,
-        "colours": ",".join(chosen_colours(requested) or usual),
+        "colours": ",".join(colours),
         "only": names_in(requested, "only"),
         "minutes": number(requested, "minutes", 0, MINUTES),
     }
-    if variant == "duo":
-        return settings | {"cards": number(requested, "cards", 10, CARDS)}
     if variant == "no-markers":
         settings["order"] = word(requested, "order", ORDERS)
-    return settings | {"turns": number(requested, "turns", 3, TURNS)}
+    if variant == "duo":
+        settings["cards"] = number(requested, "cards", 10, CARDS)
+    else:
+        settings["turns"] = number(requested, "turns", 3, TURNS)
+    return settings
 
 
 def _dials(settings: Settings) -> tuple[Dial, ...]:
     dials = []
     if not settings["minutes"]:
-        cards = Dial("cards", LobbySays.DIAL_CARDS(), CARDS)
-        turns = Dial("turns", Offers.DIAL_TURNS(), TURNS)
-        dials.append(cards if settings["variant"] == "duo" else turns)
+        if settings["variant"] == "duo":
+            dials.append(Dial("cards", LobbySays.DIAL_CARDS(), CARDS))
+        else:
+            dials.append(Dial("turns", Offers.DIAL_TURNS(), TURNS))
     dials.append(Dial("minutes", Offers.DIAL_MINUTES(), MINUTES, {0: Offers.NO_TIME_LIMIT()}))
     if "order" in settings:
         dials.append(Dial("order", Offers.DIAL_ORDER(), ORDERS, _ORDER_NAMES))
@@ -82,56 +97,69 @@ def _dials(settings: Settings) -> tuple[Dial, ...]:
 
 
 def _pool(settings: Settings, deck: Deck) -> Sequence[int]:
-    """Single cards, one name on each line, win over colours."""
-    if only := set(map(likeness, str(settings["only"]).splitlines())):
-        return [n for n, card in enumerate(deck.cards) if likeness(card.text) in only]
+    """The traits that `only` names, if it names any, and otherwise those of the chosen colours."""
+    named = {likeness(name) for name in str(settings["only"]).splitlines()}
+    if named:
+        return [place for place, card in enumerate(deck.cards) if likeness(card.text) in named]
     colours = chosen_colours(settings)
-    return [n for n, card in enumerate(deck.cards) if card.colour in colours]
+    return [place for place, card in enumerate(deck.cards) if card.colour in colours]
 
 
 def _advise(settings: Settings, players: Sequence[Player], pool: int) -> Advice | None:
-    duo, size = settings["variant"] == "duo", len(players)
-    if size < FEWEST_PLAYERS:
+    is_duo = settings["variant"] == "duo"
+    if len(players) < FEWEST_PLAYERS:
         return Advice(Says.TOO_FEW(n=FEWEST_PLAYERS))
-    if duo and size > 2:
-        return Advice(
-            Offers.TOO_MANY_FOR_DUO(), {"variant": "no-markers"}, Offers.FIX_PLAY_NO_MARKERS()
-        )
-    length, each = ("cards", 1) if duo else ("turns", size)
-    needed = each * (1 if settings["minutes"] else int(settings[length]))
-    if needed > pool:
-        text = Offers.TOO_FEW_CARDS(n=needed, pool=pool)
-        if pool >= each:
-            most = pool // each
-            shorter = LobbySays.FIX_PLAY_CARDS if duo else Offers.FIX_PLAY_TURNS
-            return Advice(text, {length: most}, shorter(n=most))
-        if settings["only"] or len(chosen_colours(settings)) < len(TRAIT_COLOURS):
-            every_card = {"only": "", "colours": ",".join(TRAIT_COLOURS)}
-            return Advice(text, every_card, Offers.FIX_USE_EVERY_CARD())
-        return Advice(text, {"deck": ""}, LobbySays.FIX_USE_BUILT_IN())
-    if size == 2 and not duo:
-        return Advice(
-            Offers.DUO_SUITS_TWO(), {"variant": "duo"}, Offers.FIX_PLAY_DUO(), blocks=False
-        )
+    if is_duo and len(players) > 2:
+        fix = {"variant": "no-markers"}
+        return Advice(Offers.TOO_MANY_FOR_DUO(), fix, Offers.FIX_PLAY_NO_MARKERS())
+    if advice := _advice_on_cards(settings, len(players), pool):
+        return advice
+    if len(players) == 2 and not is_duo:
+        fix = {"variant": "duo"}
+        return Advice(Offers.DUO_SUITS_TWO(), fix, Offers.FIX_PLAY_DUO(), blocks=False)
     return None
+
+
+def _advice_on_cards(settings: Settings, players: int, pool: int) -> Advice | None:
+    """If the pool is too small: a shorter game, or else every trait, or else the built-in deck."""
+    is_duo = settings["variant"] == "duo"
+    # The shortest game is one card of `duo`, or one turn each. A timed game needs no more.
+    shortest = 1 if is_duo else players
+    needed = shortest if settings["minutes"] else _length(settings, players)
+    if needed <= pool:
+        return None
+    text = Offers.TOO_FEW_CARDS(n=needed, pool=pool)
+    if pool >= shortest:
+        if is_duo:
+            return Advice(text, {"cards": pool}, LobbySays.FIX_PLAY_CARDS(n=pool))
+        turns = pool // players
+        return Advice(text, {"turns": turns}, Offers.FIX_PLAY_TURNS(n=turns))
+    leaves_colours_out = len(chosen_colours(settings)) < len(TRAIT_COLOURS)
+    if settings["only"] or leaves_colours_out:
+        every_card = {"only": "", "colours": ",".join(TRAIT_COLOURS)}
+        return Advice(text, every_card, Offers.FIX_USE_EVERY_CARD())
+    return Advice(text, {"deck": ""}, LobbySays.FIX_USE_BUILT_IN())
 
 
 def _length(settings: Settings, players: int) -> int:
     if minutes := int(settings["minutes"]):
         # Only a guess: the clock decides.
         return max(minutes // _MINUTES_FOR_A_CARD, 1)
-    return int(settings["cards"]) if "cards" in settings else players * int(settings["turns"])
+    if "cards" in settings:
+        return int(settings["cards"])
+    return players * int(settings["turns"])
 
 
 def _start(settings: Settings, table: Table) -> State:
     names = tuple(player.name for player in table.seated)
-    timed = bool(settings["minutes"])
-    if settings["variant"] == "duo":
-        return Duo(names, None if timed else int(settings["cards"]))
     variant = str(settings["variant"])
+    is_timed = bool(settings["minutes"])
+    if variant == "duo":
+        cards = None if is_timed else int(settings["cards"])
+        return Duo(names, cards)
+    turns = None if is_timed else int(settings["turns"])
     panel_first = variant == "reasons" or settings.get("order") == "panel-first"
-    laps = Laps(None if timed else int(settings["turns"]), names)
-    return Orangino(variant, panel_first, laps, {name: Log() for name in names})
+    return Orangino(variant, panel_first, Laps(turns, names), coins={name: Log() for name in names})
 
 
 GAME = Game(

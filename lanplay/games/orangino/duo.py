@@ -39,24 +39,32 @@ class Duo:
     cards: int | None
     card: Card | None = None
     played: int = 0
+    # The pair has one swap for each card that it plays.
     swapped: bool = False
     time_up: bool = False
+    # After a reveal, the next card waits for both players' "next".
     talking: bool = False
     log: Log[Entry] = field(default_factory=Log)
 
     def step(self, table: Table) -> Step:
         both = frozenset(self.pair)
-        if self.card is None and (
-            self.played == self.cards or self.time_up or not table.cards_left
-        ):
+        if self.card is None and self._is_over(table):
             return End()
         if not both <= table.present:
             return Pause(Says.DUO_NEEDS_BOTH())
         if self.card is None:
             return Deal(waits=self.talking)
-        may_swap = not self.swapped and table.cards_left > self._cards_to_come()
-        swappers = both if may_swap else frozenset()
-        return Ask("rate-both", _QUESTIONS, both, RATINGS, swappers, None, Layout.MUTUAL, _CUES)
+        has_spare = table.cards_left > self._cards_to_come()
+        may_swap = has_spare and not self.swapped
+        return Ask(
+            kind="rate-both",
+            questions=_QUESTIONS,
+            asked=both,
+            options=RATINGS,
+            swappers=both if may_swap else frozenset(),
+            layout=Layout.MUTUAL,
+            cues=_CUES,
+        )
 
     def after(self, event: Event, table: Table) -> "Duo":
         if isinstance(event, Dealt):
@@ -68,30 +76,63 @@ class Duo:
         if isinstance(event, Swapped):
             note = Says.SWAPPED(who=event.by)
             return replace(self, card=None, swapped=True, log=self.log.plus(note))
-        if not isinstance(event, Answered) or not event.picks:
-            return replace(self, card=None, log=self.log.plus(Common.DROPPED()))
-        log = self.log.plus(self._compared(self.card, event))
-        return Duo(self.pair, self.cards, None, self.played + 1, False, event.time_up, True, log)
+        if isinstance(event, Answered) and event.picks:
+            return replace(
+                self,
+                card=None,
+                played=self.played + 1,
+                swapped=False,
+                time_up=event.time_up,
+                talking=True,
+                log=self.log.plus(self._comparison(self.card, event)),
+            )
+        # The round was voided, or neither sealed a pick.
+        return replace(self, card=None, log=self.log.plus(Common.DROPPED()))
 
     def standing(self, table: Table) -> Standing:
-        left = Common.CARDS_LEFT(n=min(self._cards_to_come(), table.cards_left))
-        status = left if self.cards else Says.CARDS_PLAYED(n=self.played)
-        return Standing({}, (status,), Says.LAST_CARD(), self.card)
+        if self.cards is None:
+            status = Says.CARDS_PLAYED(n=self.played)
+        else:
+            status = Common.CARDS_LEFT(n=min(self._cards_to_come(), table.cards_left))
+        return Standing(scores={}, status=(status,), outcome=Says.LAST_CARD(), card=self.card)
+
+    def _is_over(self, table: Table) -> bool:
+        return self.played == self.cards or self.time_up or table.cards_left == 0
 
     def _cards_to_come(self) -> int:
-        return 0 if self.cards is None else self.cards - self.played - (self.card is not None)
+        """The planned cards that are still to be dealt. A timed game plans none."""
+        if self.cards is None:
+            return 0
+        dealt = self.played
+        if self.card is not None:
+            dealt += 1
+        return self.cards - dealt
 
-    def _compared(self, card: Card, event: Answered) -> Result:
+    def _comparison(self, card: Card, event: Answered) -> Result:
         def result(verdict: Fact, reason: Fact, *headlines: Fact) -> Result:
             return Result(card, RATINGS, event.picks, Layout.MUTUAL, verdict, reason, headlines)
 
-        first, second = (event.picks.get(name) for name in self.pair)
-        if first is None or second is None:
-            why = Says.PICK_WITHHELD if None in event.picks.values() else Says.ONLY_ONE_PICKED
-            return result(Says.NO_COMPARISON(), why(), Says.NO_COMPARISON_IN_SHORT())
-        views = zip(self.pair, (first[0], second[0]), (second[1], first[1]), strict=True)
-        differing = tuple(name for name, own, seen in views if own != seen)
-        if not (n := len(differing)):
+        first, second = self.pair
+        firsts_pick = event.picks.get(first)
+        seconds_pick = event.picks.get(second)
+        if firsts_pick is None or seconds_pick is None:
+            was_withheld = None in event.picks.values()
+            reason = Says.PICK_WITHHELD() if was_withheld else Says.ONLY_ONE_PICKED()
+            return result(Says.NO_COMPARISON(), reason, Says.NO_COMPARISON_IN_SHORT())
+
+        first_on_self, first_on_second = firsts_pick
+        second_on_self, second_on_first = seconds_pick
+        surprised = []
+        if first_on_self != second_on_first:
+            surprised.append(first)
+        if second_on_self != first_on_second:
+            surprised.append(second)
+        if not surprised:
             return result(Says.ALIKE(), Says.AGREE(), Says.ALIKE_IN_SHORT())
-        headlines = Says.SURPRISES_IN_SHORT(n=n), Says.SURPRISES_IN_A_WORD(n=n)
-        return result(Says.SURPRISES(n=n), Says.DIFFER(n=n, who=differing), *headlines)
+        n = len(surprised)
+        return result(
+            Says.SURPRISES(n=n),
+            Says.DIFFER(n=n, who=tuple(surprised)),
+            Says.SURPRISES_IN_SHORT(n=n),
+            Says.SURPRISES_IN_A_WORD(n=n),
+        )

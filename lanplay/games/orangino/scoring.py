@@ -13,20 +13,27 @@ RATINGS = (
 
 
 def coins_for(matches: int, panel: int, rating: int, orange: bool) -> int:
+    """A majority pays one coin, and the whole panel two. An orange card pays the rating instead."""
     if not is_majority(matches, panel):
         return 0
     if orange:
         return rating
-    return 2 if matches == panel else 1
+    if matches == panel:
+        return 2
+    return 1
 
 
 def explain(matches: int, panel: int, rating: int, orange: bool) -> Fact:
+    """Why `coins_for` pays what it does."""
     if not matches:
         return Says.NOBODY_MATCHED()
     if not is_majority(matches, panel):
         return Says.NO_MAJORITY(n=matches, panel=panel)
+    all_matched = matches == panel
     if orange:
-        surprising = (rating, matches) == (1, panel)
-        pays = Says.ORANGE_PAYS_ONLY_ONE() if surprising else Says.ORANGE_PAYS(n=rating)
+        pays_less_than_usual = all_matched and rating == 1
+        pays = Says.ORANGE_PAYS_ONLY_ONE() if pays_less_than_usual else Says.ORANGE_PAYS(n=rating)
         return Common.TWO_SENTENCES(first=Says.MATCHED(n=matches, panel=panel), second=pays)
-    return Says.ALL_MATCHED() if matches == panel else Says.MAJORITY(n=matches, panel=panel)
+    if all_matched:
+        return Says.ALL_MATCHED()
+    return Says.MAJORITY(n=matches, panel=panel)
