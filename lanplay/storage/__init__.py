@@ -1,1 +1,9 @@
-"""All that lanplay keeps on a laptop: its key, settings, journals, transcripts and log."""
+"""The data folder: all that lanplay keeps on a laptop.
+
+`home` finds the folder, and holds the key and the settings. `seats` and `journal` keep what a
+player needs to return to a game, `archive` keeps past games, and `memory` and `typed_cards` keep
+what lasts from one evening to the next. `files` writes so that a crash leaves nothing half-written.
+
+Everything above may import it, except the games. It knows no rules and no faces. What a released
+version has stored must open in every later one: docs/architecture.md lists the files and formats.
+"""
