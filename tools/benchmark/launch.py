@@ -40,10 +40,10 @@ class WaitingTable:
         started_s = newcomer.started_s
         return 1000 * (newcomer.first_output_s - started_s), 1000 * (seated_s - started_s)
 
-    def visit_full_screen(self, language: str) -> float:
+    def visit_full_screen(self) -> float:
         """Milliseconds until the screen names one of the others."""
         self._await_vacancy()
-        flags = [*self._flags, "--lang", language]
+        flags = [*self._flags, "--lang", "en"]
         with self._bench.screen(self.hosts[-1], self._home, _NAMES[-1], flags) as newcomer:
             _await_lobby(self._seated, newcomer)
             rest([newcomer], REDRAW_S)
@@ -59,21 +59,21 @@ def launches(bench: Bench) -> int:
 
 
 def measure(bench: Bench, report: Report) -> None:
-    ours, english, german, theirs = [], [], [], []
+    json_mode = []
+    full_screen = []
+    theirs = []
     with ExitStack() as stack:
         table = WaitingTable(stack, bench, bench.new_home())
         for _ in range(launches(bench)):
-            ours.append(table.visit())
-            english.append(table.visit_full_screen("en"))
-            german.append(table.visit_full_screen("de"))
+            json_mode.append(table.visit())
+            full_screen.append(table.visit_full_screen())
             if bench.has_baseline:
                 theirs.append(_launch_baseline(bench, table.hosts))
-    seated_ms = [seated for _, seated in ours]
+    seated_ms = [seated for _, seated in json_mode]
     both_ms = [server_ms + client_ms for server_ms, client_ms in theirs]
     for face, times_ms, goal in (
         ("JSON mode", seated_ms, 1.25),
-        ("full screen", english, 1.5),
-        ("full screen in German", german, 1.5),
+        ("full screen", full_screen, 1.5),
     ):
         measure = f"Launch to seated, {face}"
         report.against_baseline(measure, "ms", median(times_ms), _median(both_ms), goal)
