@@ -12,6 +12,9 @@ from typing import Any, NoReturn
 from lanplay.errors import LanplayError
 from lanplay.i18n.sentences import tr, tr_as
 
+# A function like argparse's `add_argument`.
+Add = Callable[..., argparse.Action]
+
 
 class Parser(argparse.ArgumentParser):
     """Its arguments are added through `section`. A mistake raises LanplayError."""
@@ -20,33 +23,46 @@ class Parser(argparse.ArgumentParser):
         super().__init__(add_help=False, exit_on_error=False, usage=argparse.SUPPRESS, **options)
         # The usage line's words, between the program and its options.
         self.grammar: list[str] = []
+        # By the name that argparse's errors give them, such as "-h/--help".
         self._flags: dict[str, argparse.Action] = {}
+        self._lazy_helps: dict[argparse.Action, Callable[[], str]] = {}
 
-    def section(self, title: str = "") -> Callable[..., argparse.Action]:
-        """Gives a function like `add_argument`, for the arguments under one heading of the help."""
+    def section(self, title: str = "") -> Add:
+        """Gives the function that adds arguments under one heading of the help.
+
+        Beyond what `add_argument` takes, it takes `lazy_help`: a function that is called only if
+        the help is shown, for a text that needs slow imports.
+        """
         group = self.add_argument_group(title)
 
-        def add(*names: str, choices: Sequence[str] = (), **options: Any) -> argparse.Action:
+        def add(
+            *names: str,
+            choices: Sequence[str] = (),
+            lazy_help: Callable[[], str] | None = None,
+            **options: Any,
+        ) -> argparse.Action:
             if choices:
-                options |= {
-                    "metavar": braced(choices),
-                    "type": partial(self._among, names, choices),
-                }
+                options["metavar"] = braced(choices)
+                options["type"] = partial(self._checked_choice, names[0], choices)
             elif options.get("type") is int:
-                options["type"] = partial(self._number, names)
+                options["type"] = partial(self._checked_number, names[0])
             action = group.add_argument(*names, **options)
             if action.option_strings:
                 self._flags["/".join(names)] = action
+            if lazy_help:
+                self._lazy_helps[action] = lazy_help
             return action
 
         return add
 
-    def section_with_help(self) -> Callable[..., argparse.Action]:
+    def section_with_help(self) -> Add:
         add = self.section(tr("options"))
         add("-h", "--help", action="help", help=tr("show this help message and exit"))
         return add
 
     def format_help(self) -> str:
+        for action, lazy_help in self._lazy_helps.items():
+            action.help = lazy_help()
         options = tr_as("in the usage line", "OPTIONS")
         words = [self.prog, *self.grammar, f"[{options}]"]
         usage = tr("usage: {command}", command=" ".join(words))
@@ -72,17 +88,15 @@ class Parser(argparse.ArgumentParser):
         hint = tr("See `{command}`.", command=self.prog + " --help")
         raise LanplayError(f"{why} {hint}")
 
-    def _number(self, names: Sequence[str], value: str) -> int:
+    def _checked_number(self, flag: str, value: str) -> int:
         try:
             return int(value)
         except ValueError:
-            self.refuse(tr("{flag} takes a whole number.", flag=names[0]))
+            self.refuse(tr("{flag} takes a whole number.", flag=flag))
 
-    def _among(self, names: Sequence[str], choices: Sequence[str], value: str) -> str:
+    def _checked_choice(self, flag: str, choices: Sequence[str], value: str) -> str:
         if value not in choices:
-            self.refuse(
-                tr("{name} takes one of: {words}.", name=names[0], words=", ".join(choices))
-            )
+            self.refuse(tr("{name} takes one of: {words}.", name=flag, words=", ".join(choices)))
         return value
 
 

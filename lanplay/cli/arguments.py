@@ -1,14 +1,23 @@
-"""The command line's grammar and its help. Commands, flags and their words are never translated."""
+"""The command line's grammar and its help.
+
+`lanplay` alone plays, so the options of a game belong to the main parser as well as to `demo` and
+`bot`. Each command has a `_define_` function, and each heading of the help an `_add_` function. The
+help and the refusals are in the player's language; commands, flags and their words never are.
+
+Every run builds all of this before it does anything else, so this module imports little. What the
+help says about the games is worked out only if it is shown. The settings' values aren't checked
+here, but in the session, where those from the lobby and from scripts are checked too.
+"""
 
 import argparse
 import os
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 
 from lanplay import __version__
-from lanplay.cli.argument_parser import Parser, braced
+from lanplay.cli.argument_parser import Add, Parser, braced
 from lanplay.errors import LanplayError
 from lanplay.i18n.language import codes
-from lanplay.i18n.sentences import tr, tr_as
+from lanplay.i18n.sentences import listed, tr, tr_as
 
 # Checked after parsing: as `choices`, they would take the blame for an unknown flag's value.
 _ACTIONS = {
@@ -16,8 +25,6 @@ _ACTIONS = {
     "deck": ("check", "new"),
     "cards": ("list", "delete"),
 }
-
-_Add = Callable[..., argparse.Action]
 
 
 def language_flags(argv: list[str]) -> tuple[str | None, bool]:
@@ -27,7 +34,7 @@ def language_flags(argv: list[str]) -> tuple[str | None, bool]:
     # No language is chosen yet, so a mistake in these is left for `parse` to name.
     add("--lang", nargs="?")
     add("--json", nargs="?", const="")
-    found = parser.parse_known_args(argv)[0]
+    found, _ = parser.parse_known_args(argv)
     return found.lang, found.json is not None
 
 
@@ -35,28 +42,36 @@ def parse(argv: list[str]) -> argparse.Namespace:
     parser, commands = _parsers()
     arguments = argparse.Namespace()
     try:
-        unknown = parser.parse_known_args(argv, arguments)[1]
+        _, unknown = parser.parse_known_args(argv, arguments)
     except LanplayError:
         _refuse_unknown_start(argv, commands)
         raise
     command = commands.get(arguments.command, parser)
     _refuse_unknown(command, unknown)
-    if (actions := _ACTIONS.get(arguments.command)) and arguments.action not in actions:
-        known = tr("The actions are: {actions}.", actions=", ".join(actions))
-        if arguments.action is None:
-            command.refuse(tr("Say what to do.") + " " + known)
-        command.refuse(tr("“{word}” is no action.", word=arguments.action) + " " + known)
+    if arguments.command in _ACTIONS:
+        _check_action(command, arguments.action, _ACTIONS[arguments.command])
     if arguments.command == "deck" and arguments.file is None:
         command.refuse(tr("Say which file or folder, by its path."))
     arguments.interface = arguments.interface or os.environ.get("LANPLAY_INTERFACE") or None
     return arguments
 
 
+def _check_action(command: Parser, action: str | None, actions: Collection[str]) -> None:
+    if action in actions:
+        return
+    known = tr("The actions are: {actions}.", actions=", ".join(actions))
+    if action is None:
+        command.refuse(tr("Say what to do.") + " " + known)
+    command.refuse(tr("“{word}” is no action.", word=action) + " " + known)
+
+
 def _refuse_unknown(parser: Parser, words: list[str]) -> None:
-    if words and words[0].startswith("-"):
-        parser.refuse(tr("There is no option {flag}.", flag=words[0]))
-    if words:
-        parser.refuse(tr("“{word}” is one word too many.", word=words[0]))
+    if not words:
+        return
+    word = words[0]
+    if word.startswith("-"):
+        parser.refuse(tr("There is no option {flag}.", flag=word))
+    parser.refuse(tr("“{word}” is one word too many.", word=word))
 
 
 def _refuse_unknown_start(argv: list[str], commands: Collection[str]) -> None:
@@ -92,7 +107,8 @@ def _parsers() -> tuple[Parser, dict[str, Parser]]:
     )
     command = tr_as("in the usage line", "COMMAND")
     parser.grammar.append(f"[{command}]")
-    _add_options(parser)(
+    add = _add_options(parser)
+    add(
         "--version",
         action="version",
         version=f"lanplay {__version__}",  # untranslated: a name and a number
@@ -113,11 +129,10 @@ def _parsers() -> tuple[Parser, dict[str, Parser]]:
         ("bundle", tr("make a copy that installs with no internet"), _define_bundle),
     ):
         # With no defaults of its own, a command keeps the options that came before it.
-        define(
-            commands.add_parser(
-                name, help=summary, description=summary, argument_default=argparse.SUPPRESS
-            )
+        subparser = commands.add_parser(
+            name, help=summary, description=summary, argument_default=argparse.SUPPRESS
         )
+        define(subparser)
     return parser, dict(commands.choices)
 
 
@@ -148,13 +163,15 @@ def _define_audit(parser: Parser) -> None:
     # Translators: `lanplay history` is a command, and stays as it is.
     about = tr("a file, or a number from `lanplay history`; default: the last game")
     parser.grammar.append(f"[{_past_game()} ...]")
-    _operands(parser)("files", nargs="*", default=[], metavar=_past_game(), help=about)
+    add = _operands(parser)
+    add("files", nargs="*", default=[], metavar=_past_game(), help=about)
     _add_options(parser, as_json=True)
 
 
 def _define_history(parser: Parser) -> None:
-    actions, add = braced(_ACTIONS["history"]), _operands(parser)
-    parser.grammar += f"[{actions}]", f"[{_past_game()}]", f"[{_file()}]"
+    actions = braced(_ACTIONS["history"])
+    parser.grammar += [f"[{actions}]", f"[{_past_game()}]", f"[{_file()}]"]
+    add = _operands(parser)
     add("action", nargs="?", default="list", metavar=actions)
     about = tr("its number or id; for export, also a range such as 1-3, or: {word}", word="evening")
     add("which", nargs="?", default=None, metavar=_past_game(), help=about)
@@ -163,19 +180,23 @@ def _define_history(parser: Parser) -> None:
 
 
 def _define_deck(parser: Parser) -> None:
-    actions, add = braced(_ACTIONS["deck"]), _operands(parser)
-    parser.grammar += actions, _file()
+    actions = braced(_ACTIONS["deck"])
+    parser.grammar += [actions, _file()]
+    add = _operands(parser)
+    action = add("action", metavar=actions, default=None)
+    file = add("file", metavar=_file(), default=None)
     # Both are needed, but `parse` says so, in the player's language.
-    add("action", metavar=actions, default=None).required = False
-    add("file", metavar=_file(), default=None).required = False
+    action.required = False
+    file.required = False
     add = _add_options(parser, as_json=True)
     add("--game", choices=("one-of-us", "orangino"), help=tr("for a new deck"))
 
 
 def _define_cards(parser: Parser) -> None:
-    actions, add = braced(_ACTIONS["cards"]), _operands(parser)
+    actions = braced(_ACTIONS["cards"])
     card = tr_as("in the usage line", "CARD")
-    parser.grammar += f"[{actions}]", f"[{card} ...]"
+    parser.grammar += [f"[{actions}]", f"[{card} ...]"]
+    add = _operands(parser)
     add("action", nargs="?", default="list", metavar=actions)
     add("which", nargs="*", default=[], metavar=card, help=tr("its number, or: {word}", word="all"))
     _add_options(parser, as_json=True)
@@ -183,8 +204,9 @@ def _define_cards(parser: Parser) -> None:
 
 def _define_doctor(parser: Parser) -> None:
     parser.grammar.append(f"[{_peer()}]")
+    add = _operands(parser)
     # Translators: try to reach a friend's laptop at that address.
-    _operands(parser)("peer", nargs="?", default=None, metavar=_peer(), help=tr("try a friend"))
+    add("peer", nargs="?", default=None, metavar=_peer(), help=tr("try a friend"))
     _add_options(parser, as_json=True)
     _add_network(parser)
 
@@ -192,15 +214,16 @@ def _define_doctor(parser: Parser) -> None:
 def _define_bundle(parser: Parser) -> None:
     parser.grammar.append(f"[{_file()}]")
     about = tr("a .zip file or a folder")
-    _operands(parser)("destination", nargs="?", default=None, metavar=_file(), help=about)
+    add = _operands(parser)
+    add("destination", nargs="?", default=None, metavar=_file(), help=about)
     _add_options(parser)
 
 
-def _operands(parser: Parser) -> _Add:
+def _operands(parser: Parser) -> Add:
     return parser.section(tr("positional arguments"))
 
 
-def _add_options(parser: Parser, as_json: bool = False) -> _Add:
+def _add_options(parser: Parser, as_json: bool = False) -> Add:
     """Those that every command has. Gives the function that adds more under their heading."""
     add = parser.section_with_help()
     add("--lang", metavar=tr_as("in the usage line", "CODE"), help=", ".join(codes()))
@@ -216,7 +239,7 @@ def _add_play(parser: Parser) -> None:
     _add_network(parser)
 
 
-def _add_player(add: _Add) -> None:
+def _add_player(add: Add) -> None:
     name = tr_as("in the usage line", "NAME")
     add("--name", metavar=name, help=tr("asked once, and remembered"))
     add("--guest", action="append", metavar=name, help=tr("a person who plays on this laptop too"))
@@ -226,14 +249,11 @@ def _add_player(add: _Add) -> None:
     add("--players", type=int, metavar="N", help=tr("start as soon as N are here"))
 
 
-def _add_game(add: _Add) -> None:
-    def either(one: str, other: str) -> str:
-        return tr("{one} or {other}", one=one, other=other)
-
-    deck, trait = tr_as("in the usage line", "DECK"), tr_as("in the usage line", "TRAIT")
-    add("--game", metavar=tr_as("in the usage line", "GAME"), help=either("one-of-us", "orangino"))
-    # untranslated: the words that the flag takes
-    add("--variant", metavar="V", help="we-are-one; coins, reasons, no-markers, duo")
+def _add_game(add: Add) -> None:
+    deck = tr_as("in the usage line", "DECK")
+    trait = tr_as("in the usage line", "TRAIT")
+    add("--game", metavar=tr_as("in the usage line", "GAME"), lazy_help=_games)
+    add("--variant", metavar="V", lazy_help=_variants)
     add("--deck", metavar=deck, help=tr("a file, or a built-in deck"))
     about = tr("mix in a file, photos, or: {word}", word="mine")
     add("--add-deck", action="append", metavar=deck, help=about)
@@ -249,11 +269,25 @@ def _add_game(add: _Add) -> None:
     add("--colours", "--colors", metavar="A,B", help=tr("trait colours to draw from"))
     add("--only", action="append", metavar=trait, help=tr("a single trait; give it for each"))
     add("--ban", action="append", metavar=trait, help=tr("a trait to leave out; give it for each"))
-    about = f"{either('together', 'panel-first')} (no-markers)"
-    add("--order", metavar=tr_as("in the usage line", "ORDER"), help=about)
+    orders = tr("{one} or {other}", one="together", other="panel-first")
+    add("--order", metavar=tr_as("in the usage line", "ORDER"), help=f"{orders} (no-markers)")
 
 
-def _add_screen(add: _Add) -> None:
+def _games() -> str:
+    from lanplay.games import GAMES
+
+    return listed(list(GAMES), "or")
+
+
+def _variants() -> str:
+    """Those of each game that has a choice of them, in the order of the games."""
+    from lanplay.games import GAMES
+
+    choices = [game.variants for game in GAMES.values() if len(game.variants) > 1]
+    return "; ".join(", ".join(variants) for variants in choices)
+
+
+def _add_screen(add: Add) -> None:
     add("--plain", action="store_true", help=tr("lines of text, for screen readers"))
     add("--json", action="store_true", help=tr("one JSON object a line, for scripts"))
     add("--theme", choices=("dark", "light"), help=tr("your terminal's background"))
@@ -262,7 +296,8 @@ def _add_screen(add: _Add) -> None:
 
 
 def _add_network(parser: Parser) -> None:
-    add, address = parser.section(tr("the network")), tr_as("in the usage line", "ADDRESS")
+    add = parser.section(tr("the network"))
+    address = tr_as("in the usage line", "ADDRESS")
     add("--join", action="append", metavar=_peer(), help=tr("reach a table without mDNS"))
     add("--port", type=int, metavar="N", help=tr("listen on this port"))
     add("--interface", metavar=address, help=tr("use only this address"))

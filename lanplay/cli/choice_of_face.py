@@ -1,4 +1,8 @@
-"""Which face suits this terminal."""
+"""Which face suits this terminal, and the preferences that it starts with.
+
+`--json` and `--plain` name a face. Otherwise it is the full screen, or plain mode where that can't
+run. Only the chosen face is imported, since the full screen's library is slow to load.
+"""
 
 import argparse
 import os
@@ -11,12 +15,17 @@ from lanplay.storage.home import Home
 from lanplay.ui.frontend import Frontend, Taste
 from lanplay.ui.output import is_terminal
 
+# How long a bot pretends to think in a demo that someone is watching.
+_WATCHED_THINK_S = 0.6
+
 
 class Unattended(Frontend):
     """A bot plays, and another face tells what happens."""
 
     def __init__(self, teller: Frontend, think_s: float) -> None:
-        self._teller, self._bot, self.bot_think_s = teller, BotFace(think_s), think_s
+        self._teller = teller
+        self._bot = BotFace(think_s)
+        self.bot_think_s = think_s
 
     def show(self, view: View) -> None:
         self._teller.show(view)
@@ -37,24 +46,18 @@ def choose_face(arguments: argparse.Namespace, home: Home, unattended: bool = Fa
     if arguments.json:
         from lanplay.ui.json.face import JsonFace
 
-        return Unattended(JsonFace(), 0.0) if unattended else JsonFace()
+        if unattended:
+            return Unattended(JsonFace(), think_s=0.0)
+        return JsonFace()
     if unattended:
         from lanplay.ui.plain.narrator import Narrator
 
-        watched = arguments.command == "demo" and has_terminal() and not arguments.no_motion
-        return Unattended(Narrator(), 0.6 if watched else 0.0)
-    kept = home.settings()
-    is_chosen = (
-        arguments.lang or os.environ.get("LANPLAY_LANG") or code_in(str(kept.get("language")))
-    )
-    taste = Taste(
-        theme=arguments.theme
-        or next((t for t in ("dark", "light") if kept.get("theme") == t), None),
-        motion=not arguments.no_motion and kept.get("motion") is not False,
-        bell=arguments.bell or kept.get("bell") is True,
-        language=spoken().code if is_chosen else None,
-    )
-    if not arguments.plain and has_terminal() and os.environ.get("TERM") not in ("dumb", "unknown"):
+        is_watched = arguments.command == "demo" and has_terminal() and not arguments.no_motion
+        think_s = _WATCHED_THINK_S if is_watched else 0.0
+        return Unattended(Narrator(), think_s)
+
+    taste = _taste(arguments, home)
+    if not arguments.plain and _can_draw():
         from lanplay.ui.screen.terminal import open_screen
 
         if screen := open_screen(taste, home.remember):
@@ -62,3 +65,23 @@ def choose_face(arguments: argparse.Namespace, home: Home, unattended: bool = Fa
     from lanplay.ui.plain.face import PlainFace
 
     return PlainFace(taste, remember=home.remember)
+
+
+def _can_draw() -> bool:
+    return has_terminal() and os.environ.get("TERM") not in ("dumb", "unknown")
+
+
+def _taste(arguments: argparse.Namespace, home: Home) -> Taste:
+    """A flag outranks the stored preference. The file may hold anything, so it is checked."""
+    stored = home.settings()
+    theme = arguments.theme
+    if theme is None and stored.get("theme") in ("dark", "light"):
+        theme = stored["theme"]
+    stored_language = code_in(str(stored.get("language")))
+    has_chosen_language = arguments.lang or os.environ.get("LANPLAY_LANG") or stored_language
+    return Taste(
+        theme=theme,
+        motion=not arguments.no_motion and stored.get("motion") is not False,
+        bell=arguments.bell or stored.get("bell") is True,
+        language=spoken().code if has_chosen_language else None,
+    )

@@ -9,17 +9,24 @@ from lanplay.storage.home import stored_settings
 
 
 def choose_language(flag: str | None, as_json: bool) -> None:
-    """The flag outranks LANPLAY_LANG, then comes the preference, and last the system."""
+    """The flag outranks LANPLAY_LANG, then comes the preference, and last the system.
+
+    JSON mode is always in English, but still refuses a language that doesn't exist.
+    """
+    # If the language that is asked for is refused, the refusal is in this one.
     speak(load(ENGLISH if as_json else _preferred_code()))
-    asked = flag if flag is not None else os.environ.get("LANPLAY_LANG") or None
+    asked = flag
+    if asked is None:
+        asked = os.environ.get("LANPLAY_LANG") or None
     if asked is None:
         return
-    if (code := code_in(asked)) is None:
+    code = code_in(asked)
+    if code is None:
         raise LanplayError(
             tr(
                 "lanplay has no language called “{asked}”. It has {languages}.",
                 asked=asked,
-                languages=tuple(f"{code} ({own_name(code)})" for code in codes()),
+                languages=tuple(f"{known} ({own_name(known)})" for known in codes()),
             )
         )
     if not as_json:
@@ -27,4 +34,5 @@ def choose_language(flag: str | None, as_json: bool) -> None:
 
 
 def _preferred_code() -> str:
-    return code_in(str(stored_settings().get("language"))) or system_code()
+    preference = str(stored_settings().get("language"))
+    return code_in(preference) or system_code()

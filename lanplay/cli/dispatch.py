@@ -1,4 +1,12 @@
-"""The `lanplay` command. Each branch imports what it needs, so that none pays for the others."""
+"""The `lanplay` command, from its arguments to its exit code.
+
+The language is chosen first, since even the help and the refusals are in it. Then the command's
+module is imported and run. Only that one is imported, so no command pays for the others at launch.
+
+This is also where every error ends. A `LanplayError` is a refusal that was written for the player,
+and is shown as it is. Anything else is a bug: its traceback goes to the log, and the player is told
+where that is.
+"""
 
 import argparse
 import contextlib
@@ -17,33 +25,41 @@ EXIT_INTERRUPTED = 130
 
 
 def main(argv: list[str] | None = None) -> int:
+    if argv is None:
+        argv = sys.argv[1:]
     with guarded_output():
-        return _run_or_complain(sys.argv[1:] if argv is None else argv)
+        return _run_or_complain(argv)
 
 
 def _run_or_complain(argv: list[str]) -> int:
     try:
-        choose_language(*language_flags(argv))
-        check_output()
-        try:
-            code = _run(parse(argv))
-        except SystemExit:
-            # argparse has printed the help or the version.
-            check_output()
-            raise
-        check_output()
-        return code
+        return _parse_and_run(argv)
     except BaseException as raised:
-        error = _first(raised)
+        error = _unwrapped(raised)
         if isinstance(error, KeyboardInterrupt):
             return EXIT_INTERRUPTED
         if not isinstance(error, Exception):
             raise
+        as_json = "--json" in argv
         if isinstance(error, LanplayError):
-            _complain(str(error), "--json" in argv)
+            _complain(str(error), as_json)
             return EXIT_REFUSED
-        _complain(_report_bug(), "--json" in argv)
+        _complain(_report_bug(), as_json)
         return EXIT_BUG
+
+
+def _parse_and_run(argv: list[str]) -> int:
+    language, as_json = language_flags(argv)
+    choose_language(language, as_json)
+    check_output()
+    try:
+        code = _run(parse(argv))
+    except SystemExit:
+        # argparse has printed the help or the version.
+        check_output()
+        raise
+    check_output()
+    return code
 
 
 def _run(arguments: argparse.Namespace) -> int:
@@ -71,7 +87,9 @@ def _run(arguments: argparse.Namespace) -> int:
         case "doctor":
             from lanplay.cli import doctor
 
-            peer = arguments.peer or next(iter(arguments.join or ()), None)
+            peer = arguments.peer or None
+            if peer is None and arguments.join:
+                peer = arguments.join[0]
             return doctor.run(peer, arguments.interface, arguments.port, arguments.json)
         case "bundle":
             from lanplay.cli import bundle
@@ -93,7 +111,7 @@ def _retire_old_games() -> None:
         print(notice, file=sys.stderr, flush=True)
 
 
-def _first(error: BaseException) -> BaseException:
+def _unwrapped(error: BaseException) -> BaseException:
     """trio wraps whatever a task raises in a group."""
     while isinstance(error, BaseExceptionGroup):
         error = error.exceptions[0]
@@ -105,10 +123,12 @@ def _complain(message: str, as_json: bool) -> None:
         import json
 
         say(json.dumps({"event": "error", "message": message}))
-    print("\n".join(map(harmless, message.split("\n"))), file=sys.stderr, flush=True)
+    lines = [harmless(line) for line in message.split("\n")]
+    print("\n".join(lines), file=sys.stderr, flush=True)
 
 
 def _report_bug() -> str:
+    """Logs the exception that is being handled, and gives what to tell the player."""
     import logging
 
     from lanplay.storage.debug_log import log_path, start_log

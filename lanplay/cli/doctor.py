@@ -1,4 +1,12 @@
-"""`lanplay doctor`: why laptops can't see each other, with measurements kept apart from guesses."""
+"""`lanplay doctor`: why laptops can't see each other.
+
+It tries what a game needs, in order: an address, the port, multicast, and a connection to each
+lanplay that it hears of and to the friend's address, if one was given. Each try gives a `Finding`.
+
+Much can't be measured from one laptop, such as a friend's firewall or a router that keeps its
+clients apart. So the report ends with guesses, chosen by what failed. They are kept apart from the
+measurements, and never make the doctor fail.
+"""
 
 import json
 import textwrap
@@ -50,13 +58,18 @@ def run(peer: str | None, interface: str | None, port: int | None, as_json: bool
     check_port(port)
     reach = scan(parse_interface(interface))
     findings = trio.run(_examine, reach, port or DEFAULT_PORT, address)
-    healthy = all(finding.level != "problem" for finding in findings)
+    is_healthy = all(finding.level != "problem" for finding in findings)
     if as_json:
-        report = {"event": "doctor", "ok": healthy, "system": this_system()}
-        print(json.dumps(report | {"findings": [asdict(finding) for finding in findings]}))
+        report = {
+            "event": "doctor",
+            "ok": is_healthy,
+            "system": this_system(),
+            "findings": [asdict(finding) for finding in findings],
+        }
+        print(json.dumps(report))
     else:
         print(_render(findings))
-    return 0 if healthy else 1
+    return 0 if is_healthy else 1
 
 
 async def _examine(reach: Reach, port: int, peer: Endpoint | NamedHost | None) -> list[Finding]:
@@ -64,21 +77,27 @@ async def _examine(reach: Reach, port: int, peer: Endpoint | NamedHost | None) -
     if not reach.locals:
         return findings
     findings.append(await _check_port(reach, port))
-    adverts, problem = await probes.browse(reach)
-    findings += _check_multicast(reach, problem)
-    own_ips = {local.ip for local in reach.locals}
-    others = [a for a in adverts if reach.confined or a.endpoints[0].ip not in own_ips]
+    adverts, listening_problem = await probes.browse(reach)
+    findings += _check_multicast(reach, listening_problem)
+
+    # Confined to one address, as on loopback, the other players share it with us.
+    others = [advert for advert in adverts if reach.confined or not _is_from_here(advert, reach)]
     if not others:
         findings.append(Finding("players", "note", tr("Heard no lanplay on another laptop.")))
-    players = await _check_players(others, reach)
-    asked = [_judge("peer", peer, await probes.knock(peer, reach))] if peer else []
-    return (
-        findings
-        + _check_twins(others, reach)
-        + players
-        + asked
-        + _guesses(reach, port, players, asked)
-    )
+    findings += _check_twins(others, reach)
+    about_players = await _check_players(others, reach)
+    findings += about_players
+
+    about_peer = None
+    if peer:
+        knock = await probes.knock(peer, reach)
+        about_peer = Finding("peer", _level_of(knock), _about_knock(str(peer), knock))
+        findings.append(about_peer)
+    return findings + _guesses(reach, port, about_players, about_peer)
+
+
+def _is_from_here(advert: Advert, reach: Reach) -> bool:
+    return any(local.ip == advert.endpoints[0].ip for local in reach.locals)
 
 
 def _check_interfaces(reach: Reach) -> list[Finding]:
@@ -92,10 +111,12 @@ def _check_interfaces(reach: Reach) -> list[Finding]:
 
 
 async def _check_port(reach: Reach, port: int) -> Finding:
-    if (error := await probes.listening_error(port, reach)) is None:
+    error = await probes.listening_error(port, reach)
+    if error is None:
         return Finding("port", "ok", tr("Can listen on TCP port {port}.", port=port))
     here = Endpoint(reach.only or parse_ip("127.0.0.1"), port)
-    if (await probes.knock(here, reach)).version is not None:
+    knock = await probes.knock(here, reach)
+    if knock.version is not None:
         return Finding("port", "ok", tr("lanplay is running here, on TCP port {port}.", port=port))
     text = tr(
         "Can't listen on TCP port {port} ({cause}). lanplay will take another, "
@@ -116,6 +137,8 @@ def _check_multicast(reach: Reach, listening_problem: str | None) -> list[Findin
     if working:
         text = tr("Can send multicast on {adapters}.", adapters=", ".join(working))
         findings.append(Finding("multicast", "ok", text))
+    # One adapter that works is enough to play.
+    level: Level = "note" if working else "problem"
     for local, error in errors.items():
         if error and not local.virtual:
             text = tr(
@@ -124,41 +147,34 @@ def _check_multicast(reach: Reach, listening_problem: str | None) -> list[Findin
                 adapter=local.adapter,
                 cause=cause(error),
             )
-            findings.append(Finding("multicast", "note" if working else "problem", text))
+            findings.append(Finding("multicast", level, text))
     return findings
 
 
 def _check_twins(adverts: list[Advert], reach: Reach) -> list[Finding]:
-    seed, own_ips = stored_seed(), {local.ip for local in reach.locals}
-    key = seed and Identity(seed).key
-    hosts = (a.endpoints[0].ip for a in adverts if a.key == key)
-    return [
-        Finding(
-            "twin",
-            "problem",
-            tr(
+    seed = stored_seed()
+    if not seed:
+        return []
+    own_key = Identity(seed).key
+    findings = []
+    for advert in adverts:
+        if advert.key == own_key and not _is_from_here(advert, reach):
+            text = tr(
                 "The laptop at {address} has this laptop's key, as after copying a data folder. "
                 "Start lanplay on both, outside a game, and one of them takes a new key.",
-                address=str(host),
-            ),
-        )
-        for host in hosts
-        if host not in own_ips
-    ]
+                address=str(advert.endpoints[0].ip),
+            )
+            findings.append(Finding("twin", "problem", text))
+    return findings
 
 
 async def _check_players(adverts: list[Advert], reach: Reach) -> list[Finding]:
     findings = []
 
     async def check(advert: Advert) -> None:
-        failures = []
-        for endpoint in advert.endpoints:
-            knock = await probes.knock(endpoint, reach)
-            if knock.version is not None:
-                findings.append(_judge("players", endpoint, knock))
-                return
-            failures.append(_judge("players", endpoint, knock))
-        findings.append(failures[0])
+        endpoint, knock = await _knock_until_answered(advert, reach)
+        text = tr("Heard a player over mDNS.") + " " + _about_knock(str(endpoint), knock)
+        findings.append(Finding("players", _level_of(knock), text))
 
     async with trio.open_nursery() as nursery:
         for advert in adverts:
@@ -166,15 +182,24 @@ async def _check_players(adverts: list[Advert], reach: Reach) -> list[Finding]:
     return sorted(findings, key=lambda finding: finding.text)
 
 
-def _judge(check: str, address: Endpoint | NamedHost, knock: probes.Knock) -> Finding:
-    heard = [tr("Heard a player over mDNS.")] if check == "players" else []
-    is_sound = knock.version == LINK_VERSION and not knock.loses_large_packets
-    text = " ".join([*heard, _about_knock(str(address), knock)])
-    return Finding(check, "ok" if is_sound else "problem", text)
+async def _knock_until_answered(advert: Advert, reach: Reach) -> tuple[Endpoint, probes.Knock]:
+    """The first of a player's addresses at which lanplay answers, or else the first of all."""
+    failures = []
+    for endpoint in advert.endpoints:
+        knock = await probes.knock(endpoint, reach)
+        if knock.version is not None:
+            return endpoint, knock
+        failures.append((endpoint, knock))
+    return failures[0]
+
+
+def _level_of(knock: probes.Knock) -> Level:
+    can_play = knock.version == LINK_VERSION and not knock.loses_large_packets
+    return "ok" if can_play else "problem"
 
 
 def _about_knock(address: str, knock: probes.Knock) -> str:
-    if knock.version == LINK_VERSION and not knock.loses_large_packets:
+    if _level_of(knock) == "ok":
         return tr("lanplay answers at {address}.", address=address)
     if knock.version == LINK_VERSION:
         return tr(
@@ -189,11 +214,10 @@ def _about_knock(address: str, knock: probes.Knock) -> str:
             theirs=knock.version,
             ours=LINK_VERSION,
         )
-        advice = (
-            tr("Upgrade lanplay on that laptop.")
-            if knock.version < LINK_VERSION
-            else tr("Upgrade lanplay on this laptop.")
-        )
+        if knock.version < LINK_VERSION:
+            advice = tr("Upgrade lanplay on that laptop.")
+        else:
+            advice = tr("Upgrade lanplay on this laptop.")
         return f"{versions} {advice}"
     if knock.error is None:
         return tr(
@@ -208,13 +232,18 @@ def _about_knock(address: str, knock: probes.Knock) -> str:
 
 
 def _guesses(
-    reach: Reach, port: int, players: list[Finding], asked: list[Finding]
+    reach: Reach, port: int, about_players: list[Finding], about_peer: Finding | None
 ) -> list[Finding]:
-    tried = players + asked
-    if players and all(finding.level == "ok" for finding in tried):
+    tried = list(about_players)
+    if about_peer:
+        tried.append(about_peer)
+    mdns_works = bool(about_players)
+    all_answered = all(finding.level == "ok" for finding in tried)
+    if mdns_works and all_answered:
         return []
     guesses = {}
-    if not players and any(finding.level == "ok" for finding in asked):
+    only_mdns_fails = about_peer is not None and all_answered
+    if only_mdns_fails:
         guesses["multicast"] = tr("The router or a firewall drops multicast. Use --join.")
     else:
         if not tried:
@@ -237,25 +266,27 @@ def _guesses(
 
 
 def _render(findings: list[Finding]) -> str:
+    titles = {"measured": tr("Measured:"), "guessed": tr("Guessed, not measured:")}
+    sections = []
+    for basis, title in titles.items():
+        paragraphs = [_paragraph(finding) for finding in findings if finding.basis == basis]
+        if paragraphs:
+            sections.append("\n".join([title, *paragraphs]))
+    return "\n\n".join(sections)
+
+
+def _paragraph(finding: Finding) -> str:
+    """The finding's level in the margin, and its text beside that."""
     labels = {
         "ok": tr_as("the doctor's finding", "ok"),
         "note": tr_as("the doctor's finding", "note"),
         "problem": tr_as("the doctor's finding", "problem"),
     }
-    margin = max(map(len, labels.values())) + 4
-    sections = []
-    for basis, title in (("measured", tr("Measured:")), ("guessed", tr("Guessed, not measured:"))):
-        lines = [
-            textwrap.fill(
-                harmless(finding.text),
-                _WIDTH,
-                initial_indent=f"  {labels[finding.level]}".ljust(margin),
-                subsequent_indent=" " * margin,
-                break_on_hyphens=False,
-            )
-            for finding in findings
-            if finding.basis == basis
-        ]
-        if lines:
-            sections.append("\n".join([title, *lines]))
-    return "\n\n".join(sections)
+    margin = max(len(label) for label in labels.values()) + 4
+    return textwrap.fill(
+        harmless(finding.text),
+        _WIDTH,
+        initial_indent=f"  {labels[finding.level]}".ljust(margin),
+        subsequent_indent=" " * margin,
+        break_on_hyphens=False,
+    )

@@ -1,11 +1,15 @@
 """The command line's help and its mistakes, in every language."""
 
 import re
+import subprocess
+import sys
+from dataclasses import replace
 
 import pytest
 
 from lanplay.cli.arguments import language_flags, parse
 from lanplay.errors import LanplayError
+from lanplay.games import GAMES
 from lanplay.i18n.language import codes
 from tests.i18n.pseudo import PSEUDO, speaking, untranslated
 
@@ -15,7 +19,9 @@ SHELL_WORDS = (
     *COMMANDS,
     *codes(),
     "lanplay list show export delete check new evening all mine pictures texts dark light",
-    "one-of-us orangino we-are-one coins reasons no-markers duo together panel-first photos",
+    "together panel-first photos",
+    *GAMES,
+    *(variant for game in GAMES.values() for variant in game.variants),
 )
 MISTAKES = {
     "--nope 3": "There is no option --nope. See `lanplay --help`.",
@@ -63,6 +69,30 @@ def test_the_help_fits_80_columns(code, capsys, monkeypatch):
     with speaking(code):
         lines = [line for command in COMMANDS for line in help_of(command, capsys).splitlines()]
     assert [line for line in lines if len(line) > 80] == []
+
+
+def test_the_help_lists_whichever_games_there_are(capsys, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "200")
+    darts = replace(GAMES["orangino"], name="darts", variants={"cricket": (), "killer": ()})
+    monkeypatch.setitem(GAMES, "darts", darts)
+    for command in ("", "demo"):
+        told = help_of(command, capsys)
+        assert re.search("--game GAME +one-of-us, orangino.* or darts\n", told)
+        assert re.search("--variant V +classic, we-are-one; coins, .*; cricket, killer\n", told)
+
+
+def test_only_the_help_imports_the_games_and_it_imports_no_session():
+    script = """
+import contextlib, sys
+from lanplay.cli.arguments import parse
+
+parse(["doctor"])
+assert "lanplay.games" not in sys.modules
+with contextlib.suppress(SystemExit):
+    parse(["--help"])
+assert not {"lanplay.session", "lanplay_protocol.match", "trio"} & sys.modules.keys()
+"""
+    subprocess.run([sys.executable, "-c", script], check=True, capture_output=True, timeout=60)
 
 
 @pytest.mark.parametrize("line", MISTAKES)

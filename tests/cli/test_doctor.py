@@ -51,7 +51,7 @@ def server():
 
 
 def examine(lan, i, peer=None):
-    code = f"from lanplay import doctor; exit(doctor.run({peer!r}, None, None, True))"
+    code = f"from lanplay.cli import doctor; exit(doctor.run({peer!r}, None, None, True))"
     argv = lan.command(i, [sys.executable, "-c", code])
     return subprocess.Popen(argv, env=lan.environment(), stdout=subprocess.PIPE, text=True)
 

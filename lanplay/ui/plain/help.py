@@ -9,15 +9,10 @@ from lanplay.ui.wording.game import dial_value
 
 
 def lobby_help() -> list[str]:
-    dials = (
-        f"{typed(name)} {dial_value(dial, value) if value in dial.words else value}"
-        for name, dial in every_dial().items()
-        for value in dial.choices[1:2]
-    )
     words = _placeholders() | values()
     words |= {
         "games": listed(list(GAMES), "or"),
-        "dials": ", ".join(dials),
+        "dials": ", ".join(_examples_of_dials()),
         "two_colours": f"{colour_name('red')},{colour_name('blue')}",
         "two_traits": _traits("Patient", "Stylish"),
         "two_vices": _traits("Vain", "Jealous"),
@@ -76,6 +71,18 @@ def game_help() -> list[str]:
             **words,
         ),
     ]
+
+
+def _examples_of_dials() -> list[str]:
+    """Such as "cards 2". Each shows its second choice, since the first often means "none"."""
+    examples = []
+    for name, dial in every_dial().items():
+        if len(dial.choices) < 2:
+            continue
+        choice = dial.choices[1]
+        shown = dial_value(dial, choice) if choice in dial.words else choice
+        examples.append(f"{typed(name)} {shown}")
+    return examples
 
 
 def _placeholders() -> dict[str, str]:

@@ -32,7 +32,7 @@ def commands() -> Mapping[str, str]:
 
 
 def typed(command: str) -> str:
-    """A new game's setting has only its English name until it is given a word here."""
+    """The player's word for it. A new game's setting stays English until it has one here."""
     return commands().get(command, command)
 
 
@@ -46,22 +46,39 @@ def type_yes_or_no() -> str:
 
 def read(line: str) -> tuple[str, str]:
     """The command that a line begins with, or else its first word, and the rest as it was typed."""
-    meanings = {command.replace("-", " "): command for command in commands()} | SYNONYMS
-    for command, word in (*commands().items(), *yes_and_no_keys().items()):
-        meanings[unaccented(word)] = command
+    meanings = _meanings()
+    most_words = max(phrase.count(" ") + 1 for phrase in meanings)
     # The longest first, since one command may begin with another.
-    for length in range(max(word.count(" ") + 1 for word in meanings), 0, -1):
+    for length in range(most_words, 0, -1):
         parts = line.split(maxsplit=length)
-        if command := meanings.get(unaccented(" ".join(parts[:length])), ""):
-            return command, "".join(parts[length:]).strip()
+        phrase = unaccented(" ".join(parts[:length]))
+        if phrase in meanings:
+            rest = "".join(parts[length:])
+            return meanings[phrase], rest.strip()
     first, _, rest = line.partition(" ")
     return first.lower(), rest.strip()
 
 
+def _meanings() -> dict[str, str]:
+    """All that a player can type for a command, without accents, each with that command."""
+    meanings = {command.replace("-", " "): command for command in commands()}
+    meanings.update(SYNONYMS)
+    for words in (commands(), yes_and_no_keys()):
+        for command, word in words.items():
+            meanings[unaccented(word)] = command
+    return meanings
+
+
 def meant(text: str, words: Mapping[str, str]) -> str:
-    """The English for which `words` gives this text, or else the text as a flag would take it."""
-    found = (english for english, word in words.items() if unaccented(word) == unaccented(text))
-    return next(found, "-".join(text.lower().split()))
+    """The English name of a value that the player typed.
+
+    `words` has the player's word for each English name. Text that is none of those is taken for
+    English, and spelt as a flag would have it: "Panel first" gives "panel-first".
+    """
+    for english, word in words.items():
+        if unaccented(word) == unaccented(text):
+            return english
+    return "-".join(text.lower().split())
 
 
 def values() -> dict[str, str]:
