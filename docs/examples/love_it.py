@@ -31,7 +31,9 @@ class Says(Phrasebook, stored_as="love-it"):
     MOST_POINTS = "Most points: {who}."
 
 
-OPTIONS = (Option(1, "love", Says.LOVE()), Option(2, "leave", Says.LEAVE()))
+LOVE = Option(1, "love", Says.LOVE())
+LEAVE = Option(2, "leave", Says.LEAVE())
+OPTIONS = (LOVE, LEAVE)
 
 
 @dataclass(frozen=True)
@@ -45,12 +47,14 @@ class LoveIt:
     log: Log[base.Entry] = field(default_factory=Log)
 
     def step(self, table: Table) -> base.Step:
-        if self.card is None and not (self.cards_to_play and table.cards_left):
+        is_out_of_cards = self.cards_to_play == 0 or table.cards_left == 0
+        if self.card is None and is_out_of_cards:
             return base.End()
         if len(table.present) < FEWEST_PLAYERS:
             return base.Pause(Says.TOO_FEW(n=FEWEST_PLAYERS))
         if self.card is None:
-            return base.Deal(waits=bool(self.log))
+            # After a reveal people talk, so every card but the first waits for their "next".
+            return base.Deal(waits=len(self.log) > 0)
         return base.Ask("love", (Says.QUESTION(),), table.present, OPTIONS)
 
     def after(self, event: base.Event, table: Table) -> "LoveIt":
@@ -58,21 +62,41 @@ class LoveIt:
             return replace(self, card=event.card)
         if isinstance(event, base.Voided):
             return replace(self, card=None, log=self.log.plus(base.Common.DROPPED()))
-        if not isinstance(event, base.Answered) or self.card is None:
-            return self
-        # A withheld pick agrees with nobody but counts, so withholding never helps its owner.
-        picks, tally = event.picks, Counter(event.picks.values())
-        winners = [n for n, p in picks.items() if p and base.is_majority(tally[p], len(picks))]
-        verdict = Says.POINT_FOR(who=tuple(winners)) if winners else Says.NO_MAJORITY()
-        reason = Says.LOVED(n=tally[OPTIONS[:1]], voters=len(picks))
-        result = base.Result(self.card, OPTIONS, picks, base.Layout.TALLY, verdict, reason)
-        return LoveIt(self.cards_to_play - 1, None, (*self.points, *winners), self.log.plus(result))
+        if isinstance(event, base.Answered) and self.card is not None:
+            return self._after_picks(self.card, event)
+        return self
 
     def standing(self, table: Table) -> base.Standing:
         scores = {player.name: self.points.count(player.name) for player in table.seated}
-        best = [name for name, score in scores.items() if score == max(scores.values())]
-        status = base.Common.CARDS_LEFT(n=self.cards_to_play)
-        return base.Standing(scores, (status,), Says.MOST_POINTS(who=tuple(best)), self.card)
+        best = max(scores.values())
+        leaders = tuple(name for name, score in scores.items() if score == best)
+        return base.Standing(
+            scores=scores,
+            status=(base.Common.CARDS_LEFT(n=self.cards_to_play),),
+            outcome=Says.MOST_POINTS(who=leaders),
+            card=self.card,
+        )
+
+    def _after_picks(self, card: Card, event: base.Answered) -> "LoveIt":
+        # A pick is a tuple, with an option for each question. A withheld one is None: it agrees
+        # with nobody but counts as a voter, so withholding never helps its owner.
+        voters = len(event.picks)
+        votes = Counter(event.picks.values())
+        winners = tuple(
+            name
+            for name, pick in event.picks.items()
+            if pick is not None and base.is_majority(votes[pick], voters)
+        )
+        verdict = Says.POINT_FOR(who=winners) if winners else Says.NO_MAJORITY()
+        reason = Says.LOVED(n=votes[(LOVE,)], voters=voters)
+        result = base.Result(card, OPTIONS, event.picks, base.Layout.TALLY, verdict, reason)
+        return replace(
+            self,
+            cards_to_play=self.cards_to_play - 1,
+            card=None,
+            points=self.points + winners,
+            log=self.log.plus(result),
+        )
 
 
 def _settle(requested: Settings) -> Settings:

@@ -18,7 +18,9 @@ VARIANTS = [(name, variant) for name, game in GAMES.items() for variant in game.
 def test_all_that_the_lobby_shows_of_a_game(name, variant):
     game, settings = GAMES[name], settle({"game": name, "variant": variant})
     with speaking(PSEUDO):
-        shown = [wording.variant_name(game, variant), wording.title(game, settings)]
+        shown = [wording.title(game, settings)]
+        if len(game.variants) > 1:
+            shown.append(wording.variant_name(game, variant))
         shown += *wording.lesson(game, settings), *sentences(game.rules)
         for dial in game.dials(settings):
             shown += sentence(dial.label), *(wording.dial_value(dial, c) for c in dial.choices[:3])

@@ -1,5 +1,6 @@
 """Every language is complete and compiled, and no sentence of the source goes round them."""
 
+import gettext
 import io
 
 import pytest
@@ -67,6 +68,40 @@ def test_a_reworded_sentence_is_stale_and_then_missing():
         "stale: 'You won.'",
         "missing: 'You have won.'",
     ]
+
+
+def source_of(**places):
+    """A template: each sentence, with the files in which it is written."""
+    template = Catalog()
+    for english, paths in places.items():
+        template.add(english, locations=[(path, 0) for path in paths])
+    return template
+
+
+@pytest.mark.parametrize("path", ["games/darts.py", "games/darts/phrases.py"])
+def test_a_new_game_needs_no_translation_until_it_has_one(path):
+    template = source_of(Hit=[path], Miss=[path], Yes=[path, "ui/plain/face.py"])
+    catalogue = Catalog("sv")
+    assert list(files.faults(catalogue, template)) == ["missing: 'Yes'"]
+    catalogue.add("Yes", "Ja")
+    assert list(files.faults(catalogue, template)) == []
+    assert files.games_in_english(catalogue, template) == {"darts"}
+    catalogue.add("Hit", "Träff")
+    assert list(files.faults(catalogue, template)) == ["missing: 'Miss'"]
+
+
+@pytest.mark.parametrize("path", ["one_of_us/phrases.py", "orangino/phrases.py", "base.py"])
+def test_the_shipped_games_always_need_their_translations(path):
+    template = source_of(Hit=[f"games/{path}"])
+    assert list(files.faults(Catalog("sv"), template)) == ["missing: 'Hit'"]
+
+
+def test_an_untranslated_plural_follows_the_english_rule():
+    template = Catalog()
+    template.add(PLURAL)
+    compiled = files.compiled(files.following(template, Catalog("fr")))
+    # French would take the singular for 0.
+    assert gettext.GNUTranslations(io.BytesIO(compiled)).ngettext(*PLURAL, 0) == PLURAL[1]
 
 
 def test_no_sentence_bypasses_the_catalogues():

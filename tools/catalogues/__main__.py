@@ -2,19 +2,24 @@
 
 import sys
 
-from lanplay.i18n.language import codes
+from lanplay.i18n.language import ENGLISH, codes
 from tools.catalogues import files
 
 
 def main(wanted: list[str]) -> int:
-    found: list[str] = []
+    languages = wanted or [code for code in codes() if code != ENGLISH]
+    faults = 0
     for domain, template in files.templates().items():
-        for code in wanted or codes()[1:]:
+        for code in languages:
             catalogue = files.following(template, files.read(code, domain))
             files.write(code, domain, catalogue)
-            found += (f"{code}/{domain}.po, {fault}" for fault in files.faults(catalogue, template))
-    print(*found, f"{len(found)} left to mend", sep="\n")
-    return int(bool(found))
+            for game in sorted(files.games_in_english(catalogue, template)):
+                print(f"{code}/{domain}.po, not translated yet, so it plays in English: {game}")
+            for fault in files.faults(catalogue, template):
+                print(f"{code}/{domain}.po, {fault}")
+                faults += 1
+    print(f"{faults} left to mend")
+    return 1 if faults else 0
 
 
 if __name__ == "__main__":

@@ -25,7 +25,9 @@ def messages() -> Catalog:
     for path in sorted(SOURCE.rglob("*.py"), key=Path.as_posix):
         # With no line number, an edit above a sentence changes no catalogue.
         place = [(path.relative_to(SOURCE).as_posix(), 0)]
-        calls = extract_from_file("python", path, KEYWORDS, _FOR_TRANSLATORS, None, True)
+        calls = extract_from_file(
+            "python", path, KEYWORDS, comment_tags=_FOR_TRANSLATORS, strip_comment_tags=True
+        )
         for _, template, comments, context in calls:
             catalogue.add(template, locations=place, auto_comments=comments, context=context)
         for name, phrase in _phrases(ast.parse(path.read_bytes())):

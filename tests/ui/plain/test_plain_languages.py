@@ -103,8 +103,11 @@ def test_the_help_names_the_commands_in_each_language(code):
     assert unnamed <= {"help", "leave", "yes", "no", "ready", "back"}
 
 
-def test_every_dial_and_every_command_in_a_hint_has_a_word():
-    source = "".join(path.read_text("utf-8") for path in Path(lanplay.ui.__path__[0]).glob("*.py"))
+def test_every_shipped_dial_and_every_command_in_a_hint_has_a_word(monkeypatch):
+    # A new game's dials go by their English names until someone gives them words.
+    shipped = {name: GAMES[name] for name in ("one-of-us", "orangino")}
+    monkeypatch.setattr("lanplay.games.GAMES", shipped)
+    source = "".join(path.read_text("utf-8") for path in Path(lanplay.ui.__path__[0]).rglob("*.py"))
     hinted = set(re.findall(r'\btyped\("([^"]+)"\)', source))
     assert hinted and {*hinted, *every_dial()} <= plain_words.commands().keys()
 
@@ -179,6 +182,7 @@ def test_all_that_plain_mode_says_is_translated(group):
         *plain_words.values(),
         *codes(),
         *GAMES,
+        *every_dial(),
         "One of Us Orangino lanplay audit doctor",
         *lobby().lobby.words,
         # People's text in the scenes.
