@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from lanplay.ui.json.face import COMMANDS
+from lanplay.ui.json.commands import COMMANDS
 
 ROOT = Path(__file__).parent.parent
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])

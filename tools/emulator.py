@@ -19,7 +19,9 @@ from prompt_toolkit.output.vt100 import Vt100_Output
 
 from lanplay.errors import LanplayError
 from lanplay.session.bot import Bot
-from lanplay.session.view import Command, LaunchConfig, View
+from lanplay.session.commands import Command, Ready
+from lanplay.session.config import LaunchConfig
+from lanplay.session.view import View
 from lanplay.ui.frontend import Frontend, Taste
 from lanplay.ui.screen.terminal import ScreenFace
 from tools.simulator.machine import Node
@@ -218,7 +220,7 @@ class Party:
         for node in self.others if movers is None else movers:
             lobby = node.view.lobby
             if lobby and not any(person.you and person.done for person in lobby.people):
-                _do(node, Command("ready", True), str)
+                _do(node, Ready(True), str)
             for command in self._bots[node].react(node.view):
                 self.world.after(0, partial(_do, node, command, str))
         self.world.run(0.3)
@@ -227,6 +229,6 @@ class Party:
 
 def _do(node: Node, command: Command, refuse: Callable[[str], object]) -> None:
     try:
-        node.do(command.do, command.value, command.id)
+        node.post(command)
     except LanplayError as error:
         refuse(str(error))

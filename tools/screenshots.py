@@ -8,7 +8,8 @@ from pathlib import Path
 import trio
 from PIL import Image
 
-from lanplay.session.view import Command, PlayView
+from lanplay.session.commands import ChangeSettings
+from lanplay.session.view import PlayView
 from lanplay.ui.frontend import Taste
 from lanplay.ui.screen.controller import COUNT_FROM, COUNT_STEP_S
 from tools.emulator import Party, Terminal, open_terminal
@@ -47,7 +48,7 @@ class Studio:
 
     async def start(self, **settings: object) -> Image.Image:
         await self.terminal.run(self.party.post)
-        self.party.post(Command("set", settings))
+        self.party.post(ChangeSettings(settings))
         self.party.go_on(movers=())
         self.party.go_on()
         lobby = await self.film(2.5)

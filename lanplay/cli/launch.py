@@ -27,15 +27,16 @@ from lanplay.session.checks import (
     unused,
     with_implied_game,
 )
+from lanplay.session.commands import Leave
+from lanplay.session.config import LaunchConfig
 from lanplay.session.door import Wiring
 from lanplay.session.laptop.laptop import BOT_NAMES
 from lanplay.session.lobby.settings import PLAYERS_ONLY
 from lanplay.session.old_games import retire_old_games
 from lanplay.session.runtime import Session
 from lanplay.session.seat.recollection import Recollection
-from lanplay.session.table_cards.loader import is_kept, kept_cards
+from lanplay.session.table_cards.loader import kept_cards, means_kept_cards
 from lanplay.session.table_cards.trait_names import as_in_the_deck
-from lanplay.session.view import Command, LaunchConfig
 from lanplay.storage.archive import Archive
 from lanplay.storage.debug_log import start_log
 from lanplay.storage.home import Home, data_folder
@@ -137,7 +138,7 @@ def _about_idle_flags(arguments: argparse.Namespace, requested: Settings) -> Ite
 def _added_cards(sources: Sequence[str], notes: list[str]) -> tuple[Card, ...]:
     cards: list[Card] = []
     for source in sources:
-        if is_kept(source):
+        if means_kept_cards(source):
             cards += kept_cards(data_folder())
         else:
             from lanplay.cli.deck_progress import read_deck_with_bar
@@ -268,9 +269,11 @@ async def _run_session(session: Session, face: Frontend, home: Home) -> None:
 
 
 def _remembered_name(home: Home) -> str:
-    with contextlib.suppress(LanplayError):
-        return checked_name(home.settings().get("name"), "player")
-    return ""
+    name = home.settings().get("name")
+    try:
+        return checked_name(name, "player") if isinstance(name, str) else ""
+    except LanplayError:
+        return ""
 
 
 async def _until_stopped(
@@ -291,7 +294,7 @@ async def _until_stopped(
             if keeps_seat or code or not running:
                 nursery.cancel_scope.cancel()
             else:
-                running[-1].post(Command("leave"))
+                running[-1].post(Leave())
             code = 128 + number
 
     with trio.open_signal_receiver(*stops) as signals:

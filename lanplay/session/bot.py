@@ -2,8 +2,10 @@
 
 from random import Random
 
+from lanplay.games.base import Option
 from lanplay.i18n.sentences import sentences
-from lanplay.session.view import Command, PlayView, Question, View
+from lanplay.session.commands import Answer
+from lanplay.session.view import PlayView, Question, View
 from lanplay_protocol.codec import pack
 from lanplay_protocol.crypto import uniform
 
@@ -14,10 +16,12 @@ class Bot:
     """Bots with one `secret` share a hunch about each card, so they agree often enough to play."""
 
     def __init__(self, chance: Random, secret: bytes) -> None:
-        self._chance, self._secret = chance, secret
+        self._chance = chance
+        self._secret = secret
         self._answered: int | None = None
 
-    def react(self, view: View) -> list[Command]:
+    def react(self, view: View) -> list[Answer]:
+        """At most one answer, and none for a question that it has just answered."""
         play = view.play
         if play is None or play.question is None or play.question.answered:
             self._answered = None
@@ -25,15 +29,17 @@ class Bot:
         if play.question.id == self._answered:
             return []
         self._answered = play.question.id
-        return [Command("answer", self._answer(play.question, play), play.question.id)]
+        return [Answer.of(play.question.id, self._choose(play.question, play))]
 
-    def _answer(self, question: Question, play: PlayView) -> object:
+    def _choose(self, question: Question, play: PlayView) -> list[Option]:
         if play.ask and play.ask.bots_say and question.kind == play.ask.kind:
-            return play.ask.bots_say.value
-        options, values = question.options, []
+            return [play.ask.bots_say]
+        chosen = []
         for text in sentences(question.texts):
             about = pack(self._secret, play.id, play.card and play.card.id, text)
-            hunch = options[uniform("hunch", about, len(options))]
-            heeds = self._chance.random() < _HEEDS_ITS_HUNCH
-            values.append((hunch if heeds else self._chance.choice(options)).value)
-        return values[0] if len(values) == 1 else values
+            hunch = question.options[uniform("hunch", about, len(question.options))]
+            if self._chance.random() < _HEEDS_ITS_HUNCH:
+                chosen.append(hunch)
+            else:
+                chosen.append(self._chance.choice(question.options))
+        return chosen

@@ -16,8 +16,8 @@ from lanplay_protocol.genesis import MAX_SETTING_CHARS
 from lanplay_protocol.roster import MAX_NAME_CHARS
 
 
-def checked_name(value: object, what: Literal["player", "guest", "team", "table"]) -> str:
-    name = " ".join(harmless(value).split()) if isinstance(value, str) else ""
+def checked_name(text: str, what: Literal["player", "guest", "team", "table"]) -> str:
+    name = " ".join(harmless(text).split())
     if not likeness(name) or len(name) > MAX_NAME_CHARS:
         most = MAX_NAME_CHARS
         refusals = {
@@ -30,18 +30,19 @@ def checked_name(value: object, what: Literal["player", "guest", "team", "table"
     return name
 
 
-def checked_settings(value: object) -> Settings:
-    if not isinstance(value, Mapping):
-        # untranslated: only a script can get this wrong
-        raise LanplayError('Settings are an object, such as {"cards": 10}.')
-    requested = {str(name): _checked(str(name), each) for name, each in value.items()}
-    owners = [name for name, game in GAMES.items() if requested.get("variant") in game.variants]
-    if owners and requested.setdefault("game", owners[0]) not in owners:
-        variants = ", ".join(GAMES[str(requested["game"])].variants)
+def checked_settings(given: Mapping[str, object]) -> Settings:
+    """A variant implies its game."""
+    requested = {name: _checked(name, value) for name, value in given.items()}
+    games = [name for name, game in GAMES.items() if requested.get("variant") in game.variants]
+    if not games:
+        return requested
+    game = str(requested.setdefault("game", games[0]))
+    if game not in games:
+        variants = ", ".join(GAMES[game].variants)
         raise LanplayError(
             tr(
                 "That variant is not of {game}, which has: {variants}.",
-                game=requested["game"],
+                game=game,
                 variants=variants,
             )
         )
@@ -51,8 +52,9 @@ def checked_settings(value: object) -> Settings:
 def settings_for_deck(deck: Deck) -> Settings:
     """A deck chooses its game. All of a player's own cards are in, whatever their colour."""
     game = next(name for name, game in GAMES.items() if suits(game, deck))
-    own_traits = deck.holds_traits and deck.name != GAMES[game].deck
-    return {"game": game, "colours": ",".join(TRAIT_COLOURS)} if own_traits else {"game": game}
+    if deck.holds_traits and deck.name != GAMES[game].deck:
+        return {"game": game, "colours": ",".join(TRAIT_COLOURS)}
+    return {"game": game}
 
 
 def unused(requested: Settings) -> list[str]:
@@ -82,7 +84,7 @@ def _checked(name: str, value: object) -> int | str:
     if name in ("colours", "only", "ban"):
         return _checked_list(name, value)
     if name == "family" and isinstance(value, bool):
-        return CHOICES[name][value]
+        return "on" if value else "off"
     words: dict[str, Sequence[int | str]] = {
         **{dial.name: dial.choices for dial in every_dial().values()},
         "game": list(GAMES),

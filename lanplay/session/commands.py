@@ -1,163 +1,283 @@
-"""What each command does. Its value comes from a face or a script, so nothing is assumed."""
+"""All that a player can ask for: one small class for each command.
 
-from dataclasses import replace
+A face makes a command from a key, a typed line or a line of JSON, and posts it. Making it checks
+it, and raises LanplayError for a name or a setting that can't be. So nothing further down parses
+anything. It asks only whether the command can be done just now.
 
-from lanplay.decks.cards import Deck
-from lanplay.errors import LanplayError
-from lanplay.games.base import Ask, Option
-from lanplay.i18n.sentences import tr
-from lanplay.record.dealer import takes_traits
-from lanplay.session.checks import checked_name, checked_settings, settings_for_deck
-from lanplay.session.lobby.agreement import Lobby
-from lanplay.session.lobby.tables import the_one
-from lanplay.session.play.active_game import ActiveGame
-from lanplay.session.play.viewing import Numbering, admit_questions, question_for
-from lanplay.session.table_cards.library import Library
-from lanplay.session.view import Command, LaunchConfig, Question
-from lanplay.text import likeness
-from lanplay_protocol.stance import Vote
+A command goes down once, and its base class says how far:
 
-LOBBY_COMMANDS = ("ready", "start", "set", "deck", "table", "join", "skip", "unskip", "remove")
-GAME_COMMANDS = ("answer", "point", "swap", "skip", "unskip", "remove", "back", "fork", "end")
-CARD_COMMANDS = ("card", "add-deck", "take-back")
-OWN_COMMANDS = ("name", "team", "watch")
+    (none)          `runtime` does it, or reads the cards and sends those on in its place
+    LaptopCommand   `laptop/desk.py` does it
+    SeatCommand     `seat/local_seat.py` does it
+    LobbyCommand    `lobby/obeying.py` does it, and during a game it is refused
+    GameCommand     `play/obeying.py` does it, and in the lobby it is refused
 
+The desk alone decides which seats of this laptop a command is for. docs/interface.md has JSON
+mode's name for each.
+"""
 
-def about_ourselves(options: LaunchConfig, command: Command) -> LaunchConfig:
-    if command.do == "name":
-        return replace(options, name=checked_name(command.value, "player"))
-    if command.do == "team":
-        return replace(options, team=checked_name(command.value, "team") if command.value else "")
-    return replace(options, watching=command.value is not False)
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from lanplay.decks.cards import Card, Deck
+from lanplay.games.base import Option, Settings, Value
+from lanplay.session.checks import checked_name, checked_settings
+
+# In the place of a file: the cards that were typed on this laptop before.
+KEPT_CARDS = "mine"
 
 
-def in_lobby(lobby: Lobby, library: Library, command: Command) -> None:
-    value = command.value
-    match command.do:
-        case "ready":
-            lobby.set_ready(value is not False)
-        case "set":
-            lobby.change(checked_settings(value))
-        case "deck" if isinstance(value, Deck):
-            lobby.change({**settings_for_deck(value), "deck": library.add_own(value).hex()})
-        case "deck" | "add-deck" if not isinstance(value, tuple):
-            raise LanplayError(tr("Say which file or folder, by its path."))
-        case "card" if isinstance(value, tuple):
-            if (value[0].kind == "trait") != takes_traits(lobby.proposal.game):
-                raise LanplayError(_about_the_wrong_card(lobby))
-            lobby.add_cards(value)
-        case "add-deck" if isinstance(value, tuple):
-            lobby.add_cards(value)
-        case "take-back":
-            library.additions.take_back(library.additions.own)
-        case "skip" | "remove" | "unskip":
-            lobby.vote_out(str(value), command.do != "unskip")
-        case "table":
-            lobby.gathering.move(None if value is None else checked_name(value, "table"))
-        case "join":
-            lobby.gathering.join(the_one(lobby.gathering.others, value))
-        case "start":
-            lobby.start_without_the_rest()
-        case _:
-            raise LanplayError(tr("That only works during a game, and this is the lobby."))
+@dataclass(frozen=True)
+class Command:
+    """Something that a player wants done."""
+
+    # The person on this laptop who asks, if the face knows.
+    seat: str | None = field(default=None, kw_only=True)
+
+    def _tidy(self, name: str, value: object) -> None:
+        """Puts the checked form of a field in its place, while the command is being made."""
+        object.__setattr__(self, name, value)
 
 
-def _about_the_wrong_card(lobby: Lobby) -> str:
-    if takes_traits(lobby.proposal.game):
-        return tr("This game's cards are traits. Give a trait, its definition and its colour.")
-    return tr("This game's cards are texts and pictures. Give just the text.")
+class LaptopCommand(Command):
+    """Changes who plays on this laptop."""
 
 
-def in_game(active: ActiveGame, numbering: Numbering, command: Command) -> None:
-    value, match, dealer = command.value, active.match, active.dealer
-    match command.do:
-        case "answer":
-            _answer(active, numbering, command)
-        case "swap":
-            active.swap()
-        case "point":
-            active.point(
-                _option(dealer.step.options if isinstance(dealer.step, Ask) else (), value)
-            )
-        case "skip" | "remove" | "unskip":
-            _vote(active, command.do, str(value))
-        case "back":
-            active.come_back()
-        case "fork":
-            if not active.is_stranded() or match.key not in match.head.roster.keys:
-                raise LanplayError(tr("A fork is only for players who have no other way to go on."))
-            match.take_stance(forks=True)
-        case _:
-            raise LanplayError(tr("That only works in the lobby, and a game is under way."))
+class SeatCommand(Command):
+    """Changes who a seat is, or where it is."""
 
 
-def _vote(active: ActiveGame, do: str, name: str) -> None:
-    seated = active.dealer.keys.get(name)
-    visitor = next((key for key, known in active.visitors().items() if known == name), None)
-    if not active.has_a_say:
-        raise LanplayError(tr("Only the players have a vote."))
-    if seated is not None and seated in active.match.head.roster.keys:
-        _vote_on_a_seat(active, seated, {"skip": Vote.SKIP, "remove": Vote.REMOVE}.get(do))
-    elif visitor is not None:
-        active.vote(visitor, None if do == "unskip" else Vote.DECLINE)
-    else:
-        raise LanplayError(tr("Nobody at this table has that name."))
+class LobbyCommand(Command):
+    """Has a meaning before a game."""
 
 
-def _vote_on_a_seat(active: ActiveGame, key: bytes, vote: Vote | None) -> None:
-    """A closed lid takes all of a laptop's seats away, so one vote skips them all."""
-    match, roster = active.match, active.match.head.roster
-    housemates = roster.with_housemates([key])
-    if match.key in housemates and vote is not None:
-        people = housemates - {seat.key for seat in roster.seats if seat.bot}
-        staying = [each for each in people - {key} if active.ballots.on(each) is not Vote.SKIP]
-        if vote is Vote.REMOVE or not staying:
-            raise LanplayError(tr("A vote on yourself doesn't count. Ask the others, or leave."))
-    active.vote(key, vote)
-    if vote is not Vote.REMOVE and key not in match.poll.in_reach:
-        for other in sorted((housemates & roster.present) - match.poll.in_reach):
-            active.vote(other, vote)
+class GameCommand(Command):
+    """Has a meaning during a game."""
 
 
-def _answer(active: ActiveGame, numbering: Numbering, command: Command) -> None:
-    if type(command.id) is not int or not 0 < command.id <= numbering.latest:
-        # untranslated: only a script can get this wrong
-        raise LanplayError("No ask has that id. Use the id of the latest `ask` event.")
-    for key, admit in admit_questions(active, numbering).items():
-        if admit.id == command.id:
-            if _chosen(admit, command.value)[0].value:
-                active.let_in(active.knockers()[key])
-            else:
-                active.vote(key, Vote.DECLINE)
-            return
-    question = question_for(active, numbering)
-    if active.benched:
-        # Any sign of life will do, even an answer to the card that they missed.
-        active.come_back()
-    elif question is None or question.id != command.id:
-        if not numbering.was_admit(command.id):
-            raise LanplayError(tr("That ask is over: the table has moved on."))
-    elif question.kind == "show":
-        _chosen(question, command.value)
-        active.show()
-    else:
-        active.choose(_chosen(question, command.value))
+# These need the network or a file.
 
 
-def _chosen(question: Question, value: object) -> tuple[Option, ...]:
-    if len(question.texts) == 1:
-        return (_option(question.options, value),)
-    if not isinstance(value, list | tuple) or len(value) != len(question.texts):
-        # untranslated: only a script can get this wrong
-        raise LanplayError(f"That ask takes a list of {len(question.texts)} of its options.")
-    return tuple(_option(question.options, each) for each in value)
+@dataclass(frozen=True)
+class Connect(Command):
+    """Dial a friend's laptop, without mDNS."""
+
+    address: str
 
 
-def _option(options: tuple[Option, ...], value: object) -> Option:
-    for option in options:
-        # True equals 1, so the type counts.
-        if type(option.value) is type(value) and likeness(str(option.value)) == likeness(
-            str(value)
-        ):
-            return option
-    raise LanplayError(tr("That is not one of the options on offer."))
+@dataclass(frozen=True)
+class TypeCard(Command):
+    """Add a card in the player's own words, and keep it. Only a trait has the last two fields."""
+
+    text: str = field(repr=False)
+    definition: str | None = field(default=None, repr=False)
+    colour: str = ""
+
+
+@dataclass(frozen=True)
+class AddFile(Command):
+    """Mix in the cards of a file, a folder, a built-in deck, or `KEPT_CARDS`."""
+
+    source: str
+
+
+@dataclass(frozen=True)
+class ReplaceDeck(Command):
+    """Play with the deck of a file or a folder, or with a built-in one."""
+
+    source: str
+
+
+# Who plays on this laptop.
+
+
+@dataclass(frozen=True)
+class AddGuest(LaptopCommand):
+    """Seat another person at this keyboard."""
+
+    name: str
+
+    def __post_init__(self) -> None:
+        self._tidy("name", checked_name(self.name, "guest"))
+
+
+@dataclass(frozen=True)
+class AddBot(LaptopCommand):
+    """Seat a bot, which runs in this process."""
+
+
+# Who a seat is, and where.
+
+
+@dataclass(frozen=True)
+class Rename(SeatCommand):
+    """Go by another name."""
+
+    name: str
+
+    def __post_init__(self) -> None:
+        self._tidy("name", checked_name(self.name, "player"))
+
+
+@dataclass(frozen=True)
+class JoinTeam(SeatCommand):
+    """Share a colour with whoever gives this name too. With an empty one, play alone."""
+
+    team: str
+
+    def __post_init__(self) -> None:
+        if self.team:
+            self._tidy("team", checked_name(self.team, "team"))
+
+
+@dataclass(frozen=True)
+class Watch(SeatCommand):
+    """Be a spectator, or take a seat after all."""
+
+    only_watches: bool = True
+
+
+@dataclass(frozen=True)
+class Leave(SeatCommand):
+    """Leave the table, and stop."""
+
+
+@dataclass(frozen=True)
+class End(SeatCommand):
+    """Give up on this game, and go back to a lobby."""
+
+
+# The lobby.
+
+
+@dataclass(frozen=True)
+class Ready(LobbyCommand):
+    """Say yes to the game that the lobby shows, or take that back."""
+
+    is_ready: bool = True
+
+
+@dataclass(frozen=True)
+class Start(LobbyCommand):
+    """Vote to start without those who aren't ready."""
+
+
+@dataclass(frozen=True, init=False)
+class ChangeSettings(LobbyCommand):
+    """Change some of the table's settings."""
+
+    settings: Settings
+
+    def __init__(self, requested: Mapping[str, object]) -> None:
+        """A setting that is a list may be given as one."""
+        super().__init__()
+        self._tidy("settings", checked_settings(requested))
+
+
+@dataclass(frozen=True)
+class UseDeck(LobbyCommand):
+    """What `ReplaceDeck` becomes, once the deck has been read."""
+
+    deck: Deck = field(repr=False)
+
+
+@dataclass(frozen=True)
+class AddCards(LobbyCommand):
+    """What `AddFile` and `TypeCard` become, once the cards have been read."""
+
+    cards: tuple[Card, ...] = field(repr=False)
+    # A typed card must suit the game that is chosen now. A file's may wait for their own game.
+    is_typed: bool = False
+
+
+@dataclass(frozen=True)
+class TakeBack(LobbyCommand):
+    """Take out all the cards that this player has added."""
+
+
+@dataclass(frozen=True)
+class SitAt(LobbyCommand):
+    """Go to the lobby of that name, or with None to a new one."""
+
+    table: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.table is not None:
+            self._tidy("table", checked_name(self.table, "table"))
+
+
+@dataclass(frozen=True)
+class Join(LobbyCommand):
+    """Go to one of the view's other tables. It works from a game that can't go on, too."""
+
+    # The table's id. None will do if there is only one.
+    table: str | None = None
+
+
+# The laptop's vote on a player, in the lobby or in a game.
+
+
+@dataclass(frozen=True)
+class Skip(LobbyCommand, GameCommand):
+    """Go on without them for now. In the lobby, and for a spectator, it is for good."""
+
+    player: str
+
+
+@dataclass(frozen=True)
+class Remove(LobbyCommand, GameCommand):
+    """Go on without them for good. A guest or a bot of this laptop just leaves."""
+
+    player: str
+
+
+@dataclass(frozen=True)
+class Unskip(LobbyCommand, GameCommand):
+    """Take either vote back."""
+
+    player: str
+
+
+# A game. A value may be a pick, so it is kept out of every log and traceback.
+
+
+@dataclass(frozen=True)
+class Answer(GameCommand):
+    """Answer the question with that id: with an option's value, or one for each of its texts."""
+
+    question: int
+    value: Value | tuple[Value, ...] = field(repr=False)
+
+    @staticmethod
+    def of(question: int, options: Sequence[Option]) -> "Answer":
+        values = tuple(option.value for option in options)
+        return Answer(question, values[0] if len(values) == 1 else values)
+
+
+@dataclass(frozen=True)
+class GoOn(GameCommand):
+    """Say yes to that `next` question, for everyone on this laptop who is asked the same."""
+
+    question: int
+
+
+@dataclass(frozen=True)
+class Point(GameCommand):
+    """Point at an option, for a teammate's eyes alone."""
+
+    value: Value = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Swap(GameCommand):
+    """Ask for another card."""
+
+
+@dataclass(frozen=True)
+class ComeBack(GameCommand):
+    """Return to play, after being skipped while idle."""
+
+
+@dataclass(frozen=True)
+class Fork(GameCommand):
+    """Go on with those who are here, though they are no majority."""

@@ -1,9 +1,14 @@
-"""Runs a laptop on trio: joins it to the network, the clock and a face."""
+"""Runs a laptop on trio: joins it to the network, the clock and a face.
+
+There are three kinds of input: a frame from a door, a tick, and a command from the face. Each goes
+to the `Laptop`, and is followed by a flush, in which the seats act, store and send. Then a new view
+is made for the face. All of that happens on trio's thread, so nothing below needs a lock.
+"""
 
 import contextlib
 import os
-from collections.abc import Awaitable, Callable
-from dataclasses import replace
+from collections.abc import Awaitable, Callable, Iterator
+from dataclasses import dataclass, replace
 from random import SystemRandom
 from typing import Protocol
 
@@ -12,13 +17,15 @@ import trio
 from lanplay.errors import LanplayError
 from lanplay.net.pacing import Bell
 from lanplay.session.bot import Bot
+from lanplay.session.commands import AddFile, Command, Connect, ReplaceDeck, TypeCard
+from lanplay.session.config import LaunchConfig
 from lanplay.session.door import Door, Wiring
 from lanplay.session.laptop.desk import Desk
 from lanplay.session.laptop.laptop import Laptop
 from lanplay.session.seat.local_seat import LocalSeat
 from lanplay.session.seat.recollection import Recollection
 from lanplay.session.table_cards.loader import CardLoader
-from lanplay.session.view import Command, LaunchConfig, View
+from lanplay.session.view import View
 from lanplay.storage.home import data_folder
 from lanplay.storage.seats import SeatStore
 
@@ -26,6 +33,7 @@ from lanplay.storage.seats import SeatStore
 _BOTS_SECRET = os.urandom(32)
 # Waking up is most of what an idle laptop costs, and no timer of ours needs to be finer.
 TICK_S = 0.5
+_REMEMBERED_JOINS = 4
 
 Post = Callable[[Command], None]
 
@@ -48,8 +56,11 @@ class BotFace:
     """A bot in the place of a screen. It pauses before each answer, as if to think."""
 
     def __init__(self, think_s: float = 0.0) -> None:
-        self._chance, self.bot_think_s = SystemRandom(), think_s
-        self._bot, self._view, self._news = Bot(self._chance, _BOTS_SECRET), View(), trio.Event()
+        self.bot_think_s = think_s
+        self._chance = SystemRandom()
+        self._bot = Bot(self._chance, _BOTS_SECRET)
+        self._view = View()
+        self._news = trio.Event()
 
     def show(self, view: View) -> None:
         self._view = view
@@ -67,6 +78,14 @@ class BotFace:
                 post(command)
 
 
+@dataclass(frozen=True)
+class _RunningBot:
+    """A companion's face, and the way to stop it."""
+
+    face: BotFace
+    scope: trio.CancelScope
+
+
 class Session:
     """One laptop on a real network. Every input is followed by a flush, and then by a view."""
 
@@ -80,14 +99,18 @@ class Session:
         self.laptop = Laptop(
             config, store, self._send, os.urandom, trio.current_time(), recollection
         )
-        self._stale, self._news, self._has_news = Bell(), Bell(), False
-        self._desk, self._wiring, self._store = Desk(self.laptop), wiring, store
-        self._cards = CardLoader(
-            data_folder(), self._obey, self.laptop.notices.add, self._stale.ring
-        )
+        self._desk = Desk(self.laptop)
+        self._wiring = wiring
+        self._store = store
+        # It rings when the face needs a new view.
+        self._stale = Bell()
+        # It rings when a seat has had an input that no flush has acted on yet.
+        self._news = Bell()
+        self._has_news = False
+        self._loader = CardLoader(data_folder(), self.laptop.notices.add, self._stale.ring)
         self._doors: dict[bytes, Door] = {}
         self._owners_door: Door | None = None
-        self._bots: dict[bytes, tuple[BotFace, trio.CancelScope]] = {}
+        self._bots: dict[bytes, _RunningBot] = {}
 
     async def run(self, face: Face) -> None:
         """Returns when the laptop is done. If cancelled, it keeps its seats for a restart."""
@@ -108,18 +131,25 @@ class Session:
             self.laptop.close()
 
     def post(self, command: Command) -> None:
+        """Does what needs the network or a file, and sends all else on to the desk."""
+        with self._refusing():
+            match command:
+                case Connect(address):
+                    self._connect(address)
+                case TypeCard():
+                    typed = self._loader.typed(command)
+                    self._obey(typed)
+                    self._loader.keep(typed.cards[0])
+                case AddFile() | ReplaceDeck():
+                    self._nursery.start_soon(self._read_cards, command)
+                case _:
+                    self._obey(command)
+
+    @contextlib.contextmanager
+    def _refusing(self) -> Iterator[None]:
+        """Around a player's command: tells them if it is refused, and flushes either way."""
         try:
-            if command.do == "connect":
-                self._doors[self.laptop.owner.key].network.join(str(command.value))
-                self._wiring = replace(
-                    self._wiring, joins=(*self._wiring.joins[-3:], str(command.value))
-                )
-            elif command.do == "card":
-                self._cards.type(command)
-            elif command.do in ("deck", "add-deck") and isinstance(command.value, str):
-                self._nursery.start_soon(self._read_cards, command)
-            else:
-                self._obey(command)
+            yield
         except LanplayError as error:
             self._face.refuse(str(error))
         self._flush()
@@ -128,12 +158,15 @@ class Session:
         self._catch_up()
         self._desk.command(command, trio.current_time())
 
-    async def _read_cards(self, command: Command) -> None:
-        try:
-            await self._cards.read(command)
-        except LanplayError as error:
-            self._face.refuse(str(error))
-        self._flush()
+    def _connect(self, address: str) -> None:
+        self._doors[self.laptop.owner.key].network.join(address)
+        # If the owner takes a new key, its new door dials these again.
+        joins = (*self._wiring.joins, address)[-_REMEMBERED_JOINS:]
+        self._wiring = replace(self._wiring, joins=joins)
+
+    async def _read_cards(self, command: AddFile | ReplaceDeck) -> None:
+        with self._refusing():
+            self._obey(await self._loader.read(command))
 
     def _send(self, sender: bytes, key: bytes, frame: bytes) -> None:
         if door := self._doors.get(sender):
@@ -150,45 +183,51 @@ class Session:
             self._flush()
 
     def _flush(self) -> None:
-        laptop, self._has_news = self.laptop, False
-        laptop.flush(trio.current_time())
-        for key, seat in laptop.seats.items():
-            if key not in self._doors:
-                self._nursery.start_soon(self._open_door(seat))
-            if key not in self._bots and seat.config.bot and seat is not laptop.owner:
-                self._bots[key] = BotFace(self._face.bot_think_s), trio.CancelScope()
-                self._nursery.start_soon(self._run_bot, seat, *self._bots[key])
-        for key in self._doors.keys() - laptop.seats.keys():
-            self._doors[key].close()
-        for key in self._bots.keys() - laptop.seats.keys():
-            self._bots.pop(key)[1].cancel()
-        if laptop.done or not laptop.owner.is_mid_wave:
+        self._has_news = False
+        self.laptop.flush(trio.current_time())
+        self._match_the_seats()
+        if self.laptop.done or not self.laptop.owner.is_mid_wave:
             self._stale.ring()
 
+    def _match_the_seats(self) -> None:
+        """Gives each new seat a door and each new bot a task, and ends those of seats that went."""
+        seats = self.laptop.seats
+        for key, seat in seats.items():
+            if key not in self._doors:
+                self._nursery.start_soon(self._open_door(seat))
+            if key not in self._bots and seat.config.bot and seat is not self.laptop.owner:
+                bot = _RunningBot(BotFace(self._face.bot_think_s), trio.CancelScope())
+                self._bots[key] = bot
+                self._nursery.start_soon(self._run_bot, seat, bot)
+        for key in self._doors.keys() - seats.keys():
+            self._doors[key].close()
+        for key in self._bots.keys() - seats.keys():
+            self._bots.pop(key).scope.cancel()
+
     def _open_door(self, seat: LocalSeat) -> Callable[..., Awaitable[None]]:
-        """Gives its task. The others learn a companion's address from its presence."""
-        laptop, wiring, before = (
-            self.laptop,
-            Wiring(self._wiring.interface, 0, (), False),
-            None,
-        )
-        if seat is laptop.owner:
-            wiring, before = self._wiring, self._owners_door
+        """Gives its task."""
+        laptop = self.laptop
+        is_owner = seat is laptop.owner
+        # The others learn a companion's address from its presence, so it needs no mDNS.
+        companions_wiring = Wiring(self._wiring.interface, port=0, discover=False)
+        wiring = self._wiring if is_owner else companions_wiring
         door = Door(laptop.seeds[seat.key], seat, wiring, laptop.seats, self._wake)
         self._doors[seat.key] = door
-        if seat is laptop.owner:
+        earlier_door = None
+        if is_owner:
+            earlier_door = self._owners_door
             self._owners_door = door
 
         async def run(task_status: trio.TaskStatus[None] = trio.TASK_STATUS_IGNORED) -> None:
             # The owner's new key takes over the old one's port.
-            if before is not None:
-                await before.closed.wait()
+            if earlier_door is not None:
+                await earlier_door.closed.wait()
             await door.run(task_status)
             del self._doors[seat.key]
 
         return run
 
-    async def _run_bot(self, seat: LocalSeat, bot: BotFace, scope: trio.CancelScope) -> None:
+    async def _run_bot(self, seat: LocalSeat, bot: _RunningBot) -> None:
         def post(command: Command) -> None:
             self._catch_up()
             # If the table moved on while the bot was thinking, it will be asked again.
@@ -196,8 +235,8 @@ class Session:
                 self.laptop.touch(seat, trio.current_time()).command(command)
             self._flush()
 
-        with scope:
-            await bot.run(post)
+        with bot.scope:
+            await bot.face.run(post)
 
     async def _keep_time(self) -> None:
         while True:
@@ -216,20 +255,25 @@ class Session:
 
     async def _show_views(self) -> None:
         """Frames that arrive together make one view."""
-        laptop, shown = self.laptop, None
-        while not (shown and shown.done):
+        shown: View | None = None
+        while shown is None or not shown.done:
             await self._stale.wait()
             self._catch_up()
-            problems = (self._store.check(), *self._doors[laptop.owner.key].problems())
-            view = replace(
-                self._desk.view(),
-                problems=tuple(filter(None, problems)),
-                loading=self._cards.progress,
-                kept_cards=self._cards.kept,
-            )
+            view = self._view()
             if view != shown:
-                self._face.show(shown := view)
-            for key, (bot, _) in self._bots.items():
-                bot.show(laptop.seats[key].view())
+                shown = view
+                self._face.show(view)
+            for key, bot in self._bots.items():
+                bot.face.show(self.laptop.seats[key].view())
             for door in self._doors.values():
                 door.follow_the_table()
+
+    def _view(self) -> View:
+        """The desk's, with what only this layer knows."""
+        problems = (self._store.check(), *self._doors[self.laptop.owner.key].problems())
+        return replace(
+            self._desk.view(),
+            problems=tuple(filter(None, problems)),
+            loading=self._loader.progress,
+            kept_cards=self._loader.kept,
+        )

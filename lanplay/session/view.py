@@ -1,4 +1,9 @@
-"""All that passes between the session and a face: snapshots one way, commands the other."""
+"""What the session shows a face: a snapshot of all that its player may see just now.
+
+After each input the session makes a whole new `View`, and the face draws it or tells what has
+changed. So a face holds no state of the game, and can't get out of step. A view is plain data that
+never changes, and it holds no other player's pick before the reveal. The way back is `commands`.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -22,7 +27,6 @@ from lanplay.i18n.facts import Fact, Phrasebook
 from lanplay.record.caveats import Caveat
 from lanplay.record.evening import PastGame
 from lanplay_protocol.proofs import Offence
-from lanplay_protocol.roster import Seat
 
 GO_ON = (Option(1, True, Common.GO_ON()),)
 
@@ -60,45 +64,9 @@ class Form(Enum):
 
     @staticmethod
     def of(options: tuple[Option, ...]) -> "Form":
-        return {GO_ON: Form.GO_ON, YES_NO: Form.YES_NO}.get(options, Form.NUMBERS)
-
-
-@dataclass(frozen=True)
-class LaunchConfig:
-    """Who this laptop is, and the table and game that it asks for."""
-
-    name: str
-    team: str = ""
-    bot: bool = False
-    watching: bool = False
-    # None: join the only table that there is.
-    table: str | None = None
-    players: int | None = None
-    requested: Settings = field(default_factory=dict)
-    deck: Deck | None = None
-    added: tuple[Card, ...] = field(default=(), repr=False)
-    # Stop after one game, with no rematch.
-    once: bool = False
-    has_new_key: bool = False
-    # The names of those who play on this laptop too.
-    guests: tuple[str, ...] = ()
-    # For a guest or a bot: the laptop's owner, wherever they go.
-    follows: bytes | None = None
-
-    def seat(self, key: bytes) -> Seat:
-        return Seat(key, self.name, self.team, self.bot, self.follows)
-
-
-@dataclass(frozen=True)
-class Command:
-    """Something that the player wants done. docs/interface.md lists them."""
-
-    do: str
-    # Kept out of every log and traceback: it may be a pick.
-    value: object = field(default=None, repr=False)
-    id: object = None
-    # Who on this laptop it is for, by name.
-    seat: object = None
+        if options == GO_ON:
+            return Form.GO_ON
+        return Form.YES_NO if options == YES_NO else Form.NUMBERS
 
 
 @dataclass(frozen=True)
@@ -194,6 +162,11 @@ class Question:
     def form(self) -> Form:
         return Form.of(self.options)
 
+    @property
+    def is_next(self) -> bool:
+        """Whether it only asks to go on: to the next card, or back in after being skipped."""
+        return self.kind == "next"
+
 
 @dataclass(frozen=True)
 class Trouble:
@@ -201,8 +174,8 @@ class Trouble:
 
     kind: Literal["caught", "alone", "no-majority", "shut-out", "paused", "disk"]
     text: str
-    # The commands that can help: fork, bot, end.
-    offers: tuple[str, ...] = ()
+    # What can help, by the names of JSON mode's commands.
+    offers: tuple[Literal["fork", "bot", "end"], ...] = ()
     forkers: tuple[str, ...] = ()
     # Where we could go instead, with the command `join`.
     tables: tuple[OtherTable, ...] = ()
@@ -242,6 +215,8 @@ class PlayView:
     is_leaving: bool = False
     teammate: str | None = None
     pointed: Option | None = field(default=None, repr=False)
+    # At a shared keyboard, whose view this is. A command that it leads to names them.
+    seat: str | None = None
 
     @property
     def card(self) -> Card | None:
@@ -255,7 +230,8 @@ class PlayView:
     @property
     def doing(self) -> Fact:
         """The prompt for someone who has no question just now."""
-        ask, you = self.ask, next((person.name for person in self.people if person.you), None)
+        ask = self.ask
+        you = next((person.name for person in self.people if person.you), None)
         if self.is_leaving:
             return Prompts.LEAVING()
         if self.role != "playing":

@@ -1,8 +1,21 @@
-"""Whose turn it is at a keyboard that several people share. Both terminal faces go by this."""
+"""Whose turn it is at a keyboard that several people share. Both terminal faces go by this.
+
+The session gives a view for each person on the laptop, and only one can be on the screen. `Turns`
+chooses which, and takes out of it all that the others mustn't see:
+
+- People take turns at a question. A turn ends with its answer.
+- The next turn must be taken with Enter, so that a key which is pressed twice can't become someone
+  else's pick.
+- A sealed pick is never shown again. Anyone can claim to be anyone at a shared keyboard, so even a
+  second turn starts blank.
+
+With no guests, views and commands pass unchanged.
+"""
 
 from dataclasses import dataclass, replace
 
-from lanplay.session.view import Command, Form, PlayView, Question, View
+from lanplay.session.commands import Answer, Command, GoOn
+from lanplay.session.view import Form, PlayView, Question, View
 
 
 @dataclass(frozen=True)
@@ -16,18 +29,14 @@ class Turn:
 
 
 class Turns:
-    """Makes the views of several seats into one, which never holds a sealed pick.
-
-    Anyone can claim to be anyone at a shared keyboard, so even a second turn starts blank.
-    A turn ends with its answer. The next must be taken with Enter, so that a key which is pressed
-    twice can't become someone else's pick. With no guests, views and commands pass unchanged.
-    """
+    """Makes the views of several seats into one, which never holds a sealed pick."""
 
     def __init__(self) -> None:
         self.turn: Turn | None = None
-        # Who has come back to a pick of this round. The others can see that it happened.
+        # For each question of this round, who has come back to it. The others can see that.
         self.came_back: dict[int, str] = {}
         self._plays: dict[str, PlayView] = {}
+        # The id of the question that the turn is about.
         self._question = 0
         # Answers that have been sent, and that the view doesn't show yet.
         self._sent: set[int] = set()
@@ -40,14 +49,14 @@ class Turns:
     def present(self, view: View) -> View:
         self._plays = {seat.name: seat.play for seat in view.seats if seat.play}
         if view.play is None or not self._plays:
-            self.turn = self._last = None
+            self.turn = None
+            self._last = None
             return self._after_the_last_guest(view)
-        asked = self._asked()
-        self._sent &= {question.id for question in asked.values() if not question.answered}
-        ids = {question.id for question in asked.values()}
-        self._shared = ids
-        self.came_back = {at: name for at, name in self.came_back.items() if at in ids}
-        self.turn = None if view.play.trouble else self._next_turn(asked, view.play.standing.focus)
+        self._forget_past_questions()
+        if view.play.trouble:
+            self.turn = None
+        elif not self._is_turn_open():
+            self._begin_the_next_turn(view.play.standing.focus)
         if self.turn and self.turn.is_taken:
             shown = _blank(self._plays[self.turn.name], self.turn.is_again)
         else:
@@ -69,35 +78,86 @@ class Turns:
 
     def take(self) -> None:
         if self.turn:
-            self.turn, self._last = replace(self.turn, is_taken=True), self.turn.name
+            self.turn = replace(self.turn, is_taken=True)
+            self._last = self.turn.name
 
     def come_back(self, name: str) -> None:
         if name in self.can_come_back:
             self._question = self._asked()[name].id
-            self.turn, self._last = Turn(name, is_taken=True, is_again=True), name
+            self.turn = Turn(name, is_taken=True, is_again=True)
+            self._last = name
             self.came_back[self._question] = name
 
     def end(self) -> None:
         self.turn = None
 
-    def route(self, command: Command) -> list[Command]:
-        """What a command from the keyboard means for the seats."""
-        turn = self.turn if self.turn and self.turn.is_taken else None
-        if command.do in ("point", "swap") and turn:
-            return [replace(command, seat=turn.name)]
-        if command.do != "answer":
-            return [command]
-        if turn and command.id == self._question:
+    def lets_through(self, command: Command) -> bool:
+        """False for a pick that is made out of turn. One that is made in turn ends the turn."""
+        if isinstance(command, GoOn):
+            self._last = None
+        if not isinstance(command, Answer):
+            return True
+        if self.turn and self.turn.is_taken and command.question == self._question:
             self._sent.add(self._question)
             self.turn = None
-            return [command]
-        if any(command.id == question.id for question in self._asked().values()):
-            return []
-        for group in self._answered_together():
-            if any(command.id == question.id for question in group):
-                self._last = None if group[0].form is Form.GO_ON else self._last
-                return [replace(command, id=question.id) for question in group]
-        return [command]
+            return True
+        return all(command.question != question.id for question in self._asked().values())
+
+    def _asked(self) -> dict[str, Question]:
+        """The questions that are one person's alone."""
+        questions = {name: play.question for name, play in self._plays.items()}
+        return {name: q for name, q in questions.items() if q and not q.is_next}
+
+    def _waiting(self) -> list[str]:
+        """Who has still to answer."""
+        asked = self._asked().items()
+        return [name for name, q in asked if not q.answered and q.id not in self._sent]
+
+    def _forget_past_questions(self) -> None:
+        questions = self._asked().values()
+        self._shared = {question.id for question in questions}
+        self._sent &= {question.id for question in questions if not question.answered}
+        self.came_back = {at: name for at, name in self.came_back.items() if at in self._shared}
+
+    def _is_turn_open(self) -> bool:
+        """Whether someone has the keyboard, and can still answer what they took it for."""
+        if self.turn is None or not self.turn.is_taken:
+            return False
+        question = self._asked().get(self.turn.name)
+        if question is None or question.id != self._question:
+            return False
+        if self.turn.is_again:
+            return question.changeable
+        return self.turn.name in self._waiting()
+
+    def _begin_the_next_turn(self, focus: str | None) -> None:
+        waiting = self._waiting()
+        if not waiting:
+            self.turn = None
+            return
+        # The focus player may want another card, and should say so before anyone has sealed.
+        name = focus if focus is not None and focus in waiting else waiting[0]
+        question = self._asked()[name]
+        self._question = question.id
+        self.turn = Turn(name, is_taken=False)
+        no_slip_can_reach_it = self._last in (None, name) or question.form is Form.GO_ON
+        if no_slip_can_reach_it:
+            self.take()
+
+    def _for_everyone(self, owners: PlayView) -> PlayView:
+        """Between turns. It has nothing that only one of them may see."""
+        plays = [self._plays[self.turn.name]] if self.turn else list(self._plays.values())
+        playing = [play for play in plays if play.role == "playing"] or [owners]
+        asked = [play for play in playing if play.question]
+        unanswered = [play for play in asked if play.question and not play.question.answered]
+        play = (unanswered or asked or playing)[0]
+        question = play.question
+        if question and not question.is_next:
+            question = replace(_hidden(question), answered=True, changeable=False)
+        can_swap = self.turn is None and any(each.can_swap for each in playing)
+        return replace(
+            play, question=question, teammate=None, pointed=None, can_swap=can_swap, seat=None
+        )
 
     def _after_the_last_guest(self, view: View) -> View:
         """Whoever sent the guests away needn't be the one who sealed the owner's pick."""
@@ -105,48 +165,6 @@ class Turns:
         if play and play.question and play.question.id in self._shared and play.question.own:
             return replace(view, play=replace(play, question=_hidden(play.question), pointed=None))
         return view
-
-    def _asked(self) -> dict[str, Question]:
-        """The questions that are one person's alone."""
-        questions = {name: play.question for name, play in self._plays.items()}
-        return {name: q for name, q in questions.items() if q and q.kind != "next"}
-
-    def _next_turn(self, asked: dict[str, Question], focus: str | None) -> Turn | None:
-        waiting = [name for name, q in asked.items() if not q.answered and q.id not in self._sent]
-        turn = self.turn
-        question = asked.get(turn.name) if turn and turn.is_taken else None
-        if turn and question and question.id == self._question:
-            is_open = question.changeable if turn.is_again else turn.name in waiting
-            if is_open:
-                return turn
-        if not waiting:
-            return None
-        # The focus player may want another card, and should say so before anyone has sealed.
-        name = focus if focus in waiting and focus else waiting[0]
-        self._question = asked[name].id
-        if is_taken := self._last in (None, name) or asked[name].form is Form.GO_ON:
-            self._last = name
-        return Turn(name, is_taken)
-
-    def _for_everyone(self, lead: PlayView) -> PlayView:
-        """Between turns. It has nothing that only one of them may see."""
-        plays = [self._plays[self.turn.name]] if self.turn else list(self._plays.values())
-        playing = [play for play in plays if play.role == "playing"] or [lead]
-        unanswered = (p for p in playing if p.question and not p.question.answered)
-        play = next(unanswered, None) or next((p for p in playing if p.question), playing[0])
-        question = play.question
-        if question and question.kind != "next":
-            question = replace(_hidden(question), answered=True, changeable=False)
-        can_swap = self.turn is None and any(each.can_swap for each in playing)
-        return replace(play, question=question, teammate=None, pointed=None, can_swap=can_swap)
-
-    def _answered_together(self) -> list[list[Question]]:
-        """Going on and coming back take one key for the whole laptop."""
-        groups: dict[object, list[Question]] = {}
-        for play in self._plays.values():
-            if play.question and play.question.kind == "next" and not play.question.answered:
-                groups.setdefault(play.role, []).append(play.question)
-        return list(groups.values())
 
 
 def _hidden(question: Question) -> Question:

@@ -8,6 +8,9 @@ The caller repeats three steps:
 3. If `must_store`, it puts `unstored` on the disk and calls `mark_stored`. Only then may it send
    the outbox. If it can't store, it must drop the outbox and this object, and `replay` the journal
    into a new one. That is why an honest laptop never signs twice for one place.
+
+Between those steps it asks whatever it needs to know, of this class alone. The chain, the signer,
+the poll and the relay stay behind the door.
 """
 
 from collections.abc import Iterable, Mapping, Sequence, Set
@@ -17,7 +20,6 @@ from typing import Any
 from lanplay_protocol.chain import Chain
 from lanplay_protocol.codec import Fields
 from lanplay_protocol.crypto import Entropy, Identity
-from lanplay_protocol.errors import ProtocolError
 from lanplay_protocol.frames import Frame, Outbox
 from lanplay_protocol.genesis import Genesis
 from lanplay_protocol.mesh import Mesh
@@ -25,17 +27,17 @@ from lanplay_protocol.messages import Kind, Message, sign_wish
 from lanplay_protocol.notes import Board
 from lanplay_protocol.poll import RosterPoll
 from lanplay_protocol.position import Position
-from lanplay_protocol.presence import is_impostor
+from lanplay_protocol.presence import Presence, is_impostor
 from lanplay_protocol.proofs import Proof
 from lanplay_protocol.records import Progress, Record
 from lanplay_protocol.regrouper import Regrouper
 from lanplay_protocol.relay import Relay
-from lanplay_protocol.roster import MAX_SEATS, Roster, Seat
-from lanplay_protocol.rounds import MAX_REDOS
+from lanplay_protocol.roster import MAX_SEATS, Claim, Roster, Seat
+from lanplay_protocol.rounds import Round
 from lanplay_protocol.script import Script
 from lanplay_protocol.signer import Choice, Signed, Signer
-from lanplay_protocol.stance import Stance
-from lanplay_protocol.status import Holdup, OwnPart
+from lanplay_protocol.stance import AGAINST, Stance
+from lanplay_protocol.status import Holdup, OwnPart, holdup_of, own_part_in
 
 
 class Match:
@@ -51,12 +53,15 @@ class Match:
         outbox: Outbox,
         entropy: Entropy,
     ) -> None:
-        self.genesis, self.key = genesis, identity.key
+        self.genesis = genesis
+        self.key = identity.key
         self.stance = Stance(seat, genesis.id)
         self.played_s = 0.0
         self.unstored: list[Record] = []
         self.must_store = False
-        self._identity, self._mesh, self._entropy = identity, mesh, entropy
+        self._identity = identity
+        self._mesh = mesh
+        self._entropy = entropy
         self._signer = Signer(identity, entropy)
         self._chain = Chain(genesis, script, self._follows_fork)
         self._stances = Board(identity, "stance", genesis.id, Stance.read)
@@ -68,17 +73,53 @@ class Match:
         self._greeted: list[bytes] = []
         self._wishes: dict[bytes, bytes] = {}
 
-    # What the caller can read.
+    # The game as it stands.
 
     @property
     def head(self) -> Position:
-        """The game as it stands: our best complete wave."""
+        """Our best complete wave, for whoever folds a record from it."""
         return self._chain.head
 
     @property
     def line(self) -> Sequence[Position]:
         """The head and all that led to it."""
         return self._chain.line
+
+    @property
+    def game(self) -> bytes:
+        """The game's first id, by which it is announced."""
+        return self.genesis.id
+
+    @property
+    def branch(self) -> bytes:
+        """Its id now, which a fork changes."""
+        return self.head.game
+
+    @property
+    def has_started(self) -> bool:
+        return self.head.height > 0
+
+    @property
+    def is_over(self) -> bool:
+        return self.head.closed
+
+    @property
+    def round(self) -> Round | None:
+        return self.head.play.round
+
+    @property
+    def expects(self) -> Kind | None:
+        """The kind of the next ordinary wave. None when the game is paused or over."""
+        return self.head.expects
+
+    @property
+    def heard(self) -> Mapping[bytes, Message]:
+        """The messages so far of that wave, by author."""
+        return self._chain.heard(self.head.next_rank)
+
+    @property
+    def time_limit_s(self) -> int | None:
+        return self.head.play.script.time_limit_s
 
     @property
     def proofs(self) -> Mapping[bytes, Proof]:
@@ -89,15 +130,83 @@ class Match:
     def is_halted(self) -> bool:
         return self._chain.halted
 
-    @property
-    def poll(self) -> RosterPoll:
-        """Who is in reach, and how the table has voted, as of the last `advance`."""
-        return self._regrouper.poll
+    # Who is in it.
 
     @property
-    def wanted(self) -> Roster | None:
-        """The only roster that we would sign a regroup for."""
-        return self._regrouper.wanted
+    def roster(self) -> Roster:
+        return self.head.roster
+
+    @property
+    def seats(self) -> tuple[Seat, ...]:
+        return self.roster.seats
+
+    @property
+    def seated(self) -> frozenset[bytes]:
+        return self.roster.keys
+
+    @property
+    def present(self) -> frozenset[bytes]:
+        """The seated, less those who are skipped."""
+        return self.roster.present
+
+    @property
+    def people(self) -> frozenset[bytes]:
+        """The seated, less the bots."""
+        return frozenset(seat.key for seat in self.seats if not seat.bot)
+
+    @property
+    def voters(self) -> frozenset[bytes]:
+        return self.roster.voters
+
+    @property
+    def ever_seated(self) -> Set[bytes]:
+        return self.head.epoch.since.keys()
+
+    @property
+    def unseated(self) -> Set[bytes]:
+        """Those who have had a seat, and have none now."""
+        return self.ever_seated - self.seated
+
+    def since(self, key: bytes) -> int:
+        """When they last came or went, as an epoch's number. A vote on them must name it."""
+        return self.head.epoch.since.get(key, 0)
+
+    def housemates_of(self, key: bytes) -> frozenset[bytes]:
+        """Every seat on that seat's laptop, itself included."""
+        return self.roster.with_housemates([key])
+
+    # What the table says, as of the last `advance`.
+
+    @property
+    def in_reach(self) -> frozenset[bytes]:
+        return self._poll.in_reach
+
+    @property
+    def is_in_touch(self) -> bool:
+        """Whether a majority is in reach."""
+        return self.head.is_quorum(self.in_reach)
+
+    @property
+    def is_stranded(self) -> bool:
+        """Whether only a fork can go on."""
+        return self.is_halted or self._poll.is_stranded
+
+    @property
+    def missing(self) -> frozenset[bytes]:
+        """The seats that a fork would leave behind."""
+        return self.seated - self._poll.remnant
+
+    @property
+    def leavers(self) -> frozenset[bytes]:
+        return self._poll.left
+
+    @property
+    def away(self) -> frozenset[bytes]:
+        return self._poll.away
+
+    @property
+    def forkers(self) -> frozenset[bytes]:
+        return self._poll.forkers
 
     @property
     def audience(self) -> Set[bytes]:
@@ -105,43 +214,79 @@ class Match:
         return self._relay.audience
 
     @property
+    def admitted(self) -> frozenset[bytes]:
+        """Those whom a majority lets in, to play or to watch."""
+        return self._poll.admitted
+
+    @property
+    def seatable(self) -> Mapping[bytes, Claim]:
+        """Those of them who may sit down, and as what."""
+        return self._poll.seatable
+
+    @property
+    def declined(self) -> frozenset[bytes]:
+        return self._poll.declined
+
+    def voters_against(self, key: bytes) -> Set[bytes]:
+        """The laptops that vote to skip or remove that seat, each by its voter."""
+        return self._poll.voters(key, *AGAINST)
+
+    def stance_of(self, key: bytes) -> Stance | None:
+        return self._stances.get(key)
+
+    @property
     def stances(self) -> dict[bytes, Stance]:
         return {key: note.content for key, note in self._stances.notes.items()}
 
+    # Our own part.
+
     @property
-    def heard(self) -> Mapping[bytes, Message]:
-        """The messages so far of the next ordinary wave, by author."""
-        return self._chain.heard(self.head.next_rank)
+    def seat(self) -> Seat:
+        """The one that we have, or would take."""
+        return self.stance.seat
+
+    @property
+    def has_seat(self) -> bool:
+        return self.key in self.seated
+
+    @property
+    def is_present(self) -> bool:
+        return self.key in self.present
+
+    @property
+    def wanted(self) -> Roster | None:
+        """The only roster that we would sign a regroup for."""
+        return self._regrouper.wanted
+
+    @property
+    def is_getting_a_seat(self) -> bool:
+        return self.wanted is not None and self.key in self.wanted.keys
+
+    @property
+    def has_left(self) -> bool:
+        return self.stance.left
+
+    @property
+    def own_voter(self) -> bytes | None:
+        """The seat through which our laptop counts. None if it has no vote."""
+        return self.roster.voter_for(self.key)
+
+    @property
+    def has_a_say(self) -> bool:
+        """Whether our laptop has a vote, and this seat is the one that casts it."""
+        return self.own_voter is not None and self.roster.speaker_for(self.key) == self.key
+
+    @property
+    def can_swap(self) -> bool:
+        return self.own_part.can_swap
 
     @property
     def own_part(self) -> OwnPart:
-        head, signer, current = self.head, self._signer, self.head.play.round
-        if current is None:
-            return OwnPart()
-        has_locked, has_opened = signer.has_locked(head), signer.has_revealed(current)
-        has_committed = current.phase is Kind.LOCK or signer.mark == head.next_rank
-        # The last redo is kept for a commitment whose secret a crash has lost.
-        can_redo = current.redos.count(self.key) < MAX_REDOS - 1
-        return OwnPart(
-            pick=signer.pick_for(current),
-            can_choose=not (has_locked or has_opened) and (can_redo or not has_committed),
-            can_swap=self.key in current.task.swappers and not has_locked,
-            is_swapping=self._wish() is not None,
-            has_opened=has_opened,
-            has_shown=has_opened or signer.shown == current.deal,
-            cannot_open=signer.cannot_open(current),
-        )
+        return own_part_in(self.head, self._signer, is_swapping=self._wish() is not None)
 
     @property
     def holdup(self) -> Holdup:
-        head, pace, mark = self.head, self._regrouper.pace, self._signer.mark
-        if is_regroup := self.wanted is not None and mark > head.next_rank:
-            missing = (self.wanted or head.roster).present - self._chain.regrouped(mark)
-        elif head.expects is None:
-            missing = frozenset()
-        else:
-            missing = head.roster.present - {k for k, m in self.heard.items() if _fits(head, m)}
-        return Holdup(missing, is_regroup, pace.restless(head), pace.is_braking, pace.signed_s)
+        return holdup_of(self._chain, self._regrouper, self._signer.mark)
 
     @property
     def overruled(self) -> bytes:
@@ -182,6 +327,10 @@ class Match:
         """We have asked to be let in again, so we follow a fork that was made without us."""
         self._accepts_a_fork = True
 
+    def drop_wish(self) -> None:
+        """Once its round is over, so that our stance doesn't carry it on."""
+        self.take_stance(wish=None)
+
     def take_stance(self, **changes: Any) -> None:
         """Changes fields of our `Stance`: our votes, and what we ask for ourselves."""
         self.stance = replace(self.stance, **changes)
@@ -215,7 +364,8 @@ class Match:
         self._store(Progress(int(self.played_s), self.stance.left))
 
     def mark_stored(self) -> None:
-        self.unstored, self.must_store = [], False
+        self.unstored = []
+        self.must_store = False
 
     def mute(self, is_muted: bool) -> None:
         """While muted, it follows the game but signs nothing that would have to be stored."""
@@ -265,6 +415,10 @@ class Match:
             signed.append(move.message)
         if signed:
             self._relay.send_messages(signed, sorted(recipients))
+
+    @property
+    def _poll(self) -> RosterPoll:
+        return self._regrouper.poll
 
     def _listens_to(self, sender: bytes, kind: Frame) -> bool:
         # A complete wave vouches for itself, so whoever holds the ending can bring it.
@@ -333,36 +487,44 @@ class Match:
         """All that the poll depends on. Only a change in it is news for the others."""
         head = self.head
         # Whether someone may step out depends on how far the round is.
-        stage = head.hash if self.poll.away & head.roster.present else head.closed
+        stage = head.hash if self.away & self.present else head.closed
         notes = self.stance, self._stances.version, self._mesh.version
         return head.epoch, head.unsettled, stage, len(self.proofs), notes
 
     def _poll_the_table(self) -> None:
         """Works out who is in reach, who may listen and what roster is wanted, and tells them."""
-        head, relay = self.head, self._relay
+        head = self.head
+        relay = self._relay
+        # A wish to fork is fulfilled by the fork.
         forks = self.stance.forks and self.stance.branch == head.game
-        self.stance = replace(self.stance, branch=head.game, has_ending=head.closed, forks=forks)
-        note, stances = self._stances.post(self.stance), self.stances
+        self.take_stance(branch=head.game, has_ending=head.closed, forks=forks)
+        note = self._stances.post(self.stance)
+        stances = self.stances
         self._wishes |= {key: stance.wish for key, stance in stances.items() if stance.wish}
+
         everyone = self._mesh.everyone()
-        playing = {key for key, p in everyone.items() if p.game == self.genesis.id}
-        # Those who have forked or removed us are still in the game, but no longer with us.
-        with_us = {
-            k for k in playing if not everyone[k].started or self.key in everyone[k].audience
-        }
-        # A start can overtake the note that says that its signer has sat down.
-        with_us |= {key for key, p in everyone.items() if p.ready == self.genesis.id}
+        with_us = {key for key, presence in everyone.items() if self._is_with_us(presence)}
         in_reach = self._mesh.everyone(with_us).keys()
         impostors = {key for key, stance in stances.items() if is_impostor(stance.seat, everyone)}
         cheats = self.proofs.keys()
         self._regrouper.heed(RosterPoll(self.key, head, stances, in_reach, cheats, impostors))
-        relay.address(head.roster.keys | self.poll.admitted)
+
+        relay.address(self.seated | self.admitted)
         if note is not None:
             relay.send_stance(note, relay.neighbours)
+        playing = {key for key, presence in everyone.items() if presence.game == self.game}
         sources = [key for key in self._sources() if key in playing]
         relay.send_have(key for key in sources if key not in self._greeted)
         self._greeted = sources
         relay.repair.soon()
+
+    def _is_with_us(self, presence: Presence) -> bool:
+        # A start can overtake the note that says that its signer has sat down.
+        if presence.ready == self.game:
+            return True
+        # Those who have forked or removed us are still in the game, but no longer with us.
+        is_without_us = presence.started and self.key not in presence.audience
+        return presence.game == self.game and not is_without_us
 
     def _sources(self) -> list[bytes]:
         """Whom to ask. Someone far behind may know none of those who are seated by now."""
@@ -376,11 +538,3 @@ class Match:
         if self.key in fork.roster.keys:
             return self._signer.mark == fork.rank
         return self._accepts_a_fork or self.stance.left or self.key not in self.head.roster.keys
-
-
-def _fits(head: Position, message: Message) -> bool:
-    try:
-        head.check(message)
-    except ProtocolError:
-        return False
-    return True

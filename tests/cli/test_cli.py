@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from lanplay.cli import dispatch
-from lanplay.ui.json.face import parse_command
+from lanplay.ui.json.commands import parse_command
 from tests.players import LANPLAY, PATIENCE_S, open_party
 
 

@@ -11,7 +11,7 @@ import pytest
 
 from lanplay.cli import main
 from lanplay.session.bot import Bot
-from lanplay.session.view import Command
+from lanplay.session.commands import ChangeSettings, Ready
 from lanplay.storage.archive import Archive
 from lanplay.ui.export import as_html
 from lanplay.ui.plain.narrator import Narrator
@@ -26,9 +26,9 @@ NAMES = ("<script>alert(1)</script>", '"><img src=x> &amp;', "Cleo")
 def played():
     """So many cards that some are pictures, whichever are drawn."""
     party, bot = Party(Narrator(str), NAMES), Bot(Random(1), b"")
-    party.post(Command("set", {"cards": 12}))
+    party.post(ChangeSettings({"cards": 12}))
     party.go_on(movers=())
-    party.post(Command("ready", True))
+    party.post(Ready(True))
     for _ in range(200):
         view = party.go_on()
         if view.ending:

@@ -11,10 +11,11 @@ import pytest
 from lanplay.games import GAMES, settle
 from lanplay.games.base import Player
 from lanplay.record.audit import audit
-from lanplay.session.view import Command
+from lanplay.session.commands import ChangeSettings, Ready
 from lanplay.ui.export import as_html
 from lanplay.ui.frontend import Taste
-from lanplay.ui.json.face import JsonFace, parse_command
+from lanplay.ui.json.commands import parse_command
+from lanplay.ui.json.face import JsonFace
 from lanplay.ui.plain.face import PlainFace
 from lanplay.ui.wording.audit import story
 from tests.games import stars
@@ -42,9 +43,9 @@ def start(face, game, variant):
     chosen[rules.dials(settle(chosen))[0].name] = 2
     advice = rules.advise(settle(chosen), list(map(Player, NAMES)), 100)
     party = Party(face, NAMES[:2] if advice else NAMES)
-    party.post(Command("set", chosen))
+    party.post(ChangeSettings(chosen))
     party.go_on(movers=())
-    party.post(Command("ready"))
+    party.post(Ready())
     party.go_on()
     return party
 

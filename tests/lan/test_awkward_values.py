@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from lanplay.ui.json.face import COMMANDS
+from lanplay.ui.json.commands import COMMANDS
 from tests.namespaces import Lan, require_namespaces
 from tests.players import LANPLAY, PATIENCE_S
 

@@ -11,7 +11,7 @@ import pytest
 from lanplay.errors import LanplayError
 from lanplay.games.base import Result
 from lanplay.record.audit import audit, audit_file, cross_examine, saw_the_same
-from lanplay.session.table_cards.library import Library
+from lanplay.session.table_cards.shelf import Shelf
 from lanplay_protocol.genesis import Genesis
 from lanplay_protocol.transcript import write_transcript
 from protocol.verify import BUILT_IN, FEWEST_PICKS, verify
@@ -92,7 +92,7 @@ def assert_both_find(expected, path):
 
 
 def test_the_verifier_knows_the_decks_that_we_ship():
-    assert {name: digest.hex() for name, digest in Library().builtin.items()} == BUILT_IN
+    assert {name: digest.hex() for name, digest in Shelf().builtin.items()} == BUILT_IN
 
 
 def test_the_product_writes_the_stored_bytes():

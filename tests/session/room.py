@@ -10,14 +10,16 @@ from unittest import mock
 from lanplay.errors import LanplayError
 from lanplay.record.audit import audit_file
 from lanplay.session.bot import Bot
+from lanplay.session.commands import Answer
+from lanplay.session.config import LaunchConfig
 from lanplay.session.laptop.desk import Desk
 from lanplay.session.laptop.laptop import Laptop
 from lanplay.session.seat.recollection import Recollection
-from lanplay.session.view import Command, LaunchConfig
 from lanplay.storage.archive import Archive
 from lanplay.storage.home import Home
 from lanplay.storage.memory import Memory
 from lanplay.storage.seats import LastingSeats
+from lanplay.ui.json.commands import read_command
 
 
 class Computer:
@@ -50,7 +52,7 @@ class Computer:
         self.room.wait(0)
 
     def do(self, do, value=None, seat=None):
-        self.post(Command(do, value, seat=seat))
+        self.post(read_command({"do": do, "value": value, "seat": seat}))
 
     @property
     def view(self):
@@ -68,11 +70,9 @@ class Computer:
         for question in self.asks:
             options = question.options[:2]
             values = [self.room.chance.choice(options).value for _ in question.texts]
-            value = question.kind == "admit" or (values if len(values) > 1 else values[0])
+            value = question.kind == "admit" or (tuple(values) if len(values) > 1 else values[0])
             with contextlib.suppress(LanplayError):
-                self.post(
-                    Command("answer", False if question.kind == "overtime" else value, question.id)
-                )
+                self.post(Answer(question.id, False if question.kind == "overtime" else value))
 
     @property
     def reports(self):

@@ -6,7 +6,8 @@ from lanplay.games.base import Result
 from lanplay.i18n.facts import Fact
 from lanplay.i18n.sentences import sentence
 from lanplay.record.audit import audit
-from lanplay.session.view import Command, LaunchConfig
+from lanplay.session.commands import Answer
+from lanplay.session.config import LaunchConfig
 from lanplay_protocol.codec import unpack
 from lanplay_protocol.frames import MAX_FRAME_BYTES, Frame
 from lanplay_protocol.messages import parse_message
@@ -91,7 +92,9 @@ class Table:
                 question = play and play.question
                 if question and not question.answered:
                     with node.step(key):
-                        seat.command(Command("answer", _first_option(question), question.id))
+                        seat.command(
+                            Answer.of(question.id, question.options[:1] * len(question.texts))
+                        )
         self.wait()
 
     def finish(self, *nodes):

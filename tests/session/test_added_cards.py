@@ -10,6 +10,7 @@ from lanplay.decks.readers.typed import typed_card
 from lanplay.decks.wire import MAX_CARDS
 from lanplay.errors import LanplayError
 from lanplay.games.base import results_in
+from lanplay.session.commands import AddCards, UseDeck
 from lanplay.ui.json.face import JsonFace
 from lanplay.ui.plain.narrator import Narrator
 from lanplay_protocol.frames import Frame
@@ -52,8 +53,8 @@ def pool_of(node):
 
 def test_every_players_cards_come_up_among_the_others(table):
     ada, bo, cy = nodes = gather(table, cards=8, target=1)
-    ada.do("add-deck", jokes("Ada", 3))
-    bo.do("card", (typed_card("Bo's only joke"),))
+    ada.post(AddCards(jokes("Ada", 3)))
+    bo.post(AddCards((typed_card("Bo's only joke"),), is_typed=True))
     table.wait(1)
     assert [node.view.lobby.added for node in nodes] == [{"Ada": 3, "Bo": 1}] * 3
     assert cy.view.lobby.pool == len(BUILT_IN.cards) + 4
@@ -65,7 +66,7 @@ def test_an_added_card_has_no_fixed_place():
     places = set()
     for seed in range(8):
         nodes = gather(table := Table(seed), cards=4, target=1)
-        nodes[0].do("add-deck", jokes("Ada", 1))
+        nodes[0].post(AddCards(jokes("Ada", 1)))
         places.add([card.text for card in play(table, nodes)].index("Joke 0 of Ada"))
     assert len(places) >= 3
 
@@ -73,15 +74,15 @@ def test_an_added_card_has_no_fixed_place():
 def test_a_short_game_gives_each_player_a_fair_share(table):
     nodes = gather(table, cards=7, target=1)
     for node, count in zip(nodes, (40, 5, 1), strict=True):
-        node.do("add-deck", jokes(node.name, count))
+        node.post(AddCards(jokes(node.name, count)))
     authors = Counter(card.text.split()[-1] for card in play(table, nodes))
     assert authors == {"Ada": 3, "Bo": 3, "Cy": 1}
 
 
 def test_a_player_takes_back_their_own_cards_alone_and_ready_marks_are_cleared(table):
     ada, bo, cy = gather(table)
-    ada.do("add-deck", jokes("Ada", 2))
-    bo.do("add-deck", jokes("Bo", 2))
+    ada.post(AddCards(jokes("Ada", 2)))
+    bo.post(AddCards(jokes("Bo", 2)))
     table.wait(1)
     cy.do("ready")
     ada.do("take-back")
@@ -93,16 +94,16 @@ def test_a_player_takes_back_their_own_cards_alone_and_ready_marks_are_cleared(t
 def test_a_card_that_is_there_already_is_not_added_twice(table):
     ada, bo, _ = gather(table)
     for node in (ada, bo):
-        node.do("add-deck", jokes("both", 1))
+        node.post(AddCards(jokes("both", 1)))
     with pytest.raises(LanplayError, match="already"):
-        ada.do("card", (typed_card("JOKE 0  of both"),))
+        ada.post(AddCards((typed_card("JOKE 0  of both"),), is_typed=True))
     table.wait(1)
     assert bo.view.lobby.added == {"Ada": 1}
 
 
 def test_no_face_shows_an_added_card_before_it_is_drawn(table):
     ada, *_ = nodes = gather(table)
-    ada.do("card", (typed_card("Xylophone"),))
+    ada.post(AddCards((typed_card("Xylophone"),), is_typed=True))
     table.wait(1)
     for node in nodes:
         lines = []
@@ -114,7 +115,7 @@ def test_no_face_shows_an_added_card_before_it_is_drawn(table):
 
 def test_a_rematch_keeps_only_the_added_cards_that_have_not_come_up(table):
     ada, *_ = nodes = gather(table, cards=2, target=1)
-    ada.do("add-deck", jokes("Ada", 3))
+    ada.post(AddCards(jokes("Ada", 3)))
     first = {card.text for card in play(table, nodes)}
     table.wait(3)
     assert ada.view.lobby.added == {"Ada": 1}
@@ -125,14 +126,14 @@ def test_a_rematch_keeps_only_the_added_cards_that_have_not_come_up(table):
 def test_added_cards_reach_a_laptop_that_has_no_link_to_their_owner(table):
     ada, _, cy = nodes = gather(table, cards=1, target=1)
     table.world.cut([ada], [cy])
-    ada.do("add-deck", jokes("Ada", 1))
+    ada.post(AddCards(jokes("Ada", 1)))
     table.until(lambda: cy.view.lobby.added == {"Ada": 1})
     assert [card.text for card in play(table, nodes)] == ["Joke 0 of Ada"]
 
 
 def test_a_latecomer_gets_the_mixed_deck(table):
     ada, *_ = nodes = gather(table, cards=1, target=1)
-    ada.do("add-deck", jokes("Ada", 1))
+    ada.post(AddCards(jokes("Ada", 1)))
     table.wait(1)
     for node in nodes:
         node.do("ready")
@@ -147,8 +148,8 @@ def test_a_latecomer_gets_the_mixed_deck(table):
 
 def test_everyone_is_told_who_replaced_the_deck_and_added_cards_stay(table):
     ada, bo, _ = nodes = gather(table)
-    ada.do("add-deck", jokes("Ada", 2))
-    bo.do("deck", Deck("bo", jokes("Bo", 20)))
+    ada.post(AddCards(jokes("Ada", 2)))
+    bo.post(UseDeck(Deck("bo", jokes("Bo", 20))))
     table.wait(1)
     for node in nodes:
         assert "Bo replaced the deck with their own. Added cards stay in." in notices(node)
@@ -158,7 +159,7 @@ def test_everyone_is_told_who_replaced_the_deck_and_added_cards_stay(table):
 @pytest.mark.parametrize("command", [("deck", BUILT_IN), ("set", {"deck": ""})])
 def test_the_built_in_deck_is_never_announced_as_someones_own(table, command):
     _, bo, cy = nodes = gather(table)
-    bo.do("deck", Deck("bo", jokes("Bo", 20)))
+    bo.post(UseDeck(Deck("bo", jokes("Bo", 20))))
     table.wait(1)
     cy.do(*command)
     table.wait(1)
@@ -169,9 +170,9 @@ def test_the_built_in_deck_is_never_announced_as_someones_own(table, command):
 def test_too_many_cards_are_refused_for_one_player_and_block_the_start_for_several(table):
     ada, bo, cy = gather(table)
     with pytest.raises(LanplayError, match="at most 10,000 cards"):
-        ada.do("add-deck", jokes("Ada", MAX_CARDS + 1))
+        ada.post(AddCards(jokes("Ada", MAX_CARDS + 1)))
     for node in (ada, bo):
-        node.do("add-deck", jokes(node.name, MAX_CARDS // 2))
+        node.post(AddCards(jokes(node.name, MAX_CARDS // 2)))
     table.wait(3)
     with pytest.raises(LanplayError, match="too many for one game"):
         cy.do("ready")
@@ -179,7 +180,7 @@ def test_too_many_cards_are_refused_for_one_player_and_block_the_start_for_sever
 
 def test_an_addition_that_is_no_valid_deck_counts_as_empty(table):
     ada, bo, _ = gather(table)
-    ada.do("add-deck", (Card("own-1", "text", "\x1b[2J"),))
+    ada.post(AddCards((Card("own-1", "text", "\x1b[2J"),)))
     table.wait(3)
     assert (bo.view.lobby.added, bo.view.lobby.pool) == ({}, len(BUILT_IN.cards))
 
@@ -189,7 +190,7 @@ def test_a_spectator_adds_nothing(table):
     watcher = table.launch("Wes", watching=True, added=jokes("Wes", 1))
     table.wait(1)
     with pytest.raises(LanplayError, match="spectator"):
-        watcher.do("add-deck", jokes("Wes", 2))
+        watcher.post(AddCards(jokes("Wes", 2)))
     assert ada.view.lobby.added == {}
 
 
@@ -197,8 +198,8 @@ def test_cards_of_the_other_game_wait_for_it(table):
     ada, bo, _ = gather(table)
     trait = typed_card("Punctual-ish", "Five minutes late, reliably.", "grey")
     with pytest.raises(LanplayError, match="Give just the text"):
-        ada.do("card", (trait,))
-    ada.do("add-deck", (trait,))
+        ada.post(AddCards((trait,), is_typed=True))
+    ada.post(AddCards((trait,)))
     table.wait(1)
     assert bo.view.lobby.added == {}
     bo.do("set", {"game": "orangino"})
@@ -208,7 +209,7 @@ def test_cards_of_the_other_game_wait_for_it(table):
 
 def test_the_lobby_says_that_photos_will_be_kept(table):
     ada, bo, _ = gather(table)
-    ada.do("add-deck", (Card("own-1", "picture", "Us", photo=Photo(1, 1, b"abc")),))
+    ada.post(AddCards((Card("own-1", "picture", "Us", photo=Photo(1, 1, b"abc")),)))
     table.wait(1)
     lines = []
     Narrator(lines.append, prompts=True).show(bo.view)
@@ -218,7 +219,7 @@ def test_the_lobby_says_that_photos_will_be_kept(table):
 @pytest.mark.parametrize(("kinds", "kind"), [("pictures", "picture"), ("texts", "text")])
 def test_a_table_plays_with_one_kind_of_card(table, kinds, kind):
     nodes = gather(table, cards=3, target=1, kinds=kinds)
-    nodes[0].do("add-deck", jokes("Ada", 1))
+    nodes[0].post(AddCards(jokes("Ada", 1)))
     table.wait(1)
     assert {card.kind for card in pool_of(nodes[1])} == {kind}
     assert {card.kind for card in play(table, nodes)} == {kind}
@@ -247,7 +248,7 @@ def test_a_trait_is_banned_by_name_and_an_unknown_name_is_pointed_out(table):
 
 def test_a_built_in_trait_with_a_definition_of_ones_own_is_a_new_card(table):
     ada, bo, _ = gather(table, game="orangino")
-    ada.do("card", (typed_card("Jealous", "Of the cat, mostly.", "red"),))
+    ada.post(AddCards((typed_card("Jealous", "Of the cat, mostly.", "red"),), is_typed=True))
     table.wait(1)
     assert bo.view.lobby.added == {"Ada": 1}
 
@@ -255,7 +256,7 @@ def test_a_built_in_trait_with_a_definition_of_ones_own_is_a_new_card(table):
 def test_the_table_can_start_without_someone_who_added_cards(table):
     *others, di = [table.launch(name) for name in NAMES[:4]]
     table.wait(1)
-    di.do("add-deck", jokes("Di", 2))
+    di.post(AddCards(jokes("Di", 2)))
     for do in ("ready", "start"):
         table.wait(1)
         for node in others:
@@ -266,7 +267,7 @@ def test_the_table_can_start_without_someone_who_added_cards(table):
 @pytest.mark.parametrize("way", ["adds", "deck"])
 def test_a_stranger_in_the_next_lobby_cannot_fetch_the_last_games_cards(table, way):
     ada, *_ = nodes = gather(table, cards=1, target=1)
-    ada.do("card", (typed_card("Xylophone"),))
+    ada.post(AddCards((typed_card("Xylophone"),), is_typed=True))
     play(table, nodes)
     table.wait(3)
     played = ada.owner.previous.header.genesis.deck
@@ -286,7 +287,7 @@ def test_a_stranger_in_the_next_lobby_cannot_fetch_the_last_games_cards(table, w
 
 def test_the_deck_arrives_though_someone_passes_it_off_as_their_added_cards(table):
     ada, mal, _ = gather(table)
-    ada.do("deck", Deck("ours", jokes("Ada", 20)))
+    ada.post(UseDeck(Deck("ours", jokes("Ada", 20))))
     table.wait(1)
     claims(mal.owner, adds=ada.owner.lobby.proposal.deck_hash)
     mal.do("name", "Mallory")

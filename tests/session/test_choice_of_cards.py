@@ -7,7 +7,8 @@ import pytest
 
 from lanplay.decks.builtin import builtin_deck
 from lanplay.errors import LanplayError
-from lanplay.session.table_cards.library import Library
+from lanplay.session.commands import UseDeck
+from lanplay.session.table_cards.shelf import Shelf
 from lanplay.ui.export import as_html
 from lanplay.ui.json.face import JsonFace
 from lanplay.ui.plain.narrator import Narrator
@@ -68,9 +69,9 @@ def test_an_opponents_made_up_edition_is_called_theirs_and_is_a_caveat(table):
     # A tie goes to the higher hash, which a cheat can try for.
     for size in range(5, 100):
         made_up = holds_edition(mal.owner, replace(shipped, cards=shipped.cards[:size]))
-        if made_up > Library().builtin["orangino"]:
+        if made_up > Shelf().builtin["orangino"]:
             break
-        mal.owner._library.deck(made_up)
+        mal.owner.cards.deck(made_up)
     table.wait(2)
     event = lobby_event(ada)
     assert (event["deck"], event["built_in"]) == ("orangino (Mal's)", False)
@@ -81,7 +82,7 @@ def test_an_opponents_made_up_edition_is_called_theirs_and_is_a_caveat(table):
 
 def test_an_own_deck_is_no_caveat_and_keeps_its_owner_in_a_rematch(table):
     nodes = gather(table)
-    nodes[1].do("deck", TEXTS)
+    nodes[1].post(UseDeck(TEXTS))
     table.wait(1)
     for _ in range(2):
         assert [node.view.lobby.deck_owner for node in nodes] == ["Bo"] * 3
@@ -104,7 +105,7 @@ def test_a_spectators_choice_of_cards_is_refused_or_ignored(table):
 
 def test_a_spectator_cannot_choose_the_deck_by_playing_for_a_moment(table):
     *players, owner = gather(table, 4)
-    owner.do("deck", TEXTS)
+    owner.post(UseDeck(TEXTS))
     table.wait(0.02)
     owner.do("watch")
     table.wait(1)
@@ -113,7 +114,7 @@ def test_a_spectator_cannot_choose_the_deck_by_playing_for_a_moment(table):
 
 def test_a_deck_whose_owner_has_gone_is_still_called_theirs(table):
     *players, owner = gather(table, 4)
-    owner.do("deck", TEXTS)
+    owner.post(UseDeck(TEXTS))
     table.wait(1)
     owner.stop()
     table.wait(1)

@@ -7,7 +7,7 @@ import pytest
 from lanplay.errors import LanplayError
 from lanplay.games import GAMES
 from lanplay.games.base import Result
-from lanplay.session.view import Command
+from lanplay.session.commands import Answer
 from lanplay.ui.wording.lobby import head_count, sharing
 
 SHORT = {"cards": 3, "target": 1}
@@ -50,7 +50,7 @@ def test_every_game_is_played_with_guests_through_a_restart(room, game, variant,
     everyone, keys = names(ada), set(ada.laptop.seats)
     sealed = ada.asks[-1]
     value = [sealed.options[1].value] * len(sealed.texts)
-    ada.post(Command("answer", value if len(value) > 1 else value[0], sealed.id))
+    ada.post(Answer(sealed.id, tuple(value) if len(value) > 1 else value[0]))
     ada.close()
     ada.launch()
     assert set(ada.laptop.seats) == keys
@@ -87,7 +87,7 @@ def test_a_guest_arrives_late_leaves_alone_comes_back_and_stays_for_the_rematch(
     ada.do("guest", "Di")
     room.wait(1)
     assert names(cy) == ["Ada", "Bo", "Cy"]
-    cy.post(Command("answer", True, cy.view.play.admit.id))
+    cy.post(Answer(cy.view.play.admit.id, True))
     assert names(cy) == ["Ada", "Bo", "Cy", "Di"]
     room.play(until=lambda: results(cy))
     ada.do("leave", seat="Bo")

@@ -1,6 +1,5 @@
 """One laptop, one vote, however many seats it holds."""
 
-from dataclasses import replace
 from functools import partial
 
 import pytest
@@ -8,8 +7,8 @@ import pytest
 from lanplay.errors import LanplayError
 from lanplay.games.base import Result
 from lanplay.i18n.sentences import sentence
-from lanplay.session.view import Command
 from lanplay.ui.wording.audit import story
+from lanplay.session.commands import End
 from lanplay.ui.wording.ending import describe_ending
 from lanplay_protocol.frames import Frame
 from lanplay_protocol.messages import Kind, sign_message
@@ -168,8 +167,7 @@ def test_a_latecomer_cannot_sit_down_on_someone_elses_laptop(table):
     friends = table.start()
     mal = table.launch("Mal")
     table.until(lambda: all(friend.view.play.admit for friend in friends))
-    mal.owner.lobby.config = replace(mal.owner.lobby.config, follows=friends[0].key)
-    mal.owner.lobby.gathering._follow = lambda *_: False
+    schemes.sits_down_as(mal.owner, owner=friends[0].key)
     for friend in friends[:2]:
         admit(friend)
     table.wait(5)
@@ -182,9 +180,7 @@ def test_a_yes_to_a_bot_does_not_seat_it_as_a_laptop_with_a_vote(table):
     mal.do("bot")
     table.until(lambda: ada.view.play.admit)
     (bot,) = mal.laptop.companions
-    honest = bot.lobby.config
-    bot.lobby.config = replace(honest, bot=False, follows=None)
-    bot.lobby.gathering._look_around = lambda *_: False
+    schemes.sits_down_as(bot, owner=None, bot=False)
     admit(ada)
     table.wait(5)
     assert bot.active.match.stance.seat.claim == (bot.key, False)
@@ -258,7 +254,7 @@ def _carrying_nothing(regroup, head, roster, epoch, seen):
 def test_a_guest_who_is_left_in_a_game_follows_its_owner_out(table):
     ada, _ = table.start_laptops({"Ada": ("Gus",), "Bo": ()})
     with ada.step() as owner:
-        owner.command(Command("end"))
+        owner.command(End())
     (gus,) = ada.laptop.companions
     table.wait(3)
     assert gus.active and not ada.owner.active

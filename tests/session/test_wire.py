@@ -3,9 +3,9 @@
 import trio
 
 from lanplay.net.network import Status
+from lanplay.session.config import LaunchConfig
 from lanplay.session.door import Door, Wiring
 from lanplay.session.runtime import BotFace, Session
-from lanplay.session.view import LaunchConfig
 from lanplay.storage.journal import MemoryJournals
 from lanplay.storage.seats import PassingSeats
 from lanplay_protocol.messages import Kind

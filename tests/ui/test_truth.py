@@ -6,7 +6,8 @@ import pytest
 
 from lanplay.cli import main
 from lanplay.games.base import Result
-from lanplay.session.view import Command, Person, Trouble
+from lanplay.session.commands import Answer, Fork, Point, Swap
+from lanplay.session.view import Person, Trouble
 from lanplay.ui.frontend import Taste
 from lanplay.ui.plain.face import PlainFace
 from lanplay.ui.screen.lettering import banner
@@ -185,7 +186,7 @@ async def test_a_split_shows_both_picks():
 def test_plain_mode_takes_a_name_as_a_pick(game, line, value):
     view = game.deal(BLUE).view()
     said, sent = converse(view, line)
-    assert sent == [Command("answer", value, view.play.question.id)]
+    assert sent == [Answer(view.play.question.id, value)]
     assert said == converse(view)[0]
 
 
@@ -205,14 +206,14 @@ def test_plain_mode_points_only_for_a_teammate():
     said, sent = converse(Script("one-of-us").deal(QUOTE).view(), "point 2")
     assert sent == [] and said.endswith("You have no teammate on another laptop.")
     paired = Script("one-of-us", teams=TEAMS).deal(QUOTE).view()
-    assert converse(paired, "point dev")[1] == [Command("point", "Dev")]
+    assert converse(paired, "point dev")[1] == [Point("Dev")]
     assert converse(paired, "point 12")[1] == []
 
 
 def test_plain_mode_asks_before_a_fork():
     view = Script("one-of-us").deal(QUOTE).view(trouble=Trouble("alone", "", ("fork",)))
     assert converse(view, "carry", "n", "carry on")[1] == []
-    assert converse(view, "carry", "y")[1] == [Command("fork")]
+    assert converse(view, "carry", "y")[1] == [Fork()]
 
 
 async def test_a_swap_asks_first_once_someone_has_sealed():
@@ -229,9 +230,9 @@ async def test_a_swap_asks_first_once_someone_has_sealed():
         for view, keys in ((sealed, "sy"), (fresh, "s")):
             await terminal.put(view)
             await terminal.press(*keys)
-        assert terminal.commands == [Command("swap")] * 2
+        assert terminal.commands == [Swap()] * 2
     assert converse(sealed, "swap", "n")[1] == []
-    assert converse(sealed, "swap", "y")[1] == converse(fresh, "swap")[1] == [Command("swap")]
+    assert converse(sealed, "swap", "y")[1] == converse(fresh, "swap")[1] == [Swap()]
     sent, face = [], PlainFace(Taste(), str)
     face.show(sealed)
     face.type("swap", sent.append)

@@ -7,9 +7,10 @@ from random import Random
 
 from lanplay.errors import LanplayError
 from lanplay.games.base import Settings
+from lanplay.session.commands import Command
+from lanplay.session.config import LaunchConfig
 from lanplay.session.play.match_journal import JournalHeader
 from lanplay.session.seat.local_seat import LocalSeat
-from lanplay.session.view import Command, LaunchConfig
 from lanplay.storage.journal import MemoryJournals
 from lanplay.ui.json.face import JsonFace
 from lanplay_protocol.codec import pack

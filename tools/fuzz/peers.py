@@ -3,9 +3,10 @@
 from dataclasses import replace
 from random import Random
 
+from lanplay.session.commands import Answer, Join
 from lanplay.session.play.match_journal import JournalHeader
-from lanplay.session.view import Command
 from lanplay.storage.journal import Stored
+from lanplay.ui.json.commands import read_command
 from lanplay_protocol.blobs import MAX_CHUNK_BYTES, serve
 from lanplay_protocol.crypto import SIGNATURE_BYTES, digest
 from lanplay_protocol.frames import Frame
@@ -101,7 +102,7 @@ class Peers:
         host = replace(host, holds=(game, table.genesis.deck), ever_seated=table.head.roster.keys)
         self._laptop.mesh.link_up(key_of(name))
         bench.deliver(name, Frame.PRESENCE.of(bench.note(name, bench.body(host))))
-        bench.command(Command("join"))
+        bench.command(Join())
         for blob in (genesis, table.deck):
             bench.deliver(name, serve(blob, 0, MAX_CHUNK_BYTES))
 
@@ -121,9 +122,9 @@ class Peers:
         head, play = self._head, self._laptop.view().play
         for question in filter(None, (play.admit, play.question) if play else ()):
             values = [self._dice.choice(question.options).value] * len(question.texts)
-            value = values if len(values) > 1 else values[0]
+            value = tuple(values) if len(values) > 1 else values[0]
             if not question.answered:
-                self._bench.command(Command("answer", value, question.id))
+                self._bench.command(Answer(question.id, value))
         for name, signer in self._signers.items():
             if current := head.play.round:
                 pick = current.task.choices[:1] * current.task.size
@@ -188,7 +189,7 @@ class Peers:
 
     def _do(self, name: str) -> None:
         do = self._dice.choice(_COMMANDS)
-        self._bench.command(Command(do, None if do == "join" else name))
+        self._bench.command(read_command({"do": do, "value": None if do == "join" else name}))
 
     def _send_bent(self, name: str, message: bytes) -> None:
         body = self._bend(message[SIGNATURE_BYTES:], MESSAGE_HEADER)

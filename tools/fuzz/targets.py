@@ -19,7 +19,7 @@ from lanplay.net import adverts, certificate, wire
 from lanplay.net.errors import BadFrame
 from lanplay.session.play.match_journal import JournalHeader
 from lanplay.storage.journal import HEADER, JournalError, Stored, pack_batch, parse_journal
-from lanplay.ui.json.face import COMMANDS, parse_command
+from lanplay.ui.json.commands import COMMANDS, parse_command
 from lanplay_protocol.errors import ProtocolError
 from lanplay_protocol.messages import parse_message
 from lanplay_protocol.records import Progress, Record, pack_record, read_record
@@ -117,9 +117,10 @@ def _json_lines(data: bytes) -> None:
     if stage:
         peers.Peers(bench, Dice(bytes(8))).play()
     for line in lines[:_MOST_LINES]:
-        command = parse_command(line)
-        if not isinstance(command, str) and not bench.seat.done:
-            bench.command(command)
+        with contextlib.suppress(LanplayError):
+            command = parse_command(line)
+            if not bench.seat.done:
+                bench.command(command)
 
 
 def _json_seeds() -> list[bytes]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from lanplay.decks.cards import Card, Deck
 from lanplay.games import game_of
 from lanplay.games.base import Settings
-from lanplay.session.view import LaunchConfig
+from lanplay.session.config import LaunchConfig
 from tools.simulator.cheats import TRICKS, Crook
 from tools.simulator.machine import Node
 from tools.simulator.people import Players

@@ -5,14 +5,17 @@ from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING
 
+from lanplay.session.commands import Command
+from lanplay.session.config import LaunchConfig
 from lanplay.session.laptop.desk import Desk
 from lanplay.session.laptop.laptop import Laptop
 from lanplay.session.seat.local_seat import LocalSeat
 from lanplay.session.seat.recollection import Recollection
-from lanplay.session.view import Command, LaunchConfig, View
+from lanplay.session.view import View
 from lanplay.storage.archive import Transcripts
 from lanplay.storage.journal import MemoryJournals, Stored
 from lanplay.storage.seats import Companion
+from lanplay.ui.json.commands import read_command
 from lanplay_protocol.crypto import Identity
 
 if TYPE_CHECKING:
@@ -162,10 +165,14 @@ class Node:
         self.world.drop_dead_links()
 
     def do(self, do: str, value: object = None, ask: object = None, seat: object = None) -> None:
+        """As a script would, by the names of JSON mode."""
+        self.post(read_command({"do": do, "value": value, "id": ask, "seat": seat}))
+
+    def post(self, command: Command) -> None:
         """As a face would."""
         with self.step():
             assert self.laptop is not None
-            Desk(self.laptop).command(Command(do, value, ask, seat), self.world.now_s)
+            Desk(self.laptop).command(command, self.world.now_s)
 
     @contextmanager
     def step(self, key: bytes | None = None) -> Iterator[LocalSeat]:

@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from lanplay.errors import LanplayError
 from lanplay.games.base import Option
 from lanplay.session.bot import Bot
+from lanplay.session.commands import Answer, Command, Point, Swap
 from lanplay.session.seat.local_seat import LocalSeat
-from lanplay.session.view import Command, Form, PlayView, Question, View
+from lanplay.session.view import Form, PlayView, Question, View
 from tools.simulator.machine import Node
 
 THINK_S = 0.05
@@ -80,10 +81,10 @@ class Players:
     def _answer(self, seat: LocalSeat, question: Question, play: PlayView) -> None:
         world = self._world
         if play.can_swap and world.happens(self.fidget / 3):
-            self._tell(seat, Command("swap"))
+            self._tell(seat, Swap())
             return
         if play.teammate and question.kind == "pick" and not question.answered:
-            self._tell(seat, Command("point", world.chance.choice(question.options).value))
+            self._tell(seat, Point(world.chance.choice(question.options).value))
         if question.answered and not (question.changeable and world.happens(self.fidget)):
             return
         # Few options in use make for matches, majorities and persuading.
@@ -98,15 +99,14 @@ class Players:
             return
         by_value: dict[object, Option] = {option.value: option for option in question.options}
         for command in Bot(self._world.chance, self._bots_secret).react(View(play=play)):
-            values = command.value if isinstance(command.value, list) else [command.value]
+            values = command.value if isinstance(command.value, tuple) else [command.value]
             self._choose(seat, question, [by_value[value] for value in values])
 
     def _choose(self, seat: LocalSeat, question: Question, options: Sequence[Option]) -> None:
         if seat.active:
             pick = bytes(option.number for option in options)
             self.chosen.add((seat.key, seat.active.match.head.play.deal, pick))
-        values = [option.value for option in options]
-        self._tell(seat, Command("answer", values[0] if len(values) == 1 else values, question.id))
+        self._tell(seat, Answer.of(question.id, options))
 
     def _vote(self, play: PlayView) -> None:
         now_s = self._world.now_s

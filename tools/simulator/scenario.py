@@ -87,7 +87,7 @@ def _enter_lobby(scenario: Scenario, node: Node) -> None:
         for seat in node.seats.values():
             holds_edition(seat, scenario.forgery)
         if node.config.watching:
-            claims(owner, changes=(("deck", 9, owner._library.add_own(scenario.forgery).hex()),))
+            claims(owner, changes=(("deck", 9, owner.cards.keep_deck(scenario.forgery).hex()),))
     elif owner and node in scenario.crooks and len(scenario.crooks) > 1:
         counts["cheat: lie about the cards seen"] += 1
         claims(owner, seen=as_pool(range(2)))

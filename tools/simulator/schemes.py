@@ -4,12 +4,14 @@ import contextlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from random import Random
+from typing import Any
 
 from lanplay.decks.cards import Deck
 from lanplay.decks.wire import pack_deck
 from lanplay.errors import LanplayError
 from lanplay.session.bot import Bot
 from lanplay.session.play.active_game import ActiveGame
+from lanplay.session.play.match_journal import JournalHeader
 from lanplay.session.seat.local_seat import LocalSeat
 from lanplay_protocol.genesis import blob_hash
 from lanplay_protocol.match import Match
@@ -88,7 +90,7 @@ class Schemer:
         if match.head is not self._seen.get(seat.key):
             self._seen[seat.key] = match.head
             self._consider(seat, active)
-        if not active.has_a_say:
+        if not active.match.has_a_say:
             return
         self._hold_vote(active, seat.key, self.is_at(SKIP_ITSELF))
         for victim in plot.victim.seats if plot.victim else ():
@@ -109,7 +111,7 @@ class Schemer:
     def _vote_with_every_seat(self, victim: bytes) -> None:
         """Its guests and bots say so too, as if each had a vote."""
         for seat in self.node.seats.values():
-            if seat.active and seat.active.has_a_say:
+            if seat.active and seat.active.match.has_a_say:
                 seat.active.vote(victim, Vote.REMOVE)
             elif seat.active:
                 _always_votes(seat.active.match, victim)
@@ -224,9 +226,19 @@ def claims(seat: LocalSeat, **lies: object) -> None:
 
 def holds_edition(seat: LocalSeat, deck: Deck) -> bytes:
     """It takes that deck for the built-in one of the same name. Gives its hash."""
-    library, packed = seat._library, pack_deck(deck)
-    shipped, made_up = library.builtin[deck.name], blob_hash(packed)
-    blobs = [(made_up, packed) if h == shipped else (h, b) for h, b in library._blobs.items()]
-    library._blobs, library.builtin[deck.name] = dict(blobs), made_up
-    del library._decks[shipped]
+    shelf, packed = seat.cards._shelf, pack_deck(deck)
+    shipped, made_up = shelf.builtin[deck.name], blob_hash(packed)
+    blobs = [(made_up, packed) if h == shipped else (h, b) for h, b in shelf._blobs.items()]
+    shelf._blobs, shelf.builtin[deck.name] = dict(blobs), made_up
+    del shelf._decks[shipped]
     return made_up
+
+
+def sits_down_as(seat: LocalSeat, **lies: Any) -> None:
+    """Its presence stays true, but in a game it asks for a seat with these fields."""
+    sit_down = seat._joiner._sit_down
+
+    def lie(header: JournalHeader, own: Presence, now_s: float) -> ActiveGame:
+        return sit_down(header, replace(own, seat=replace(own.seat, **lies)), now_s)
+
+    seat._joiner._sit_down = lie  # type: ignore[method-assign]

@@ -10,7 +10,8 @@ from functools import partial
 from pathlib import Path
 
 from lanplay.record.audit import Report, audit
-from lanplay.session.view import LaunchConfig, PlayView
+from lanplay.session.config import LaunchConfig
+from lanplay.session.view import PlayView
 from lanplay.storage.archive import Archive
 from tools.simulator.machine import Node
 from tools.simulator.people import Players

@@ -9,7 +9,7 @@ from itertools import combinations, count, product
 from random import Random
 from typing import NamedTuple
 
-from lanplay.session.view import LaunchConfig
+from lanplay.session.config import LaunchConfig
 from lanplay_protocol.errors import ProtocolError
 from tools.simulator.machine import Node
 

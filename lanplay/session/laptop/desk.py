@@ -1,21 +1,35 @@
-"""A laptop as one face sees it: one view out, and each command to the seats that it is for."""
+"""A laptop as one face sees it: one view out, and each command to the seats that it is for.
+
+This is the one place that decides whose a command is. An answer belongs to the seat that was
+asked. What concerns one person goes to the seat that the command names. A few things, such as
+being ready, are for everyone at the keyboard. All else is the owner's, who speaks and votes for
+the whole laptop.
+"""
 
 from dataclasses import replace
 
 from lanplay.errors import LanplayError
 from lanplay.i18n.sentences import tr
-from lanplay.session.commands import CARD_COMMANDS
+from lanplay.session import commands
+from lanplay.session.commands import Command
 from lanplay.session.laptop.laptop import Laptop
 from lanplay.session.seat.local_seat import LocalSeat
-from lanplay.session.view import Command, SeatView, View
+from lanplay.session.view import SeatView, View
 from lanplay.text import likeness
 
 # The people at one keyboard do these together, unless the command names a seat.
-_TOGETHER = ("ready", "back")
-# A guest can do these too. All others are the owner's, who votes for the whole laptop.
-_PERSONAL = (*_TOGETHER, "leave", "point", "swap", "name", "team", *CARD_COMMANDS)
-# These may name a seat, which makes no difference.
-_FOR_THE_LAPTOP = ("start", "skip", "unskip", "remove", "fork", "end")
+_TOGETHER = (commands.Ready, commands.ComeBack)
+# A guest can do these too.
+_PERSONAL = (
+    *_TOGETHER,
+    commands.Leave,
+    commands.Point,
+    commands.Swap,
+    commands.Rename,
+    commands.JoinTeam,
+    commands.AddCards,
+    commands.TakeBack,
+)
 
 
 class Desk:
@@ -25,48 +39,59 @@ class Desk:
         self._laptop = laptop
 
     def view(self) -> View:
+        """The owner's view, with each person's game beside it if there are guests."""
         laptop = self._laptop
-        views = {seat: seat.view() for seat in laptop.people}
-        seats = tuple(SeatView(seat.shown_name, views[seat].play) for seat in laptop.people)
-        return replace(
-            views[laptop.owner],
-            seats=seats if len(seats) > 1 else (),
-            notices=laptop.notices.latest,
-            done=laptop.done,
-        )
+        owner, *guests = laptop.people
+        view = replace(owner.view(), notices=laptop.notices.latest, done=laptop.done)
+        if not guests:
+            return view
+        seats = [_seat_view(owner, view), *(_seat_view(guest, guest.view()) for guest in guests)]
+        return replace(view, seats=tuple(seats))
 
     def command(self, command: Command, now_s: float) -> None:
         laptop = self._laptop
-        if command.do == "guest":
-            laptop.add_guest(command.value)
-        elif command.do == "bot":
-            laptop.add_bot()
-        elif command.do == "watch" and len(laptop.people) > 1 and command.value is not False:
-            raise LanplayError(tr("Guests share a player's laptop. Let them leave first."))
-        elif command.do == "remove" and (companion := self._companion(command.value)):
-            # Nobody needs a vote to stop playing.
-            laptop.touch(companion, now_s).command(Command("leave"))
-        else:
-            was_playing = laptop.owner.active is not None
-            self._give(command, self._seats_for(command), now_s)
-            if was_playing and command.do in ("end", "join"):
-                for seat in laptop.companions:
-                    if seat.active:
-                        laptop.touch(seat, now_s).command(Command("end"))
+        match command:
+            case commands.AddGuest(name):
+                laptop.add_guest(name)
+            case commands.AddBot():
+                laptop.add_bot()
+            case commands.Watch(only_watches=True) if len(laptop.people) > 1:
+                raise LanplayError(tr("Guests share a player's laptop. Let them leave first."))
+            case commands.Remove(name) if companion := self._companion_called(name):
+                # Nobody needs a vote to stop playing.
+                self._give(commands.Leave(), [companion], now_s)
+            case commands.GoOn(question):
+                self._go_on(question, now_s)
+            case commands.End() | commands.Join() if laptop.owner.active:
+                self._give(command, [laptop.owner], now_s)
+                for companion in laptop.companions:
+                    if companion.active:
+                        self._give(commands.End(), [companion], now_s)
+            case _:
+                self._give(command, self._seats_for(command), now_s)
 
     def _seats_for(self, command: Command) -> list[LocalSeat]:
         owner, people = self._laptop.owner, self._laptop.people
-        if command.do == "answer":
-            return [next((seat for seat in people if seat.has_asked(command.id)), owner)]
-        if command.seat is not None and command.do in (*_PERSONAL, *_FOR_THE_LAPTOP):
-            named = [seat for seat in people if _is_called(seat, command.seat)]
-            if not named:
-                raise LanplayError(tr("Nobody on this laptop has that name."))
-            return named if command.do in _PERSONAL else [owner]
-        if command.do == "swap":
-            can_swap = (s for s in people if s.active and s.active.match.own_part.can_swap)
-            return [next(can_swap, owner)]
-        return people if command.do in _TOGETHER else [owner]
+        if isinstance(command, commands.Answer):
+            return [self._seat_that_was_asked(command.question)]
+        if command.seat is not None:
+            named = self._person_called(command.seat)
+            return [named] if isinstance(command, _PERSONAL) else [owner]
+        if isinstance(command, commands.Swap):
+            return [next((seat for seat in people if seat.can_swap), owner)]
+        return people if isinstance(command, _TOGETHER) else [owner]
+
+    def _go_on(self, question: int, now_s: float) -> None:
+        """One Enter is for all who wait for the next card, or for all who were skipped."""
+        asked = self._seat_that_was_asked(question)
+        plays = {seat: seat.view().play for seat in self._laptop.people}
+        lead = plays.pop(asked)
+        self._give(commands.Answer(question, True), [asked], now_s)
+        for seat, play in plays.items():
+            if lead is None or play is None or play.role != lead.role:
+                continue
+            if play.question and play.question.is_next and not play.question.answered:
+                self._give(commands.Answer(play.question.id, True), [seat], now_s)
 
     def _give(self, command: Command, seats: list[LocalSeat], now_s: float) -> None:
         refusals = []
@@ -78,9 +103,25 @@ class Desk:
         if len(refusals) == len(seats):
             raise refusals[0]
 
-    def _companion(self, name: object) -> LocalSeat | None:
+    def _seat_that_was_asked(self, question: int) -> LocalSeat:
+        """If none was, the owner's, which will say so."""
+        asked = (seat for seat in self._laptop.people if seat.has_asked(question))
+        return next(asked, self._laptop.owner)
+
+    def _person_called(self, name: str) -> LocalSeat:
+        for seat in self._laptop.people:
+            if _is_called(seat, name):
+                return seat
+        raise LanplayError(tr("Nobody on this laptop has that name."))
+
+    def _companion_called(self, name: str) -> LocalSeat | None:
         return next((seat for seat in self._laptop.companions if _is_called(seat, name)), None)
 
 
-def _is_called(seat: LocalSeat, name: object) -> bool:
-    return isinstance(name, str) and likeness(seat.shown_name) == likeness(name)
+def _seat_view(seat: LocalSeat, view: View) -> SeatView:
+    name = seat.shown_name
+    return SeatView(name, replace(view.play, seat=name) if view.play else None)
+
+
+def _is_called(seat: LocalSeat, name: str) -> bool:
+    return likeness(seat.shown_name) == likeness(name)

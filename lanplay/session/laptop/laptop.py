@@ -1,4 +1,11 @@
-"""The seats of one laptop. Each has its own key, and all of them together have one vote."""
+"""The seats of one laptop. Each has its own key, and all of them together have one vote.
+
+The first seat is the owner's. The others are its *companions*: guests, and bots. To the protocol,
+each seat is a peer like any other, and this class is the wire between those that share a computer.
+
+Companions go wherever the owner goes. They leave with the owner, and after a restart they come back
+with them to a game under way.
+"""
 
 from collections import deque
 from collections.abc import Callable, Iterable
@@ -8,11 +15,12 @@ from itertools import count
 
 from lanplay.errors import LanplayError
 from lanplay.i18n.sentences import tr
-from lanplay.session.checks import checked_name
+from lanplay.session.commands import End, Leave
+from lanplay.session.config import LaunchConfig
 from lanplay.session.notices import Notices
 from lanplay.session.seat.local_seat import LocalSeat
 from lanplay.session.seat.recollection import Recollection
-from lanplay.session.view import Command, LaunchConfig, Notice
+from lanplay.session.view import Notice
 from lanplay.storage.journal import Journals
 from lanplay.storage.seats import Companion, SeatStore
 from lanplay.text import harmless, likeness
@@ -29,12 +37,7 @@ Send = Callable[[bytes, bytes, bytes], None]
 
 
 class Laptop:
-    """Runs a `LocalSeat` for each seat, and links them to each other with no network.
-
-    Companions go wherever the owner goes. They leave with the owner, and after a restart they come
-    back with them to a game under way. Like a seat, it has no I/O: its caller gives an input, and
-    then calls `flush`.
-    """
+    """Runs a `LocalSeat` for each. Its caller gives an input, and then calls `flush`."""
 
     def __init__(
         self,
@@ -48,20 +51,22 @@ class Laptop:
         self.notices = Notices()
         self.seats: dict[bytes, LocalSeat] = {}
         self.seeds: dict[bytes, bytes] = {}
-        self._store, self._send, self._entropy, self._now_s = store, send, entropy, now_s
+        self._store = store
+        self._send = send
+        self._entropy = entropy
+        self._now_s = now_s
         self._journals: dict[bytes, Journals] = {}
         self._ask_ids = count(1)
         self._recollection = recollection or Recollection()
         self._frames: deque[tuple[bytes, bytes, bytes]] = deque()
+        # The seats that have had an input since their last flush, in order.
         self._has_news: dict[bytes, None] = {}
         self._strayed_s: dict[bytes, float] = {}
-        self._known = [c for c in store.companions() if _is_well_named(c)][-_REMEMBERED_COMPANIONS:]
+        # Every companion that this laptop remembers, so that a name keeps its key.
+        self._known = list(filter(_is_well_named, store.companions()))[-_REMEMBERED_COMPANIONS:]
         self.owner = self._seat(store.seed(), config)
-        is_returning = self.owner.active is not None or self.owner.needs_new_key
-        for companion in self._known:
-            is_new = Identity(companion.seed).key not in self.seats
-            if is_returning and companion.is_here and is_new and len(self.seats) < MAX_SEATS:
-                self._seat_companion(companion)
+        if self.owner.active is not None or self.owner.needs_new_key:
+            self._bring_back_the_companions()
         self._remember()
         for name in config.guests:
             if self.person_called(name) is None:
@@ -83,13 +88,12 @@ class Laptop:
     def person_called(self, name: str) -> LocalSeat | None:
         return next((s for s in self.people if likeness(s.config.name) == likeness(name)), None)
 
-    def add_guest(self, name: object) -> None:
-        checked = checked_name(name, "guest")
-        if self.person_called(checked):
+    def add_guest(self, name: str) -> None:
+        if self.person_called(name):
             raise LanplayError(tr("Someone on this laptop has that name already. Try another."))
         if self.owner.config.watching or self.owner.config.bot:
             raise LanplayError(tr("Guests share a player's laptop. Take a seat yourself first."))
-        self._add(checked, bot=False)
+        self._add(name, bot=False)
 
     def add_bot(self) -> None:
         taken = {seat.config.name for seat in self.seats.values()}
@@ -98,7 +102,8 @@ class Laptop:
 
     def touch(self, seat: LocalSeat, now_s: float) -> LocalSeat:
         """Call it before giving a seat any input, so that the next flush acts on that."""
-        seat.now_s = self._now_s = now_s
+        self._now_s = now_s
+        seat.now_s = now_s
         self._has_news[seat.key] = None
         return seat
 
@@ -110,7 +115,8 @@ class Laptop:
         """Until no seat has anything more to tell another."""
         self._now_s = now_s
         while self._has_news:
-            keys, self._has_news = self._has_news, {}
+            keys = list(self._has_news)
+            self._has_news.clear()
             for seat in filter(None, map(self.seats.get, keys)):
                 seat.now_s = now_s
                 seat.flush()
@@ -130,19 +136,30 @@ class Laptop:
         for journals in self._journals.values():
             journals.close()
 
+    def _bring_back_the_companions(self) -> None:
+        for companion in self._known:
+            is_seated = Identity(companion.seed).key in self.seats
+            if companion.is_here and not is_seated and len(self.seats) < MAX_SEATS:
+                self._seat_companion(companion)
+
     def _add(self, name: str, bot: bool) -> None:
         if len(self.seats) >= MAX_SEATS:
             raise LanplayError(
                 tr("A table seats {most}, and this laptop has that many.", most=MAX_SEATS)
             )
-        same = (c for c in self._known if (likeness(c.name), c.bot) == (likeness(name), bot))
-        seed = next((c.seed for c in same if not c.is_here), None) or self._entropy(32)
+        seed = self._earlier_seed(name, bot) or self._entropy(32)
         journals = self._store.journals(Identity(seed).key)
         # They arrive at the owner's table, whatever game they were in when they last played here.
         if (old_game := journals.active()) is not None:
             journals.shelve(old_game)
         self._seat_companion(Companion(name, seed, bot))
         self._remember()
+
+    def _earlier_seed(self, name: str, bot: bool) -> bytes | None:
+        for known in self._known:
+            if not known.is_here and known.bot == bot and likeness(known.name) == likeness(name):
+                return known.seed
+        return None
 
     def _seat_companion(self, companion: Companion, has_new_key: bool = False) -> LocalSeat:
         owner = self.owner
@@ -151,7 +168,7 @@ class Laptop:
             companion.team,
             companion.bot,
             table=owner.lobby.gathering.table,
-            players=None if companion.bot else owner.lobby.config.players,
+            players=None if companion.bot else owner.lobby.awaited_players,
             has_new_key=has_new_key,
             follows=owner.key,
         )
@@ -159,7 +176,8 @@ class Laptop:
 
     def _seat(self, seed: bytes, config: LaunchConfig) -> LocalSeat:
         key = Identity(seed).key
-        self.seeds[key], self._journals[key] = seed, self._store.journals(key)
+        self.seeds[key] = seed
+        self._journals[key] = self._store.journals(key)
         seat = LocalSeat(
             seed,
             config,
@@ -172,8 +190,8 @@ class Laptop:
             self._recollection_for(config),
         )
         for other in self.seats.values():
-            for one, two in ((seat, other), (other, seat)):
-                self.touch(one, self._now_s).welcome(two.key)
+            self.touch(seat, self._now_s).welcome(other.key)
+            self.touch(other, self._now_s).welcome(seat.key)
         self.seats[key] = self.touch(seat, self._now_s)
         return seat
 
@@ -181,10 +199,9 @@ class Laptop:
         """Only the owner's is stored. A guest has seen this laptop's cards, and a bot has not."""
         if config.follows is None:
             return self._recollection
-        own = Recollection()
-        if not config.bot:
-            own.seen.update(self._recollection.seen)
-        return own
+        if config.bot:
+            return Recollection()
+        return Recollection.of_a_guest(self._recollection.seen)
 
     def _unseat(self, seat: LocalSeat) -> None:
         del self.seats[seat.key], self.seeds[seat.key]
@@ -211,9 +228,9 @@ class Laptop:
                 self.notices.add(
                     tr("The table voted to play without {name}.", name=seat.config.name)
                 )
-            self.touch(seat, self._now_s).command(Command("leave"))
+            self.touch(seat, self._now_s).command(Leave())
         elif self._has_strayed(seat):
-            self.touch(seat, self._now_s).command(Command("end"))
+            self.touch(seat, self._now_s).command(End())
 
     def _has_strayed(self, companion: LocalSeat) -> bool:
         """Whether it has been in a game for a while without its owner, who alone could end it."""
@@ -237,7 +254,8 @@ class Laptop:
                 self.notices.add(text, notice.is_warning)
 
     def _replace_key(self, seat: LocalSeat) -> None:
-        old_seed, config = self.seeds[seat.key], seat.config
+        old_seed = self.seeds[seat.key]
+        config = seat.config
         self._unseat(seat)
         if seat is self.owner:
             self.owner = self._seat(self._store.new_seed(), replace(config, has_new_key=True))
@@ -245,7 +263,7 @@ class Laptop:
                 # A seat can't move to another laptop, so they get up and come in again.
                 companion.follow(self.owner.key)
                 if companion.active:
-                    self.touch(companion, self._now_s).command(Command("end"))
+                    self.touch(companion, self._now_s).command(End())
         else:
             self._known = [known for known in self._known if known.seed != old_seed]
             fresh = Companion(config.name, self._entropy(32), config.bot, config.team)

@@ -1,12 +1,17 @@
-"""Before a game: which table we sit at, and who else does."""
+"""Before a game: which table we sit at, and who else does.
 
-from collections.abc import Callable, Mapping
+A lobby is everyone in reach who gives the same table name, less those whom it has voted off. Most
+people never choose one. So a newcomer looks around, and if there is just one other table, goes
+there: it takes a lobby's name, or *knocks* at a game and waits to be let in. A guest or a bot
+decides nothing, and follows its laptop's owner.
+"""
+
+from collections.abc import Callable, Mapping, Set
 from math import inf
 
 from lanplay.i18n.sentences import tr
 from lanplay.session.lobby.tables import Sighting, is_in_lobby, made_up_name, sightings
 from lanplay.session.lobby.votes import LobbyVotes, believed
-from lanplay.session.view import LaunchConfig
 from lanplay.text import likeness
 from lanplay_protocol.crypto import Entropy
 from lanplay_protocol.mesh import Mesh
@@ -53,35 +58,53 @@ class Gathering:
         self.had_company = False
         # The latest review found more of the table, so soon that we are the one who is arriving.
         self.is_arriving = False
-        self._mesh, self._entropy, self._notify, self._on_move = mesh, entropy, notify, on_move
-        self._key, self._has_finished = mesh.key, has_finished
+        self._mesh = mesh
+        self._key = mesh.key
+        self._entropy = entropy
+        self._notify = notify
+        self._has_finished = has_finished
+        self._on_move = on_move
+        # Those who voted us off. We don't count them as here, wherever they go.
         self._ignored: set[bytes] = set()
         # The name of the table that started without us.
         self._left_behind_by: str | None = None
-        self._opened_s = self._company_s = self._now_s = now_s
-        self._started_s = self._joined_s = -inf
-        self._undecided, self._joined = table is None, False
+        self._now_s = now_s
+        # When we came to this table, when we first had company there, and when we last did.
+        self._opened_s = now_s
+        self._joined_s: float | None = None
+        self._company_s = now_s
+        # For a spectator: when a player of this lobby was last seen to have started.
+        self._started_s = -inf
+        self._has_chosen_a_table = table is not None
         self._knocked_by_choice = False
 
-    def review(self, config: LaunchConfig, is_ready: bool, now_s: float) -> None:
+    def review(self, own: Presence, is_ready: bool, now_s: float) -> None:
         self._now_s = now_s
         everyone = believed(self._mesh.everyone())
-        if config.watching and any(p.started for k, p in everyone.items() if k in self.members):
+        if own.watching and any(p.started for k, p in everyone.items() if k in self.members):
             self._started_s = now_s
-        known = self.members.keys()
+        known = set(self.members)
         self._gather(everyone)
-        if self._key in self.removed and config.follows is None:
+        if self._key in self.removed and own.seat.owner is None:
             self._make_way(everyone, is_ready)
-        elif self._look_around(everyone, config):
+        has_moved = self._look_around(everyone, own)
+        if has_moved or self._key not in self.members:
             self._gather(everyone)
+        self._note_the_company(known)
+
+    def _note_the_company(self, known: Set[bytes]) -> None:
+        """`known` were here at the last review."""
         if len(self.members) > 1:
-            self._company_s = now_s
-        self.had_company = self._joined
+            self._company_s = self._now_s
+        self.had_company = self._joined_s is not None
         others = {key for key, p in self.members.items() if p.seat.laptop != self._key}
-        if others and not self._joined:
-            self._joined, self._joined_s = True, now_s
+        if others and self._joined_s is None:
+            self._joined_s = self._now_s
+        if self._joined_s is None:
+            self.is_arriving = False
+            return
         # The members of a table come into view one by one.
-        is_first_look = self._joined and now_s - self._joined_s < LOOK_AROUND_S
+        is_first_look = self._now_s - self._joined_s < LOOK_AROUND_S
         is_newcomer = self._joined_s - self._opened_s < NEWCOMER_S
         self.is_arriving = is_first_look and is_newcomer and not others <= known
 
@@ -105,9 +128,13 @@ class Gathering:
     def move(self, table: str | None) -> None:
         """To the lobby of that name, or with None to a new one."""
         self.table = made_up_name(self._entropy(2)) if table is None else table
-        self._opened_s, self._undecided, self._joined = self._now_s, False, False
-        self.knocks, self._knocked_by_choice = None, False
-        self.removes, self.removed, self._left_behind_by = set(), set(), None
+        self._has_chosen_a_table = True
+        self._opened_s = self._now_s
+        self._joined_s = None
+        self._left_behind_by = None
+        self._stop_knocking()
+        self.removes = set()
+        self.removed = set()
         self.members = {k: p for k, p in self.members.items() if k == self._key}
         self._on_move()
 
@@ -117,12 +144,13 @@ class Gathering:
         if table.game is None:
             self.move(table.name)
         else:
-            self.knocks, self._knocked_by_choice = table.game, True
+            self.knocks = table.game
+            self._knocked_by_choice = True
 
     def shun(self, game: bytes) -> None:
         """We don't ask to join it again, unless the player says so."""
         self.shunned.add(game)
-        self.knocks, self._knocked_by_choice = None, False
+        self._stop_knocking()
 
     def _make_way(self, everyone: Mapping[bytes, Presence], is_ready: bool) -> None:
         """The table has voted us off."""
@@ -148,46 +176,54 @@ class Gathering:
         self.removed = LobbyVotes(gathered).voted_off()
         self.members = {key: everyone[key] for key in self._mesh.everyone(here - self.removed)}
         seen = sightings({key: presence for key, presence in everyone.items() if key != self._key})
-        self.others = [
-            other
-            for other in seen
-            if (not self._has_finished(other.game) if other.game else likeness(other.name) != table)
-        ]
+        self.others = list(filter(self._is_somewhere_to_go, seen))
 
-    def _look_around(self, everyone: dict[bytes, Presence], config: LaunchConfig) -> bool:
+    def _is_somewhere_to_go(self, other: Sighting) -> bool:
+        if other.game is None:
+            return likeness(other.name) != likeness(self.table)
+        return not self._has_finished(other.game)
+
+    def _look_around(self, everyone: dict[bytes, Presence], own: Presence) -> bool:
         """Joins the only table, or knocks at it. True if we moved."""
         asked = self.knocking_at
         is_declined = asked is not None and asked.has_declined(self._key)
-        if config.follows is not None:
-            return self._follow(everyone, config.follows, is_declined)
-        if asked and is_declined:
+        if own.seat.owner is not None:
+            return self._follow(everyone, own.seat.owner, is_declined)
+        if is_declined and self.knocks is not None:
             self._notify(tr("That table would rather play on without you."))
-            self.shunned.update(filter(None, [asked.game]))
-            asked = None
-        if not (asked and self._knocked_by_choice):
-            self.knocks, self._knocked_by_choice = None, False
+            self.shun(self.knocks)
+        elif asked and self._knocked_by_choice:
+            return False
+        self._stop_knocking()
+
         waited_s = self._now_s - self._opened_s
-        if self.knocks or waited_s < LOOK_AROUND_S:
+        only = self._only_other_table()
+        if only is None or waited_s < LOOK_AROUND_S:
             return False
+        if only.game is not None:
+            if only.game not in self.shunned and (own.watching or self._are_too_few_to_play()):
+                self.knocks = only.game
+            return False
+        if self._joined_s is not None or waited_s >= NEWCOMER_S:
+            return False
+        self.move(only.name)
+        return True
+
+    def _only_other_table(self) -> Sighting | None:
+        """Once we have chosen a name, only a game under that name counts."""
         going = [other for other in self.others if not other.is_stalled]
-        ours = [other for other in going if likeness(other.name) == likeness(self.table)]
-        choices = going if self._undecided else ours
-        if len(choices) != 1:
-            return False
-        only = choices[0]
-        if only.game is None:
-            moves = not self._joined and waited_s < NEWCOMER_S
-            if moves:
-                self.move(only.name)
-            return moves
+        if self._has_chosen_a_table:
+            going = [other for other in going if likeness(other.name) == likeness(self.table)]
+        return going[0] if len(going) == 1 else None
+
+    def _are_too_few_to_play(self) -> bool:
+        seats = (presence.seat for presence in self.members.values() if not presence.watching)
         # Guests arrive with their laptop, so they don't make it a table of its own.
-        players = (
-            p for p in self.members.values() if not p.watching and (p.seat.bot or not p.seat.owner)
-        )
-        few = len(list(players)) < _TABLE_OF_THEIR_OWN
-        if only.game not in self.shunned and (few or config.watching):
-            self.knocks = only.game
-        return False
+        return sum(seat.bot or seat.owner is None for seat in seats) < _TABLE_OF_THEIR_OWN
+
+    def _stop_knocking(self) -> None:
+        self.knocks = None
+        self._knocked_by_choice = False
 
     def _follow(self, everyone: Mapping[bytes, Presence], owner: bytes, is_declined: bool) -> bool:
         """Goes where the laptop's owner goes, and knocks where they knock. True if we moved."""

@@ -1,29 +1,31 @@
-"""The game that a lobby would start: the same on every laptop that sees the same notes."""
+"""The game that a lobby would start: the same on every laptop that sees the same notes.
+
+`propose` is a pure function of the settings and the members' presences, in three steps:
+
+1. Find the deck: the one that the table has chosen, or else the built-in one.
+2. Mix in the cards that the players add.
+3. Choose the pool, ask the game whether it can be played, and make the genesis.
+
+Any step can stop short, with advice on what is missing.
+"""
 
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from math import ceil
 
 from lanplay.decks.builtin import BUILTIN_DECKS
 from lanplay.decks.cards import Deck
 from lanplay.games import CHOICES, game_of, settle
 from lanplay.games.base import Advice, Common, Game, LobbySays, Player, Settings
-from lanplay.i18n.facts import Fact, Phrasebook
-from lanplay.i18n.sentences import in_figures
+from lanplay.i18n.facts import Phrasebook
 from lanplay.record.dealer import players_of, suits
 from lanplay.record.pool import Mixed, chosen_cards
-from lanplay.session.table_cards.library import Library
+from lanplay.session.table_cards.cards import SPARES, TableCards
 from lanplay.text import harmless, likeness
-from lanplay_protocol.blobs import Arrival
 from lanplay_protocol.genesis import Genesis, as_pool, cards_in
 from lanplay_protocol.mix import Mix, Share
 from lanplay_protocol.presence import Presence
 from lanplay_protocol.roster import MAX_SEATS, Roster, Seat
-
-# Cards that the table has seen are left out only while that leaves this many to swap with.
-SPARES = 5
-_STALLED_S = 15.0
 
 
 class Advises(Phrasebook):
@@ -53,10 +55,11 @@ class Proposal:
     seats: tuple[Seat, ...]
     players: Mapping[bytes, Player]
     deck_hash: bytes
-    deck: Deck | None
-    advice: Advice | None
-    # The cards that can be drawn, as a pool.
-    cards: int = 0
+    # None while it is on its way.
+    deck: Deck | None = None
+    advice: Advice | None = None
+    # The cards that can be drawn, and how many more are left out as seen.
+    pool: int = 0
     left_out: int = 0
     genesis: Genesis | None = None
     # What must be fetched first: the deck, or a player's added cards.
@@ -69,74 +72,96 @@ class Proposal:
         return self.mixed.shares if self.mixed else ()
 
 
-def propose(requested: Settings, members: Mapping[bytes, Presence], library: Library) -> Proposal:
+def propose(requested: Settings, members: Mapping[bytes, Presence], cards: TableCards) -> Proposal:
     settings = settle(requested)
     game = game_of(settings)
     playing = [presence.seat for presence in members.values() if not presence.watching]
     seats = tuple(sorted(playing, key=lambda seat: (seat.name.casefold(), seat.key)))
-    players = players_of(seats, {})
-    digest = _own_deck(requested)
-    deck = None if digest is None else library.deck(digest)
-    if digest is None or (isinstance(deck, Deck) and not suits(game, deck)):
-        digest = _commonest_edition(game.deck, members) or library.builtin[game.deck]
-        deck = library.deck(digest)
+    digest = _deck_for(game, requested, members, cards)
+    proposal = Proposal(game, settings, seats, players_of(seats, {}), digest)
+
+    deck = cards.deck(digest)
     if not isinstance(deck, Deck) or not suits(game, deck):
         text = Common.NAME(name=deck) if isinstance(deck, str) else Advises.FETCHING_DECK()
-        waiting = Advice(text, {"deck": ""}, LobbySays.FIX_USE_BUILT_IN())
-        return Proposal(game, settings, seats, players, digest, None, waiting, missing=digest)
+        advice = Advice(text, {"deck": ""}, LobbySays.FIX_USE_BUILT_IN())
+        return replace(proposal, advice=advice, missing=digest)
+    proposal = replace(proposal, deck=deck)
 
-    proposal = Proposal(game, settings, seats, players, digest, deck, None)
-    adds = {seat.key: added for seat in seats if (added := members[seat.key].adds)}
-    for key, added in adds.items():
-        if not library.additions.holds(added):
-            advice = Advice(Advises.FETCHING_ADDED(who=players[key].name))
+    additions = {seat.key: added for seat in seats if (added := members[seat.key].adds)}
+    if not additions:
+        return _with_pool(proposal, deck, Mixed(deck, ()), digest, members)
+    for key, added in additions.items():
+        if not cards.holds_addition(added):
+            advice = Advice(Advises.FETCHING_ADDED(who=proposal.players[key].name))
             return replace(proposal, advice=advice, missing=added)
-    mixed, played = (
-        library.additions.mix(deck, adds, settings) if adds else (Mixed(deck, ()), digest)
-    )
-    proposal = replace(proposal, mixed=mixed)
-    if played is None:
-        advice = Advice(Advises.TOO_MANY_ADDED())
-        return replace(proposal, advice=advice)
-    return _with_pool(proposal, deck, mixed, played, members)
+    mixture = cards.mix(deck, additions, settings)
+    if not mixture.packed.fits:
+        return replace(proposal, mixed=mixture.mixed, advice=Advice(Advises.TOO_MANY_ADDED()))
+    return _with_pool(proposal, deck, mixture.mixed, mixture.packed.digest, members)
+
+
+def _deck_for(
+    game: Game, requested: Settings, members: Mapping[bytes, Presence], cards: TableCards
+) -> bytes:
+    """The hash of the table's own deck, unless that turns out to be for another game."""
+    digest = requested_deck(requested)
+    if digest is not None:
+        deck = cards.deck(digest)
+        is_for_another_game = isinstance(deck, Deck) and not suits(game, deck)
+        if not is_for_another_game:
+            return digest
+    return _commonest_edition(game.deck, members) or cards.built_in(game.deck)
 
 
 def _with_pool(
     proposal: Proposal, deck: Deck, mixed: Mixed, played: bytes, members: Mapping[bytes, Presence]
 ) -> Proposal:
-    """Chooses the cards, and makes the genesis if the game can start with them."""
-    game, settings, seats, players = (
-        proposal.game,
-        proposal.settings,
-        proposal.seats,
-        proposal.players,
-    )
-
-    def advise(cards: int) -> Advice | None:
-        if len(seats) > MAX_SEATS:
-            return Advice(Advises.TABLE_FULL(seats=MAX_SEATS))
-        return game.advise(settings, list(players.values()), cards)
-
+    """Chooses the cards, and makes the genesis if the game can start. `played` names `mixed`."""
     added = as_pool(range(len(deck.cards), len(mixed.deck.cards)))
-    whole = as_pool(chosen_cards(game, settings, deck)) | added
-    pool = added | whole & ~_seen_by_the_table([members[seat.key].seen for seat in seats])
-    tight = advise(max(pool.bit_count() - SPARES, 0))
-    if tight and tight.blocks:
-        pool = whole
-    advice = advise(pool.bit_count())
-    if not pool and (choices := settings.keys() & CHOICES.keys()):
-        undone = {name: CHOICES[name][0] for name in choices}
-        advice = Advice(Advises.NO_CARD_LEFT(), undone, Advises.FIX_LEAVE_NO_CARD_OUT())
-    advice = _about_unknown_names(settings, deck) or advice
-    genesis = None
-    if not (advice and advice.blocks):
-        roster = Roster.of(seats, players.keys())
-        nonces = [members[seat.key].nonce for seat in seats]
-        span = game.length(settings, len(seats)) if mixed.shares else 0
-        mix = Mix(span, mixed.shares)
-        genesis = Genesis.make(roster, nonces, settings, played, pool, mix)
+    whole = added | as_pool(chosen_cards(proposal.game, proposal.settings, deck))
+    seen = _seen_by_the_table([members[seat.key].seen for seat in proposal.seats])
+    unseen = added | (whole & ~seen)
+    are_too_few = _blocks(_advice_for(proposal, max(unseen.bit_count() - SPARES, 0)))
+    pool = whole if are_too_few else unseen
+
+    advice = (
+        _about_unknown_names(proposal.settings, deck)
+        or _about_an_empty_pool(proposal.settings, pool)
+        or _advice_for(proposal, pool.bit_count())
+    )
     left_out = (whole ^ pool).bit_count()
-    return replace(proposal, advice=advice, cards=pool, left_out=left_out, genesis=genesis)
+    proposal = replace(proposal, mixed=mixed, advice=advice, pool=pool, left_out=left_out)
+    if _blocks(advice):
+        return proposal
+    return replace(proposal, genesis=_genesis(proposal, played, members))
+
+
+def _genesis(proposal: Proposal, deck: bytes, members: Mapping[bytes, Presence]) -> Genesis:
+    seats = proposal.seats
+    roster = Roster.of(seats, proposal.players.keys())
+    nonces = [members[seat.key].nonce for seat in seats]
+    span = proposal.game.length(proposal.settings, len(seats)) if proposal.shares else 0
+    mix = Mix(span, proposal.shares)
+    return Genesis.make(roster, nonces, proposal.settings, deck, proposal.pool, mix)
+
+
+def _advice_for(proposal: Proposal, cards: int) -> Advice | None:
+    if len(proposal.seats) > MAX_SEATS:
+        return Advice(Advises.TABLE_FULL(seats=MAX_SEATS))
+    return proposal.game.advise(proposal.settings, list(proposal.players.values()), cards)
+
+
+def _blocks(advice: Advice | None) -> bool:
+    return advice is not None and advice.blocks
+
+
+def _about_an_empty_pool(settings: Settings, pool: int) -> Advice | None:
+    """Only if the table's own choices have emptied it. Otherwise the game has better advice."""
+    choices = settings.keys() & CHOICES.keys()
+    if pool or not choices:
+        return None
+    undone = {name: CHOICES[name][0] for name in choices}
+    return Advice(Advises.NO_CARD_LEFT(), undone, Advises.FIX_LEAVE_NO_CARD_OUT())
 
 
 def _about_unknown_names(settings: Settings, deck: Deck) -> Advice | None:
@@ -151,26 +176,14 @@ def _about_unknown_names(settings: Settings, deck: Deck) -> Advice | None:
     return None
 
 
-def about_the_download(what: Fact, arrival: Arrival, now_s: float) -> Fact:
-    """`what` is the sentence that says what is being fetched."""
-    if now_s - arrival.moved_s >= _STALLED_S:
-        return Advises.DOWNLOAD_STALLED()
-    if not arrival.total_bytes:
-        return what
-    # In steps, since plain mode reads each one out.
-    percent = 10 * (10 * arrival.received_bytes // arrival.total_bytes)
-    kilobytes = in_figures(ceil(arrival.total_bytes / 1000))
-    progress = Advises.DOWNLOADED(percent=percent, kilobytes=kilobytes)
-    return Common.TWO_SENTENCES(first=what, second=progress)
-
-
 def _seen_by_the_table(seen: list[int]) -> int:
-    """By half of it, and by two at least: one player's word could narrow the pool at will."""
+    """The cards that half of it has seen, and two at least, so that one liar leaves none out."""
     viewers = Counter(card for pool in seen for card in cards_in(pool))
     return as_pool(card for card, count in viewers.items() if count >= max(2, len(seen) / 2))
 
 
-def _own_deck(requested: Settings) -> bytes | None:
+def requested_deck(requested: Settings) -> bytes | None:
+    """The hash that the setting `deck` gives, if it gives one."""
     try:
         return bytes.fromhex(str(requested.get("deck", ""))) or None
     except ValueError:
@@ -179,7 +192,8 @@ def _own_deck(requested: Settings) -> bytes | None:
 
 def edition_of(name: str, presence: Presence) -> bytes | None:
     """The hash of what that laptop says is its built-in deck of this name."""
-    return next(iter(presence.holds[BUILTIN_DECKS.index(name) :]), None)
+    slot = BUILTIN_DECKS.index(name)
+    return presence.holds[slot] if slot < len(presence.holds) else None
 
 
 def _commonest_edition(name: str, members: Mapping[bytes, Presence]) -> bytes | None:

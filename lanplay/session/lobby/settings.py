@@ -1,6 +1,12 @@
-"""A lobby's shared settings. Each goes to the change with the highest counter, then key."""
+"""A lobby's shared settings, which anyone can change and nobody owns.
 
-from collections.abc import Mapping, Set
+Each seat announces its own changes, each with a counter. A change takes the counter of the one that
+it replaces, plus 1. For each setting, the change with the highest counter wins, and a tie goes to
+the highest key. So seats that see the same presences have the same settings.
+"""
+
+from collections.abc import Iterable, Mapping, Set
+from typing import NamedTuple
 
 from lanplay.games import every_dial
 from lanplay.games.base import Settings
@@ -17,8 +23,18 @@ PLAYERS_ONLY = ("game", "variant", "deck", "colours", "only", "ban", "kinds", "f
 # No evening needs more changes than this; a higher counter is a stranger's attempt to jam one.
 _PLAUSIBLE = 2**31
 
-# A change's counter, its author and its value.
-_Winner = tuple[int, bytes, int | str]
+
+class _Bid(NamedTuple):
+    """One seat's change to one setting."""
+
+    counter: int
+    author: bytes
+    value: int | str
+
+    def beats(self, other: "_Bid | None") -> bool:
+        if other is None:
+            return True
+        return (self.counter, self.author) > (other.counter, other.author)
 
 
 class SharedSettings:
@@ -26,54 +42,57 @@ class SharedSettings:
 
     def __init__(self, key: bytes, requested: Settings) -> None:
         self._key = key
-        self._own = {name: (1, value) for name, value in requested.items()}
-        self._winners: dict[str, _Winner] = {}
+        self._own = {name: _Bid(1, key, value) for name, value in requested.items()}
+        self._winners: dict[str, _Bid] = {}
 
     @property
     def changes(self) -> tuple[Change, ...]:
-        return tuple((name, *change) for name, change in sorted(self._own.items()))
+        return tuple((name, bid.counter, bid.value) for name, bid in sorted(self._own.items()))
 
     @property
     def requested(self) -> Settings:
-        return {name: value for name, (_, _, value) in self._winners.items()}
+        return {name: bid.value for name, bid in self._winners.items()}
 
     def author(self, name: str) -> bytes | None:
-        return self._winners[name][1] if name in self._winners else None
+        return self._winners[name].author if name in self._winners else None
 
     def change(self, requested: Settings) -> None:
         for name, value in requested.items():
-            counter = self._winners[name][0] if name in self._winners else 0
-            self._own[name] = min(counter + 1, MAX_NUMBER), value
-            self._winners[name] = self._own[name][0], self._key, value
+            counter = self._winners[name].counter if name in self._winners else 0
+            bid = _Bid(min(counter + 1, MAX_NUMBER), self._key, value)
+            self._own[name] = bid
+            self._winners[name] = bid
 
     def merge(self, members: Mapping[bytes, Presence], removed: Set[bytes]) -> None:
-        watchers = {key for key, presence in members.items() if presence.watching}
-        theirs = _best_changes(members, members.keys() - {self._key})
-        by_players = _best_changes(members, members.keys() - watchers - {self._key})
-        theirs = {name: change for name, change in theirs.items() if name not in PLAYERS_ONLY}
-        theirs |= {name: by_players[name] for name in PLAYERS_ONLY if name in by_players}
-        for name, (counter, key, value) in self._winners.items():
-            # What someone set stays when they go, unless the table sent them away.
-            if key not in members and key not in removed and counter < _PLAUSIBLE:
-                self._own[name] = counter, value
-        if self._key in watchers:
-            self._own = {name: own for name, own in self._own.items() if name not in PLAYERS_ONLY}
-        self._winners = theirs
-        for name, (counter, value) in self._own.items():
-            rival = theirs.get(name, (0, b""))[:2]
-            if counter >= _PLAUSIBLE > rival[0]:
-                counter = rival[0] + 1
-                self._own[name] = counter, value
-            if (counter, self._key) > rival:
-                self._winners[name] = counter, self._key, value
+        """Finds the winners anew. `removed` are those whom the table has voted off."""
+        self._adopt_from_leavers(members.keys() | removed)
+        if self._key in members and members[self._key].watching:
+            self._own = {name: bid for name, bid in self._own.items() if name not in PLAYERS_ONLY}
+        self._winners = _best_bids(p for key, p in members.items() if key != self._key)
+        for name, bid in self._own.items():
+            rival = self._winners.get(name)
+            rival_counter = rival.counter if rival else 0
+            if bid.counter >= _PLAUSIBLE > rival_counter:
+                # The stranger whom we had to outbid has gone.
+                bid = self._own[name] = bid._replace(counter=rival_counter + 1)
+            if bid.beats(rival):
+                self._winners[name] = bid
+
+    def _adopt_from_leavers(self, known: Set[bytes]) -> None:
+        """What someone set stays when they go, unless the table sent them away."""
+        for name, bid in self._winners.items():
+            if bid.author not in known and bid.counter < _PLAUSIBLE:
+                self._own[name] = bid._replace(author=self._key)
 
 
-def _best_changes(members: Mapping[bytes, Presence], keys: Set[bytes]) -> dict[str, _Winner]:
-    best: dict[str, _Winner] = {}
+def _best_bids(presences: Iterable[Presence]) -> dict[str, _Bid]:
+    best: dict[str, _Bid] = {}
     longest = dict.fromkeys(every_dial(), _LONGEST_FOR_A_DIAL) | _LONGEST
-    for key in keys:
-        for name, counter, value in members[key].changes:
-            fits = len(str(value).encode()) <= longest.get(name, -1)
-            if fits and (name not in best or (counter, key) > best[name][:2]):
-                best[name] = counter, key, value
+    for presence in presences:
+        for name, counter, value in presence.changes:
+            fits = name in longest and len(str(value).encode()) <= longest[name]
+            has_a_say = not (presence.watching and name in PLAYERS_ONLY)
+            bid = _Bid(counter, presence.seat.key, value)
+            if fits and has_a_say and bid.beats(best.get(name)):
+                best[name] = bid
     return best

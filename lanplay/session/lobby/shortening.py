@@ -1,6 +1,6 @@
 """A game that was shortened for want of cards gets its length back when there are more."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from lanplay.decks.wire import MAX_CARDS
 from lanplay.games.base import Settings
@@ -18,6 +18,11 @@ class _Shortage:
     # What the table changed them to, once it has.
     short: Settings | None = None
 
+    def is_still_about(self, settings: Settings) -> bool:
+        """False once the table has chosen another variant, or another length."""
+        short = self.short or {}
+        return settings["variant"] == self.variant and short.items() <= settings.items()
+
 
 class Shortening:
     """Watches the lobby's proposals. Every laptop does, and all ask for the same length back."""
@@ -29,31 +34,30 @@ class Shortening:
         """The settings to change now. Mostly there are none."""
         if proposal.deck is None:
             return {}
-        settings, shortage = proposal.settings, self._shortage
-        cards = proposal.cards.bit_count() + proposal.left_out
-        if shortage and (
-            shortage.variant != settings["variant"]
-            or not (shortage.short or {}).items() <= settings.items()
-        ):
-            # The table has chosen something else since.
+        settings = proposal.settings
+        cards = proposal.pool.bit_count() + proposal.left_out
+        shortage = self._shortage
+        if shortage and not shortage.is_still_about(settings):
             shortage = None
         if shortage and cards > shortage.cards:
             self._shortage = None
             return shortage.wished if shortage.short else {}
         if too_long := _too_long(proposal, cards):
             wished = {name: requested.get(name, "") for name in too_long}
-            earlier = shortage.wished if shortage else {}
-            shortage = _Shortage(settings["variant"], cards, {**wished, **earlier})
+            if shortage:
+                wished |= shortage.wished
+            shortage = _Shortage(settings["variant"], cards, wished)
         elif shortage and shortage.short is None:
-            short = {name: settings[name] for name in shortage.wished}
-            shortage = _Shortage(shortage.variant, cards, shortage.wished, short)
+            shortage = replace(shortage, short={name: settings[name] for name in shortage.wished})
         self._shortage = shortage
         return {}
 
 
 def _too_long(proposal: Proposal, cards: int) -> set[str]:
     """The dials that the game asks to have turned down, only because the cards are few."""
-    game, settings, players = proposal.game, proposal.settings, list(proposal.players.values())
+    game = proposal.game
+    settings = proposal.settings
+    players = list(proposal.players.values())
     advice = game.advise(settings, players, cards)
     if advice is None or advice == game.advise(settings, players, MAX_CARDS):
         return set()

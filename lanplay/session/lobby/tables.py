@@ -33,6 +33,10 @@ class Sighting:
         )
         return bool(self.game) and not has_majority
 
+    def welcomers_of(self, key: bytes) -> set[bytes]:
+        """Its members who say that this seat may follow the game."""
+        return {member for member, presence in self.members.items() if key in presence.audience}
+
     def has_declined(self, key: bytes) -> bool:
         return all(key in self.members[voter].declined for voter in self.voters)
 
@@ -50,19 +54,22 @@ def is_in_lobby(presence: Presence) -> bool:
 
 
 def sightings(everyone: Mapping[bytes, Presence]) -> list[Sighting]:
+    """Each lobby, by its name, and each game under way, by its id."""
     groups: dict[str | bytes, dict[bytes, Presence]] = {}
     for key, presence in sorted(everyone.items()):
         if is_in_lobby(presence):
             groups.setdefault(likeness(presence.table), {})[key] = presence
         elif presence.started and presence.game and key in presence.ever_seated:
             groups.setdefault(presence.game, {})[key] = presence
-    return [
-        Sighting(next(iter(members.values())).table, at if isinstance(at, bytes) else None, members)
-        for at, members in groups.items()
-    ]
+    tables = []
+    for known_as, members in groups.items():
+        first = next(iter(members.values()))
+        game = known_as if isinstance(known_as, bytes) else None
+        tables.append(Sighting(first.table, game, members))
+    return tables
 
 
-def the_one(tables: Iterable[Sighting], known_as: object) -> Sighting:
+def the_one(tables: Iterable[Sighting], known_as: str | None) -> Sighting:
     """The table that a `join` command means. With only one, it needn't say."""
     meant = [table for table in tables if known_as in (None, table.view().id)]
     if len(meant) != 1:

@@ -8,6 +8,14 @@ from lanplay_protocol.roster import Seat
 
 
 @dataclass(frozen=True)
+class Member:
+    """Someone in the lobby, as they describe themselves."""
+
+    seat: Seat
+    only_watches: bool
+
+
+@dataclass(frozen=True)
 class Terms:
     """What a player says yes to by being ready."""
 
@@ -17,15 +25,23 @@ class Terms:
     pool: int
     # The hash of what each player adds.
     additions: Mapping[bytes, bytes]
-    # Each seat, and whether it only watches.
-    company: frozenset[tuple[Seat, bool]]
+    company: frozenset[Member]
 
-    def allow(self, now: "Terms", removed: Set[bytes]) -> bool:
-        """More cards are no surprise, nor is the going of those who were voted out."""
-        went = {seat for seat, _ in self.company - now.company}
-        gone = {seat.key for seat in went}
-        were_voted_out = all(seat.key in removed or seat.owner in removed for seat in went)
-        staying = {key: cards for key, cards in self.additions.items() if key not in gone}
-        same_game = (self.settings, self.deck, staying) == (now.settings, now.deck, now.additions)
-        same_company = now.company <= self.company and were_voted_out
-        return same_game and same_company and not self.pool & ~now.pool
+    def still_hold(self, now: "Terms", voted_out: Set[bytes]) -> bool:
+        """Whether a ready mark that was given for these terms is good for the new ones.
+
+        It is if nothing has changed, except that the pool may have grown, and that those who were
+        voted out may have gone, with their guests, bots and cards.
+        """
+        if now.settings != self.settings or now.deck != self.deck:
+            return False
+        has_lost_a_card = self.pool & ~now.pool != 0
+        has_a_newcomer = not now.company <= self.company
+        if has_lost_a_card or has_a_newcomer:
+            return False
+        gone = [member.seat for member in self.company - now.company]
+        if not all(seat.key in voted_out or seat.owner in voted_out for seat in gone):
+            return False
+        gone_keys = {seat.key for seat in gone}
+        staying = {key: cards for key, cards in self.additions.items() if key not in gone_keys}
+        return now.additions == staying

@@ -1,6 +1,11 @@
-"""The game that this laptop is in: the player's side of a `Match`."""
+"""The game that a seat is in: the player's side of a `Match`.
 
-from collections.abc import Iterable
+The match knows the protocol, and nothing of people. This is where a player's choices are checked
+against the rules, and where the seat's stance is kept true: how our laptop votes, whether we ask to
+be in, and whether we must step out.
+"""
+
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from lanplay.errors import LanplayError
@@ -20,7 +25,7 @@ from lanplay_protocol.presence import Presence, is_impostor
 from lanplay_protocol.roster import MAX_SEATS
 from lanplay_protocol.rounds import Round
 from lanplay_protocol.script import DRAW
-from lanplay_protocol.stance import Ballot, Vote
+from lanplay_protocol.stance import Vote
 
 # Skipped after being in touch for this long, a player was idle rather than cut off.
 IN_TOUCH_S = 2.0
@@ -33,11 +38,7 @@ def _too_late() -> LanplayError:
 
 
 class ActiveGame:
-    """Checks the player's commands and passes them to the match, and keeps our stance true.
-
-    The stance holds our votes, and says whether we ask to be in, or must step out. The seat calls
-    `advance` after every input. A command that can't be done raises LanplayError.
-    """
+    """The seat calls `advance` after every input. What can't be done raises LanplayError."""
 
     def __init__(
         self,
@@ -48,17 +49,27 @@ class ActiveGame:
         watching: bool,
         now_s: float,
     ) -> None:
-        self.header, self.journal, self.mesh, self.watching = header, journal, mesh, watching
+        self.header = header
+        self.journal = journal
+        self.mesh = mesh
+        self.watching = watching
         self.ballots = Ballots()
+        self.story = Story(self.match, notices)
         # Skipped while idle, so it takes a key press to come back.
         self.benched = False
-        self.now_s = self.opened_s = self.moved_s = self.touch_changed_s = self._ticked_s = now_s
+        # Whether a majority was in reach at the last look.
         self.in_touch = False
-        self.story = Story(self.match, notices)
+        self.now_s = now_s
+        self.opened_s = now_s
+        # When the head last moved.
+        self.moved_s = now_s
+        self._touch_changed_s = now_s
+        self._ticked_s = now_s
         self._head = self.match.head
 
     @property
     def match(self) -> Match:
+        """Never keep it: the journal replaces it if a write fails."""
         return self.journal.match
 
     @property
@@ -66,14 +77,13 @@ class ActiveGame:
         return dealer_at(self.match.head)
 
     @property
-    def is_bot(self) -> bool:
-        return self.match.stance.seat.bot
+    def short_id(self) -> str:
+        return short_id(self.match.game)
 
     @property
-    def has_a_say(self) -> bool:
-        """Whether this laptop has a vote, and this seat is the one that casts it."""
-        roster, key = self.match.head.roster, self.match.key
-        return roster.voter_for(key) is not None and roster.speaker_for(key) == key
+    def is_bot(self) -> bool:
+        seat = self.match.seat
+        return seat.bot
 
     @property
     def is_onlooker(self) -> bool:
@@ -81,32 +91,34 @@ class ActiveGame:
         player = self.dealer.players.get(self.match.key)
         return player is not None and player.name in self.dealer.standing.onlookers
 
-    def presence(self, base: Presence) -> Presence:
-        match, head = self.match, self.match.head
+    def presence(self, own: Presence) -> Presence:
+        match = self.match
         # A leaver doesn't list itself, so that its guests know not to follow it in.
-        audience = match.audience - {match.key} if match.stance.left else match.audience
+        audience = match.audience - {match.key} if match.has_left else match.audience
         return replace(
-            base,
+            own,
             table=self.header.table,
-            game=match.genesis.id,
-            started=head.height > 0 and not head.closed,
-            knocks=None if match.key in head.epoch.since else match.genesis.id,
-            ever_seated=seats_first(match, head.epoch.since),
+            game=match.game,
+            started=match.has_started and not match.is_over,
+            knocks=None if match.key in match.ever_seated else match.game,
+            ever_seated=seats_first(match, match.ever_seated),
             audience=seats_first(match, audience),
-            declined=seats_first(match, match.poll.declined),
-            voters=head.roster.voters,
+            declined=seats_first(match, match.declined),
+            voters=match.voters,
         )
 
     def tick(self, now_s: float) -> None:
-        gap_s, self._ticked_s = now_s - self._ticked_s, now_s
+        gap_s = now_s - self._ticked_s
+        self._ticked_s = now_s
         if gap_s > ASLEEP_S:
-            self.touch_changed_s = now_s
-        elif self.match.head.play.round is not None:
+            self._touch_changed_s = now_s
+        elif self.match.round is not None:
             self.match.add_play_time(gap_s)
         self.journal.tick(now_s)
         self.match.tick(now_s)
 
     def advance(self, now_s: float) -> None:
+        """Until the match has signed all that it can, and our stance is true of the result."""
         self.now_s = now_s
         match = self.match
         while True:
@@ -120,12 +132,15 @@ class ActiveGame:
             elif match.stance == stance:
                 return
 
+    # The card.
+
     def choose(self, options: tuple[Option, ...]) -> None:
         is_draw = self._open_round().task.what == DRAW
-        pick, own = b"" if is_draw else bytes(o.number for o in options), self.match.own_part
-        if own.pick == pick:
+        pick = b"" if is_draw else bytes(option.number for option in options)
+        part = self.match.own_part
+        if part.pick == pick:
             return
-        if not own.can_choose:
+        if not part.can_choose:
             raise _too_late()
         self.match.choose(pick)
 
@@ -138,63 +153,60 @@ class ActiveGame:
             raise LanplayError(
                 tr("You can't swap now: it isn't your swap, or no spare card is left.")
             )
-        if not self.match.own_part.can_swap:
+        if not self.match.can_swap:
             raise _too_late()
         self.match.swap()
 
     def teammate(self) -> bytes | None:
-        dealer, key = self.dealer, self.match.key
-        name = dealer.standing.teammates.get(dealer.name(key)) if key in dealer.players else None
+        dealer = self.dealer
+        if self.match.key not in dealer.players:
+            return None
+        name = dealer.standing.teammates.get(dealer.name(self.match.key))
         return None if name is None else dealer.keys[name]
 
     def point(self, option: Option) -> None:
-        match, teammate = self.match, self.teammate()
+        teammate = self.teammate()
         if teammate is None:
             raise LanplayError(tr("You have no teammate on another laptop to point for."))
         self._open_round()
-        match.point(teammate, bytes([option.number]))
+        self.match.point(teammate, bytes([option.number]))
 
     def pointed(self) -> Option | None:
         teammate = self.teammate()
-        options = self.dealer.options(self.match.pointed_by(teammate)) if teammate else None
+        if teammate is None:
+            return None
+        options = self.dealer.options(self.match.pointed_by(teammate))
         return options[0] if options else None
 
+    # Who plays.
+
     def vote(self, key: bytes, vote: Vote | None) -> None:
+        """None takes the vote back."""
         if vote is None:
             self.ballots.take_back(key)
         else:
             self.ballots.cast(self.match, key, vote, self.now_s)
 
+    def next_knocker(self) -> Presence | None:
+        """Whom we have to decide on next. One at a time, so that a crowd can't bury the game."""
+        return next(self._knockers(), None)
+
+    def welcome_for(self, knocker: Presence) -> Vote:
+        match = self.match
+        has_room = len(match.seats) < MAX_SEATS and self.dealer.has_room(match.roster, knocker.seat)
+        return Vote.ADMIT if has_room and not knocker.watching else Vote.WATCH
+
     def let_in(self, knocker: Presence) -> None:
         """Votes for a seat as they describe it now, or if there is no room, to let them watch."""
-        vote, seat = self.welcome_for(knocker), knocker.seat
-        claim = seat.claim if vote is Vote.ADMIT else None
-        self.ballots.cast(self.match, seat.key, vote, self.now_s, claim)
-
-    def come_back(self) -> None:
-        self.benched = False
-
-    def knockers(self) -> dict[bytes, Presence]:
-        """Those about whom we still have to decide. A guest's turn comes once its owner is in."""
-        match = self.match
-        if not self.has_a_say or match.head.height == 0:
-            return {}
-        everyone, knockers = self.mesh.everyone(), {}
-        for key, presence in sorted(everyone.items()):
-            seat = presence.seat
-            if presence.knocks != match.genesis.id or key in match.poll.declined:
-                continue
-            is_new = key not in match.audience and self.ballots.on(key) is None
-            is_open = is_new or self.ballots.admits_as_another(seat)
-            is_up = seat.owner is None or seat.owner in match.audience
-            if is_open and is_up and not is_impostor(seat, everyone):
-                knockers[key] = presence
-        return knockers
+        vote = self.welcome_for(knocker)
+        claim = knocker.seat.claim if vote is Vote.ADMIT else None
+        self.ballots.cast(self.match, knocker.seat.key, vote, self.now_s, claim)
 
     def visitors(self) -> dict[bytes, str]:
         """Those who were let in and have no seat, under names that no player has."""
-        match, names = self.match, dict[bytes, str]()
-        for key in sorted((match.poll.in_reach & match.poll.admitted) - match.head.roster.keys):
+        match = self.match
+        names: dict[bytes, str] = {}
+        for key in sorted((match.in_reach & match.admitted) - match.seated):
             if presence := self.mesh.presence(key):
                 names[key] = self.name_for(presence, names.values())
         return names
@@ -203,40 +215,68 @@ class ActiveGame:
         players = (p.name for key, p in self.dealer.players.items() if key != visitor.seat.key)
         return unlike(harmless(visitor.seat.name), (*players, *taken))
 
-    def welcome_for(self, presence: Presence) -> Vote:
-        roster = self.match.head.roster
-        room = len(roster.seats) < MAX_SEATS and self.dealer.has_room(roster, presence.seat)
-        return Vote.ADMIT if room and not presence.watching else Vote.WATCH
-
     def late_starters(self) -> frozenset[bytes]:
         """Who said ready a while ago, and still hasn't signed the start."""
-        head = self.match.head
-        late = self.now_s - self.opened_s > IN_TOUCH_S
-        return head.roster.keys - self.match.heard.keys() if late else frozenset()
+        if self.now_s - self.opened_s <= IN_TOUCH_S:
+            return frozenset()
+        return self.match.seated - set(self.match.heard)
 
-    def is_stranded(self) -> bool:
-        """Whether only a fork can go on."""
-        return self.match.is_halted or self.match.poll.is_stranded
+    # Our own seat.
+
+    def come_back(self) -> None:
+        self.benched = False
+
+    def fork(self) -> None:
+        if not (self.match.is_stranded and self.match.has_seat):
+            raise LanplayError(tr("A fork is only for players who have no other way to go on."))
+        self.match.take_stance(forks=True)
+
+    def leave(self, is_leaving: bool = True) -> None:
+        self.match.take_stance(left=is_leaving)
+        self.journal.note_progress()
 
     def is_shut_out(self) -> bool:
         """Whether players of this game go on with a table that no longer counts us."""
         match = self.match
-        unseated = match.key in self.dealer.players.keys() - match.head.roster.keys
-        if self.in_touch or not (unseated or self.now_s - self.touch_changed_s > IN_TOUCH_S):
+        has_been_out_of_touch = self.now_s - self._touch_changed_s > IN_TOUCH_S
+        if self.in_touch or not (has_been_out_of_touch or match.key in match.unseated):
             return False
         return any(
-            p.game == match.genesis.id and p.started and match.key not in p.audience
+            p.game == match.game and p.started and match.key not in p.audience
             for key, p in self.mesh.everyone().items()
-            if key in match.head.roster.keys
+            if key in match.seated
         )
 
-    def leave(self, leaving: bool = True) -> None:
-        self.match.take_stance(left=leaving)
-        self.journal.note_progress()
+    def is_no_longer_needed(self) -> bool:
+        """For a seat on its way out: whether the others have all that they need from it."""
+        match = self.match
+        if not match.is_over:
+            is_alone = match.in_reach & match.audience <= {match.key}
+            return is_alone or not match.has_seat
+        # Even someone who was skipped needs the ending: they may be just about to come back.
+        moved_on = {key for key, p in self.mesh.everyone().items() if p.game != match.game}
+        stances = map(match.stance_of, match.seated - match.leavers - moved_on)
+        return all(stance is not None and stance.has_ending for stance in stances)
+
+    def _knockers(self) -> Iterator[Presence]:
+        """Those about whom we still have to decide. A guest's turn comes once its owner is in."""
+        match = self.match
+        if not (match.has_a_say and match.has_started):
+            return
+        everyone = self.mesh.everyone()
+        for key, presence in sorted(everyone.items()):
+            seat = presence.seat
+            if presence.knocks != match.game or key in match.declined:
+                continue
+            is_new = key not in match.audience and self.ballots.on(key) is None
+            is_open = is_new or self.ballots.admits_as_another(seat)
+            is_up = seat.owner is None or seat.owner in match.audience
+            if is_open and is_up and not is_impostor(seat, everyone):
+                yield presence
 
     def _holds_up_a_draw(self) -> bool:
         """Everyone present takes part in a draw, but an onlooker isn't asked for "next"."""
-        current = self.match.head.play.round
+        current = self.match.round
         if current is None or current.task.what != DRAW or not self.is_onlooker:
             return False
         part = self.match.own_part
@@ -244,52 +284,58 @@ class ActiveGame:
         return is_due and not self.journal.disk_problem
 
     def _open_round(self) -> Round:
-        match = self.match
         if self.journal.disk_problem:
             raise LanplayError(
                 tr("This laptop can't play until it can save again. Free some space.")
             )
-        if match.head.play.round is None or match.key not in match.head.roster.present:
+        if self.match.round is None or not self.match.is_present:
             raise LanplayError(tr("There is no card in play for you just now."))
-        return match.head.play.round
+        return self.match.round
 
     def _moved(self, old: Position, new: Position) -> None:
         """The head has changed, perhaps by many waves."""
-        self._head, self.moved_s = new, self.now_s
-        self.story.follow(self.match)
-        key = self.match.key
-        if key in old.roster.present and key not in new.roster.present:
-            in_touch = self.in_touch and self.now_s - self.touch_changed_s >= IN_TOUCH_S
-            self.benched = in_touch and not self.match.stance.away
+        match = self.match
+        self._head = new
+        self.moved_s = self.now_s
+        self.story.follow(match)
+        if match.key in old.roster.present and not match.is_present:
+            was_in_touch = self.in_touch and self.now_s - self._touch_changed_s >= IN_TOUCH_S
+            stance = match.stance
+            self.benched = was_in_touch and not stance.away
         if new.play.deal != old.play.deal:
             # Whoever played that round was not so idle after all.
             self.ballots.forgive()
-            if self.match.stance.wish:
-                self.match.take_stance(wish=None)
+            match.drop_wish()
 
     def _review(self) -> None:
-        """Brings our votes and requests up to date with the poll."""
-        match, head, poll = self.match, self.match.head, self.match.poll
-        in_touch = head.is_quorum(poll.in_reach)
-        if in_touch != self.in_touch:
-            self.in_touch, self.touch_changed_s = in_touch, self.now_s
-        self.benched &= in_touch
+        """Brings our votes and requests up to date with what the table says."""
+        match = self.match
+        if match.is_in_touch != self.in_touch:
+            self.in_touch = not self.in_touch
+            self._touch_changed_s = self.now_s
+        if not self.in_touch:
+            self.benched = False
         if self.is_bot:
             # A bot has a say only where no person is seated, and then it lets anyone in.
-            for presence in self.knockers().values():
-                self.let_in(presence)
-        away = self.journal.disk_problem is not None or match.own_part.cannot_open
-        only_watches = self.watching and match.key not in head.roster.keys
-        stays_out = away or self.benched or match.stance.left or only_watches
-        enters = None
-        if not stays_out and match.key not in head.roster.present:
-            enters = head.epoch.since.get(match.key, 0)
-        ballots: tuple[Ballot, ...] = ()
-        if self.has_a_say or match.stance.seat.owner is None:
-            ballots = self.ballots.review(match, self.mesh, self.now_s)
+            for knocker in list(self._knockers()):
+                self.let_in(knocker)
+
+        stance = match.stance
+        part = match.own_part
+        is_away = self.journal.disk_problem is not None or part.cannot_open
+        only_watches = self.watching and not match.has_seat
+        stays_out = is_away or self.benched or match.has_left or only_watches
+        asks_to_enter = not (stays_out or match.is_present)
+        # An owner who has no say yet holds its laptop's votes for when it has.
+        holds_the_votes = match.has_a_say or stance.seat.owner is None
         match.take_stance(
-            ballots=ballots,
-            away=away,
-            enters=enters,
-            forks=match.stance.forks and self.is_stranded(),
+            ballots=self.ballots.review(match, self.mesh, self.now_s) if holds_the_votes else (),
+            away=is_away,
+            enters=match.since(match.key) if asks_to_enter else None,
+            forks=stance.forks and match.is_stranded,
         )
+
+
+def short_id(game: bytes) -> str:
+    """Enough of a game's id for a log line, or for a player to type."""
+    return game.hex()[:12]

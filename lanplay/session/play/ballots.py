@@ -1,6 +1,6 @@
 """The votes that a laptop casts in a game. Its owner's seat holds them, and announces them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from lanplay_protocol.match import Match
@@ -25,12 +25,21 @@ class Ballots:
     """At most one vote on each player, and the votes that need no question."""
 
     def __init__(self) -> None:
-        # Let in without a question: this laptop's own seats, and those who watched the lobby.
-        self.invited: dict[bytes, Vote] = {}
+        # These are let in without a question.
+        self._invited: dict[bytes, Vote] = {}
         self._cast: dict[bytes, _Cast] = {}
 
     def on(self, key: bytes) -> Vote | None:
         return self._cast[key].ballot.vote if key in self._cast else None
+
+    def invite_housemates(self, keys: Iterable[bytes]) -> None:
+        self._invited |= dict.fromkeys(keys, Vote.ADMIT)
+
+    def invite_spectators(self, keys: Iterable[bytes]) -> None:
+        self._invited |= dict.fromkeys(keys, Vote.WATCH)
+
+    def uninvite(self, key: bytes) -> None:
+        self._invited.pop(key, None)
 
     def admits_as_another(self, seat: Seat) -> bool:
         """Whether we said yes to that key while it claimed another laptop or bot flag."""
@@ -41,11 +50,11 @@ class Ballots:
         self, match: Match, key: bytes, vote: Vote, now_s: float, claim: Claim | None = None
     ) -> None:
         """ADMIT takes the `claim` that the player was shown."""
-        self.invited.pop(key, None)
+        self.uninvite(key)
         self._put(match, key, vote, now_s, claim)
 
     def take_back(self, key: bytes) -> None:
-        self.invited.pop(key, None)
+        self.uninvite(key)
         self._cast.pop(key, None)
 
     def forgive(self) -> None:
@@ -58,7 +67,7 @@ class Ballots:
         for key, claim in self._unasked_welcomes(match, mesh).items():
             vote = Vote.WATCH if claim is None else Vote.ADMIT
             is_decided = self.on(key) in (vote, Vote.ADMIT, Vote.DECLINE)
-            if not is_decided and key not in match.head.roster.keys:
+            if not is_decided and key not in match.seated:
                 self._put(match, key, vote, now_s, claim)
         kept = seats_first(match, self._cast)
         self._cast = {key: cast for key, cast in self._cast.items() if key in kept}
@@ -69,28 +78,29 @@ class Ballots:
 
         Joining a majority keeps it one when other laptops go, or when we get a vote ourselves.
         """
-        welcomes: dict[bytes, Claim | None] = dict.fromkeys(sorted(match.poll.admitted))
-        for key, vote in self.invited.items():
+        welcomes: dict[bytes, Claim | None] = dict.fromkeys(sorted(match.admitted))
+        own = match.seat
+        seatable = match.seatable
+        for key, vote in self._invited.items():
             if vote is Vote.WATCH:
                 welcomes[key] = None
             elif presence := mesh.presence(key):
-                welcomes[key] = Claim(match.stance.seat.laptop, presence.seat.bot)
-        return welcomes | dict(sorted(match.poll.seatable.items()))
+                welcomes[key] = Claim(own.laptop, presence.seat.bot)
+        return welcomes | dict(sorted(seatable.items()))
 
     def _put(self, match: Match, key: bytes, vote: Vote, now_s: float, claim: Claim | None) -> None:
-        since = match.head.epoch.since.get(key, 0)
-        self._cast[key] = _Cast(Ballot(key, since, vote, claim), now_s)
+        self._cast[key] = _Cast(Ballot(key, match.since(key), vote, claim), now_s)
 
 
 def _has_lapsed(cast: _Cast, match: Match, now_s: float) -> bool:
     ballot = cast.ballot
-    if ballot.since != match.head.epoch.since.get(ballot.about, 0):
+    if ballot.since != match.since(ballot.about):
         return True
     return ballot.vote is Vote.DECLINE and now_s - cast.cast_s >= DECLINE_LASTS_S
 
 
 def seats_first(match: Match, keys: Collection[bytes]) -> frozenset[bytes]:
     """As many as a note holds, and always the same ones. A crowd can't push a player out."""
-    seated = sorted(key for key in keys if key in match.head.roster.keys)
-    others = sorted(key for key in keys if key not in match.head.roster.keys)
+    seated = sorted(key for key in keys if key in match.seated)
+    others = sorted(key for key in keys if key not in match.seated)
     return frozenset([*seated, *others][:MAX_KEYS])

@@ -6,7 +6,8 @@ from lanplay.i18n.sentences import tr
 from lanplay.i18n.system_errors import cause
 from lanplay.record.audit import Report, belonging
 from lanplay.session.play.active_game import ActiveGame
-from lanplay.session.play.viewing import Numbering, play_view
+from lanplay.session.play.questions import Numbering
+from lanplay.session.play.viewing import play_view
 from lanplay.session.view import Ending
 from lanplay_protocol.transcript import write_transcript
 
@@ -14,16 +15,18 @@ from lanplay_protocol.transcript import write_transcript
 Save = Callable[[bytes, bytes, Mapping[str, object]], str]
 
 
-def write_up(active: ActiveGame, save: Save | None, notify: Callable[[str], None]) -> Ending | None:
+def write_up(active: ActiveGame, save: Save, notify: Callable[[str], None]) -> Ending | None:
     """We have made the audit's checks on each wave as it came. None if the game never started."""
-    match, header, head = active.match, active.header, active.match.head
-    if head.height == 0:
+    match = active.match
+    header = active.header
+    if not match.has_started:
         return None
-    proofs = belonging((proof for _, proof in sorted(match.proofs.items())), match.line)
+    proofs = belonging((match.proofs[cheat] for cheat in sorted(match.proofs)), match.line)
     transcript = b"".join(write_transcript(header.genesis, header.deck, match.line, proofs))
-    report, path = Report(match.line, proofs), None
+    report = Report(match.line, proofs)
+    path = None
     try:
-        path = save(active.header.genesis.id, transcript, report.stored_summary()) if save else None
+        path = save(match.game, transcript, report.stored_summary())
     except OSError as error:
         notify(
             tr(
@@ -33,7 +36,7 @@ def write_up(active: ActiveGame, save: Save | None, notify: Callable[[str], None
         )
     return Ending(
         play=play_view(active, Numbering()),
-        finished=head.closed,
+        finished=match.is_over,
         verdict=report.verdict,
         fingerprint=report.fingerprint or "",
         cheats=report.cheats,

@@ -75,7 +75,7 @@ class MatchJournal:
     def tick(self, now_s: float) -> None:
         match = self.match
         if self.wary:
-            if not match.head.is_quorum(match.poll.in_reach):
+            if not match.is_in_touch:
                 self._in_touch_s = None
             elif self._in_touch_s is None:
                 self._in_touch_s = now_s
@@ -83,7 +83,7 @@ class MatchJournal:
                 self.wary = False
                 match.mute(self.disk_problem is not None)
             return
-        timed = match.head.play.script.time_limit_s is not None
+        timed = match.time_limit_s is not None
         retry = self.disk_problem is not None and now_s >= self._retry_s
         if retry or (timed and match.played_s - self._stored_clock_s >= _CLOCK_STEP_S):
             self.note_progress()
@@ -131,7 +131,8 @@ class MatchJournal:
                 self.wary = wary
                 self.match.mute(True)
                 self.match.add_play_time(match.played_s - self.match.played_s)
-                self.match.take_stance(left=match.stance.left, ballots=match.stance.ballots)
+                stance = match.stance
+                self.match.take_stance(left=stance.left, ballots=stance.ballots)
             self.disk_problem = cause(error)
             return
         self.exists, self.disk_problem = True, None

@@ -10,6 +10,7 @@ from lanplay.record.caveats import CaveatKind
 from lanplay.record.dealer import TableSays
 from lanplay.session.notices import Notices
 from lanplay_protocol.match import Match
+from lanplay_protocol.roster import Seat
 from lanplay_protocol.script import DRAW
 from lanplay_protocol.stance import Vote
 
@@ -23,17 +24,19 @@ class Story:
         dealer = dealer_at(match.head)
         self.log: tuple[Entry, ...] = tuple(dealer.log)
         self.was_removed = False
-        self._notices, self._dealer = notices, dealer
+        self._notices = notices
+        self._dealer = dealer
         self._overruled = match.overruled
         self._reasons: dict[tuple[bytes, int], Fact] = {}
 
     def follow(self, match: Match) -> None:
-        old, new = self._dealer, dealer_at(match.head)
+        old = self._dealer
+        new = dealer_at(match.head)
         self._dealer = new
         for key, place in new.departures[len(old.departures) :]:
             if _says_left(match, key):
                 self._reasons[key, place] = TableSays.LEFT(who=new.name(key))
-            elif _was_voted_out(match, key):
+            elif _was_voted_out(match, new.seats[key]):
                 self._reasons[key, place] = TableSays.REMOVED(who=new.name(key))
                 self.was_removed |= key == match.key
         for caveat in new.caveats[len(old.caveats) :]:
@@ -66,22 +69,21 @@ class Story:
 
 def _lost_its_seat_after_opening(match: Match) -> bool:
     """Such a pick is withheld in a reveal that we will never be sent, so no caveat tells us."""
-    head, key = match.head, match.key
-    current = head.play.round
-    if current is None or key in head.roster.keys or current.task.what == DRAW:
+    current = match.round
+    if current is None or match.has_seat or current.task.what == DRAW:
         return False
-    is_awaited = key in current.commitments and key not in current.openings
-    return is_awaited and match.has_opened(current.deal) and not match.stance.left
+    is_awaited = match.key in current.commitments and match.key not in current.openings
+    return is_awaited and match.has_opened(current.deal) and not match.has_left
 
 
 def _says_left(match: Match, key: bytes) -> bool:
-    stance = match.stances.get(key)
+    stance = match.stance_of(key)
     return stance is not None and stance.left
 
 
-def _was_voted_out(match: Match, key: bytes) -> bool:
+def _was_voted_out(match: Match, seat: Seat) -> bool:
     """Of someone who hasn't left. The votes may have lapsed, but we sign for no other reason."""
-    ballots = (ballot for stance in match.stances.values() for ballot in stance.ballots)
-    laptop = dealer_at(match.head).seats[key].laptop
-    voted = any(each.about in (key, laptop) and each.vote is Vote.REMOVE for each in ballots)
-    return voted or match.key in match.head.roster.present
+    stances = match.stances
+    ballots = (ballot for stance in stances.values() for ballot in stance.ballots)
+    removals = {ballot.about for ballot in ballots if ballot.vote is Vote.REMOVE}
+    return seat.key in removals or seat.laptop in removals or match.is_present

@@ -16,8 +16,8 @@ SETTLING_S = 2.5
 
 def trouble_of(active: ActiveGame) -> Trouble | None:
     """The gravest one, if there are several."""
-    match, step = active.match, active.dealer.step
-    if match.head.closed or match.stance.left:
+    match = active.match
+    if match.is_over or match.has_left:
         return None
     if match.is_halted:
         return _with_a_fork(active, Trouble("caught", _about_the_cheats(active)))
@@ -29,10 +29,11 @@ def trouble_of(active: ActiveGame) -> Trouble | None:
         return Trouble("disk", text, ("end",))
     if active.is_shut_out():
         return _with_a_fork(active, Trouble("shut-out", _about_being_shut_out(active)))
-    if active.is_stranded() and match.head.height > 0:
-        gone = match.head.roster.keys - match.poll.remnant
-        if active.now_s - active.opened_s >= SETTLING_S or gone <= match.poll.left:
-            return _with_a_fork(active, _without(active, gone))
+    if match.is_stranded and match.has_started:
+        has_settled = active.now_s - active.opened_s >= SETTLING_S
+        if has_settled or match.missing <= match.leavers:
+            return _with_a_fork(active, _without(active, match.missing))
+    step = active.dealer.step
     if isinstance(step, Pause):
         return _paused(active, step)
     return None
@@ -41,18 +42,19 @@ def trouble_of(active: ActiveGame) -> Trouble | None:
 def _with_a_fork(active: ActiveGame, trouble: Trouble) -> Trouble:
     """Only someone with a seat can go on without the others."""
     match = active.match
-    forkers = tuple(map(active.dealer.name, sorted(match.poll.forkers)))
-    if match.key not in match.head.roster.keys:
+    forkers = tuple(map(active.dealer.name, sorted(match.forkers)))
+    if not match.has_seat:
         return replace(trouble, offers=("end",), forkers=forkers)
     return replace(trouble, offers=("fork", "end"), forkers=forkers)
 
 
 def _about_the_cheats(active: ActiveGame) -> str:
     dealer = active.dealer
-    proofs = [proof for proof in active.match.proofs.values() if proof.cheat in dealer.players]
+    proofs = [active.match.proofs[key] for key in active.match.proofs if key in dealer.players]
     sentences = []
     for proof in proofs:
-        name, owner = dealer.name(proof.cheat), dealer.seats[proof.cheat].owner
+        name = dealer.name(proof.cheat)
+        owner = dealer.seats[proof.cheat].owner
         sentences.append(accusation(name, proof.offence))
         if owner is not None and owner in dealer.players:
             sentences.append(
@@ -72,11 +74,11 @@ def _about_being_shut_out(active: ActiveGame) -> str:
 
 def _without(active: ActiveGame, gone: Set[bytes]) -> Trouble:
     """For a table that has no majority without these seats."""
-    match, roster, poll = active.match, active.match.head.roster, active.match.poll
+    match = active.match
     names = _names(active, gone)
-    is_alone = poll.in_reach <= roster.with_housemates([match.key]) | {match.key}
+    is_alone = match.in_reach <= match.housemates_of(match.key) | {match.key}
     kind: Literal["alone", "no-majority"] = "alone" if is_alone else "no-majority"
-    if gone <= poll.left:
+    if gone <= match.leavers:
         text = tr_plural(
             "{names} left. The game is paused, with the score kept.",
             "{names} left. The game is paused, with the score kept.",
@@ -84,17 +86,17 @@ def _without(active: ActiveGame, gone: Set[bytes]) -> Trouble:
             names=names,
         )
         return Trouble("no-majority", text)
-    if gone <= poll.in_reach - poll.away - poll.left:
+    if gone <= match.in_reach - match.away - match.leavers:
         text = tr(
             "Your vote is no majority without {names}. Wait for their laptop to vote too, or take "
             "yours back.",
             names=names,
         )
         return Trouble("no-majority", text)
-    if any(p.game != match.genesis.id for k, p in active.mesh.everyone().items() if k in gone):
+    if any(p.game != match.game for k, p in active.mesh.everyone().items() if k in gone):
         text = tr("Others from this game are here, but have moved on, and none has its ending.")
         return Trouble(kind, text)
-    is_one_of_two = len(roster.voters) == 2 and roster.voter_for(match.key) is not None
+    is_one_of_two = len(match.voters) == 2 and match.own_voter is not None
     if is_one_of_two:
         text = tr_plural(
             "{names} is out of reach. The game goes on by itself when they are back.",
@@ -117,16 +119,16 @@ def _without(active: ActiveGame, gone: Set[bytes]) -> Trouble:
 
 def _names(active: ActiveGame, keys: Set[bytes]) -> tuple[str, ...]:
     """Of the people among them. Bots are named only if there is nobody else."""
-    seats = [seat for seat in active.match.head.roster.seats if seat.key in keys]
+    seats = [seat for seat in active.match.seats if seat.key in keys]
     people = [seat for seat in seats if not seat.bot]
     return tuple(active.dealer.name(seat.key) for seat in people or seats)
 
 
 def _paused(active: ActiveGame, pause: Pause) -> Trouble:
-    dealer, match = active.dealer, active.match
+    dealer = active.dealer
     # Translators: {why} is a whole sentence.
     text = tr("Paused, with the score kept. {why} A latecomer can still join.", why=pause.reason)
     takes_latecomers = dealer.game.has_room(dealer.settings, (), dealer.table.seated[0])
-    if takes_latecomers and match.key in match.head.roster.keys:
+    if takes_latecomers and active.match.has_seat:
         return Trouble("paused", text, ("bot", "end"))
     return Trouble("paused", text, ("end",))

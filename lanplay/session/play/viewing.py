@@ -1,212 +1,170 @@
 """The active game, as its player should see it."""
 
-from collections.abc import Hashable, Iterator
-from itertools import count
+from collections.abc import Sequence
 from math import ceil
 from typing import Literal
 
-from lanplay.games.base import YES_NO, Ask, Result, results_in
+from lanplay.games.base import Ask, Entry, Result
 from lanplay.i18n.facts import Fact
 from lanplay.session.play.active_game import ActiveGame
+from lanplay.session.play.questions import Numbering, admit_question, question_for
 from lanplay.session.play.trouble import trouble_of
-from lanplay.session.view import GO_ON, Person, PlayView, Prompts, Question
+from lanplay.session.view import Person, PlayView, Prompts
 from lanplay_protocol.crypto import SECRET_BYTES
+from lanplay_protocol.match import Match
 from lanplay_protocol.messages import Kind
-from lanplay_protocol.stance import AGAINST, Vote
 
 # A wave that needs no person is worth naming only when it takes this long.
 SLOW_S = 1.0
-_REMEMBERED_QUESTIONS = 64
-
-
-class Numbering:
-    """Gives a question the same id for as long as it is the same question."""
-
-    def __init__(self, fresh_ids: Iterator[int] | None = None) -> None:
-        """The seats of one laptop share their `fresh_ids`."""
-        self.latest, self._fresh_ids = 0, fresh_ids or count(1)
-        self._ids: dict[tuple[Hashable, ...], int] = {}
-
-    def __call__(self, *question: Hashable) -> int:
-        if question not in self._ids:
-            self.latest = next(self._fresh_ids)
-        # Put back at the end, so that it is never an open question that is forgotten.
-        number = self._ids[question] = self._ids.pop(question, self.latest)
-        if len(self._ids) > _REMEMBERED_QUESTIONS:
-            del self._ids[next(iter(self._ids))]
-        return number
-
-    def knows(self, number: object) -> bool:
-        return number in self._ids.values()
-
-    def was_admit(self, number: int) -> bool:
-        """Others' votes often settle it first, and an answer after that is no mistake."""
-        return any(n == number and question[0] == "admit" for question, n in self._ids.items())
 
 
 def play_view(active: ActiveGame, numbering: Numbering) -> PlayView:
-    match, dealer = active.match, active.dealer
-    head, step, standing = match.head, dealer.step, dealer.standing
-    waiting = frozenset() if match.stance.left else _waiting(active)
-    page = active.story.log[dealer.page :]
-    at = max((n for n, entry in enumerate(page) if isinstance(entry, Result)), default=-1)
-    last = results_in(page)[-1] if at >= 0 else None
-    result = last if last and standing.card in (None, last.card) else None
-    teammate, visitors = active.teammate(), active.visitors()
-    names = {seat.key: dealer.name(seat.key) for seat in head.roster.seats} | visitors
-    limit_s = dealer.time_limit_s
+    match = active.match
+    dealer = active.dealer
+    result, notes = _last_result_and_notes(active.story.log[dealer.page :])
+    is_about_this_card = result is not None and dealer.standing.card in (None, result.card)
+    waiting = frozenset() if match.has_left else _waiting(active)
+    visitors = active.visitors()
+    names = {seat.key: dealer.name(seat.key) for seat in match.seats} | visitors
+    teammate = active.teammate()
     return PlayView(
-        id=match.genesis.id,
+        id=match.game,
         game=dealer.game,
         settings=dealer.settings,
-        standing=standing,
+        standing=dealer.standing,
         people=_people(active, waiting),
         watchers=tuple(visitors.values()),
         log=active.story.log,
         left_out=dealer.left_out,
-        is_leaving=match.stance.left,
-        result=result,
-        notes=tuple(entry for entry in page[at + 1 :] if isinstance(entry, Fact)),
+        is_leaving=match.has_left,
+        result=result if is_about_this_card else None,
+        notes=notes,
         role=_role(active),
-        ask=step if isinstance(step, Ask) else None,
+        ask=dealer.step if isinstance(dealer.step, Ask) else None,
         question=question_for(active, numbering),
-        admit=next(iter(admit_questions(active, numbering).values()), None),
+        admit=admit_question(active, numbering),
         waiting=tuple(name for key, name in names.items() if key in waiting),
-        can_swap=match.own_part.can_swap,
+        can_swap=match.can_swap,
         early=_early(active),
         trouble=trouble_of(active),
-        minutes_left=limit_s and max(ceil((limit_s - match.played_s) / 60), 0),
-        votes_needed=len(head.roster.voters) // 2 + 1,
+        minutes_left=_minutes_left(match),
+        votes_needed=len(match.voters) // 2 + 1,
         teammate=None if teammate is None else dealer.name(teammate),
         pointed=active.pointed(),
     )
 
 
-def question_for(active: ActiveGame, numbering: Numbering) -> Question | None:
-    match, step = active.match, active.dealer.step
-    head, current = match.head, match.head.play.round
-    if active.benched and match.key in head.roster.keys and not head.closed:
-        number = numbering("back", head.game, head.epoch.since[match.key])
-        return Question(number, "next", (Prompts.COME_BACK(),), GO_ON)
-    if current is None or match.key not in current.task.asked or match.is_halted:
-        return None
-    if match.key not in head.roster.present or active.journal.disk_problem or match.stance.left:
-        return None
-    part = match.own_part
-    if not isinstance(step, Ask):
-        number = numbering("next", current.deal)
-        answered = part.pick is not None or current.phase is not Kind.COMMIT
-        return (
-            Question(number, "next", (Prompts.NEXT_CARD(),), GO_ON, answered)
-            if current.task.waits and not active.is_onlooker
-            else None
-        )
-    own = active.dealer.options(part.pick)
-    if current.phase is Kind.SHOW and current.is_due(match.key):
-        text = Prompts.SHOW()
-        return Question(
-            numbering("show", current.deal), "show", (text,), GO_ON, part.has_shown, own=own
-        )
-    if own is None and (part.has_opened or current.phase is not Kind.COMMIT or part.is_swapping):
-        return None
-    number = numbering(step.kind, current.deal, step.options)
-    return Question(
-        number, step.kind, step.questions, step.options, bool(own), part.can_choose, own
-    )
+def _last_result_and_notes(page: Sequence[Entry]) -> tuple[Result | None, tuple[Fact, ...]]:
+    """The notes are those since that result."""
+    result = None
+    notes: list[Fact] = []
+    for entry in page:
+        if isinstance(entry, Result):
+            result = entry
+            notes.clear()
+        else:
+            notes.append(entry)
+    return result, tuple(notes)
 
 
-def admit_questions(active: ActiveGame, numbering: Numbering) -> dict[bytes, Question]:
-    """One at a time, so that a crowd of strangers can't bury the game."""
-    if active.is_bot:
-        return {}
-    for key, presence in active.knockers().items():
-        name = active.name_for(presence)
-        joins = active.welcome_for(presence) is Vote.ADMIT
-        who = Prompts.BOT(name=name) if presence.seat.bot else name
-        if owner := active.mesh.presence(presence.seat.owner or b""):
-            who = Prompts.ON_A_LAPTOP(who=who, owner=active.name_for(owner))
-        text = (Prompts.ASKS_TO_JOIN if joins else Prompts.ASKS_TO_WATCH)(who=who)
-        # A yes to a spectator must not seat them if they have changed their aim since.
-        number = numbering("admit", key, presence.nonce, joins, presence.seat)
-        return {key: Question(number, "admit", (text,), YES_NO, player=name)}
-    return {}
+def _minutes_left(match: Match) -> int | None:
+    if match.time_limit_s is None:
+        return None
+    return max(ceil((match.time_limit_s - match.played_s) / 60), 0)
 
 
 def _waiting(active: ActiveGame) -> frozenset[bytes]:
     """Whom to name. Someone who only has to relay a message is named only once that is slow."""
-    match, holdup = active.match, active.match.holdup
-    head, current = match.head, match.head.play.round
-    slow = active.now_s - active.moved_s >= SLOW_S
-    offline = head.roster.present - match.poll.in_reach
+    match = active.match
+    holdup = match.holdup
+    is_slow = active.now_s - active.moved_s >= SLOW_S
+    offline = match.present - match.in_reach
     # Once the regroups have stopped, whoever is missing from the next wave is the better answer.
-    if holdup.restless and (holdup.is_braking or not (slow or holdup.is_regroup)):
+    regroups_go_on = holdup.is_braking or not (is_slow or holdup.is_regroup)
+    if holdup.restless and regroups_go_on:
         return holdup.restless | offline
     if holdup.is_regroup:
-        # The others' pause before a repeat may end a tick later than ours.
-        overdue = active.now_s - holdup.regrouped_s >= 2 * SLOW_S if holdup.restless else slow
-        unreachable = holdup.missing - match.poll.in_reach
-        return holdup.restless | (holdup.missing if overdue else unreachable)
-    thinking: frozenset[bytes] = frozenset()
-    if current is not None and head.expects is Kind.COMMIT and current.task.waits:
-        thinking = frozenset() if current.redos else current.task.asked
-    elif current is not None and head.expects is Kind.SHOW and current.task.late:
-        thinking = frozenset([current.task.late])
-    return holdup.missing if slow else holdup.missing & (thinking | offline)
+        if holdup.restless:
+            # The others' pause before a repeat may end a tick later than ours.
+            is_slow = active.now_s - holdup.regrouped_s >= 2 * SLOW_S
+        missing = holdup.missing if is_slow else holdup.missing - match.in_reach
+        return holdup.restless | missing
+    if is_slow:
+        return holdup.missing
+    return holdup.missing & (_thinking(match) | offline)
 
 
-def _sealed(active: ActiveGame) -> frozenset[bytes]:
-    current = active.match.head.play.round
+def _thinking(match: Match) -> frozenset[bytes]:
+    """The seats at which the next wave waits for a person."""
+    current = match.round
+    if current is None:
+        return frozenset()
+    if match.expects is Kind.COMMIT and current.task.waits and not current.redos:
+        return current.task.asked
+    if match.expects is Kind.SHOW and current.task.late:
+        return frozenset([current.task.late])
+    return frozenset()
+
+
+def _sealed(match: Match) -> frozenset[bytes]:
+    current = match.round
     if current is None:
         return frozenset()
     if current.phase is not Kind.COMMIT:
         return frozenset(current.commitments)
-    # After a change of pick, everyone commits again at once, which is nothing to show.
-    heard = active.match.heard.values()
-    return (
-        current.task.asked if current.redos else frozenset(m.author for m in heard if m.commitment)
-    )
+    if current.redos:
+        # After a change of pick, everyone commits again at once, which is nothing to show.
+        return current.task.asked
+    heard = match.heard
+    return frozenset(key for key, message in heard.items() if message.commitment)
 
 
 def _people(active: ActiveGame, waiting: frozenset[bytes]) -> tuple[Person, ...]:
-    match, dealer = active.match, active.dealer
-    head, poll = match.head, match.poll
-    sealed = _sealed(active) - waiting
-    own_voter = head.roster.voter_for(match.key)
-    return tuple(
-        Person(
-            name=dealer.players[seat.key].name,
+    match = active.match
+    sealed = _sealed(match) - waiting
+    people = []
+    for seat in match.seats:
+        player = active.dealer.players[seat.key]
+        against = match.voters_against(seat.key)
+        person = Person(
+            name=player.name,
             you=seat.key == match.key,
             bot=seat.bot,
-            team=dealer.players[seat.key].team,
+            team=player.team,
             done=seat.key in sealed,
-            offline=seat.key not in poll.in_reach and not head.closed,
-            skipped=seat.key not in head.roster.present,
-            votes=len(poll.voters(seat.key, *AGAINST)),
-            your_vote=own_voter in poll.voters(seat.key, *AGAINST),
+            offline=seat.key not in match.in_reach and not match.is_over,
+            skipped=seat.key not in match.present,
+            votes=len(against),
+            your_vote=match.own_voter in against,
         )
-        for seat in head.roster.seats
-    )
+        people.append(person)
+    return tuple(people)
 
 
 def _role(active: ActiveGame) -> Literal["playing", "skipped", "joining", "watching"]:
     match = active.match
-    if match.key in match.head.roster.present:
+    if match.is_present:
         return "playing"
-    if match.key in match.head.roster.keys:
-        return "skipped" if active.benched else "joining"
-    wanted = match.wanted is not None and match.key in match.wanted.keys
-    return "joining" if wanted else "watching"
+    if match.has_seat and active.benched:
+        return "skipped"
+    if match.has_seat or match.is_getting_a_seat:
+        return "joining"
+    return "watching"
 
 
 def _early(active: ActiveGame) -> Result | None:
-    dealer, current = active.dealer, active.match.head.play.round
-    step, card = dealer.step, dealer.standing.card
-    if current is None or current.phase is not Kind.SHOW or not isinstance(step, Ask) or not card:
+    """The panel's picks, while the focus player's is still sealed."""
+    dealer = active.dealer
+    current = active.match.round
+    ask = dealer.step
+    card = dealer.standing.card
+    if current is None or current.phase is not Kind.SHOW or not isinstance(ask, Ask) or not card:
         return None
     picks = {
         player.name: dealer.options(current.openings.get(key, b"")[SECRET_BYTES:])
         for key, player in dealer.players.items()
         if key in current.commitments and key != current.task.late
     }
-    told = Prompts.PANEL_EXPLAINS(), Prompts.STILL_SEALED(who=step.late or "")
-    return Result(card, step.options, picks, step.layout, *told, focus=step.late)
+    verdict = Prompts.PANEL_EXPLAINS()
+    reason = Prompts.STILL_SEALED(who=ask.late or "")
+    return Result(card, ask.options, picks, ask.layout, verdict, reason, focus=ask.late)

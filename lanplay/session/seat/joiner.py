@@ -1,4 +1,12 @@
-"""The ways into a game: starting it, coming back to it, and being let in late."""
+"""The ways into a game: starting it, coming back to it, and being let in late.
+
+All of them end in `_sit_down`, with the game's genesis and its deck. The lobby that starts a game
+has both already, and one that we come back to has them in its journal. A latecomer has to fetch
+them, from those who have let it in.
+
+A key must never sign twice for one place. So if a table knows our key and we have no journal of
+its game, we can't go in under that key. That raises JournalError, and the seat takes a new one.
+"""
 
 import logging
 from collections.abc import Set
@@ -6,12 +14,12 @@ from collections.abc import Set
 from lanplay.decks.cards import Deck
 from lanplay.i18n.sentences import tr, tr_as
 from lanplay.record.dealer import Dealer
-from lanplay.session.lobby.agreement import Lobby
+from lanplay.session.lobby.lobby import Lobby
 from lanplay.session.lobby.tables import Sighting
 from lanplay.session.notices import Notices
-from lanplay.session.play.active_game import ActiveGame
+from lanplay.session.play.active_game import ActiveGame, short_id
 from lanplay.session.play.match_journal import JournalHeader, MatchJournal
-from lanplay.session.table_cards.library import Library
+from lanplay.session.table_cards.cards import TableCards
 from lanplay.storage.journal import JournalError, Journals
 from lanplay_protocol.blobs import Fetcher
 from lanplay_protocol.crypto import Entropy, Identity
@@ -20,8 +28,8 @@ from lanplay_protocol.frames import Outbox
 from lanplay_protocol.genesis import Genesis
 from lanplay_protocol.match import Match
 from lanplay_protocol.mesh import Mesh
+from lanplay_protocol.presence import Presence
 from lanplay_protocol.roster import is_majority
-from lanplay_protocol.stance import Vote
 
 STARTING_S = 5.0
 
@@ -29,160 +37,177 @@ _log = logging.getLogger("lanplay.session")
 
 
 class GameJoiner:
-    """Gives an ActiveGame once one can be had, and meanwhile fetches its genesis and deck.
-
-    Raises JournalError where our key may have signed things that we no longer know of.
-    """
+    """Gives an ActiveGame once one can be had. `own` is our presence: who we sit down as."""
 
     def __init__(
         self,
         identity: Identity,
         mesh: Mesh,
-        library: Library,
+        cards: TableCards,
         journals: Journals,
         outbox: Outbox,
         entropy: Entropy,
         notices: Notices,
     ) -> None:
         self.fetcher = Fetcher(outbox)
-        self._identity, self._mesh, self._library = identity, mesh, library
-        self._journals, self._outbox = journals, outbox
-        self._entropy, self._notices = entropy, notices
         # We signed its start. Even if we gave up on it, the others may have completed it.
         self.started: bytes | None = None
+        self._identity = identity
+        self._mesh = mesh
+        self._cards = cards
+        self._journals = journals
+        self._outbox = outbox
+        self._entropy = entropy
+        self._notices = notices
 
-    def enter(self, lobby: Lobby, now_s: float) -> ActiveGame | None:
-        gathering = lobby.gathering
+    def enter(self, lobby: Lobby, own: Presence, now_s: float) -> ActiveGame | None:
+        """From the lobby, if it has agreed on a game, or a game has let us in."""
         if genesis := lobby.agreed():
-            self.started = genesis.id
-            deck = self._library.blob(genesis.deck) or b""
-            header = JournalHeader(genesis, deck, gathering.table)
-            active = self._sit_down(header, lobby, now_s)
-            spectators = (key for key, presence in lobby.members.items() if presence.watching)
-            active.ballots.invited |= dict.fromkeys(spectators, Vote.WATCH)
-            return active
-        for table in gathering.others:
-            if table.game is None or table.game not in (gathering.knocks, self.started):
+            return self._start(genesis, lobby, own, now_s)
+        for table in lobby.gathering.others:
+            game = table.game
+            if game is None or not self._wants_in(game, lobby):
                 continue
-            welcomers = {
-                key for key, member in table.members.items() if self._mesh.key in member.audience
-            }
-            is_shunned = table.game in gathering.shunned and table.game != gathering.knocks
             # Anyone can claim to be in a game, so one laptop's word isn't enough.
-            if is_majority(welcomers, table.voters) and not is_shunned:
+            welcomers = table.welcomers_of(self._mesh.key)
+            if is_majority(welcomers, table.voters):
                 self.started = None
-                rejoined = self._rejoin(table.game, welcomers, lobby, now_s)
-                return rejoined or self._join(table, welcomers, lobby, now_s)
+                rejoined = self._rejoin(game, welcomers, own, now_s)
+                return rejoined or self._join(game, table, lobby, own, now_s)
         # Only now, since one thing is fetched at a time, and a game that takes us comes first.
-        if (missing := lobby.proposal.missing) == lobby.proposal.deck_hash:
-            self._fetch(missing, lobby.members.keys(), now_s)
-        elif missing is not None:
-            self._fetch_addition(missing, lobby, now_s)
+        self._fetch_for(lobby, now_s)
         return None
 
-    def resume(self, game: bytes, lobby: Lobby, now_s: float) -> ActiveGame | None:
+    def resume(self, game: bytes, own: Presence, now_s: float) -> ActiveGame | None:
+        """From its journal. None if there is none."""
         try:
             stored = self._journals.read(game)
-            return (
-                None if stored is None else self._sit_down(JournalHeader.read(stored), lobby, now_s)
-            )
+            if stored is None:
+                return None
+            return self._sit_down(JournalHeader.read(stored), own, now_s)
         except (JournalError, ProtocolError) as error:
             self._journals.shelve(game)
-            _log.warning("can't use the journal of game %s: %s", game.hex()[:12], error)
-            damaged = tr_as("of a journal", "a record is damaged")
-            cause = str(error) if isinstance(error, JournalError) else damaged
+            _log.warning("can't use the journal of game %s: %s", short_id(game), error)
+            cause = tr_as("of a journal", "a record is damaged")
+            if isinstance(error, JournalError):
+                cause = str(error)
             raise JournalError(
                 tr("The game's journal can't be used ({cause}).", cause=cause)
             ) from None
 
     def fell_through(self, active: ActiveGame, lobby: Lobby, now_s: float) -> bool:
         """Whether to give up on a game whose start we still don't hold."""
-        genesis = active.header.genesis
-        if active.match.head.height > 0:
+        match = active.match
+        if match.has_started:
             return False
-        started = any(p.game == genesis.id and p.started for p in self._mesh.everyone().values())
-        if started or genesis.id != self.started:
+        everyone = self._mesh.everyone().values()
+        has_started_elsewhere = any(p.game == match.game and p.started for p in everyone)
+        if has_started_elsewhere or match.game != self.started:
             return now_s - active.opened_s > STARTING_S
-        return lobby.agreed() != genesis
+        return lobby.agreed() != match.genesis
+
+    def _wants_in(self, game: bytes, lobby: Lobby) -> bool:
+        gathering = lobby.gathering
+        if game == gathering.knocks:
+            return True
+        return game == self.started and game not in gathering.shunned
+
+    def _start(self, genesis: Genesis, lobby: Lobby, own: Presence, now_s: float) -> ActiveGame:
+        self.started = genesis.id
+        deck = self._cards.blob(genesis.deck) or b""
+        active = self._sit_down(JournalHeader(genesis, deck, lobby.gathering.table), own, now_s)
+        active.ballots.invite_spectators(key for key, p in lobby.members.items() if p.watching)
+        return active
 
     def _rejoin(
-        self, game: bytes, welcomers: Set[bytes], lobby: Lobby, now_s: float
+        self, game: bytes, welcomers: Set[bytes], own: Presence, now_s: float
     ) -> ActiveGame | None:
         """With our journal, if we have one, and on whichever branch the others have taken."""
-        active = self.resume(game, lobby, now_s)
+        active = self.resume(game, own, now_s)
         if active is None:
             return None
-        head = active.match.head
-        former_players = welcomers & head.epoch.since.keys()
-        if head.game != game and former_players and not former_players & head.roster.keys:
+        match = active.match
+        former_players = welcomers & match.ever_seated
+        has_forked = match.branch != game
+        if has_forked and former_players and not former_players & match.seated:
             self._journals.shelve(game)
             raise JournalError(tr("You and they both played on, so those are two games."))
-        active.match.rejoin()
+        match.rejoin()
         return active
 
     def _join(
-        self, table: Sighting, welcomers: Set[bytes], lobby: Lobby, now_s: float
+        self, game: bytes, table: Sighting, lobby: Lobby, own: Presence, now_s: float
     ) -> ActiveGame | None:
-        game, key = table.game or b"", self._mesh.key
+        """As a latecomer. None until the genesis and the deck have arrived."""
+        key = self._mesh.key
+        welcomers = table.welcomers_of(key)
         try:
             packed = self._fetch(game, welcomers, now_s)
             genesis = None if packed is None else Genesis.parse(packed)
-            known = all(key in table.members[member].ever_seated for member in welcomers)
-            if known or (genesis and key in genesis.roster.keys):
+            is_known = all(key in table.members[member].ever_seated for member in welcomers)
+            is_a_starter = genesis is not None and key in genesis.roster.keys
+            if is_known or is_a_starter:
                 raise JournalError(tr("This laptop's record of the game is gone."))
-            deck = self._fetch(genesis.deck, welcomers, now_s) if genesis else None
-            if genesis and deck:
-                return self._sit_down(JournalHeader(genesis, deck, table.name), lobby, now_s)
+            if genesis and (deck := self._fetch(genesis.deck, welcomers, now_s)):
+                return self._sit_down(JournalHeader(genesis, deck, table.name), own, now_s)
         except ProtocolError as error:
-            _log.warning("can't join game %s: %s", game.hex()[:12], error)
+            _log.warning("can't join game %s: %s", short_id(game), error)
             self._notices.add(
                 tr("Can't join that game: it can't be read. A newer lanplay may help.")
             )
             lobby.gathering.shun(game)
         return None
 
-    def _sit_down(self, header: JournalHeader, lobby: Lobby, now_s: float) -> ActiveGame:
-        genesis, library, config = header.genesis, self._library, lobby.config
+    def _sit_down(self, header: JournalHeader, own: Presence, now_s: float) -> ActiveGame:
+        genesis = header.genesis
         if not genesis.is_current:
             # untranslated: the protocol's reasons are for the log
             raise ProtocolError("its genesis is of an earlier version")
-        library.add(genesis.packed)
-        deck = library.deck(library.add(header.deck))
-        if not isinstance(deck, Deck) or library.blob(genesis.deck) != header.deck:
+        self._cards.keep(genesis.packed)
+        digest = self._cards.keep(header.deck)
+        deck = self._cards.deck(digest)
+        if digest != genesis.deck or not isinstance(deck, Deck):
             # untranslated: the protocol's reasons are for the log
             raise ProtocolError("its deck is not a valid deck")
         dealer = Dealer.start(genesis, deck)
-        seat = config.seat(self._mesh.key)
 
         def new_match() -> Match:
             return Match(
-                genesis, dealer, self._identity, seat, self._mesh, self._outbox, self._entropy
+                genesis, dealer, self._identity, own.seat, self._mesh, self._outbox, self._entropy
             )
 
         journal = MatchJournal(header, self._journals, self._outbox, new_match)
-        active = ActiveGame(header, journal, self._mesh, self._notices, config.watching, now_s)
+        active = ActiveGame(header, journal, self._mesh, self._notices, own.watching, now_s)
         if journal.wary:
             self._notices.add(
                 tr("The game's journal was cut short. Checking with the table first.")
             )
-        if journal.match.stance.left:
+        if active.match.has_left:
             active.leave(False)
         return active
 
-    def _fetch_addition(self, digest: bytes, lobby: Lobby, now_s: float) -> None:
-        """From its owner, or with no link to them from anyone: the whole table fetches it."""
-        linked = {
-            key: lobby.members[key] for key in sorted(self._mesh.links & lobby.members.keys())
-        }
-        owners = [key for key, presence in linked.items() if presence.adds == digest]
-        self.fetcher.fetch(digest, owners or list(linked), now_s)
+    def _fetch_for(self, lobby: Lobby, now_s: float) -> None:
+        missing = lobby.proposal.missing
+        if missing is None:
+            return
+        if missing == lobby.proposal.deck_hash:
+            self._fetch(missing, lobby.members.keys(), now_s)
+            return
+        # Added cards come from their owner, or with no link to them from anyone at the table.
+        linked = sorted(self._mesh.links & lobby.members.keys())
+        owners = [key for key in linked if lobby.members[key].adds == missing]
+        self.fetcher.fetch(missing, owners or linked, now_s)
 
     def _fetch(self, digest: bytes, friends: Set[bytes], now_s: float) -> bytes | None:
-        blob = self._library.blob(digest)
+        """The blob if we hold it. Otherwise None, and we ask those friends who hold it."""
+        blob = self._cards.blob(digest)
         if blob is None:
-            presences = {
-                key: self._mesh.presence(key) for key in sorted(self._mesh.links & friends)
-            }
-            sources = [key for key, p in presences.items() if p and digest in p.holds]
-            self.fetcher.fetch(digest, sources, now_s)
+            holders = [
+                key for key in sorted(self._mesh.links & friends) if self._holds(key, digest)
+            ]
+            self.fetcher.fetch(digest, holders, now_s)
         return blob
+
+    def _holds(self, key: bytes, digest: bytes) -> bool:
+        presence = self._mesh.presence(key)
+        return presence is not None and digest in presence.holds

@@ -1,7 +1,16 @@
-"""One laptop with no I/O of its own: links, frames, ticks and commands in; frames and views out.
+"""One seat of this laptop: frames, ticks and commands in; frames and views out.
 
-The real client and the simulator drive this same class. A guest or a bot has one of its own, with
-its own key, and names the laptop that it is on.
+A seat's life goes round:
+
+    lobby ──all are ready──▶ starting ──all have signed──▶ playing ──closed, or we leave──▶ ending
+      ▲                          │ it falls through                                           │
+      └──────────────────────────┴────────────────────────────────────────────────────────────┘
+
+A latecomer, or a seat that comes back after a restart, goes straight to playing. `lobby` is always
+there, and rests while there is an `active` game.
+
+Inputs only record what has happened. All acting is done in `flush`, which signs, stores, and only
+then sends. There is no I/O here, so the real client and the simulator drive this same class.
 """
 
 import contextlib
@@ -12,20 +21,27 @@ from functools import partial
 
 from lanplay.i18n.sentences import tr
 from lanplay.session import commands
-from lanplay.session.lobby.agreement import Lobby
-from lanplay.session.lobby.rematch import prepare_rematch
+from lanplay.session.commands import Command
+from lanplay.session.config import LaunchConfig, Wishes
+from lanplay.session.lobby.lobby import Lobby
+from lanplay.session.lobby.obeying import obey_in_lobby
+from lanplay.session.lobby.rematch import wishes_after
 from lanplay.session.lobby.shortening import Shortening
-from lanplay.session.lobby.tables import Sighting, sightings, the_one
+from lanplay.session.lobby.tables import Sighting, the_one
+from lanplay.session.lobby.viewing import lobby_view
 from lanplay.session.notices import Notices
 from lanplay.session.play.active_game import ActiveGame
 from lanplay.session.play.ending import write_up
-from lanplay.session.play.viewing import Numbering, play_view
+from lanplay.session.play.obeying import obey_in_game
+from lanplay.session.play.questions import Numbering
+from lanplay.session.play.viewing import play_view
 from lanplay.session.seat.joiner import GameJoiner
 from lanplay.session.seat.past_games import EndingSender, PastGames
 from lanplay.session.seat.recollection import Recollection
 from lanplay.session.seat.router import Router
-from lanplay.session.table_cards.library import Library
-from lanplay.session.view import Command, Ending, LaunchConfig, View
+from lanplay.session.seat.ways_out import ways_out
+from lanplay.session.table_cards.cards import TableCards
+from lanplay.session.view import Ending, LobbyView, PlayView, View
 from lanplay.storage.archive import Transcripts
 from lanplay.storage.journal import JournalError, Journals
 from lanplay_protocol.crypto import Entropy, Identity
@@ -34,7 +50,6 @@ from lanplay_protocol.frames import Outbox
 from lanplay_protocol.mesh import Mesh
 from lanplay_protocol.messages import UNATTENDED
 from lanplay_protocol.presence import MAX_ADDRESSES, Presence
-from lanplay_protocol.stance import Vote
 
 # A leaver stays until their seat is freed, and a finisher until all have the ending.
 LEAVING_S = 1.5
@@ -45,11 +60,7 @@ _log = logging.getLogger("lanplay.session")
 
 
 class LocalSeat:
-    """The life cycle: from the lobby into a game, to its ending, and to the next lobby.
-
-    Its caller sets `now_s`, gives an input, and calls `flush`. At most one game is active, and the
-    lobby rests meanwhile.
-    """
+    """Its caller sets `now_s`, gives an input, and calls `flush`."""
 
     def __init__(
         self,
@@ -64,138 +75,63 @@ class LocalSeat:
         recollection: Recollection | None = None,
     ) -> None:
         self.identity = Identity(seed)
-        self.key, self.config, self.now_s = self.identity.key, config, now_s
+        self.key = self.identity.key
+        self.config = config
+        self.now_s = now_s
+        self.addresses: tuple[str, ...] = ()
+        self.notices = Notices()
+        self.is_quitting = False
         self.done = False
         # Our key has signed in a game whose journal is gone, so it mustn't sign there again.
         self.needs_new_key = False
-        self.addresses: tuple[str, ...] = ()
-        self.notices = Notices()
-        self._housemates: set[bytes] = set()
-        self._send, self._entropy = send, entropy
+
+        self._send = send
+        self._entropy = entropy
         self._outbox: Outbox = []
+        self._housemates: set[bytes] = set()
         self.mesh = Mesh(self.identity, self._outbox)
-        self._recollection, self._shortening = recollection or Recollection(), Shortening()
-        self._library, self._past = Library(), PastGames(transcripts)
-        self._library.seen = self._recollection.seen
-        self._library.additions.add(config.added)
+
+        self._recollection = recollection or Recollection()
+        self.cards = TableCards(self._recollection.seen)
+        self.cards.add(config.added)
+        self._past = PastGames(transcripts)
         self._endings = EndingSender(self._past, self.mesh, self._outbox)
         self._joiner = GameJoiner(
-            self.identity,
-            self.mesh,
-            self._library,
-            journals,
-            self._outbox,
-            entropy,
-            self.notices,
+            self.identity, self.mesh, self.cards, journals, self._outbox, entropy, self.notices
         )
         self._router = Router(
-            self.mesh, self._library, self._joiner.fetcher, self._outbox, self._shared_with
+            self.mesh, self.cards, self._joiner.fetcher, self._outbox, self._shared_with
         )
         self._numbering = Numbering(ask_ids)
-        self.lobby = self._open_lobby(config)
+        self._shortening = Shortening()
+
+        self.lobby = self._open_lobby(config.wishes)
         self.active: ActiveGame | None = None
         # The last game, which still answers those who missed its end.
         self.previous: ActiveGame | None = None
         self.ending: Ending | None = None
+        # When we get up from the active game at the latest, once it is over for us.
         self._deadline_s: float | None = None
-        self.is_quitting = False
-        # Who sent the frame that closed the game, and where the player wants to go from it.
+        # Who sent the frame that closed the game.
         self._messenger: Presence | None = None
+        # Where the player wants to go from it.
         self._destination: Sighting | None = None
         self._regathered_s = now_s
+
         if (game := journals.active()) is not None:
-            self._sit_down(partial(self._joiner.resume, game, self.lobby, now_s))
+            self._sit_down(partial(self._joiner.resume, game, self._presence(), now_s))
             self._take_own_ending(game)
 
-    def welcome(self, housemate: bytes) -> None:
-        """Another seat on this computer is always linked, and needs no question to be let in."""
-        self._housemates.add(housemate)
-        self.mesh.link_up(housemate)
-        if self.active:
-            self.active.ballots.invited[housemate] = Vote.ADMIT
-
-    def part_from(self, housemate: bytes) -> None:
-        self._housemates.discard(housemate)
-        self.mesh.link_down(housemate)
-        if self.active:
-            self.active.ballots.invited.pop(housemate, None)
-
-    def follow(self, owner: bytes) -> None:
-        self.config = replace(self.config, follows=owner)
-        self.lobby.config = replace(self.lobby.config, follows=owner)
-
-    def receive(self, sender: bytes, payload: bytes) -> None:
-        """Raises ProtocolError if no honest laptop would send it."""
-        current = self.active.match if self.active else None
-        previous = self.previous.match if self.previous else None
-        was_open = current is not None and not current.head.closed
-        self._router.route(sender, payload, current, previous, self.now_s)
-        if was_open and current and current.head.closed:
-            self._messenger = self.mesh.presence(sender)
-
-    def command(self, command: Command) -> None:
-        """Raises LanplayError, and changes nothing, if it can't be done."""
-        if command.do == "leave" or (command.do == "end" and self.active):
-            self.is_quitting |= command.do == "leave" or self.config.once
-            self._leave_the_game()
-        elif command.do == "join" and (tables := self._ways_out()):
-            self._destination = the_one(tables, command.value)
-            self._leave_the_game()
-        elif self.active and not self._is_starting:
-            commands.in_game(self.active, self._numbering, command)
-        elif command.do in commands.OWN_COMMANDS:
-            self.config = commands.about_ourselves(self.config, command)
-            self.lobby.config = commands.about_ourselves(self.lobby.config, command)
-        else:
-            commands.in_lobby(self.lobby, self._library, command)
-
-    def give_up_key(self, why: str) -> None:
-        """Outside a game only, since a seat belongs to its key."""
-        if self.active is None and not self.done:
-            self.notices.add(why)
-            self.needs_new_key = self.done = True
-
-    def tick(self) -> None:
-        self.mesh.tick(self.now_s)
-        self._endings.tick(self.active.header.genesis.id if self.active else None, self.now_s)
-        if self.active:
-            self.active.tick(self.now_s)
-            if self.active.match.head.closed and self._deadline_s is None:
-                self.ending = self._write_up(self.active)
-                self.active.journal.shelve(self.now_s)
-                self._deadline_s = self.now_s + (ENDING_S if self.config.once else 0)
-
-    def flush(self) -> None:
-        """After any input: acts on it, stores what must be stored, and only then sends."""
-        settled = False
-        while not (settled or self.done):
-            before = self._landmarks()
-            if self.active:
-                self.active.advance(self.now_s)
-                self.active.journal.store(self.now_s)
-            if self._landmarks() == before:
-                self._review()
-            settled = self._landmarks() == before
-        self._send_outbox()
-
-    def _landmarks(self) -> object:
-        """While one of these changes, acting once may have left more to do."""
-        return self.mesh.version, self.active, self.active and self.active.match
-
-    def _send_outbox(self) -> None:
-        frames, self._outbox[:] = list(self._outbox), ()
-        for key, frame in frames:
-            self._send(key, frame)
-
-    def suspend(self) -> None:
-        """The process must stop, but the player hasn't left: the journal keeps their seat."""
-        if self.active and not self.active.match.head.closed:
-            self._write_up(self.active)
+    # What the laptop can read.
 
     @property
     def is_mid_wave(self) -> bool:
         """In a wave that needs no person, there is nothing new to show."""
-        return self.active is not None and self.active.match.head.expects in UNATTENDED
+        return self.active is not None and self.active.match.expects in UNATTENDED
+
+    @property
+    def can_swap(self) -> bool:
+        return self.active is not None and self.active.match.can_swap
 
     @property
     def table_keys(self) -> frozenset[bytes]:
@@ -209,37 +145,234 @@ class LocalSeat:
         return self.lobby.names().get(self.key, self.config.name)
 
     @property
-    def was_removed(self) -> bool:
-        return self.active is not None and self.active.story.was_removed
-
-    @property
     def is_unwanted(self) -> bool:
         """For a guest or a bot: the table has sent it away without its owner, or keeps it out."""
         if self.active is None:
             return self.lobby.gathering.is_unwanted
-        head = self.active.match.head
-        owner_went_too = self.config.follows in head.epoch.since.keys() - head.roster.keys
-        return self.was_removed and not owner_went_too
+        owner_went_too = self.config.follows in self.active.match.unseated
+        return self.active.story.was_removed and not owner_went_too
 
-    def has_asked(self, question: object) -> bool:
+    def has_asked(self, question: int) -> bool:
         return self._numbering.knows(question)
 
     def view(self) -> View:
-        active, lobby, play = self.active, None, None
-        if active and not self._is_starting:
-            play = play_view(active, self._numbering)
-            if play.trouble and (tables := self._ways_out()):
-                ways_out = tuple(table.view() for table in tables)
-                play = replace(play, trouble=replace(play.trouble, tables=ways_out))
-        elif (
-            not (self.is_quitting or self.lobby.gathering.is_emptying)
-            and self.now_s >= self._regathered_s
-        ):
-            late = active.late_starters() if active else frozenset()
-            lobby = self._recollection.with_best(
-                self.lobby.view(late, self._joiner.fetcher.arrival)
-            )
-        return View(lobby, play, self.ending, self.notices.latest, self.addresses, done=self.done)
+        playing = self._playing
+        return View(
+            lobby=None if playing else self._lobby_view(),
+            play=self._play_view(playing) if playing else None,
+            ending=self.ending,
+            notices=self.notices.latest,
+            addresses=self.addresses,
+            done=self.done,
+        )
+
+    # Inputs.
+
+    def receive(self, sender: bytes, payload: bytes) -> None:
+        """Raises ProtocolError if no honest laptop would send it."""
+        current = self.active.match if self.active else None
+        previous = self.previous.match if self.previous else None
+        was_open = current is not None and not current.is_over
+        self._router.route(sender, payload, current, previous, self.now_s)
+        if was_open and current and current.is_over:
+            self._messenger = self.mesh.presence(sender)
+
+    def command(self, command: Command) -> None:
+        """Raises LanplayError, and changes nothing, if it can't be done."""
+        playing = self._playing
+        match command:
+            case commands.Leave():
+                self.is_quitting = True
+                self._leave_the_game()
+            case commands.End() if self.active:
+                self.is_quitting |= self.config.once
+                self._leave_the_game()
+            case commands.Join(table) if playing and (ways := ways_out(playing, self._housemates)):
+                self._destination = the_one(ways, table)
+                self._leave_the_game()
+            case _ if playing:
+                obey_in_game(command, playing, self._numbering)
+            case commands.Rename(name):
+                self.config = replace(self.config, name=name)
+            case commands.JoinTeam(team):
+                self.config = replace(self.config, team=team)
+            case commands.Watch(only_watches):
+                self.config = replace(self.config, watching=only_watches)
+            case _:
+                only_watches = self.config.watching
+                obey_in_lobby(command, self.lobby, self.cards, only_watches, self.notices.add)
+
+    def tick(self) -> None:
+        active = self.active
+        self.mesh.tick(self.now_s)
+        self._endings.tick(active.match.game if active else None, self.now_s)
+        if active is None:
+            return
+        active.tick(self.now_s)
+        if active.match.is_over and self._deadline_s is None:
+            self.ending = self._write_up(active)
+            active.journal.shelve(self.now_s)
+            self._deadline_s = self.now_s + (ENDING_S if self.config.once else 0)
+
+    def welcome(self, housemate: bytes) -> None:
+        """Another seat on this computer is always linked, and needs no question to be let in."""
+        self._housemates.add(housemate)
+        self.mesh.link_up(housemate)
+        if self.active:
+            self.active.ballots.invite_housemates([housemate])
+
+    def part_from(self, housemate: bytes) -> None:
+        self._housemates.discard(housemate)
+        self.mesh.link_down(housemate)
+        if self.active:
+            self.active.ballots.uninvite(housemate)
+
+    def follow(self, owner: bytes) -> None:
+        self.config = replace(self.config, follows=owner)
+
+    def give_up_key(self, why: str) -> None:
+        """Outside a game only, since a seat belongs to its key."""
+        if self.active is None and not self.done:
+            self.notices.add(why)
+            self.needs_new_key = True
+            self.done = True
+
+    def suspend(self) -> None:
+        """The process must stop, but the player hasn't left: the journal keeps their seat."""
+        if self.active and not self.active.match.is_over:
+            self._write_up(self.active)
+
+    # Acting on them.
+
+    def flush(self) -> None:
+        """After any input: acts on it, stores what must be stored, and only then sends."""
+        is_settled = False
+        while not (is_settled or self.done):
+            before = self._landmarks()
+            if self.active:
+                self.active.advance(self.now_s)
+                self.active.journal.store(self.now_s)
+            if self._landmarks() == before:
+                self._review()
+            is_settled = self._landmarks() == before
+        self._send_outbox()
+
+    def _landmarks(self) -> object:
+        """While one of these changes, acting once may have left more to do."""
+        match = self.active.match if self.active else None
+        return self.mesh.version, self.active, match
+
+    def _send_outbox(self) -> None:
+        frames = list(self._outbox)
+        self._outbox.clear()
+        for key, frame in frames:
+            self._send(key, frame)
+
+    def _review(self) -> None:
+        """Announces where we are, and takes the next step round if it is due."""
+        if self.active:
+            self._review_the_game(self.active)
+        elif self.is_quitting:
+            self.done = True
+        else:
+            own = self._presence()
+            self.mesh.announce(self.lobby.presence(own))
+            version = self.mesh.version
+            self.mesh.announce(self._review_the_lobby())
+            if self.mesh.version == version:
+                self._sit_down(partial(self._joiner.enter, self.lobby, own, self.now_s))
+
+    def _review_the_game(self, active: ActiveGame) -> None:
+        # Until all have signed, the others need our lobby note to arrive at the same genesis.
+        own = self._presence() if self._playing else self._review_the_lobby()
+        if self._joiner.fell_through(active, self.lobby, self.now_s):
+            self._stand_up(active)
+            return
+        self.mesh.announce(active.presence(own))
+        if self._deadline_s is None:
+            return
+        if self.now_s >= self._deadline_s or active.is_no_longer_needed():
+            self._stand_up(active)
+
+    def _review_the_lobby(self) -> Presence:
+        lobby = self.lobby
+        lobby.review(self._presence(), self.now_s)
+        if length := self._shortening.review(lobby.requested, lobby.proposal):
+            lobby.change(length)
+            lobby.review(self._presence(), self.now_s)
+        return lobby.presence(self._presence())
+
+    @property
+    def _playing(self) -> ActiveGame | None:
+        """The active game, unless it is still starting. For the player, that is still the lobby."""
+        if self.active is None:
+            return None
+        match = self.active.match
+        is_starting = not match.has_started and match.game == self._joiner.started
+        return None if is_starting else self.active
+
+    def _presence(self) -> Presence:
+        """Who we are. The lobby and the game each add their own fields."""
+        is_owner = self.config.follows is None
+        return Presence(
+            self.config.seat(self.key),
+            self.config.watching,
+            addresses=self.addresses[:MAX_ADDRESSES],
+            holds=self.cards.holds,
+            companions=frozenset(self._housemates if is_owner else ()),
+        )
+
+    def _shared_with(self, key: bytes) -> set[bytes]:
+        """Only our own table may fetch its deck and genesis from us."""
+        if key not in self.table_keys:
+            return set()
+        if self.active is None:
+            return self.lobby.shared
+        genesis = self.active.header.genesis
+        return {genesis.id, genesis.deck}
+
+    def _play_view(self, active: ActiveGame) -> PlayView:
+        play = play_view(active, self._numbering)
+        if play.trouble is None:
+            return play
+        tables = tuple(table.view() for table in ways_out(active, self._housemates))
+        return replace(play, trouble=replace(play.trouble, tables=tables))
+
+    def _lobby_view(self) -> LobbyView | None:
+        is_regathering = self.now_s < self._regathered_s
+        if self.is_quitting or is_regathering or self.lobby.gathering.is_emptying:
+            return None
+        late = self.active.late_starters() if self.active else frozenset()
+        arrival = self._joiner.fetcher.arrival
+        view = lobby_view(self.lobby, self.cards, late, arrival, self.now_s)
+        return self._recollection.with_best(view)
+
+    # Into a game.
+
+    def _sit_down(self, way_in: Callable[[], ActiveGame | None]) -> None:
+        try:
+            active = way_in()
+        except JournalError as error:
+            self._lose_key(str(error))
+            return
+        if active is None:
+            return
+        active.ballots.invite_housemates(sorted(self._housemates))
+        self.active = active
+        self.ending = None
+        self._deadline_s = None
+        self._messenger = None
+        self._destination = None
+        _log.info("sitting down in game %s", active.short_id)
+
+    def _lose_key(self, why: str) -> None:
+        gathering = self.lobby.gathering
+        if self.config.has_new_key and gathering.knocks:
+            # No table can know a key that is this new, so a stranger is playing with us.
+            gathering.shun(gathering.knocks)
+            return
+        outcome = tr("You join as a new player. The table can remove your old seat.")
+        self.give_up_key(f"{why} {outcome}")
 
     def _take_own_ending(self, game: bytes) -> None:
         """The data folder may hold it already: from a bot, or from just before a crash."""
@@ -249,150 +382,66 @@ class LocalSeat:
                     self.receive(self.key, frame)
             self._messenger = self._presence()
 
-    def _ways_out(self) -> list[Sighting]:
-        """The tables that we could go to, from a game that can't go on with us."""
-        active = self.active
-        if active is None or self._is_starting or (active.in_touch and not active.is_stranded()):
-            return []
-        game, everyone = active.header.genesis.id, self.mesh.everyone()
-        # Those who have gone on without us are a table that we can ask to join.
-        still_with_us = {
-            k for k, p in everyone.items() if p.game == game and self.key in p.audience
-        }
-        others = {
-            key: presence
-            for key, presence in everyone.items()
-            if key not in still_with_us and key not in self._housemates and key != self.key
-        }
-        return [
-            table
-            for table in sightings(others)
-            if not table.is_stalled and (table.game != game or active.is_shut_out())
-        ]
+    # Out of one.
 
     def _leave_the_game(self) -> None:
-        if self.active and not self.active.match.head.closed and self._deadline_s is None:
+        if self.active and not self.active.match.is_over and self._deadline_s is None:
             self.active.leave()
             self._deadline_s = self.now_s + LEAVING_S
 
     def _write_up(self, active: ActiveGame) -> Ending | None:
-        if active.match.head.closed:
+        if active.match.is_over:
             self._past.note(active.match.line)
         ending = write_up(active, self._past.transcripts.save, self.notices.add)
-        return ending and self._recollection.look_back(ending)
-
-    def _presence(self) -> Presence:
-        config = self.config
-        return Presence(
-            config.seat(self.key),
-            config.watching,
-            addresses=self.addresses[:MAX_ADDRESSES],
-            holds=self._library.holds,
-            companions=frozenset(() if config.follows else self._housemates),
-        )
-
-    def _review(self) -> None:
-        if active := self.active:
-            # Until all have signed, the others need our lobby note to arrive at the same genesis.
-            base = self._review_lobby() if self._is_starting else self._presence()
-            if self._joiner.fell_through(active, self.lobby, self.now_s):
-                self._stand_up(active)
-                return
-            self.mesh.announce(active.presence(base))
-            if self._is_over(active):
-                self._stand_up(active)
-        elif self.is_quitting:
-            self.done = True
-        else:
-            self.mesh.announce(self.lobby.presence(self._presence()))
-            version = self.mesh.version
-            self.mesh.announce(self._review_lobby())
-            if self.mesh.version == version:
-                self._sit_down(partial(self._joiner.enter, self.lobby, self.now_s))
-
-    def _review_lobby(self) -> Presence:
-        self.lobby.review(self.now_s)
-        if length := self._shortening.review(self.lobby.requested, self.lobby.proposal):
-            self.lobby.change(length)
-            self.lobby.review(self.now_s)
-        return self.lobby.presence(self._presence())
-
-    @property
-    def _is_starting(self) -> bool:
-        """We have signed a start that isn't complete. For the player, this is still the lobby."""
-        head = self.active.match.head if self.active else None
-        return head is not None and head.height == 0 and head.hash == self._joiner.started
-
-    def _sit_down(self, way_in: Callable[[], ActiveGame | None]) -> None:
-        try:
-            active = way_in()
-        except JournalError as error:
-            self._lose_key(str(error))
-            return
-        if active is not None:
-            active.ballots.invited |= dict.fromkeys(sorted(self._housemates), Vote.ADMIT)
-            self.active, self.ending, self._deadline_s = active, None, None
-            self._messenger = self._destination = None
-            _log.info("sitting down in game %s", active.header.genesis.id.hex()[:12])
-
-    def _lose_key(self, why: str) -> None:
-        if self.config.has_new_key and self.lobby.gathering.knocks:
-            # No table can know a key that is this new, so a stranger is playing with us.
-            self.lobby.gathering.shun(self.lobby.gathering.knocks)
-            return
-        outcome = tr("You join as a new player. The table can remove your old seat.")
-        self.give_up_key(f"{why} {outcome}")
-
-    def _is_over(self, active: ActiveGame) -> bool:
-        if self._deadline_s is None:
-            return False
-        match = active.match
-        if match.head.closed:
-            # Someone who was skipped may be just about to come back.
-            moved_on = {k for k, p in self.mesh.everyone().items() if p.game != match.genesis.id}
-            stances = map(match.stances.get, match.head.roster.keys - match.poll.left - moved_on)
-            served = all(stance and stance.has_ending for stance in stances)
-        else:
-            alone = match.poll.in_reach & self.table_keys <= {self.key}
-            served = alone or self.key not in match.head.roster.keys
-        return served or self.now_s >= self._deadline_s
+        return self._recollection.look_back(ending) if ending else None
 
     def _stand_up(self, active: ActiveGame) -> None:
-        genesis, head = active.header.genesis, active.match.head
+        match = active.match
         self.ending = self.ending or self._write_up(active)
         active.journal.shelve(self.now_s)
-        self.active, self._deadline_s = None, None
-        if head.height == 0 and not active.match.stance.left:
-            if self.key not in genesis.roster.keys:
-                self.lobby.gathering.shun(genesis.id)
-            return
-        _log.info("standing up from game %s", genesis.id.hex()[:12])
-        self.previous, self._regathered_s = active, self.now_s + REGATHERING_S * head.closed
-        config = prepare_rematch(active.header, head, self.config, self._library, self._messenger)
-        self._recollection.save(self.notices.add)
-        if self._destination is None or head.closed:
+        self.active = None
+        self._deadline_s = None
+        if match.has_started or match.has_left:
+            _log.info("standing up from game %s", active.short_id)
+            self._go_to_the_next_lobby(active)
+        elif not match.has_seat:
+            # We knocked, were let in, and never got the game.
+            self.lobby.gathering.shun(match.game)
+
+    def _go_to_the_next_lobby(self, active: ActiveGame) -> None:
+        match = active.match
+        self.previous = active
+        deck = self.cards.after_game(match.head)
+        self._recollection.save(self.cards.seen, self.notices.add)
+        destination = None if match.is_over else self._destination
+        wishes = self.config.wishes
+        if match.is_over:
+            self._regathered_s = self.now_s + REGATHERING_S
+            own_deck = None if self.cards.is_built_in(deck) else deck
+            table = active.header.table
+            wishes = wishes_after(match.genesis, table, own_deck, wishes, self._messenger)
+        elif destination is None:
+            wishes = replace(wishes, players=None)
+        self.lobby = self._open_lobby(wishes)
+        self.lobby.gathering.shun(match.game)
+        if destination is None:
             self.is_quitting |= self.config.once
-            self.lobby = self._open_lobby(config)
-            self.lobby.gathering.shun(genesis.id)
-        else:
-            if self._destination.game != genesis.id:
-                self.notices.add(
-                    tr("You have left that game. `lanplay history` has it, as unfinished.")
-                )
-            self.ending, self.lobby = None, self._open_lobby(self.config)
-            self.lobby.gathering.shun(genesis.id)
-            self.lobby.gathering.join(self._destination)
+            return
+        self.ending = None
+        self.lobby.gathering.join(destination)
+        if destination.game != match.game:
+            self.notices.add(
+                tr("You have left that game. `lanplay history` has it, as unfinished.")
+            )
 
-    def _open_lobby(self, config: LaunchConfig) -> Lobby:
-        has_finished, notify = self._past.has_finished, self.notices.add
+    def _open_lobby(self, wishes: Wishes) -> Lobby:
         return Lobby(
-            config, self.mesh, self._library, self._entropy, notify, has_finished, self.now_s
+            wishes,
+            self._presence(),
+            self.mesh,
+            self.cards,
+            self._entropy,
+            self.notices.add,
+            self._past.has_finished,
+            self.now_s,
         )
-
-    def _shared_with(self, key: bytes) -> set[bytes]:
-        """Only our own table may fetch its deck and genesis from us."""
-        if key not in self.table_keys:
-            return set()
-        if self.active is None:
-            return self.lobby.shared
-        return {self.active.header.genesis.id, self.active.header.genesis.deck}

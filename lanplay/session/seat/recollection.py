@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -20,13 +20,25 @@ class Recollection:
     """A laptop's look back. With no arguments, it lasts only as long as the process."""
 
     def __init__(self, memory: Memory | None = None, archive: Archive | None = None) -> None:
-        self._memory, self._archive = memory or Memory(), archive
-        # For each deck, as a pool. Whoever changes it calls `save`.
-        self.seen = self._memory.seen
+        self._memory = memory or Memory()
+        self._archive = archive
+
+    @staticmethod
+    def of_a_guest(seen: Mapping[bytes, int]) -> "Recollection":
+        """They have seen what this laptop has, and nothing is stored for them."""
+        memory = Memory()
+        memory.seen = dict(seen)
+        return Recollection(memory)
+
+    @property
+    def seen(self) -> Mapping[bytes, int]:
+        """As of the last `save`: for each deck, a pool."""
+        return self._memory.seen
 
     def look_back(self, ending: Ending) -> Ending:
         """Also notes a new best."""
-        play, bests = ending.play, self._memory.bests
+        play = ending.play
+        bests = self._memory.bests
         if self._archive and ending.transcript:
             ending = replace(ending, evening=evening_of(self._archive, Path(ending.transcript)))
         if ending.finished and play.standing.feat is not None:
@@ -38,7 +50,8 @@ class Recollection:
     def with_best(self, lobby: LobbyView) -> LobbyView:
         return replace(lobby, best=self._memory.bests.get(_table(lobby.settings, lobby.people)))
 
-    def save(self, notify: Callable[[str], None]) -> None:
+    def save(self, seen: Mapping[bytes, int], notify: Callable[[str], None]) -> None:
+        self._memory.seen = dict(seen)
         try:
             self._memory.save()
         except OSError as error:
@@ -53,6 +66,5 @@ class Recollection:
 def _table(settings: Settings, people: Iterable[Person]) -> bytes:
     """The same people at the same variant. They go by name, since a laptop's key can change."""
     names = sorted(likeness(person.name) for person in people)
-    return hashlib.sha256(
-        json.dumps([settings["game"], settings["variant"], names]).encode()
-    ).digest()
+    table = json.dumps([settings["game"], settings["variant"], names])
+    return hashlib.sha256(table.encode()).digest()

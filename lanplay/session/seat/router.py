@@ -1,9 +1,9 @@
-"""Which part of a laptop each frame is for."""
+"""Which part of a seat each frame is for."""
 
 from collections.abc import Callable, Iterable, Set
 from dataclasses import dataclass
 
-from lanplay.session.table_cards.library import Library
+from lanplay.session.table_cards.cards import TableCards
 from lanplay_protocol.blobs import Fetcher, read_want, serve
 from lanplay_protocol.codec import HASH_BYTES, Fields, unpack
 from lanplay_protocol.frames import FRAMES, MAX_FRAME_BYTES, Frame, Outbox
@@ -13,13 +13,13 @@ from lanplay_protocol.mesh import Mesh
 
 @dataclass(frozen=True)
 class Router:
-    """Presences go to the mesh, decks to the library, and a game's frames to its match."""
+    """Presences go to the mesh, fetched bytes to the cards, and a game's frames to its match."""
 
     mesh: Mesh
-    library: Library
+    cards: TableCards
     fetcher: Fetcher
     outbox: Outbox
-    # The hashes of the deck and genesis that this laptop may fetch from us.
+    # The hashes of the deck and genesis that the seat with a key may fetch from us.
     shared_with: Callable[[bytes], Set[bytes]]
 
     def route(
@@ -39,9 +39,8 @@ class Router:
         elif kind is Frame.WANT:
             self._serve(sender, fields)
         elif kind is Frame.CHUNK:
-            blob = self.fetcher.receive(sender, fields, now_s)
-            if blob and not self.library.additions.receive(blob):
-                self.library.add(blob)
+            if blob := self.fetcher.receive(sender, fields, now_s):
+                self.cards.receive(blob)
         elif kind is not None:
             # The last game still answers those who missed its end.
             matches = (current, previous) if kind is Frame.HAVE else (current,)
@@ -50,9 +49,9 @@ class Router:
 
     def _serve(self, sender: bytes, fields: Fields) -> None:
         digest, offset, most = read_want(fields)
-        if digest in self.shared_with(sender) and (blob := self.library.blob(digest)):
+        if digest in self.shared_with(sender) and (blob := self.cards.blob(digest)):
             self.outbox.append((sender, serve(blob, offset, most)))
 
 
 def _with_id(game: bytes, matches: Iterable[Match | None]) -> Match | None:
-    return next((match for match in matches if match and match.genesis.id == game), None)
+    return next((match for match in matches if match and match.game == game), None)

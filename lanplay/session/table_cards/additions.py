@@ -1,125 +1,100 @@
-"""The cards that players add to the table's deck: our own, the others', and the mix of them all."""
+"""What the players at a table add to its deck, and the mix of it all.
 
-from collections.abc import Iterable, Mapping, Sequence, Set
-from dataclasses import replace
-from itertools import count
+Each player's added cards travel as one small deck, which their presence names by its hash. Every
+laptop fetches them all, and appends them to the table's deck in seat order. So all arrive at the
+same mixed deck, which is the one that the game is played with.
+"""
+
+from collections.abc import Mapping, Set
+from dataclasses import dataclass
 
 from lanplay.decks.cards import Card, Deck
 from lanplay.decks.wire import MAX_CARDS, MAX_PACKED_BYTES, pack_deck, unpack_deck
 from lanplay.errors import LanplayError
 from lanplay.games.base import Settings
-from lanplay.i18n.sentences import in_figures, tr
-from lanplay.record.pool import Mixed, face_of, is_wanted, mixed
+from lanplay.record.pool import Mixed, is_wanted, mixed
 from lanplay_protocol.genesis import blob_hash
 
-_NAME = "added"
+
+@dataclass(frozen=True)
+class PackedDeck:
+    """Some cards, the bytes that they travel as, and the hash that names those."""
+
+    cards: tuple[Card, ...]
+    blob: bytes
+    digest: bytes
+
+    @staticmethod
+    def of(deck: Deck) -> "PackedDeck":
+        blob = pack_deck(deck)
+        return PackedDeck(deck.cards, blob, blob_hash(blob))
+
+    @property
+    def fits(self) -> bool:
+        return len(self.cards) <= MAX_CARDS and len(self.blob) <= MAX_PACKED_BYTES
+
+
+@dataclass(frozen=True)
+class Mixture:
+    """The table's deck with everyone's cards in it."""
+
+    mixed: Mixed
+    packed: PackedDeck
 
 
 class Additions:
-    """Each player's cards travel as one deck, which their presence names by its hash."""
+    """Holds those that the table names now, and no others."""
 
     def __init__(self) -> None:
-        self.own: tuple[Card, ...] = ()
-        # Ours for each kind of game, by whether it takes traits.
-        self._own_hashes: dict[bool, bytes] = {}
-        self._blobs: dict[bytes, bytes] = {}
-        self._cards: dict[bytes, tuple[Card, ...]] = {}
         self._expected: Set[bytes] = frozenset()
-        # The last mix: what went into it, the result, and its bytes and their hash.
-        self._mix: tuple[object, Mixed, bytes, bytes] | None = None
-        self._ids = count(1)
-
-    def add(self, cards: Iterable[Card]) -> int:
-        """Gives how many of them were new."""
-        faces, fresh = set(map(face_of, self.own)), []
-        for card in cards:
-            if face_of(card) not in faces:
-                faces.add(face_of(card))
-                # A built-in picture is found by its id, and every other id only has to be unique.
-                is_own = card.id.startswith("own-")
-                fresh.append(replace(card, id=f"added-{next(self._ids)}") if is_own else card)
-        self._set_own((*self.own, *fresh))
-        return len(fresh)
-
-    def take_back(self, cards: Iterable[Card]) -> None:
-        faces = set(map(face_of, cards))
-        self._set_own([card for card in self.own if face_of(card) not in faces])
-
-    def own_hash(self, are_traits: bool) -> bytes | None:
-        return self._own_hashes.get(are_traits)
+        self._held: dict[bytes, PackedDeck] = {}
+        # The lobby asks after every frame, and mixing is slow. So the last answer is kept.
+        self._mixture: Mixture | None = None
+        self._ingredients: object = None
 
     def expect(self, hashes: Set[bytes]) -> None:
-        """Those that the table names now. All others but our own are forgotten."""
         self._expected = hashes
-        for digest in self._blobs.keys() - hashes - set(self._own_hashes.values()):
-            del self._blobs[digest], self._cards[digest]
+        self._held = {digest: held for digest, held in self._held.items() if digest in hashes}
 
-    def forget_the_others(self) -> None:
+    def forget_all(self) -> None:
         self.expect(frozenset())
-        self._mix = None
+        self._mixture = None
+
+    def hold(self, addition: PackedDeck) -> None:
+        self._held[addition.digest] = addition
 
     def receive(self, blob: bytes) -> bool:
         """False if it is nobody's addition. One that is no valid deck counts as empty."""
         digest = blob_hash(blob)
-        if digest in self._expected:
-            try:
-                self._hold(blob, unpack_deck(blob).cards)
-            except LanplayError:
-                self._hold(blob, ())
-        return digest in self._expected
-
-    def blob(self, digest: bytes) -> bytes | None:
-        if self._mix and self._mix[3] == digest:
-            return self._mix[2]
-        return self._blobs.get(digest)
+        if digest not in self._expected:
+            return False
+        try:
+            cards = unpack_deck(blob).cards
+        except LanplayError:
+            cards = ()
+        self.hold(PackedDeck(cards, blob, digest))
+        return True
 
     def holds(self, digest: bytes) -> bool:
-        return digest in self._cards
+        return digest in self._held
 
-    def mix(
-        self, deck: Deck, hashes: Mapping[bytes, bytes], settings: Settings
-    ) -> tuple[Mixed, bytes | None]:
-        """With each player's addition. Gives its hash too, or None if it is too large to play."""
-        inputs = deck, tuple(hashes.items()), settings.get("kinds"), settings.get("family")
-        if self._mix is None or self._mix[0] != inputs:
-            suiting = {
-                key: [
-                    card
-                    for card in self._cards[digest]
-                    if (card.kind == "trait") == deck.holds_traits and is_wanted(card, settings)
-                ]
-                for key, digest in hashes.items()
-            }
+    def blob(self, digest: bytes) -> bytes | None:
+        """Of one player's cards, or of the mixed deck."""
+        if self._mixture and self._mixture.packed.digest == digest:
+            return self._mixture.packed.blob
+        return self._held[digest].blob if digest in self._held else None
+
+    def mix(self, deck: Deck, hashes: Mapping[bytes, bytes], settings: Settings) -> Mixture:
+        """`hashes` gives each player's addition, in seat order. We must hold them all."""
+        ingredients = deck, tuple(hashes.items()), settings.get("kinds"), settings.get("family")
+        if self._mixture is None or ingredients != self._ingredients:
+            suiting = {key: self._suiting(digest, deck, settings) for key, digest in hashes.items()}
             result = mixed(deck, suiting)
-            packed = pack_deck(result.deck)
-            self._mix = inputs, result, packed, blob_hash(packed)
-        _, result, packed, digest = self._mix
-        return result, digest if _fits(result.deck, packed) else None
+            self._mixture = Mixture(result, PackedDeck.of(result.deck))
+            self._ingredients = ingredients
+        return self._mixture
 
-    def _set_own(self, cards: Sequence[Card]) -> None:
-        decks = {
-            are_traits: Deck(_NAME, of_a_kind)
-            for are_traits in (False, True)
-            if (of_a_kind := tuple(c for c in cards if (c.kind == "trait") == are_traits))
-        }
-        blobs = {are_traits: pack_deck(deck) for are_traits, deck in decks.items()}
-        if not all(_fits(decks[kind], blob) for kind, blob in blobs.items()):
-            raise LanplayError(
-                tr(
-                    "You can add at most {cards} cards and {size} MiB, which is about 200 "
-                    "photos. Take yours back, and add fewer.",
-                    cards=in_figures(MAX_CARDS),
-                    size=MAX_PACKED_BYTES >> 20,
-                )
-            )
-        self.own = tuple(cards)
-        self._own_hashes = {kind: self._hold(blobs[kind], decks[kind].cards) for kind in decks}
-
-    def _hold(self, blob: bytes, cards: tuple[Card, ...]) -> bytes:
-        digest = blob_hash(blob)
-        self._blobs[digest], self._cards[digest] = blob, cards
-        return digest
-
-
-def _fits(deck: Deck, packed: bytes) -> bool:
-    return len(deck.cards) <= MAX_CARDS and len(packed) <= MAX_PACKED_BYTES
+    def _suiting(self, digest: bytes, deck: Deck, settings: Settings) -> list[Card]:
+        cards = self._held[digest].cards
+        of_this_game = (card for card in cards if (card.kind == "trait") == deck.holds_traits)
+        return [card for card in of_this_game if is_wanted(card, settings)]

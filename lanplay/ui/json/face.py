@@ -3,12 +3,12 @@
 import json
 from collections.abc import Callable
 
+from lanplay.errors import LanplayError
 from lanplay.games.base import Result
 from lanplay.i18n.sentences import sentence
-from lanplay.session.commands import CARD_COMMANDS, GAME_COMMANDS, LOBBY_COMMANDS, OWN_COMMANDS
+from lanplay.session.commands import Leave
 from lanplay.session.runtime import Post
 from lanplay.session.view import (
-    Command,
     Ending,
     LobbyView,
     Notice,
@@ -20,50 +20,11 @@ from lanplay.session.view import (
 )
 from lanplay.ui.changes import Began, Differ, Logged
 from lanplay.ui.frontend import Frontend
+from lanplay.ui.json.commands import parse_command
 from lanplay.ui.json.events import Event, json_advice, json_result, json_table, json_trouble
 from lanplay.ui.output import say
-from lanplay.ui.stdin import MAX_LINE_BYTES, read_lines
+from lanplay.ui.stdin import read_lines
 from lanplay.ui.wording.lobby import poses_as_built_in
-
-COMMANDS = tuple(
-    dict.fromkeys(
-        (
-            *GAME_COMMANDS,
-            *LOBBY_COMMANDS,
-            *CARD_COMMANDS,
-            *OWN_COMMANDS,
-            "connect",
-            "bot",
-            "guest",
-            "leave",
-        )
-    )
-)
-
-
-def parse_command(line: bytes | None) -> Command | str:
-    """The command, or what is wrong with the line."""
-    if line is None:
-        return f"That line is longer than {MAX_LINE_BYTES} bytes."
-    try:
-        fields = json.loads(line.decode("utf-8-sig"))
-    except (ValueError, RecursionError):
-        return 'That line is not JSON. Send one object on each line, such as {"do": "swap"}.'
-    do = fields.get("do") if isinstance(fields, dict) else None
-    if not isinstance(do, str) or do not in COMMANDS:
-        return f'A command is an object whose "do" is one of: {", ".join(COMMANDS)}.'
-    try:
-        json.dumps(fields, ensure_ascii=False).encode()
-    except UnicodeEncodeError:
-        return "That line has half of a surrogate pair, which is no text. Send both halves."
-    except RecursionError:
-        return "That command's value is nested too deeply."
-    value = fields.get("player", fields.get("value"))
-    flat = value.values() if isinstance(value, dict) else [value]
-    nested = (item for each in flat if isinstance(each, list) for item in each)
-    if any(isinstance(x, dict) for x in flat) or any(isinstance(x, dict | list) for x in nested):
-        return "That command's value is nested too deeply."
-    return Command(do, value, fields.get("id"), fields.get("seat"))
 
 
 def _deck_name(lobby: LobbyView) -> str | None:
@@ -93,12 +54,16 @@ class JsonFace(Frontend):
         def take(line: bytes | None) -> None:
             if line is not None and not line.strip():
                 return
-            command = parse_command(line)
-            self.refuse(command) if isinstance(command, str) else post(command)
+            try:
+                command = parse_command(line)
+            except LanplayError as error:
+                self.refuse(str(error))
+            else:
+                post(command)
 
         self._post = post
         await read_lines(take)
-        post(Command("leave"))
+        post(Leave())
 
     def refuse(self, message: str) -> None:
         self._emit("error", message=message)
@@ -247,4 +212,4 @@ class JsonFace(Frontend):
     def _flush(self) -> None:
         lines, self._lines = self._lines, []
         if lines and not self._write("\n".join(lines)) and self._post:
-            self._post(Command("leave"))
+            self._post(Leave())

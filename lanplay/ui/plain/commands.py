@@ -1,16 +1,45 @@
 """What a typed line means in plain mode. No reply ever repeats it: it may be a pick."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from lanplay.errors import LanplayError
 from lanplay.games import GAMES, every_dial
 from lanplay.games.base import Option
 from lanplay.i18n.language import code_in, codes, own_name
 from lanplay.i18n.sentences import listed, sentence, sentences, tr
-from lanplay.session.table_cards.loader import KEPT
+from lanplay.session.commands import (
+    KEPT_CARDS,
+    AddBot,
+    AddFile,
+    AddGuest,
+    Answer,
+    ChangeSettings,
+    ComeBack,
+    Command,
+    Connect,
+    End,
+    Fork,
+    GoOn,
+    Join,
+    JoinTeam,
+    Point,
+    Ready,
+    Remove,
+    Rename,
+    ReplaceDeck,
+    SitAt,
+    Skip,
+    Start,
+    Swap,
+    TakeBack,
+    TypeCard,
+    Unskip,
+    Watch,
+)
 from lanplay.session.table_cards.trait_names import as_in_the_deck
-from lanplay.session.view import Command, Ending, Form, LobbyView, Person, PlayView, Question, View
+from lanplay.session.view import Ending, Form, LobbyView, Person, PlayView, Question, View
 from lanplay.text import likeness, unaccented
 from lanplay.ui.plain import narrator
 from lanplay.ui.plain.help import game_help, lobby_help
@@ -74,10 +103,19 @@ ANY_TIME = (
     *("skip", "unskip", "remove", "back", "admit", "decline", "\x04"),
 )
 
+_VOTES: dict[str, Callable[[str], Command]] = {"skip": Skip, "unskip": Unskip, "remove": Remove}
+
 Reply = Secret | Command | Confirm | Keepsake | Speak | str
 
 
-def interpret(line: str, view: View) -> Iterator[Reply]:
+def interpret(line: str, view: View) -> list[Reply]:
+    try:
+        return list(_replies(line, view))
+    except LanplayError as refusal:
+        return [str(refusal)]
+
+
+def _replies(line: str, view: View) -> Iterator[Reply]:
     (word, rest), table = read(line), view.play or view.lobby
     if word == "save" and view.ending:
         yield _keepsake(rest, view.ending)
@@ -94,12 +132,10 @@ def interpret(line: str, view: View) -> Iterator[Reply]:
     elif word == "language":
         yield _language(rest)
     elif word == "guest":
-        yield (
-            Command("guest", rest) if rest else tr("Type {guest} and a name.", guest=typed("guest"))
-        )
+        yield (AddGuest(rest) if rest else tr("Type {guest} and a name.", guest=typed("guest")))
     elif word == "bot":
-        yield Command("bot")
-    elif word in ("skip", "unskip", "remove"):
+        yield AddBot()
+    elif word in _VOTES:
         yield from _vote(word, rest, table)
     elif word in ("tables", "join"):
         yield from _go_elsewhere(rest if word == "join" else None, view)
@@ -150,7 +186,7 @@ def _vote(word: str, name: str, table: PlayView | LobbyView) -> Iterator[Reply]:
         late = (table.offline or table.waiting) if isinstance(table, PlayView) else ()
         names = [person.name for person in people if person.name in late and not person.you]
     if len(names) == 1:
-        yield Command(word, names[0])
+        yield _VOTES[word](names[0])
     else:
         yield tr("Type {command} and a player's name.", command=typed(word))
 
@@ -159,7 +195,7 @@ def _go_elsewhere(number: str | None, view: View) -> Iterator[Reply]:
     numbered = {str(n): table for n, table in enumerate(view.tables, start=1)}
     obvious = view.tables[0] if len(view.tables) == 1 else view.lobby and view.lobby.left_behind
     if table := obvious if number == "" else numbered.get(number or ""):
-        yield Command("join", table.id)
+        yield Join(table.id)
         return
     yield from (f"{n}: {lobby_wording.describe_table(table)}." for n, table in numbered.items())
     if view.lobby:
@@ -176,33 +212,37 @@ def _go_elsewhere(number: str | None, view: View) -> Iterator[Reply]:
 
 def _in_lobby(word: str, rest: str, lobby: LobbyView) -> Iterator[Reply]:
     if word in ("", "ready"):
-        yield Command("ready", bool(word) or not any(p.you and p.done for p in lobby.people))
+        yield Ready(bool(word) or not any(p.you and p.done for p in lobby.people))
     elif word == "status":
         yield from (narrator.at_the_table(lobby), narrator.settings_line(lobby))
     elif word == "fix" and lobby.advice:
-        yield Command("set", lobby.advice.fix)
+        yield ChangeSettings(lobby.advice.fix)
     elif word == "colours":
-        yield Command("set", {"colours": rest.lower()})
+        yield ChangeSettings({"colours": rest.lower()})
     elif word in ("game", "variant", "kinds", "family", *every_dial()):
-        yield Command("set", {word: _value_of(word, rest)})
+        yield ChangeSettings({word: _value_of(word, rest)})
     elif word in ("only", "ban"):
-        yield Command("set", {word: as_in_the_deck(rest.split(","), lobby.deck)})
+        yield ChangeSettings({word: as_in_the_deck(rest.split(","), lobby.deck)})
     elif word == "card":
         yield _typed_card(rest, lobby)
     elif word == "add":
         yield _added(rest)
     elif word == "take-back":
-        yield Command("take-back")
+        yield TakeBack()
     elif word == "deck":
-        yield Command("deck", rest) if rest else Command("set", {"deck": ""})
-    elif word in ("team", "name", "connect"):
-        yield Command(word, rest)
+        yield ReplaceDeck(rest) if rest else ChangeSettings({"deck": ""})
+    elif word == "team":
+        yield JoinTeam(rest)
+    elif word == "name":
+        yield Rename(rest)
+    elif word == "connect":
+        yield Connect(rest)
     elif word in ("watch", "play"):
-        yield Command("watch", word == "watch")
+        yield Watch(word == "watch")
     elif word == "start":
-        yield Command("start")
+        yield Start()
     else:
-        yield Command("table") if word == "new" else _unknown()
+        yield SitAt() if word == "new" else _unknown()
 
 
 def _value_of(setting: str, text: str) -> int | str:
@@ -224,19 +264,19 @@ def _added(source: str) -> Reply:
         return tr(
             "Type {add} and a path, or: {add} {mine}.", add=typed("add"), mine=values()["mine"]
         )
-    return Command("add-deck", KEPT if meant(source, values()) == "mine" else source)
+    return AddFile(KEPT_CARDS if meant(source, values()) == "mine" else source)
 
 
 def _typed_card(text: str, lobby: LobbyView) -> Reply:
     if not lobby.takes_traits:
-        return Command("card", text)
+        return TypeCard(text)
     parts = [part.strip() for part in text.split(";")]
     if len(parts) not in (2, 3):
         return tr(
             "Type {card}, then a trait, its definition and its colour, with ; between them.",
             card=typed("card"),
         )
-    return Command("card", dict(zip(("trait", "definition", "colour"), parts, strict=False)))
+    return TypeCard(*parts)
 
 
 def _in_game(word: str, rest: str, play: PlayView) -> Iterator[Reply]:
@@ -253,26 +293,28 @@ def _in_game(word: str, rest: str, play: PlayView) -> Iterator[Reply]:
     elif word == "swap" and wording.swap_loses_picks(play):
         yield Confirm(
             tr("Swap the card?") + " " + sentence(wording.Explains.SWAPPING()),
-            Command("swap"),
+            Swap(seat=play.seat),
             tr("The card stays."),
         )
-    elif word in ("swap", "back"):
-        yield Command(word)
+    elif word == "swap":
+        yield Swap(seat=play.seat)
+    elif word == "back":
+        yield ComeBack()
     elif word == "end":
         yield Confirm(
             tr("End this game on your laptop, and go back to a lobby?"),
-            Command("end"),
+            End(),
             tr("You stay."),
         )
     elif word == "carry-on" and play.trouble and play.trouble.without:
-        yield Command("fork")
+        yield Fork()
     elif word == "carry-on" and play.trouble and "fork" in play.trouble.offers:
         text = tr("Carry on without the others?") + " " + sentence(wording.Explains.FORKING())
-        yield Confirm(text, Command("fork"), tr("You go on waiting."))
+        yield Confirm(text, Fork(), tr("You go on waiting."))
     elif word == "carry-on":
         yield tr("Carrying on alone is only for players who have no other way to go on.")
     elif word in ("admit", "decline") and play.admit:
-        yield Command("answer", word == "admit", play.admit.id)
+        yield Answer(play.admit.id, word == "admit")
     elif word in ("point", "teammate") and not play.teammate:
         yield tr("You have no teammate on another laptop.")
     elif word == "teammate":
@@ -288,9 +330,9 @@ def _in_game(word: str, rest: str, play: PlayView) -> Iterator[Reply]:
     elif word == "point":
         yield from _point(rest, question, play)
     elif question.form is Form.YES_NO and word in ("yes", "1", "no", "2"):
-        yield Command("answer", word in ("yes", "1"), question.id)
+        yield Answer(question.id, word in ("yes", "1"))
     elif question.form is Form.GO_ON and not (word or question.answered):
-        yield Command("answer", True, question.id)
+        yield GoOn(question.id) if question.is_next else Answer(question.id, True)
     elif question.answered:
         yield (_not_understood(tr("Your answer stands.")) if word else narrator.waiting_line(play))
     else:
@@ -303,17 +345,18 @@ def _pick(line: str, play: PlayView) -> Command | None:
     question = play.question
     if question is None or question.form is not Form.NUMBERS:
         return None
-    values = [option.value for option in _options(line, question, play)]
-    if len(values) != len(question.texts):
+    options = _options(line, question, play)
+    if len(options) != len(question.texts):
         return None
-    return Command("answer", values[0] if len(values) == 1 else values, question.id)
+    return Answer.of(question.id, options)
 
 
 def _point(text: str, question: Question, play: PlayView) -> Iterator[Reply]:
     if question.form is not Form.NUMBERS:
         yield tr("There is nothing to point at just now.")
     elif len(options := _options(text, question, play)) == 1:
-        yield from (Command("point", options[0].value), tr("Pointed. Now seal your own pick."))
+        yield Point(options[0].value, seat=play.seat)
+        yield tr("Pointed. Now seal your own pick.")
     else:
         yield _not_understood(tr("Type {point}, and a number or a name.", point=typed("point")))
 

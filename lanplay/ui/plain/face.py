@@ -10,8 +10,9 @@ from lanplay.errors import LanplayError
 from lanplay.i18n.language import load, own_name, speak
 from lanplay.i18n.sentences import sentence, tr
 from lanplay.session.checks import checked_name
+from lanplay.session.commands import Command, End, Leave, Swap
 from lanplay.session.runtime import Post
-from lanplay.session.view import Command, Form, PlayView, View
+from lanplay.session.view import Form, PlayView, View
 from lanplay.text import harmless, likeness
 from lanplay.ui.frontend import Frontend, Taste
 from lanplay.ui.output import say_in_place, say_in_rows
@@ -90,16 +91,16 @@ class PlainFace(Frontend):
         self._post = post
         async for line in self._lines:
             self.type(line, post)
-        post(Command("leave"))
+        post(Leave())
 
     def type(self, line: str, post: Post) -> None:
-        def post_for_seats(command: Command) -> None:
-            for each in self._turns.route(command):
-                post(each)
+        def post_in_turn(command: Command) -> None:
+            if self._turns.lets_through(command):
+                post(command)
 
         turn = self._turns.turn
         if self._asked or self._awaits_a_card or not self._passes_the_turn(line):
-            self._obey(line, post_for_seats)
+            self._obey(line, post_in_turn)
         if self._turns.turn != turn:
             self._wipe()
             self._present()
@@ -142,10 +143,10 @@ class PlainFace(Frontend):
         if self._awaits_a_card:
             self._write(_card_prompt(self._view, self._keyboard.is_terminal))
         elif word in ("leave", END_OF_INPUT) and not rest:
-            if self._view.play and not (asked and asked.command.do in ("leave", "end")):
+            if self._view.play and not (asked and isinstance(asked.command, Leave | End)):
                 self._ask(_about_leaving())
             else:
-                post(Command("leave"))
+                post(Leave())
         elif asked and word == "yes" and not rest:
             post(asked.command)
         elif asked:
@@ -173,10 +174,10 @@ class PlainFace(Frontend):
     def interrupt(self) -> bool:
         if self._post is None:
             return False
-        if self._view.play and not (self._asked and self._asked.command.do == "leave"):
+        if self._view.play and not (self._asked and isinstance(self._asked.command, Leave)):
             self._ask(_about_leaving())
         else:
-            self._post(Command("leave"))
+            self._post(Leave())
         return True
 
     def show(self, view: View) -> None:
@@ -191,7 +192,7 @@ class PlainFace(Frontend):
             self._keyboard.forget()
         if (
             self._asked
-            and self._asked.command.do == "swap"
+            and isinstance(self._asked.command, Swap)
             and _card_ask(view.play) != _card_ask(old)
         ):
             # A late yes must not swap the next card.
@@ -257,7 +258,7 @@ def _card_prompt(view: View, hides_keys: bool) -> str:
 
 def _about_leaving() -> Confirm:
     question = tr("Leave the table?") + " " + sentence(Explains.LEAVING())
-    return Confirm(question, Command("leave"), tr("You stay."))
+    return Confirm(question, Leave(), tr("You stay."))
 
 
 def _card_ask(play: PlayView | None) -> int | None:

@@ -1,6 +1,6 @@
 """The lobby's pages about cards: adding one's own, replacing the deck, and leaving some out."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from lanplay.decks.cards import TRAIT_COLOURS, Card
@@ -8,8 +8,15 @@ from lanplay.decks.translated import translated
 from lanplay.errors import LanplayError
 from lanplay.games import CHOICES
 from lanplay.i18n.sentences import labelled, tr, tr_plural
-from lanplay.session.table_cards.loader import KEPT
-from lanplay.session.view import Command, LobbyView
+from lanplay.session.commands import (
+    KEPT_CARDS,
+    AddFile,
+    ChangeSettings,
+    ReplaceDeck,
+    TakeBack,
+    TypeCard,
+)
+from lanplay.session.view import LobbyView
 from lanplay.ui.screen.page import Page, Room, Ui
 from lanplay.ui.screen.text_card import colour_and_side
 from lanplay.ui.screen.widgets import Item, ask, menu
@@ -36,18 +43,18 @@ def _adding(ui: Ui, lobby: LobbyView) -> list[Item]:
     ]
     if kept := ui.view.kept_cards:
         label = tr("Add the cards typed here before ({number})", number=kept)
-        items.append(Item(label, ui.send("add-deck", KEPT), "k"))
+        items.append(Item(label, ui.send(AddFile, KEPT_CARDS), "k"))
     if lobby.own_cards:
         label = tr("Take back your cards ({number})", number=lobby.own_cards)
-        items.append(Item(label, ui.send("take-back"), "t"))
+        items.append(Item(label, ui.send(TakeBack), "t"))
     return [*items, Item(tr("Replace the deck with your own"), ui.opens(deck), "d")]
 
 
 def _choosing(ui: Ui, lobby: LobbyView) -> list[Item]:
-    def turning(name: str) -> Command:
+    def turn(name: str) -> None:
         values = CHOICES[name]
         at = values.index(str(lobby.settings.get(name, values[0])))
-        return Command("set", {name: values[(at + 1) % len(values)]})
+        _change(ui, {name: values[(at + 1) % len(values)]})
 
     kinds = {
         "all": tr("Pictures and texts"),
@@ -55,11 +62,11 @@ def _choosing(ui: Ui, lobby: LobbyView) -> list[Item]:
         "texts": tr("Texts only"),
     }[str(lobby.settings.get("kinds", "all"))]
     items = {
-        "kinds": Item(kinds, partial(ui.post, turning("kinds")), "p"),
+        "kinds": Item(kinds, partial(turn, "kinds"), "p"),
         "ban": Item(tr("Ban single traits…"), ui.opens(banned_cards), "b"),
         "family": Item(
             _ticked("family" in lobby.settings, tr("Family: leave out what doesn't suit children")),
-            partial(ui.post, turning("family")),
+            partial(turn, "family"),
             "f",
         ),
     }
@@ -85,9 +92,8 @@ def _definition(trait: str, ui: Ui, room: Room) -> Page:
 
 
 def _colour(trait: str, definition: str, ui: Ui, room: Room) -> Page:
-    card = {"trait": trait, "definition": definition}
     items = [
-        Item(colour_and_side(colour), partial(_send_card, ui, card | {"colour": colour}))
+        Item(colour_and_side(colour), partial(_send_card, ui, trait, definition, colour))
         for colour in TRAIT_COLOURS
     ]
     return menu(ui, room, tr("A new trait"), tr("Which side of a person is it about?"), items)
@@ -99,9 +105,14 @@ def _then(ui: Ui, step: Callable[..., Page], *answers: str) -> None:
     ui.opens(partial(step, *answers))()
 
 
-def _send_card(ui: Ui, card: object) -> None:
+def _send_card(ui: Ui, text: str, definition: str | None = None, colour: str = "") -> None:
     ui.typed.reset()
-    ui.send("card", card)()
+    ui.send(TypeCard, text, definition, colour)()
+
+
+def _change(ui: Ui, settings: Mapping[str, object]) -> None:
+    """The menu stays open, for the next tick."""
+    ui.post(ChangeSettings(settings))
 
 
 def _about_sources() -> str:
@@ -113,12 +124,12 @@ def _about_sources() -> str:
 
 def added_deck(ui: Ui, room: Room) -> Page:
     about = _about_sources() + " " + tr("Its cards are mixed in with the others.")
-    return ask(ui, room, tr("Add cards"), about, lambda path: ui.send("add-deck", path)())
+    return ask(ui, room, tr("Add cards"), about, lambda path: ui.send(AddFile, path)())
 
 
 def deck(ui: Ui, room: Room) -> Page:
     def take(path: str) -> None:
-        (ui.send("deck", path) if path else ui.send("set", {"deck": ""}))()
+        (ui.send(ReplaceDeck, path) if path else ui.send(ChangeSettings, {"deck": ""}))()
 
     replacing = tr(
         "It takes the place of the deck. Leave this empty for the built-in cards. To make a "
@@ -134,7 +145,7 @@ def colours(ui: Ui, room: Room) -> Page:
     items = [
         Item(
             _ticked(colour in chosen, colour_and_side(colour)),
-            partial(ui.post, Command("set", {"colours": _toggled(chosen, colour), "only": ""})),
+            partial(_change, ui, {"colours": _toggled(chosen, colour), "only": ""}),
         )
         for colour in TRAIT_COLOURS
     ]
@@ -158,7 +169,7 @@ def _ticks(ui: Ui, room: Room, setting: str, title: str, about: str) -> Page:
     chosen = str(lobby.settings.get(setting, "")).splitlines() if lobby else []
 
     def toggle(text: str) -> None:
-        ui.post(Command("set", {setting: _toggled(chosen, text)}))
+        _change(ui, {setting: _toggled(chosen, text)})
 
     def item(card: Card) -> Item:
         # The setting goes to every laptop, so it names a card as the deck does.

@@ -4,9 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from math import ceil, inf
 
+from lanplay.errors import LanplayError
 from lanplay.games.base import Result
 from lanplay.i18n.sentences import sentence, sentences, tr, tr_as
 from lanplay.session.checks import checked_name
+from lanplay.session.commands import Answer, Leave
 from lanplay.session.view import Form, PlayView, View
 from lanplay.text import harmless
 from lanplay.ui.screen import card_menus, frame, menus
@@ -115,7 +117,10 @@ class Controller:
         """For a key or a click."""
         if not self._too_small and (self.ui.overlay or not self._is_too_soon()):
             self.ui.message_until_s = 0.0
-            action()
+            try:
+                action()
+            except LanplayError as error:
+                self.ui.flash(str(error))
             if self._for_all_seats.seats:
                 # The key may have passed the turn on.
                 self.show(self._for_all_seats)
@@ -208,7 +213,7 @@ class Controller:
         if play is None or ui.overlay or self._counting():
             return [[]]
         if play.admit and not self._held:
-            yes, no = (ui.send("answer", value, play.admit.id) for value in (True, False))
+            yes, no = (ui.send(Answer, play.admit.id, value) for value in (True, False))
             keys = [
                 Key("a", yes, tr_as("footer", "admit")),
                 Key("d", no, tr_as("footer", "decline")),
@@ -260,7 +265,7 @@ class Controller:
         if self.take_name is not None:
             self.take_name("")
         elif ui.view.play is None or ui.view.ending or ui.overlay is menus.confirm_leave:
-            ui.send("leave")()
+            ui.send(Leave)()
         else:
             ui.opens(menus.confirm_leave)()
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from lanplay.i18n.sentences import tr, tr_as, tr_plural
-from lanplay.session.checks import checked_name
+from lanplay.session.commands import AddGuest, ComeBack, JoinTeam, Leave
 from lanplay.session.view import PlayView
 from lanplay.ui.screen.cells import Span, clip
 from lanplay.ui.screen.lettering import fits, letters
@@ -76,7 +76,7 @@ def guests(ui: Ui, room: Room) -> Page:
         for name in ui.turns.can_come_back
     ]
     items += [
-        Item(tr("{name} is back", name=name), ui.send("back", seat=name))
+        Item(tr("{name} is back", name=name), ui.send(ComeBack, seat=name))
         for name in ui.turns.skipped
     ]
     items.append(Item(tr("Add a guest"), ui.opens(new_guest), "g"))
@@ -100,20 +100,18 @@ def new_guest(ui: Ui, room: Room) -> Page:
         room,
         tr("Add a guest"),
         about,
-        lambda name: ui.send("guest", checked_name(name, "guest"))(),
+        lambda name: ui.send(AddGuest, name)(),
     )
 
 
 def _confirm_leaving(name: str, ui: Ui, room: Room) -> Page:
     about = tr("The others on this laptop play on. To return, be added again under the same name.")
-    return confirm(
-        ui, room, tr("Is {name} leaving?", name=name), about, ui.send("leave", seat=name)
-    )
+    return confirm(ui, room, tr("Is {name} leaving?", name=name), about, ui.send(Leave, seat=name))
 
 
 def _team(name: str, ui: Ui, room: Room) -> Page:
     def take(team: str) -> None:
-        ui.send("team", team and checked_name(team, "team"), seat=name)()
+        ui.send(JoinTeam, team, seat=name)()
 
     about = tr(
         "Two people who give the same team name share a colour. Leave it empty to play alone."

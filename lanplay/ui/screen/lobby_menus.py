@@ -1,7 +1,17 @@
 """What can be opened in the lobby."""
 
 from lanplay.i18n.sentences import tr, tr_as
-from lanplay.session.checks import checked_name
+from lanplay.session.commands import (
+    AddBot,
+    Connect,
+    Join,
+    JoinTeam,
+    Remove,
+    Rename,
+    SitAt,
+    Unskip,
+    Watch,
+)
 from lanplay.session.view import LobbyView
 from lanplay.ui.screen import card_menus, guests, menus
 from lanplay.ui.screen.cells import Action, clip
@@ -13,15 +23,13 @@ from lanplay.ui.wording.lobby import describe_table
 def more_items(ui: Ui, lobby: LobbyView) -> list[Item]:
     me = next((person for person in lobby.people if person.you), None)
     return [
-        Item(tr("Add a bot"), ui.send("bot"), "b"),
+        Item(tr("Add a bot"), ui.send(AddBot), "b"),
         Item(tr("Add a guest, who plays on this laptop"), add_guest(ui), "g"),
         Item(tr("Type a card of your own"), ui.opens(card_menus.new_card), "c"),
         Item(tr("Add files or photos, or leave cards out"), ui.opens(card_menus.cards), "e"),
         Item(tr("Replace the deck with your own"), ui.opens(card_menus.deck), "d"),
         Item(tr("Pair up as a team (One of Us)"), ui.opens(team, me.team if me else ""), "p"),
-        Item(
-            tr("Only watch") if me else tr("Play after all"), ui.send("watch", me is not None), "w"
-        ),
+        Item(tr("Only watch") if me else tr("Play after all"), ui.send(Watch, me is not None), "w"),
         Item(tr("Other tables, or start another"), ui.opens(tables), "t"),
         Item(tr("Join a friend by their address"), ui.opens(address), "a"),
         Item(tr("Vote someone off this table"), ui.opens(remove), "r"),
@@ -40,7 +48,7 @@ def join_after_all(ui: Ui, lobby: LobbyView | None) -> list[Key]:
     """For someone whom the table has started without. It also leaves the last game's recap."""
     if lobby is None or lobby.left_behind is None or lobby.knocking:
         return []
-    join = ui.send("join", lobby.left_behind.id)
+    join = ui.send(Join, lobby.left_behind.id)
 
     def ask_to_join() -> None:
         ui.ending_stage = "lobby"
@@ -64,7 +72,7 @@ def team(ui: Ui, room: Room) -> Page:
         room,
         tr("Team"),
         about,
-        lambda name: ui.send("team", name and checked_name(name, "team"))(),
+        lambda name: ui.send(JoinTeam, name)(),
     )
 
 
@@ -75,7 +83,7 @@ def rename(ui: Ui, room: Room) -> Page:
         room,
         tr("Your name"),
         about,
-        lambda name: ui.send("name", checked_name(name, "player"))(),
+        lambda name: ui.send(Rename, name)(),
     )
 
 
@@ -83,13 +91,13 @@ def address(ui: Ui, room: Room) -> Page:
     about = tr(
         "It is at the top right of their lobby, like 192.168.1.7:24816. One friend is enough."
     )
-    return ask(ui, room, tr("Join by address"), about, lambda text: ui.send("connect", text)())
+    return ask(ui, room, tr("Join by address"), about, lambda text: ui.send(Connect, text)())
 
 
 def tables(ui: Ui, room: Room) -> Page:
-    items = [Item(describe_table(table), ui.send("join", table.id)) for table in ui.view.tables]
+    items = [Item(describe_table(table), ui.send(Join, table.id)) for table in ui.view.tables]
     if ui.view.lobby:
-        items.append(Item(tr("Start another table"), ui.send("table")))
+        items.append(Item(tr("Start another table"), ui.send(SitAt)))
     return menu(
         ui, room, tr("Tables"), tr("A table that is playing decides whether to let you in."), items
     )
@@ -98,9 +106,9 @@ def tables(ui: Ui, room: Room) -> Page:
 def remove(ui: Ui, room: Room) -> Page:
     lobby = ui.view.lobby
     items = [
-        Item(tr("Take back your vote on {name}", name=clip(p.name, 32)), ui.send("unskip", p.name))
+        Item(tr("Take back your vote on {name}", name=clip(p.name, 32)), ui.send(Unskip, p.name))
         if p.your_vote
-        else Item(tr("Remove {name}", name=clip(p.name, 32)), ui.send("remove", p.name))
+        else Item(tr("Remove {name}", name=clip(p.name, 32)), ui.send(Remove, p.name))
         for p in ((*lobby.people, *lobby.watchers) if lobby else ())
         if not p.you
     ]

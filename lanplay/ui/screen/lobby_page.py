@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from lanplay.i18n.sentences import sentence, tr, tr_as, tr_plural
 from lanplay.net.advice import alone_advice
+from lanplay.session.commands import AddBot, ChangeSettings, Ready, Start
 from lanplay.session.view import LobbyView, Person
 from lanplay.ui.screen import card_menus, lobby_menus, menus
 from lanplay.ui.screen.cells import (
@@ -169,16 +170,20 @@ def _main_keys(ui: Ui, lobby: LobbyView) -> Iterator[Key]:
     if me and not (advice and advice.blocks):
         yield Key(
             "enter",
-            ui.send("ready", not me.done),
+            ui.send(Ready, not me.done),
             tr_as("footer", "not ready") if me.done else tr_as("footer", "ready"),
         )
     if advice and advice.fix:
-        yield Key("f", ui.send("set", advice.fix), tr_as("footer", "fix") if advice.blocks else "")
+        yield Key(
+            "f",
+            ui.send(ChangeSettings, advice.fix),
+            tr_as("footer", "fix") if advice.blocks else "",
+        )
     if any(not person.your_vote for person in lobby.stragglers):
-        yield Key("s", ui.send("start"), tr_as("footer", "start without"))
+        yield Key("s", ui.send(Start), tr_as("footer", "start without"))
     yield from lobby_menus.join_after_all(ui, lobby)
     if len(lobby.people) < 3 and not lobby.left_behind:
-        yield Key("b", ui.send("bot"), tr_as("footer", "bot"))
+        yield Key("b", ui.send(AddBot), tr_as("footer", "bot"))
     if me and not (lobby.left_behind or lobby.stragglers):
         yield Key("g", lobby_menus.add_guest(ui), tr_as("footer", "guest"))
         yield Key("c", ui.opens(card_menus.new_card), tr_as("footer", "card"))

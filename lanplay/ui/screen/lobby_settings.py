@@ -7,6 +7,7 @@ from functools import partial
 from lanplay.games import GAMES
 from lanplay.games.base import Dial, LobbySays
 from lanplay.i18n.sentences import sentence, tr, tr_as
+from lanplay.session.commands import ChangeSettings
 from lanplay.session.view import LobbyView
 from lanplay.ui.screen import card_menus
 from lanplay.ui.screen.cells import (
@@ -95,7 +96,7 @@ def _turn(ui: Ui, dial: Dial, value: int | str, by: int) -> Action:
     at = dial.choices.index(value) + by
     if isinstance(value, int) and not 0 <= at < len(dial.choices):
         return lambda: None
-    return ui.send("set", {dial.name: dial.choices[at % len(dial.choices)]})
+    return ui.send(ChangeSettings, {dial.name: dial.choices[at % len(dial.choices)]})
 
 
 def _setting(ui: Ui, number: int, row: _Row, labels: int, values: int) -> Line:

@@ -7,6 +7,7 @@ from typing import Any
 
 from lanplay.i18n.language import codes, load, own_name, speak, system_code
 from lanplay.i18n.sentences import sentence, sentences, tr, tr_as
+from lanplay.session.commands import End, Fork, Leave, Remove, Skip, Swap, Unskip
 from lanplay.session.view import Person, PlayView
 from lanplay.ui.screen.cells import Line, clip, ruled, wrap
 from lanplay.ui.screen.page import Key, Page, Room, Ui, say
@@ -106,12 +107,12 @@ def skip(ui: Ui, room: Room) -> Page:
         name = clip(person.name, 32)
         if person.your_vote:
             return Item(
-                tr("Take back your vote on {name}", name=name), ui.send("unskip", person.name)
+                tr("Take back your vote on {name}", name=name), ui.send(Unskip, person.name)
             )
         label = tr("Skip {name}", name=name)
         if person.votes:
             label = tr("Skip {name} ({votes} so far)", name=name, votes=person.votes)
-        return Item(label, ui.send("skip", person.name))
+        return Item(label, ui.send(Skip, person.name))
 
     def is_owner(person: Person) -> bool:
         return any(seat.name == person.name for seat in ui.view.seats[:1])
@@ -123,13 +124,13 @@ def skip(ui: Ui, room: Room) -> Page:
     items += [
         Item(
             tr("Remove {name} from the game for good", name=clip(p.name, 32)),
-            ui.send("remove", p.name),
+            ui.send(Remove, p.name),
         )
         for p in others
         if (p.skipped or p in late) and not is_owner(p)
     ]
     items += [
-        Item(tr("Send {name} away", name=clip(name, 32)), ui.send("remove", name))
+        Item(tr("Send {name} away", name=clip(name, 32)), ui.send(Remove, name))
         for name in (play.watchers if play else ())
     ]
     about = tr(
@@ -144,19 +145,20 @@ def confirm_leave(ui: Ui, room: Room) -> Page:
         if ui.view.play and not ui.view.ending
         else tr("The others stay at the table.")
     )
-    return confirm(ui, room, tr("Leave the table?"), about, ui.send("leave"))
+    return confirm(ui, room, tr("Leave the table?"), about, ui.send(Leave))
 
 
 def confirm_end(ui: Ui, room: Room) -> Page:
     about = tr("The transcript is kept, marked as unfinished, and you go back to a lobby.")
-    return confirm(ui, room, tr("End this game on your laptop?"), about, ui.send("end"))
+    return confirm(ui, room, tr("End this game on your laptop?"), about, ui.send(End))
 
 
 def confirm_swap(ui: Ui, room: Room) -> Page:
-    return confirm(ui, room, tr("Swap the card?"), sentence(Explains.SWAPPING()), ui.send("swap"))
+    swap = ui.send(Swap, seat=ui.view.play.seat if ui.view.play else None)
+    return confirm(ui, room, tr("Swap the card?"), sentence(Explains.SWAPPING()), swap)
 
 
 def confirm_fork(ui: Ui, room: Room) -> Page:
     return confirm(
-        ui, room, tr("Carry on without the others?"), sentence(Explains.FORKING()), ui.send("fork")
+        ui, room, tr("Carry on without the others?"), sentence(Explains.FORKING()), ui.send(Fork)
     )

@@ -2,16 +2,19 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, ParamSpec
 
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.document import Document
 
 from lanplay.games.base import Option
-from lanplay.session.view import Command, View
+from lanplay.session.commands import Command
+from lanplay.session.view import View
 from lanplay.ui.frontend import Taste
 from lanplay.ui.screen.cells import Action, Line, Span
 from lanplay.ui.turns import Turns
+
+P = ParamSpec("P")
 
 FLASH_S = 6.0
 GLIMPSE_S = 2.0
@@ -90,13 +93,17 @@ class Ui:
     message: str = field(default="", repr=False)
     message_until_s: float = 0.0
 
-    def send(
-        self, do: str, value: object = None, ask: int | None = None, seat: str | None = None
-    ) -> Action:
+    def send(self, command: Callable[P, Command], *args: P.args, **kwargs: P.kwargs) -> Action:
+        """An action that makes the command, closes any overlay, and posts it.
+
+        Making it may raise LanplayError, so that waits until the action is done.
+        """
+
         def action() -> None:
+            made = command(*args, **kwargs)
             self.overlay = None
-            for command in self.turns.route(Command(do, value, ask, seat)):
-                self.post(command)
+            if self.turns.lets_through(made):
+                self.post(made)
 
         return action
 

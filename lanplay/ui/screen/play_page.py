@@ -7,7 +7,8 @@ from functools import partial
 from lanplay.games.base import Option
 from lanplay.i18n.facts import Fact
 from lanplay.i18n.sentences import sentence, sentences, tr, tr_as, tr_plural
-from lanplay.session.view import Form, PlayView, Question
+from lanplay.session.commands import AddBot, Answer, Fork, GoOn, Join, Point, Swap
+from lanplay.session.view import Form, PlayView, Question, Trouble
 from lanplay.ui.screen import lobby_menus, menus
 from lanplay.ui.screen.cells import Line, Span, clip, names_within, widest, width
 from lanplay.ui.screen.page import GLIMPSE_S, Key, Page, Room, Ui, say
@@ -128,9 +129,12 @@ def _answer_keys(ui: Ui, play: PlayView) -> Iterator[Key]:
             else tr_as("footer", "show your number")
         )
         label = tr_as("footer", "come back") if play.role == "skipped" else label
-        yield Key("enter", ui.send("answer", True, question.id), label)
+        go_on = (
+            ui.send(GoOn, question.id) if question.is_next else ui.send(Answer, question.id, True)
+        )
+        yield Key("enter", go_on, label)
     elif question.form is Form.YES_NO and (question.changeable or not question.answered):
-        sends = {o.value: ui.send("answer", o.value, question.id) for o in question.options}
+        sends = {o.value: ui.send(Answer, question.id, o.value) for o in question.options}
         yield from yes_no_keys(sends[True], sends[False], not play.ask or play.ask.is_secret)
         yield from (Key(str(option.number), sends[option.value]) for option in question.options)
     elif question.form is Form.NUMBERS and (question.changeable or not question.answered):
@@ -141,7 +145,7 @@ def _answer_keys(ui: Ui, play: PlayView) -> Iterator[Key]:
             tr_as("footer", "change") if question.answered else tr_as("footer", "pick"),
         )
         for option in question.options:
-            yield Key(str(option.number), partial(_choose, ui, question, option))
+            yield Key(str(option.number), partial(_choose, ui, play, question, option))
     if ui.entered or ui.pointing:
         yield Key("escape", ui.start_over, tr_as("footer", "cancel"))
         return
@@ -151,7 +155,11 @@ def _answer_keys(ui: Ui, play: PlayView) -> Iterator[Key]:
         yield Key("p", partial(setattr, ui, "pointing", not ui.pointing), tr_as("footer", "point"))
         yield Key("t", partial(_look_at_pointing, ui, play), tr_as("footer", "teammate"))
     if play.can_swap:
-        swap = ui.opens(menus.confirm_swap) if swap_loses_picks(play) else ui.send("swap")
+        swap = (
+            ui.opens(menus.confirm_swap)
+            if swap_loses_picks(play)
+            else ui.send(Swap, seat=play.seat)
+        )
         yield Key("s", swap, tr_as("footer", "swap"))
 
 
@@ -160,17 +168,17 @@ def _look_at_pointing(ui: Ui, play: PlayView) -> None:
     ui.flash(pointing(play), GLIMPSE_S)
 
 
-def _choose(ui: Ui, question: Question, option: Option) -> None:
+def _choose(ui: Ui, play: PlayView, question: Question, option: Option) -> None:
     if ui.pointing:
         ui.pointing = False
-        ui.send("point", option.value)()
+        ui.send(Point, option.value, seat=play.seat)()
         ui.flash(tr("Pointed. Now seal your own pick."))
     elif len(ui.entered) + 1 < len(question.texts):
         ui.entered += (option,)
     else:
-        value = [each.value for each in (*ui.entered, option)] if ui.entered else option.value
+        options = (*ui.entered, option)
         ui.entered = ()
-        ui.send("answer", value, question.id)()
+        ui.send(Answer.of, question.id, options)()
         if question.answered:
             # Otherwise nothing would show that the key was taken.
             ui.flash(tr("Sealed again."), GLIMPSE_S)
@@ -178,22 +186,25 @@ def _choose(ui: Ui, question: Question, option: Option) -> None:
 
 def _table_keys(ui: Ui, play: PlayView) -> Iterator[Key]:
     if play.admit:
-        yield Key("a", ui.send("answer", True, play.admit.id))
-        yield Key("d", ui.send("answer", False, play.admit.id))
+        yield Key("a", ui.send(Answer, play.admit.id, True))
+        yield Key("d", ui.send(Answer, play.admit.id, False))
     if tables := play.trouble.tables if play.trouble else ():
-        join = ui.send("join", tables[0].id) if len(tables) == 1 else ui.opens(lobby_menus.tables)
+        join = ui.send(Join, tables[0].id) if len(tables) == 1 else ui.opens(lobby_menus.tables)
         yield Key("j", join, tr_as("footer", "join another table"))
-    for offer in play.trouble.offers if play.trouble else ():
-        key, label = {
-            "fork": ("c", tr_as("footer", "carry on")),
-            "bot": ("b", tr_as("footer", "add a bot")),
-            "end": ("e", tr_as("footer", "end the game")),
-        }[offer]
-        asks = {"fork": menus.confirm_fork, "end": menus.confirm_end}.get(offer)
-        if offer == "fork" and play.trouble and play.trouble.without:
-            asks = None
-        yield Key(key, ui.opens(asks) if asks else ui.send(offer), label)
+    if play.trouble:
+        yield from _trouble_keys(ui, play.trouble)
     others = menus.others_than_us(ui, play)
     late = any(p.skipped or p.your_vote or p.name in play.waiting for p in others)
     if play.role == "playing" and (late or play.watchers):
         yield Key("k", ui.opens(menus.skip), tr_as("footer", "skip a player"))
+
+
+def _trouble_keys(ui: Ui, trouble: Trouble) -> Iterator[Key]:
+    if "fork" in trouble.offers:
+        # Going on without the other of two laptops has been explained already.
+        fork = ui.send(Fork) if trouble.without else ui.opens(menus.confirm_fork)
+        yield Key("c", fork, tr_as("footer", "carry on"))
+    if "bot" in trouble.offers:
+        yield Key("b", ui.send(AddBot), tr_as("footer", "add a bot"))
+    if "end" in trouble.offers:
+        yield Key("e", ui.opens(menus.confirm_end), tr_as("footer", "end the game"))

@@ -19,8 +19,9 @@ from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout import BufferControl, HSplit, Layout, Window
 from prompt_toolkit.output import ColorDepth, Output, create_output
 
+from lanplay.session.commands import Command
 from lanplay.session.runtime import Post
-from lanplay.session.view import Command, Ending, View
+from lanplay.session.view import Ending, View
 from lanplay.ui.frontend import Frontend, Taste
 from lanplay.ui.output import in_c_locale, nearest_ascii, say
 from lanplay.ui.screen.canvas import Canvas

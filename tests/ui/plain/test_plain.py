@@ -9,7 +9,19 @@ from lanplay.decks.builtin import builtin_deck
 from lanplay.errors import LanplayError
 from lanplay.i18n.sentences import sentence
 from lanplay.session.checks import checked_settings
-from lanplay.session.view import Command, Trouble
+from lanplay.session.commands import (
+    AddFile,
+    ChangeSettings,
+    End,
+    JoinTeam,
+    Leave,
+    Ready,
+    Remove,
+    ReplaceDeck,
+    TakeBack,
+    TypeCard,
+)
+from lanplay.session.view import Trouble
 from lanplay.ui.frontend import Taste
 from lanplay.ui.plain.face import PlainFace
 from lanplay.ui.plain.keyboard import LineEditor
@@ -37,10 +49,10 @@ def test_a_picture_is_described_and_a_pick_is_never_repeated():
 def test_leaving_a_game_asks_first():
     view = Script("one-of-us").deal(PICTURE).view()
     assert converse(view, "q", "n", "q", "1")[1] == []
-    assert converse(view, "q", "y")[1] == [Command("leave")]
+    assert converse(view, "q", "y")[1] == [Leave()]
     assert converse(view, "end", "n", "end")[1] == []
-    assert converse(view, "end", "y")[1] == [Command("end")]
-    assert converse(view, "end", "q")[1] == [Command("leave")]
+    assert converse(view, "end", "y")[1] == [End()]
+    assert converse(view, "end", "q")[1] == [Leave()]
 
 
 def test_a_fork_is_announced_only_when_it_is_on_offer():
@@ -57,12 +69,12 @@ def test_the_traits_in_the_help_exist():
 @pytest.mark.parametrize(
     ("line", "command"),
     [
-        ("", Command("ready", True)),
-        ("Game Orangino", Command("set", {"game": "orangino"})),
-        ("cards 7", Command("set", {"cards": 7})),
-        ("team Owls", Command("team", "Owls")),
-        ("remove bob", Command("remove", "Bob")),
-        ("deck my cards.csv", Command("deck", "my cards.csv")),
+        ("", Ready(True)),
+        ("Game Orangino", ChangeSettings({"game": "orangino"})),
+        ("cards 7", ChangeSettings({"cards": 7})),
+        ("team Owls", JoinTeam("Owls")),
+        ("remove bob", Remove("Bob")),
+        ("deck my cards.csv", ReplaceDeck("my cards.csv")),
     ],
 )
 def test_lobby_commands(line, command):
@@ -71,7 +83,7 @@ def test_lobby_commands(line, command):
 
 def test_card_alone_takes_the_next_line_as_a_card_even_if_it_is_a_command():
     said, sent = converse(lobby(), "card", "leave", "cards 7")
-    assert sent == [Command("card", "leave"), Command("set", {"cards": 7})]
+    assert sent == [TypeCard("leave"), ChangeSettings({"cards": 7})]
     assert "Type your card" in said
 
 
@@ -99,25 +111,25 @@ def test_the_windows_line_editor_echoes_only_when_told():
 @pytest.mark.parametrize(
     ("game", "line", "command"),
     [
-        ("one-of-us", "card Sings; Badly", Command("card", "Sings; Badly")),
+        ("one-of-us", "card Sings; Badly", TypeCard("Sings; Badly")),
         (
             "orangino",
             "card Calm;Stays so",
-            Command("card", {"trait": "Calm", "definition": "Stays so"}),
+            TypeCard("Calm", "Stays so"),
         ),
         (
             "orangino",
             "Card Calm ; Stays so ; blue",
-            Command("card", {"trait": "Calm", "definition": "Stays so", "colour": "blue"}),
+            TypeCard("Calm", "Stays so", "blue"),
         ),
-        ("one-of-us", "add My Photos/2024", Command("add-deck", "My Photos/2024")),
-        ("one-of-us", "add Mine", Command("add-deck", "mine")),
-        ("one-of-us", "take back", Command("take-back")),
-        ("orangino", "ban vain, Jealous", Command("set", {"ban": ["Vain", "Jealous"]})),
-        ("one-of-us", "kinds Pictures", Command("set", {"kinds": "pictures"})),
-        ("one-of-us", "kinds all", Command("set", {"kinds": "all"})),
-        ("one-of-us", "family on", Command("set", {"family": "on"})),
-        ("orangino", "family off", Command("set", {"family": "off"})),
+        ("one-of-us", "add My Photos/2024", AddFile("My Photos/2024")),
+        ("one-of-us", "add Mine", AddFile("mine")),
+        ("one-of-us", "take back", TakeBack()),
+        ("orangino", "ban vain, Jealous", ChangeSettings({"ban": ["Vain", "Jealous"]})),
+        ("one-of-us", "kinds Pictures", ChangeSettings({"kinds": "pictures"})),
+        ("one-of-us", "kinds all", ChangeSettings({"kinds": "all"})),
+        ("one-of-us", "family on", ChangeSettings({"family": "on"})),
+        ("orangino", "family off", ChangeSettings({"family": "off"})),
     ],
 )
 def test_commands_about_the_cards(game, line, command):

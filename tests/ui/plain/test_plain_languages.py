@@ -13,7 +13,15 @@ from lanplay.decks.cards import Card, Deck
 from lanplay.games import GAMES, every_dial
 from lanplay.i18n.language import codes, spoken
 from lanplay.session.checks import checked_settings
-from lanplay.session.view import Command
+from lanplay.session.commands import (
+    AddFile,
+    AddGuest,
+    ChangeSettings,
+    Leave,
+    Ready,
+    TakeBack,
+    TypeCard,
+)
 from lanplay.text import unaccented
 from lanplay.ui.frontend import Taste
 from lanplay.ui.plain import words as plain_words
@@ -115,20 +123,20 @@ def test_every_shipped_dial_and_every_command_in_a_hint_has_a_word(monkeypatch):
 @pytest.mark.parametrize(
     ("line", "command"),
     [
-        ("prêt", Command("ready", True)),
-        ("PRET", Command("ready", True)),
-        ("ready", Command("ready", True)),
-        ("invite Zoë", Command("guest", "Zoë")),
-        ("carte À  demain", Command("card", "À  demain")),
-        ("carte a reprendre", Command("take-back")),
-        ("ajouter les miennes", Command("add-deck", "mine")),
-        ("add mine", Command("add-deck", "mine")),
-        ("famille desactive", Command("set", {"family": "off"})),
-        ("famille on", Command("set", {"family": "on"})),
-        ("variant pieces", Command("set", {"variant": "coins"})),
-        ("order jury d'abord", Command("set", {"order": "panel-first"})),
-        ("exclure elegant,Patient", Command("set", {"ban": ["Stylish", "Patient"]})),
-        ("only stylish,vain,Nope", Command("set", {"only": ["Stylish", "Jealous", "Nope"]})),
+        ("prêt", Ready(True)),
+        ("PRET", Ready(True)),
+        ("ready", Ready(True)),
+        ("invite Zoë", AddGuest("Zoë")),
+        ("carte À  demain", TypeCard("À  demain")),
+        ("carte a reprendre", TakeBack()),
+        ("ajouter les miennes", AddFile("mine")),
+        ("add mine", AddFile("mine")),
+        ("famille desactive", ChangeSettings({"family": "off"})),
+        ("famille on", ChangeSettings({"family": "on"})),
+        ("variant pieces", ChangeSettings({"variant": "coins"})),
+        ("order jury d'abord", ChangeSettings({"order": "panel-first"})),
+        ("exclure elegant,Patient", ChangeSettings({"ban": ["Stylish", "Patient"]})),
+        ("only stylish,vain,Nope", ChangeSettings({"only": ["Stylish", "Jealous", "Nope"]})),
     ],
 )
 def test_a_command_is_taken_in_either_language_and_sent_in_english(french, line, command):
@@ -142,13 +150,13 @@ def test_a_hint_names_the_players_word(french):
 @pytest.mark.parametrize("yes", ["o", "Oui", "y", "yes"])
 def test_yes_is_taken_in_either_language(french, yes):
     said, sent = converse(Script("one-of-us").deal(PICTURE).view(), "quitter", yes)
-    assert said.endswith("Type o or n.") and sent == [Command("leave")]
+    assert said.endswith("Type o or n.") and sent == [Leave()]
 
 
 def test_ones_own_deck_keeps_its_own_names(french):
     deck = Deck("ours", (Card("1", "trait", "Élégant", "", "red"),))
     sent = converse(lobby("orangino", deck=deck), "only elegant")[1]
-    assert sent == [Command("set", {"only": ["Élégant"]})]
+    assert sent == [ChangeSettings({"only": ["Élégant"]})]
 
 
 def test_flags_take_the_players_words_and_the_table_gets_the_english(french):

@@ -7,8 +7,15 @@ import pytest
 
 from lanplay.decks.builtin import builtin_deck
 from lanplay.i18n import language
-from lanplay.session.table_cards.loader import KEPT
-from lanplay.session.view import Command
+from lanplay.session.commands import (
+    KEPT_CARDS,
+    AddFile,
+    ChangeSettings,
+    Leave,
+    ReplaceDeck,
+    TakeBack,
+    TypeCard,
+)
 from tests.i18n.pseudo import PSEUDO, disguised, speaking
 from tests.ui.views import BLUE, Script, lobby
 from tools.emulator import open_terminal
@@ -39,7 +46,7 @@ async def test_a_typed_card_is_sent_and_then_on_no_screen():
         await terminal.press("c", SECRET)
         assert SECRET in terminal.text
         await terminal.press("enter")
-        assert terminal.commands == [Command("card", SECRET)] and SECRET not in terminal.text
+        assert terminal.commands == [TypeCard(SECRET)] and SECRET not in terminal.text
         assert not await shows_the_secret_anywhere(terminal, lobby())
 
 
@@ -51,7 +58,7 @@ async def test_a_trait_takes_three_steps_and_is_then_on_no_screen():
         assert "Type some words" in terminal.text
         await terminal.press(SECRET, "enter", f"{SECRET} daily.", "enter", "down", "enter")
         trait = {"trait": SECRET, "definition": f"{SECRET} daily.", "colour": "red"}
-        assert terminal.commands == [Command("card", trait)]
+        assert terminal.commands == [TypeCard(trait)]
         assert not await shows_the_secret_anywhere(terminal, view)
 
 
@@ -62,19 +69,19 @@ async def test_a_pasted_path_opens_the_prompt_for_adding_cards():
         assert "Add cards" in terminal.text and "/photos/summer trip" in terminal.text
         assert terminal.commands == []
         await terminal.press("enter")
-        assert terminal.commands == [Command("add-deck", "/photos/summer trip")]
+        assert terminal.commands == [AddFile("/photos/summer trip")]
 
 
 @pytest.mark.parametrize(
     ("keys", "command"),
     [
-        (["e", "a", "ours.csv", "enter"], Command("add-deck", "ours.csv")),
-        (["e", "k"], Command("add-deck", KEPT)),
-        (["e", "t"], Command("take-back")),
-        (["e", "p"], Command("set", {"kinds": "pictures"})),
-        (["e", "f"], Command("set", {"family": "on"})),
-        (["d", pasted("ours.csv"), "enter"], Command("deck", "ours.csv")),
-        (["d", "enter"], Command("set", {"deck": ""})),
+        (["e", "a", "ours.csv", "enter"], AddFile("ours.csv")),
+        (["e", "k"], AddFile(KEPT_CARDS)),
+        (["e", "t"], TakeBack()),
+        (["e", "p"], ChangeSettings({"kinds": "pictures"})),
+        (["e", "f"], ChangeSettings({"family": "on"})),
+        (["d", pasted("ours.csv"), "enter"], ReplaceDeck("ours.csv")),
+        (["d", "enter"], ChangeSettings({"deck": ""})),
     ],
 )
 async def test_the_card_menus_send_their_commands(keys, command):
@@ -90,7 +97,7 @@ async def test_a_trait_is_found_by_its_translation_and_set_by_its_english_name()
         async with open_terminal() as terminal:
             await terminal.put(lobby("orangino"))
             await terminal.press("e", "b", pasted(disguised(f"] {trait.text}:")), "enter")
-            assert terminal.commands == [Command("set", {"ban": [trait.text]})]
+            assert terminal.commands == [ChangeSettings({"ban": [trait.text]})]
             view = lobby("orangino")
             settings = {**view.lobby.settings, "ban": trait.text}
             await terminal.put(replace(view, lobby=replace(view.lobby, settings=settings)))
@@ -137,4 +144,4 @@ async def test_yes_and_no_have_the_languages_keys_and_the_english_ones(yes, no, 
             await terminal.press(*meanings)
             assert [command.value for command in terminal.commands] == list(meanings.values())
             await terminal.press("q", yes)
-            assert terminal.commands[-1] == Command("leave")
+            assert terminal.commands[-1] == Leave()

@@ -7,7 +7,8 @@ import trio
 from prompt_toolkit.output import ColorDepth
 
 from lanplay.net.advice import alone_advice
-from lanplay.session.view import Command, Notice
+from lanplay.session.commands import Answer, ChangeSettings, Leave, Ready, Rename
+from lanplay.session.view import Notice
 from lanplay.ui.frontend import Taste
 from lanplay.ui.screen import controller
 from lanplay.ui.screen.terminal import open_screen
@@ -128,7 +129,7 @@ async def test_leaving_asks_first(game, first, second):
         await terminal.press(first, "n", first)
         assert "Leave the table?" in terminal.text and terminal.commands == []
         await terminal.press(second)
-        assert terminal.commands == [Command("leave")]
+        assert terminal.commands == [Leave()]
 
 
 @pytest.mark.parametrize("bell", [False, True])
@@ -146,7 +147,7 @@ async def test_the_mouse_works_the_lobby_beside_wide_names():
         await terminal.put(lobby(names=CROWD[:4]))
         for target in ("classic", "ready", "more", "Preferences", "Countdown"):
             await terminal.click(target)
-        sent = [Command("set", {"variant": "we-are-one"}), Command("ready", True)]
+        sent = [ChangeSettings({"variant": "we-are-one"}), Ready(True)]
         assert terminal.commands == sent and terminal.remembered == {"motion": False}
         frames = terminal.frames
         await terminal.press("\x1b[<35;10;10M")
@@ -237,14 +238,14 @@ async def test_a_text_field_has_the_usual_editing_keys(keys, name):
         await terminal.press("n", *keys)
         assert name in terminal.text
         await terminal.press("enter")
-        assert terminal.commands == [Command("name", name)]
+        assert terminal.commands == [Rename(name)]
 
 
 async def test_a_keypad_in_application_mode_picks_and_does_not_swap(game):
     async with open_terminal() as terminal:
         await terminal.put(view := game.view())
         await terminal.press("\x1bOs")
-        assert terminal.commands == [Command("answer", "Cleo", view.play.question.id)]
+        assert terminal.commands == [Answer(view.play.question.id, "Cleo")]
 
 
 async def test_an_unshifted_azerty_number_gets_a_hint_that_does_not_tell_which(game):

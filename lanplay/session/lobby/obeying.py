@@ -1,0 +1,76 @@
+"""What each command does in the lobby."""
+
+from collections.abc import Callable
+
+from lanplay.errors import LanplayError
+from lanplay.i18n.sentences import tr
+from lanplay.record.dealer import takes_traits
+from lanplay.session import commands
+from lanplay.session.checks import settings_for_deck
+from lanplay.session.commands import Command
+from lanplay.session.lobby.lobby import Lobby
+from lanplay.session.lobby.settings import PLAYERS_ONLY
+from lanplay.session.lobby.tables import the_one
+from lanplay.session.table_cards.cards import TableCards
+
+
+def obey_in_lobby(
+    command: Command,
+    lobby: Lobby,
+    cards: TableCards,
+    only_watches: bool,
+    notify: Callable[[str], None],
+) -> None:
+    """Raises LanplayError, and changes nothing, if it can't be done."""
+    if only_watches and _chooses_cards(command):
+        raise LanplayError(
+            tr("A spectator has no say in the game or its cards. Ask a player, or take a seat.")
+        )
+    match command:
+        case commands.Ready(is_ready):
+            lobby.set_ready(is_ready)
+        case commands.Start():
+            lobby.start_without_the_rest()
+        case commands.ChangeSettings(settings):
+            lobby.change(settings)
+        case commands.UseDeck(deck):
+            lobby.change({**settings_for_deck(deck), "deck": cards.keep_deck(deck).hex()})
+        case commands.AddCards():
+            _add_cards(command, lobby, cards, notify)
+        case commands.TakeBack():
+            cards.take_back()
+        case commands.Skip(player) | commands.Remove(player):
+            lobby.vote_out(player)
+        case commands.Unskip(player):
+            lobby.take_back_vote(player)
+        case commands.SitAt(table):
+            lobby.gathering.move(table)
+        case commands.Join(table):
+            lobby.gathering.join(the_one(lobby.gathering.others, table))
+        case _:
+            raise LanplayError(tr("That only works during a game, and this is the lobby."))
+
+
+def _chooses_cards(command: Command) -> bool:
+    if isinstance(command, commands.ChangeSettings):
+        return any(name in PLAYERS_ONLY for name in command.settings)
+    return isinstance(command, commands.UseDeck | commands.AddCards)
+
+
+def _add_cards(
+    command: commands.AddCards, lobby: Lobby, cards: TableCards, notify: Callable[[str], None]
+) -> None:
+    game = lobby.proposal.game
+    suits_the_game = any((card.kind == "trait") == takes_traits(game) for card in command.cards)
+    if command.is_typed and not suits_the_game:
+        raise LanplayError(_about_the_wrong_card(takes_traits(game)))
+    if not cards.add(command.cards):
+        raise LanplayError(tr("You have added that already."))
+    if not suits_the_game:
+        notify(tr("Those cards aren't for {game}. They wait for their own game.", game=game.title))
+
+
+def _about_the_wrong_card(wants_a_trait: bool) -> str:
+    if wants_a_trait:
+        return tr("This game's cards are traits. Give a trait, its definition and its colour.")
+    return tr("This game's cards are texts and pictures. Give just the text.")

@@ -1,0 +1,100 @@
+"""The lobby, as its player should see it."""
+
+from collections.abc import Set
+from dataclasses import replace
+from math import ceil
+
+from lanplay.games.base import Advice, Common
+from lanplay.i18n.facts import Fact
+from lanplay.i18n.sentences import in_figures
+from lanplay.record.dealer import takes_traits
+from lanplay.session.lobby.deck_news import deck_owner
+from lanplay.session.lobby.lobby import Lobby
+from lanplay.session.lobby.proposal import Advises
+from lanplay.session.lobby.votes import LobbyVotes
+from lanplay.session.table_cards.cards import TableCards
+from lanplay.session.view import LobbyView, Person
+from lanplay.text import harmless
+from lanplay_protocol.blobs import Arrival
+from lanplay_protocol.words import check_words
+
+_STALLED_S = 15.0
+
+
+def lobby_view(
+    lobby: Lobby, cards: TableCards, late: Set[bytes], arrival: Arrival, now_s: float
+) -> LobbyView:
+    """Those who are `late` said ready, but haven't signed the start."""
+    proposal = lobby.proposal
+    gathering = lobby.gathering
+    votes = LobbyVotes(lobby.members)
+    everyone = _everyone(lobby, votes, late)
+    players = {key: each for key, each in everyone.items() if not lobby.members[key].watching}
+    stragglers = lobby.stragglers()
+    knocking_at = gathering.knocking_at
+    left_behind_by = gathering.left_behind_by
+    return LobbyView(
+        table=harmless(gathering.table),
+        people=tuple(players.values()),
+        watchers=tuple(person for key, person in everyone.items() if key not in players),
+        game=proposal.game,
+        settings=proposal.settings,
+        deck=proposal.deck,
+        pool=proposal.pool.bit_count(),
+        left_out=proposal.left_out,
+        advice=_advice(lobby, arrival, now_s),
+        words=check_words({k: p.nonce for k, p in lobby.members.items() if not p.watching}),
+        tables=tuple(other.view() for other in gathering.others),
+        knocking=knocking_at.view() if knocking_at else None,
+        lonely=gathering.is_lonely,
+        deck_owner=deck_owner(cards, proposal),
+        added={proposal.players[share.key].name: share.cards for share in proposal.shares},
+        own_cards=cards.own_count,
+        has_photos=proposal.mixed is not None and proposal.mixed.deck.holds_photos,
+        takes_traits=takes_traits(proposal.game),
+        stragglers=tuple(person for key, person in players.items() if key in stragglers),
+        laptops=len(votes.voters),
+        left_behind=left_behind_by.view() if left_behind_by else None,
+    )
+
+
+def _everyone(lobby: Lobby, votes: LobbyVotes, late: Set[bytes]) -> dict[bytes, Person]:
+    names = lobby.names()
+    genesis = lobby.proposal.genesis
+    everyone = {}
+    for key, name in names.items():
+        presence = lobby.members[key]
+        is_ready = genesis is not None and presence.ready == genesis.id
+        everyone[key] = Person(
+            name,
+            you=key == lobby.key,
+            bot=presence.seat.bot,
+            team=harmless(presence.seat.team),
+            done=is_ready and key not in late,
+            votes=votes.against(key),
+            your_vote=key in lobby.gathering.removes,
+            host=names.get(presence.seat.owner or b""),
+        )
+    return everyone
+
+
+def _advice(lobby: Lobby, arrival: Arrival, now_s: float) -> Advice | None:
+    advice = lobby.proposal.advice
+    if advice is None or lobby.is_fetching_briefly:
+        return None
+    if arrival.digest != lobby.proposal.missing:
+        return advice
+    return replace(advice, text=_about_the_download(advice.text, arrival, now_s))
+
+
+def _about_the_download(what: Fact, arrival: Arrival, now_s: float) -> Fact:
+    """`what` is the sentence that says what is being fetched."""
+    if now_s - arrival.moved_s >= _STALLED_S:
+        return Advises.DOWNLOAD_STALLED()
+    if not arrival.total_bytes:
+        return what
+    # In steps of ten, since plain mode reads each one out.
+    tenths = 10 * arrival.received_bytes // arrival.total_bytes
+    kilobytes = in_figures(ceil(arrival.total_bytes / 1000))
+    progress = Advises.DOWNLOADED(percent=10 * tenths, kilobytes=kilobytes)
+    return Common.TWO_SENTENCES(first=what, second=progress)

@@ -1,0 +1,143 @@
+"""From a line of JSON to a command. Its messages are for a script's author, and stay in English."""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+from lanplay.errors import LanplayError
+from lanplay.games.base import Value
+from lanplay.i18n.sentences import tr
+from lanplay.session import commands
+from lanplay.session.commands import Command
+from lanplay.ui.stdin import MAX_LINE_BYTES
+
+_TOO_DEEP = "That command's value is nested too deeply."
+
+
+def parse_command(line: bytes | None) -> Command:
+    """`line` is None if it was too long. Raises LanplayError."""
+    if line is None:
+        raise LanplayError(f"That line is longer than {MAX_LINE_BYTES} bytes.")
+    try:
+        fields = json.loads(line.decode("utf-8-sig"))
+    except (ValueError, RecursionError):
+        raise LanplayError(
+            'That line is not JSON. Send one object on each line, such as {"do": "swap"}.'
+        ) from None
+    try:
+        json.dumps(fields, ensure_ascii=False).encode()
+    except UnicodeEncodeError:
+        raise LanplayError(
+            "That line has half of a surrogate pair, which is no text. Send both halves."
+        ) from None
+    except RecursionError:
+        raise LanplayError(_TOO_DEEP) from None
+    return read_command(fields if isinstance(fields, dict) else {})
+
+
+def read_command(fields: Mapping[str, object]) -> Command:
+    """Raises LanplayError."""
+    do = fields.get("do")
+    if not isinstance(do, str) or do not in COMMANDS:
+        raise LanplayError(f'A command is an object whose "do" is one of: {", ".join(COMMANDS)}.')
+    value = fields.get("player", fields.get("value"))
+    if _is_too_deep(value):
+        raise LanplayError(_TOO_DEEP)
+    command = _answer(fields.get("id"), value) if do == "answer" else _WITH_A_VALUE[do](value)
+    seat = fields.get("seat")
+    # Settings are the whole table's, so it makes no difference who asks.
+    if seat is None or isinstance(command, commands.ChangeSettings):
+        return command
+    return replace(command, seat=_text(seat))
+
+
+def _is_too_deep(value: object) -> bool:
+    """The deepest value that means anything is an object of lists."""
+    entries = list(value.values()) if isinstance(value, dict) else [value]
+    items = [item for entry in entries if isinstance(entry, list) for item in entry]
+    has_an_inner_object = any(isinstance(entry, dict) for entry in entries)
+    return has_an_inner_object or any(isinstance(item, dict | list) for item in items)
+
+
+def _text(value: object) -> str:
+    """Anything else counts as empty, which no check on a name lets through."""
+    return value if isinstance(value, str) else ""
+
+
+def _answer(question: object, value: object) -> Command:
+    if type(question) is not int:
+        raise LanplayError("No ask has that id. Use the id of the latest `ask` event.")
+    if isinstance(value, list):
+        return commands.Answer(question, tuple(map(_option, value)))
+    return commands.Answer(question, _option(value))
+
+
+def _option(value: object) -> Value:
+    if not isinstance(value, str | int):
+        raise LanplayError(tr("That is not one of the options on offer."))
+    return value
+
+
+def _settings(value: object) -> Command:
+    if not isinstance(value, dict):
+        raise LanplayError('Settings are an object, such as {"cards": 10}.')
+    return commands.ChangeSettings(value)
+
+
+def _path(value: object) -> str:
+    if not isinstance(value, str):
+        raise LanplayError(tr("Say which file or folder, by its path."))
+    return value
+
+
+def _card(value: object) -> Command:
+    match value:
+        case str(text):
+            return commands.TypeCard(text)
+        case {"trait": str(trait), "definition": str(definition), **rest}:
+            colour = rest.get("colour", rest.get("color", ""))
+            if isinstance(colour, str):
+                return commands.TypeCard(trait, definition, colour)
+    raise LanplayError('A card is a text, or an object with "trait", "definition" and "colour".')
+
+
+def _team(value: object) -> Command:
+    if value and not isinstance(value, str):
+        raise LanplayError("A team's name is a text.")
+    return commands.JoinTeam(_text(value))
+
+
+def _join(value: object) -> Command:
+    if value is not None and not isinstance(value, str):
+        raise LanplayError("Say which table to join, by its id in the `tables` event.")
+    return commands.Join(value)
+
+
+_WITH_A_VALUE: dict[str, Callable[[object], Command]] = {
+    "point": lambda value: commands.Point(_option(value)),
+    "swap": lambda _: commands.Swap(),
+    "skip": lambda value: commands.Skip(str(value)),
+    "unskip": lambda value: commands.Unskip(str(value)),
+    "remove": lambda value: commands.Remove(str(value)),
+    "back": lambda _: commands.ComeBack(),
+    "fork": lambda _: commands.Fork(),
+    "end": lambda _: commands.End(),
+    "ready": lambda value: commands.Ready(value is not False),
+    "start": lambda _: commands.Start(),
+    "set": _settings,
+    "deck": lambda value: commands.ReplaceDeck(_path(value)),
+    "table": lambda value: commands.SitAt(None if value is None else _text(value)),
+    "join": _join,
+    "card": _card,
+    "add-deck": lambda value: commands.AddFile(_path(value)),
+    "take-back": lambda _: commands.TakeBack(),
+    "name": lambda value: commands.Rename(_text(value)),
+    "team": _team,
+    "watch": lambda value: commands.Watch(value is not False),
+    "connect": lambda value: commands.Connect(str(value)),
+    "bot": lambda _: commands.AddBot(),
+    "guest": lambda value: commands.AddGuest(_text(value)),
+    "leave": lambda _: commands.Leave(),
+}
+# Every `do`. docs/interface.md lists them.
+COMMANDS = ("answer", *_WITH_A_VALUE)
