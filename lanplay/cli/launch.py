@@ -1,175 +1,81 @@
-"""From flags to a running table: `lanplay`, `lanplay bot` and `lanplay demo`."""
+"""Starts a laptop's session and its face: `lanplay`, `lanplay bot` and `lanplay demo`.
+
+The first plays under the data folder's own key, and keeps its seat if the process is stopped. The
+other two only visit: they play under a throw-away key, and leave their seat when they stop.
+"""
 
 import argparse
 import contextlib
-import os
+import random
 import signal
 import sys
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from functools import partial
 
 import trio
 
 from lanplay.cli.choice_of_face import choose_face, has_terminal
+from lanplay.cli.flags import read_flags
 from lanplay.decks.builtin import builtin_deck
-from lanplay.decks.cards import Card, Deck
 from lanplay.decks.wire import MAX_CARDS
 from lanplay.errors import LanplayError
-from lanplay.games import CHOICES, game_of, settle
+from lanplay.games import game_of, settle
 from lanplay.games.base import Player, Settings
 from lanplay.i18n.sentences import sentence, tr
 from lanplay.record.pool import chosen_cards
 from lanplay.session.checks import (
     checked_name,
-    checked_settings,
-    settings_for_deck,
-    unused,
-    with_implied_game,
 )
 from lanplay.session.commands import Leave
 from lanplay.session.config import LaunchConfig
 from lanplay.session.door import Wiring
 from lanplay.session.laptop.laptop import BOT_NAMES
-from lanplay.session.lobby.settings import PLAYERS_ONLY
 from lanplay.session.old_games import retire_old_games
 from lanplay.session.runtime import Session
 from lanplay.session.seat.recollection import Recollection
-from lanplay.session.table_cards.loader import kept_cards, means_kept_cards
-from lanplay.session.table_cards.trait_names import as_in_the_deck
 from lanplay.storage.archive import Archive
 from lanplay.storage.debug_log import start_log
-from lanplay.storage.home import Home, data_folder
+from lanplay.storage.home import Home
 from lanplay.storage.memory import Memory
 from lanplay.storage.seats import LastingSeats, PassingSeats
 from lanplay.text import likeness
 from lanplay.ui.frontend import Frontend
-from lanplay.ui.wording.game import title
-from lanplay_protocol.roster import MAX_SEATS
 
-_SETTINGS = (
-    "game",
-    "variant",
-    "cards",
-    "target",
-    "turns",
-    "minutes",
-    "colours",
-    "only",
-    "order",
-    *CHOICES,
-)
 _STOPS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
 _DEMO_PLAYERS = 4
 
 
 def run(arguments: argparse.Namespace) -> int:
-    config, notes = _config(arguments)
+    flags = read_flags(arguments)
+    config = flags.config
     wiring = Wiring(arguments.interface, arguments.port, tuple(arguments.join or ()))
     home = Home()
-    home.notices += notes
+    home.notices += flags.notes
     start_log(home.path)
-    if arguments.command is not None:
-        visit = _demo if arguments.command == "demo" else _bot
-        return trio.run(visit, arguments, config, wiring, home)
+    if arguments.command == "demo":
+        return trio.run(_demo, arguments, config, wiring, home)
+    if arguments.command == "bot":
+        return trio.run(_bot, arguments, config, wiring, home)
     with home.locked():
         return trio.run(_play, arguments, config, wiring, home)
-
-
-def _config(arguments: argparse.Namespace) -> tuple[LaunchConfig, list[str]]:
-    given = {name: getattr(arguments, name) for name in _SETTINGS}
-    requested = checked_settings(
-        {name: value for name, value in given.items() if value is not None}
-    )
-    if arguments.players is not None and not 2 <= arguments.players <= MAX_SEATS:
-        raise LanplayError(tr("--players takes a number from 2 to {most}.", most=MAX_SEATS))
-    deck, notes = None, list[str]()
-    if arguments.deck is not None:
-        from lanplay.cli.deck_progress import read_deck_with_bar
-
-        reading = read_deck_with_bar(arguments.deck)
-        deck, implied = reading.deck, settings_for_deck(reading.deck)
-        if requested.get("game", implied["game"]) != implied["game"]:
-            raise LanplayError(
-                tr(
-                    "That deck is for {game}, not {other}. "
-                    "`lanplay deck check` shows how it was read.",
-                    game=game_of(implied).title,
-                    other=game_of(requested).title,
-                )
-            )
-        requested = {**implied, **requested}
-        notes += reading.notes
-    if naming_traits := [name for name in ("only", "ban") if given[name]]:
-        traits = {name: str(requested[name]).splitlines() for name in naming_traits}
-        in_deck = {name: as_in_the_deck(names, deck) for name, names in traits.items()}
-        requested = {**requested, **checked_settings(in_deck)}
-    added = _added_cards(arguments.add_deck or (), notes)
-    if added and all(card.kind == "trait" for card in added):
-        requested = {"game": settings_for_deck(Deck("", added))["game"], **requested}
-    requested = with_implied_game(requested)
-    notes += _about_idle_flags(arguments, requested)
-    config = LaunchConfig(
-        name="" if arguments.name is None else checked_name(arguments.name, "player"),
-        team="" if arguments.team is None else checked_name(arguments.team, "team"),
-        watching=arguments.watch,
-        table=None if arguments.table is None else checked_name(arguments.table, "table"),
-        players=arguments.players,
-        requested=requested,
-        deck=deck,
-        added=added,
-        once=arguments.json,
-        guests=tuple(checked_name(name, "guest") for name in arguments.guest or ()),
-    )
-    return config, notes
-
-
-def _about_idle_flags(arguments: argparse.Namespace, requested: Settings) -> Iterator[str]:
-    game = title(game_of(requested), settle(requested))
-    for name in unused(requested):
-        if getattr(arguments, name):
-            yield tr("--{name} has no effect in {game}.", name=name, game=game)
-    if arguments.watch and arguments.command != "demo":
-        for name in (*PLAYERS_ONLY, "add-deck"):
-            if getattr(arguments, name.replace("-", "_")) is not None:
-                yield tr("--{name} has no effect: a spectator has no say in the cards.", name=name)
-
-
-def _added_cards(sources: Sequence[str], notes: list[str]) -> tuple[Card, ...]:
-    cards: list[Card] = []
-    for source in sources:
-        if means_kept_cards(source):
-            cards += kept_cards(data_folder())
-        else:
-            from lanplay.cli.deck_progress import read_deck_with_bar
-
-            reading = read_deck_with_bar(source)
-            cards += reading.deck.cards
-            notes += reading.notes
-    return tuple(cards)
 
 
 async def _play(
     arguments: argparse.Namespace, config: LaunchConfig, wiring: Wiring, home: Home
 ) -> int:
     face = choose_face(arguments, home)
-
+    # Empty until the player has given a name.
     running: list[Session] = []
 
     async def play() -> None:
         name = config.name or _remembered_name(home) or await face.ask_name()
         if name:
             home.remember(name=name)
-            archive, memory = Archive(home.path), Memory(home.path)
-            home.notices += memory.notices
-            retired = retire_old_games(home.path)
-            if retired.notice:
-                home.notices.append(retired.notice)
-            store = LastingSeats(home, archive, retired.games)
-            past = Recollection(memory, archive)
-            running.append(Session(replace(config, name=name), wiring, store, past))
-            await _run_session(running[0], face, home)
-            home.remember(name=running[0].laptop.owner.config.name)
+            session = _lasting_session(replace(config, name=name), wiring, home)
+            running.append(session)
+            await _run_session(session, face, home)
+            home.remember(name=session.laptop.owner.config.name)
 
     code = await _until_stopped(face, play, running, keeps_seat=True)
     home.save_the_rest()
@@ -177,6 +83,17 @@ async def _play(
         with contextlib.suppress(OSError):
             print(_about_the_seat(home, active.journal.exists), file=sys.stderr)
     return code
+
+
+def _lasting_session(config: LaunchConfig, wiring: Wiring, home: Home) -> Session:
+    archive = Archive(home.path)
+    memory = Memory(home.path)
+    home.notices += memory.notices
+    retired = retire_old_games(home.path)
+    if retired.notice:
+        home.notices.append(retired.notice)
+    store = LastingSeats(home, archive, retired.games)
+    return Session(config, wiring, store, Recollection(memory, archive))
 
 
 def _about_the_seat(home: Home, has_journal: bool) -> str:
@@ -196,7 +113,7 @@ def _about_the_seat(home: Home, has_journal: bool) -> str:
 async def _bot(
     arguments: argparse.Namespace, config: LaunchConfig, wiring: Wiring, home: Home
 ) -> int:
-    name = config.name or BOT_NAMES[os.urandom(1)[0] % len(BOT_NAMES)]
+    name = config.name or random.choice(BOT_NAMES)
     config = replace(config, name=name, bot=True, once=True)
     face = choose_face(arguments, home, unattended=True)
     return await _visit(config, wiring, face, home, bots=0)
@@ -206,7 +123,10 @@ async def _demo(
     arguments: argparse.Namespace, config: LaunchConfig, wiring: Wiring, home: Home
 ) -> int:
     watching = config.watching or not (arguments.json or has_terminal())
-    name = config.name or ("Echo" if watching else _remembered_name(home) or "Guest")
+    if watching:
+        name = config.name or "Echo"
+    else:
+        name = config.name or _remembered_name(home) or "Guest"
     people = len(set(map(likeness, (name, *config.guests))))
     players = max(config.players or _demo_size(config.requested), people)
     face = choose_face(arguments, home, unattended=watching)
@@ -226,7 +146,8 @@ async def _demo(
 
 def _demo_size(requested: Settings) -> int:
     """The usual number of players, or the most below it that the variant takes."""
-    game, settings = game_of(requested), settle(requested)
+    settings = settle(requested)
+    game = game_of(settings)
     for size in range(_DEMO_PLAYERS, 1, -1):
         advice = game.advise(settings, [Player(str(n)) for n in range(size)], MAX_CARDS)
         if not (advice and advice.blocks):
@@ -236,16 +157,16 @@ def _demo_size(requested: Settings) -> int:
 
 def _check_playable(config: LaunchConfig, players: int) -> None:
     """Nobody else will come to a demo's lobby and mend its settings."""
-    settings, game = settle(config.requested), game_of(config.requested)
+    settings = settle(config.requested)
+    game = game_of(settings)
     pool = [*chosen_cards(game, settings, config.deck or builtin_deck(game.deck)), *config.added]
     advice = game.advise(settings, [Player(str(n)) for n in range(players)], len(pool))
-    if advice and advice.blocks:
-        raise LanplayError(
-            # Translators: {why} is a whole sentence, and {fix} a label such as "play 9 cards".
-            tr("{why} A way out: {fix}.", why=advice.text, fix=advice.fix_label)
-            if advice.fix_label
-            else sentence(advice.text)
-        )
+    if advice is None or not advice.blocks:
+        return
+    if advice.fix_label is None:
+        raise LanplayError(sentence(advice.text))
+    # Translators: {why} is a whole sentence, and {fix} a label such as "play 9 cards".
+    raise LanplayError(tr("{why} A way out: {fix}.", why=advice.text, fix=advice.fix_label))
 
 
 async def _visit(

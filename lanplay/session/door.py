@@ -41,7 +41,10 @@ class Door:
             seed, self, interface=wiring.interface, port=wiring.port, discover=wiring.discover
         )
         self.closed = trio.Event()
-        self._seat, self._joins, self._housemates, self._wake = seat, wiring.joins, housemates, wake
+        self._seat = seat
+        self._joins = wiring.joins
+        self._housemates = housemates
+        self._wake = wake
         self._closing = trio.Event()
         self._mesh_version = -1
         self._twin: Twin | None = None
@@ -79,7 +82,8 @@ class Door:
     def network_changed(self) -> None:
         seat = self._wake(self._seat)
         seat.addresses = self.network.status.addresses
-        was, self._twin = self._twin, self.network.status.twin
+        was = self._twin
+        self._twin = self.network.status.twin
         if self._twin and self._twin.remedy is Remedy.WE_CHANGE:
             seat.give_up_key(about_twin(self._twin))
         elif self._twin and self._twin != was:
@@ -87,7 +91,8 @@ class Door:
 
     def follow_the_table(self) -> None:
         """One link is enough to find the whole table, even with no multicast."""
-        seat, mesh = self._seat, self._seat.mesh
+        seat = self._seat
+        mesh = seat.mesh
         self.network.twins.is_playing = seat.active is not None
         self.network.favour(key for key in seat.table_keys if key not in self._housemates)
         if mesh.version == self._mesh_version:

@@ -14,9 +14,10 @@ class Notices:
 
     def add(self, text: str, is_warning: bool = False) -> None:
         self._serial += 1
-        self.latest = (*self.latest[1 - _KEPT :], Notice(self._serial, text, is_warning))
+        self.latest = (*self.latest, Notice(self._serial, text, is_warning))[-_KEPT:]
 
     def take(self) -> tuple[Notice, ...]:
         """For whoever passes them on."""
-        taken, self.latest = self.latest, ()
+        taken = self.latest
+        self.latest = ()
         return taken

@@ -90,19 +90,21 @@ async def test_two_laptops_go_on_when_a_familys_lid_closes(sealed):
             await player.answer()
             await party.until(lambda p=player: "Ada" in p.last("waiting")["offline"])
             await player.send(do="skip", player="Ada")
-        await party.until(lambda: all(len(player.all("result")) >= 2 for player in others))
-        assert set(others[0].all("result")[1]["picks"]) == {"Bo", "Cy"}
+        report = await party.finish(*others)
+    assert set(others[0].all("result")[-1]["picks"]) == {"Bo", "Cy"} and not report.forks
 
 
 async def test_one_key_goes_on_without_the_other_laptop_which_joins_again_later(sealed):
     async with sealed(2) as party:
         bo = await party.launch("Bo", "--players", 3, *COINS, laptop=2, stops_after=0)
         with open_window(party, 1, "--name", "Ada", "--guest", "Gus", "--players", "3") as window:
-            await party.until(lambda: "turn" in window.text and bo.asked == "rate")
+            await party.until(lambda: "How well" in window.text and bo.asked == "rate")
             party.lan.unplug(2)
             await party.until(lambda: "Go on without Bo?" in window.text)
             window.press("c")
-            await party.until(lambda: "Go on without" not in window.text and "turn" in window.text)
+            await party.until(
+                lambda: "out of reach" not in window.text and "How well" in window.text
+            )
             party.lan.plug(2)
             await party.until(lambda: "join" in bo.last("trouble").get("offers", ()))
             await bo.send(do="join", value=bo.last("tables")["tables"][0]["id"])

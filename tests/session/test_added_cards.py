@@ -10,7 +10,7 @@ from lanplay.decks.readers.typed import typed_card
 from lanplay.decks.wire import MAX_CARDS
 from lanplay.errors import LanplayError
 from lanplay.games.base import results_in
-from lanplay.session.commands import AddCards, UseDeck
+from lanplay.session.commands import AddCards, ChangeSettings, UseDeck
 from lanplay.ui.json.face import JsonFace
 from lanplay.ui.plain.narrator import Narrator
 from lanplay_protocol.frames import Frame
@@ -48,7 +48,7 @@ def notices(node):
 
 def pool_of(node):
     proposal = node.owner.lobby.proposal
-    return [proposal.mixed.deck.cards[number] for number in cards_in(proposal.cards)]
+    return [proposal.mixed.deck.cards[number] for number in cards_in(proposal.pool)]
 
 
 def test_every_players_cards_come_up_among_the_others(table):
@@ -156,12 +156,12 @@ def test_everyone_is_told_who_replaced_the_deck_and_added_cards_stay(table):
         assert (node.view.lobby.pool, node.view.lobby.added) == (22, {"Ada": 2})
 
 
-@pytest.mark.parametrize("command", [("deck", BUILT_IN), ("set", {"deck": ""})])
+@pytest.mark.parametrize("command", [UseDeck(BUILT_IN), ChangeSettings({"deck": ""})])
 def test_the_built_in_deck_is_never_announced_as_someones_own(table, command):
     _, bo, cy = nodes = gather(table)
     bo.post(UseDeck(Deck("bo", jokes("Bo", 20))))
     table.wait(1)
-    cy.do(*command)
+    cy.post(command)
     table.wait(1)
     for node in nodes:
         assert notices(node)[-1] == "Cy went back to the built-in deck."

@@ -6,6 +6,7 @@ import pytest
 
 from lanplay.decks.builtin import builtin_deck
 from lanplay.i18n.sentences import sentence
+from lanplay.session.commands import ChangeSettings, UseDeck
 from lanplay.session.seat.recollection import Recollection
 from lanplay.storage.archive import Archive
 from lanplay.storage.memory import Memory
@@ -119,8 +120,8 @@ def test_a_family_on_one_laptop_remembers_too(room):
         assert ada.launch(**config).view.lobby.left_out == 3 * games
 
 
-def change(table, node, do, value):
-    node.do(do, value)
+def change(table, node, command):
+    node.post(command)
     table.wait(2)
 
 
@@ -144,21 +145,21 @@ def test_a_shortened_game_gets_its_length_back_with_the_deck(
 
     before = length(ada)
     for size in (7, 4):
-        change(table, ada, "deck", deck_of(size, deck))
-        change(table, bo, "set", bo.view.lobby.advice.fix)
+        change(table, ada, UseDeck(deck_of(size, deck)))
+        change(table, bo, ChangeSettings(bo.view.lobby.advice.fix))
     assert length(cy) != before and cy.view.lobby.advice is None
     if after_a_game:
         play(table, nodes)
-    change(table, cy, "set", {"deck": ""})
+    change(table, cy, ChangeSettings({"deck": ""}))
     assert [length(node) for node in nodes] == [before] * 3
 
 
 def test_a_length_that_the_table_chose_stays(tmp_path):
     table, (ada, bo, _) = evening(tmp_path, 1)
-    change(table, ada, "deck", deck_of(7))
-    change(table, ada, "set", ada.view.lobby.advice.fix)
-    change(table, bo, "set", {"cards": 6})
-    change(table, ada, "set", {"deck": ""})
+    change(table, ada, UseDeck(deck_of(7)))
+    change(table, ada, ChangeSettings(ada.view.lobby.advice.fix))
+    change(table, bo, ChangeSettings({"cards": 6}))
+    change(table, ada, ChangeSettings({"deck": ""}))
     assert ada.view.lobby.settings["cards"] == 6
 
 

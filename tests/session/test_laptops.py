@@ -7,8 +7,8 @@ import pytest
 from lanplay.errors import LanplayError
 from lanplay.games.base import Result
 from lanplay.i18n.sentences import sentence
-from lanplay.ui.wording.audit import story
 from lanplay.session.commands import End
+from lanplay.ui.wording.audit import story
 from lanplay.ui.wording.ending import describe_ending
 from lanplay_protocol.frames import Frame
 from lanplay_protocol.messages import Kind, sign_message

@@ -37,11 +37,11 @@ def test_the_fuzzed_laptop_can_be_played_to_its_end(game):
     bench = bench_in_game(game)
     for _ in range(3):
         Peers(bench, Dice(bytes(150))).play()
-    assert bench.owner.active.match.head.closed
+    assert bench.seat.active.match.head.closed
 
 
 def test_the_fuzzed_lobby_can_lead_into_a_game_of_other_people():
     bench = bench_in_lobby()
-    assert len(bench.owner.view().lobby.people) == 3
+    assert len(bench.seat.view().lobby.people) == 3
     Peers(bench, Dice(b""))._invite("Bo")
-    assert bench.owner.key not in bench.owner.active.match.head.roster.keys
+    assert bench.seat.key not in bench.seat.active.match.head.roster.keys

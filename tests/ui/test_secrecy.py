@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from lanplay.games.base import YES_NO
+from lanplay.session.commands import Answer
 from tests.ui.views import BLUE, FOUR, QUOTE, Script
 from tools.emulator import open_terminal
 
@@ -35,7 +36,7 @@ def overtime():
 
 def sealed(game, command):
     play = game.view(done=["Ann"]).play
-    values = command.value if isinstance(command.value, list) else [command.value]
+    values = command.value if isinstance(command.value, tuple) else [command.value]
     own = tuple(next(o for o in play.ask.options if o.value == value) for value in values)
     return replace(game.view(), play=replace(play, question=replace(play.question, own=own)))
 
@@ -47,7 +48,7 @@ async def watch_over_the_shoulder(game, keys):
         seen = []
         for key in keys:
             await terminal.press(key)
-            if terminal.commands and terminal.commands[-1].do == "answer":
+            if terminal.commands and isinstance(terminal.commands[-1], Answer):
                 await terminal.put(sealed(game, terminal.commands[-1]), wait_s=0)
             cursor = terminal.screen.cursor
             seen.append((terminal.cells, cursor.x, cursor.y, cursor.hidden))

@@ -180,7 +180,7 @@ async def test_a_split_shows_both_picks():
         (Script("one-of-us", ("Ann", "Bot 1", "Lee, Jo")), "Lee, Jo", "Lee, Jo"),
         (Script("one-of-us", teams=TEAMS), "Bob", "Owls"),
         (Script("orangino"), "Very well", 4),
-        (Script("orangino", FOUR[:2], variant="duo"), "mostly, not at all", [3, 1]),
+        (Script("orangino", FOUR[:2], variant="duo"), "mostly, not at all", (3, 1)),
     ],
 )
 def test_plain_mode_takes_a_name_as_a_pick(game, line, value):

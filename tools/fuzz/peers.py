@@ -51,7 +51,7 @@ class Peers:
     """Other players who sign whatever the dice say."""
 
     def __init__(self, bench: Bench, dice: Dice) -> None:
-        self._bench, self._laptop, self._dice = bench, bench.seat, dice
+        self._bench, self._seat, self._dice = bench, bench.seat, dice
         self._signers = {name: Signer(identity(name), Random(name).randbytes) for name in OTHERS}
         self._sent: list[bytes] = []
 
@@ -59,28 +59,28 @@ class Peers:
         anywhere = (self._presence, self._presence, self._frame, self._link, self._wait, self._do)
         at_table = (*[self._go_on] * 4, self._message, self._stance, self._stance, self._regroup)
         for _ in range(MOST_MOVES):
-            if not self._dice or self._laptop.done:
+            if not self._dice or self._seat.done:
                 break
-            moves = (*at_table, *anywhere) if self._laptop.active else (*anywhere, self._invite)
+            moves = (*at_table, *anywhere) if self._seat.active else (*anywhere, self._invite)
             self._dice.choice(moves)(self._dice.choice(OTHERS))
-        if not self._laptop.done:
-            self._laptop.suspend()
+        if not self._seat.done:
+            self._seat.suspend()
 
     @property
     def _head(self) -> Position:
-        active = self._laptop.active or self._laptop.previous
+        active = self._seat.active or self._seat.previous
         if active is None:
             raise ValueError("the laptop has been in no game")
         return active.match.head
 
     @property
     def _game(self) -> bytes:
-        active = self._laptop.active or self._laptop.previous
+        active = self._seat.active or self._seat.previous
         return active.header.genesis.id if active else bytes(32)
 
     def _bend(self, packed: bytes, header: int = 0) -> bytes:
         known = [*map(key_of, _EVERYONE), self._game, *self._bench.presence("Bo").holds]
-        if self._laptop.active:
+        if self._seat.active:
             head = self._head
             known += head.hash, head.play.deal, (head.parent or head).hash, head.rank[0]
             known += (sign_wish(identity("Bo"), head.game, head.play.deal), *self._sent[-2:])
@@ -97,10 +97,10 @@ class Peers:
         players, requested = dice.choice(GAMES)
         table = Table(OTHERS[: len(players)], requested)
         genesis = self._bend(table.genesis.packed)
-        game, admitted = blob_hash(genesis), frozenset([self._laptop.key])
+        game, admitted = blob_hash(genesis), frozenset([self._seat.key])
         host = replace(bench.presence(name), game=game, started=True, audience=admitted)
         host = replace(host, holds=(game, table.genesis.deck), ever_seated=table.head.roster.keys)
-        self._laptop.mesh.link_up(key_of(name))
+        self._seat.mesh.link_up(key_of(name))
         bench.deliver(name, Frame.PRESENCE.of(bench.note(name, bench.body(host))))
         bench.command(Join())
         for blob in (genesis, table.deck):
@@ -119,7 +119,7 @@ class Peers:
 
     def _go_on(self, _: str) -> None:
         """One wave, nearly always as honest players would sign it."""
-        head, play = self._head, self._laptop.view().play
+        head, play = self._head, self._seat.view().play
         for question in filter(None, (play.admit, play.question) if play else ()):
             values = [self._dice.choice(question.options).value] * len(question.texts)
             value = tuple(values) if len(values) > 1 else values[0]
@@ -144,7 +144,7 @@ class Peers:
 
     def _regroup(self, name: str) -> None:
         """The roster that the laptop wants, or any other."""
-        dice, head, active = self._dice, self._head, self._laptop.active
+        dice, head, active = self._dice, self._head, self._seat.active
         seated = [each for each in _EVERYONE if each == name or dice.below(4) < 3]
         absent = [dice.choice(seated)] if len(seated) > 2 and dice.below(2) else []
         # A fork with an absent seat can't even be signed: the parser refuses it.
@@ -168,7 +168,7 @@ class Peers:
             Frame.MESSAGES.of(game, sent),
             Frame.PROOF.of(game, sent),
         ]
-        if self._laptop.active:
+        if self._seat.active:
             head = self._head
             frames += (
                 Frame.HAVE.of(game, head.game, *head.rank, [game], b""),
@@ -180,7 +180,7 @@ class Peers:
         )
 
     def _link(self, name: str) -> None:
-        mesh = self._laptop.mesh
+        mesh = self._seat.mesh
         (mesh.link_down if key_of(name) in mesh.links else mesh.link_up)(key_of(name))
         self._bench.settle()
 

@@ -214,7 +214,7 @@ class SchemingSigner(CrookedSigner):
             schemer.node.world.after(schemer.persists_s, self._crook.doubles.clear)
 
 
-def claims(seat: LocalSeat, **lies: object) -> None:
+def claims(seat: LocalSeat, /, **lies: object) -> None:
     """From now on, its presence says these things."""
     announce = seat.mesh.announce
 

@@ -1,4 +1,12 @@
-"""Keeps a match and its journal in step, so that nothing is sent before it is on the disk."""
+"""Keeps a match and its journal in step, so that nothing is sent before it is on the disk.
+
+That is what keeps an honest seat from signing twice for one place. Two things can go wrong:
+
+- A write fails. What was signed but not stored must then never leave, so the match is thrown away
+  and replayed from the disk, as after a crash. It signs nothing until a write works again.
+- The last write before a crash was torn. Something that we signed may be out there and not in the
+  journal, so we are *wary*: we listen to the table for a moment before we sign anything.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -59,10 +67,14 @@ class MatchJournal:
         new_match: Callable[[], Match],
     ) -> None:
         self.disk_problem: str | None = None
-        self.wary = self.exists = False
-        self._header, self._journals, self._outbox = header, journals, outbox
+        self.wary = False
+        self.exists = False
+        self._header = header
+        self._journals = journals
+        self._outbox = outbox
         self._new_match = new_match
-        self._retry_s = self._stored_clock_s = 0.0
+        self._retry_s = 0.0
+        self._stored_clock_s = 0.0
         self._in_touch_s: float | None = None
         self._load()
         self.match.mute(self.wary)
@@ -104,7 +116,8 @@ class MatchJournal:
     def _load(self) -> None:
         stored = self._journals.read(self._header.genesis.id)
         self.match = self._new_match()
-        self.exists, self.wary = stored is not None, stored is not None and stored.torn
+        self.exists = stored is not None
+        self.wary = stored is not None and stored.torn
         try:
             self.match.replay(map(read_record, stored.records[1:] if stored else ()))
         except ProtocolError as error:
@@ -127,7 +140,8 @@ class MatchJournal:
                     self._load()
                 except JournalError:
                     # With no record of what we signed, we can only watch from here on.
-                    self.match, self._retry_s = self._new_match(), inf
+                    self.match = self._new_match()
+                    self._retry_s = inf
                 self.wary = wary
                 self.match.mute(True)
                 self.match.add_play_time(match.played_s - self.match.played_s)
@@ -135,6 +149,7 @@ class MatchJournal:
                 self.match.take_stance(left=stance.left, ballots=stance.ballots)
             self.disk_problem = cause(error)
             return
-        self.exists, self.disk_problem = True, None
+        self.exists = True
+        self.disk_problem = None
         match.mute(self.wary)
         match.mark_stored()

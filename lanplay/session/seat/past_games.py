@@ -93,20 +93,30 @@ class EndingSender:
     """
 
     def __init__(self, past: PastGames, mesh: Mesh, outbox: Outbox) -> None:
-        self._past, self._mesh, self._outbox = past, mesh, outbox
+        self._past = past
+        self._mesh = mesh
+        self._outbox = outbox
         self._deliveries: dict[tuple[bytes, bytes], _Delivery] = {}
 
     def tick(self, own_game: bytes | None, now_s: float) -> None:
         self._deliveries = {
-            (key, game): self._deliveries.get((key, game)) or _Delivery(now_s + _FIRST_WAIT_S)
-            for key, presence in self._mesh.everyone().items()
-            if (game := presence.game) is not None and game != own_game and presence.started
-            if key in self._mesh.links and self._past.has_finished(game)
+            behind: self._deliveries.get(behind) or _Delivery(now_s + _FIRST_WAIT_S)
+            for behind in self._those_behind(own_game)
         }
         for (key, game), delivery in self._deliveries.items():
             frames = list(islice(delivery.frames, _FRAMES_IN_A_TICK))
             if not frames and now_s >= delivery.due_s:
                 delivery.frames = self._past.frames_for(game, key)
-                delivery.due_s, delivery.wait_s = now_s + delivery.wait_s, 2 * delivery.wait_s
+                delivery.due_s = now_s + delivery.wait_s
+                delivery.wait_s *= 2
                 frames = list(islice(delivery.frames, _FRAMES_IN_A_TICK))
             self._outbox.extend((key, frame) for frame in frames)
+
+    def _those_behind(self, own_game: bytes | None) -> Iterator[tuple[bytes, bytes]]:
+        """Each neighbour who is still in a game that we have finished, with that game."""
+        for key, presence in self._mesh.everyone().items():
+            game = presence.game
+            if game is None or game == own_game or not presence.started:
+                continue
+            if key in self._mesh.links and self._past.has_finished(game):
+                yield key, game

@@ -6,9 +6,7 @@ import pytest
 from prompt_toolkit.key_binding import KeyPress
 
 from lanplay.decks.builtin import builtin_deck
-from lanplay.errors import LanplayError
 from lanplay.i18n.sentences import sentence
-from lanplay.session.checks import checked_settings
 from lanplay.session.commands import (
     AddFile,
     ChangeSettings,
@@ -150,8 +148,6 @@ def test_half_a_command_about_the_cards_is_told_its_form(line, reply):
 
 
 def test_a_bare_ban_lifts_the_bans_and_a_wrong_choice_lists_the_right_ones():
-    ban, kinds, family = converse(lobby(), "ban", "kinds songs", "family")[1]
-    assert checked_settings(ban.value) == {"ban": ""}
-    for command, offered in ((kinds, "'pictures', 'texts'"), (family, "'off', 'on'")):
-        with pytest.raises(LanplayError, match=offered):
-            checked_settings(command.value)
+    said, sent = converse(lobby(), "ban", "kinds songs", "family")
+    assert sent == [ChangeSettings({"ban": ""})]
+    assert "'pictures', 'texts'" in said and "'off', 'on'" in said

@@ -6,13 +6,12 @@ from pathlib import Path
 import pytest
 
 import lanplay.ui
-from lanplay.cli import launch
 from lanplay.cli.arguments import parse
+from lanplay.cli.flags import read_flags
 from lanplay.decks.builtin import builtin_deck
 from lanplay.decks.cards import Card, Deck
 from lanplay.games import GAMES, every_dial
 from lanplay.i18n.language import codes, spoken
-from lanplay.session.checks import checked_settings
 from lanplay.session.commands import (
     AddFile,
     AddGuest,
@@ -161,10 +160,10 @@ def test_ones_own_deck_keeps_its_own_names(french):
 
 def test_flags_take_the_players_words_and_the_table_gets_the_english(french):
     flags = ["--only", "élégant", "--only", "Patient", "--ban", "Vain", "--colours", "Rouge,blue"]
-    requested = launch._config(parse(flags))[0].requested
+    requested = read_flags(parse(flags)).config.requested
     wanted = {"only": "Stylish\nPatient", "ban": "Jealous", "colours": "red,blue"}
     assert requested.items() >= wanted.items()
-    assert checked_settings(converse(lobby(), "colours rouge")[1][0].value) == {"colours": "red"}
+    assert converse(lobby(), "colours rouge")[1][0].settings == {"colours": "red"}
 
 
 @pytest.mark.parametrize("name", ["fr", "FR-ca", "francais"])

@@ -8,6 +8,7 @@ import pytest
 from lanplay.decks.builtin import builtin_deck
 from lanplay.decks.translated import translated
 from lanplay.i18n.language import codes
+from lanplay.session.commands import Leave
 from lanplay.ui.screen import frame
 from lanplay.ui.screen.cells import Span, flow, steady, wrap
 from lanplay.ui.screen.page import Room
@@ -141,4 +142,4 @@ async def test_ctrl_c_leaves_in_any_language():
             await terminal.run(posted.append)
             await terminal.put(lobby())
             await terminal.press("c-c")
-    assert [command.do for command in posted] == ["leave"]
+    assert posted == [Leave()]

@@ -57,8 +57,7 @@ async def test_a_trait_takes_three_steps_and_is_then_on_no_screen():
         await terminal.press("c", "enter")
         assert "Type some words" in terminal.text
         await terminal.press(SECRET, "enter", f"{SECRET} daily.", "enter", "down", "enter")
-        trait = {"trait": SECRET, "definition": f"{SECRET} daily.", "colour": "red"}
-        assert terminal.commands == [TypeCard(trait)]
+        assert terminal.commands == [TypeCard(SECRET, f"{SECRET} daily.", "red")]
         assert not await shows_the_secret_anywhere(terminal, view)
 
 

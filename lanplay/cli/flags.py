@@ -1,0 +1,129 @@
+"""From the flags of a game to what its first seat is launched with."""
+
+import argparse
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from lanplay.decks.cards import Card, Deck
+from lanplay.errors import LanplayError
+from lanplay.games import CHOICES, game_of, settle
+from lanplay.games.base import Settings
+from lanplay.i18n.sentences import tr
+from lanplay.session.checks import (
+    checked_name,
+    checked_settings,
+    settings_for_deck,
+    unused,
+    with_implied_game,
+)
+from lanplay.session.config import LaunchConfig
+from lanplay.session.lobby.settings import PLAYERS_ONLY
+from lanplay.session.table_cards.loader import kept_cards, means_kept_cards
+from lanplay.session.table_cards.trait_names import as_in_the_deck
+from lanplay.storage.home import data_folder
+from lanplay.ui.wording.game import title
+from lanplay_protocol.roster import MAX_SEATS
+
+_SETTINGS = (
+    "game",
+    "variant",
+    "cards",
+    "target",
+    "turns",
+    "minutes",
+    "colours",
+    "only",
+    "order",
+    *CHOICES,
+)
+
+
+@dataclass(frozen=True)
+class Flags:
+    """What the flags ask for, and what the player should be told about them."""
+
+    config: LaunchConfig
+    notes: list[str]
+
+
+def read_flags(arguments: argparse.Namespace) -> Flags:
+    """Also reads the decks that they name. Raises LanplayError."""
+    given = {name: getattr(arguments, name) for name in _SETTINGS}
+    requested = checked_settings({name: each for name, each in given.items() if each is not None})
+    if arguments.players is not None and not 2 <= arguments.players <= MAX_SEATS:
+        raise LanplayError(tr("--players takes a number from 2 to {most}.", most=MAX_SEATS))
+
+    notes: list[str] = []
+    deck = None
+    if arguments.deck is not None:
+        deck = _read_deck(arguments.deck, notes)
+        requested = _with_its_game(deck, requested)
+    requested = _with_traits_as_in(deck, requested)
+    added = _added_cards(arguments.add_deck or (), notes)
+    if added and all(card.kind == "trait" for card in added):
+        requested = {"game": settings_for_deck(Deck("", added))["game"], **requested}
+    requested = with_implied_game(requested)
+    notes += _about_idle_flags(arguments, requested)
+
+    config = LaunchConfig(
+        name="" if arguments.name is None else checked_name(arguments.name, "player"),
+        team="" if arguments.team is None else checked_name(arguments.team, "team"),
+        watching=arguments.watch,
+        table=None if arguments.table is None else checked_name(arguments.table, "table"),
+        players=arguments.players,
+        requested=requested,
+        deck=deck,
+        added=added,
+        once=arguments.json,
+        guests=tuple(checked_name(name, "guest") for name in arguments.guest or ()),
+    )
+    return Flags(config, notes)
+
+
+def _read_deck(source: str, notes: list[str]) -> Deck:
+    from lanplay.cli.deck_progress import read_deck_with_bar
+
+    reading = read_deck_with_bar(source)
+    notes += reading.notes
+    return reading.deck
+
+
+def _with_its_game(deck: Deck, requested: Settings) -> Settings:
+    implied = settings_for_deck(deck)
+    if "game" in requested and requested["game"] != implied["game"]:
+        raise LanplayError(
+            tr(
+                "That deck is for {game}, not {other}. `lanplay deck check` shows how it was read.",
+                game=game_of(implied).title,
+                other=game_of(requested).title,
+            )
+        )
+    return {**implied, **requested}
+
+
+def _with_traits_as_in(deck: Deck | None, requested: Settings) -> Settings:
+    """A player may name a trait in their own language, and the table needs the deck's word."""
+    named = {name: str(requested[name]) for name in ("only", "ban") if name in requested}
+    in_deck = {name: as_in_the_deck(lines.splitlines(), deck) for name, lines in named.items()}
+    return {**requested, **checked_settings(in_deck)}
+
+
+def _added_cards(sources: Sequence[str], notes: list[str]) -> tuple[Card, ...]:
+    cards: list[Card] = []
+    for source in sources:
+        if means_kept_cards(source):
+            cards += kept_cards(data_folder())
+        else:
+            cards += _read_deck(source, notes).cards
+    return tuple(cards)
+
+
+def _about_idle_flags(arguments: argparse.Namespace, requested: Settings) -> Iterator[str]:
+    game = title(game_of(requested), settle(requested))
+    for name in unused(requested):
+        if getattr(arguments, name):
+            yield tr("--{name} has no effect in {game}.", name=name, game=game)
+    if arguments.watch and arguments.command != "demo":
+        for name in (*PLAYERS_ONLY, "add-deck"):
+            if getattr(arguments, name.replace("-", "_")) is not None:
+                yield tr("--{name} has no effect: a spectator has no say in the cards.", name=name)
