@@ -1,6 +1,17 @@
 """From people's files, photos and typed lines to cards.
 
-`files.read_deck` and `typed.typed_card` are the two doors. A library parses each format into rows,
-`table` decides which cells are cards, and `collector` checks each one and keeps the notes. All
-input is untrusted. Import this package late, since its libraries are slow to load.
+`files.read_deck` and `typed.typed_card` are the two doors. A file goes through these steps:
+
+1. `paths` finds the file that the player meant, and reads its bytes.
+2. `files` tells its format.
+3. A library parses that format into `rows`: in `workbook` for a spreadsheet, and after `decoding`
+   in `json_cards` or `delimited` for text.
+4. `headers` finds the row that names the columns, if there is one.
+5. `table` picks the columns that hold the cards. `lists` takes the bullets off a column of texts.
+6. `collector` checks each card, and keeps a note of all that any step changed or left out.
+
+A photo has no rows, so `photos` takes it from step 2 straight to step 6.
+
+All input is untrusted, and any step may refuse it with a `BadFile`. Import this package late, since
+its libraries are slow to load.
 """

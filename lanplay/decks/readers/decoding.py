@@ -1,44 +1,39 @@
-"""Turns a file's bytes into text, and refuses what is not text."""
+"""Turns a file's bytes into text, in the encoding that chardet names."""
 
 import re
 
 import chardet
 
-from lanplay.decks.readers.collector import BadFile, Collector, quoted
+from lanplay.decks.readers.collector import BadFile, Collector, not_a_deck, quoted
 from lanplay.i18n.sentences import tr
 
 # What spreadsheets and editors save. A deck is short, and more candidates make worse guesses.
-_ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "mac-roman"),
-    *("gb18030", "big5", "cp932", "cp949"),
-)
-_DOCUMENT = re.compile(rb"(?i)\W*?(?:%|\{\\|<\??|<!doctype )(pdf(?=-)|rtf|xml|html)")
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_WINDOWS = ("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256")
+_EAST_ASIAN = ("gb18030", "big5", "cp932", "cp949")
+_ENCODINGS = (*_UNICODE, *_WINDOWS, "mac-roman", *_EAST_ASIAN)
+# A line from shortly before its first character beyond ASCII.
+_SAMPLE = re.compile(r"[^\r\n]{0,20}[^\0-~][^\r\n]*")
 
 
 def decode(data: bytes, into: Collector) -> str:
-    """The file's text, with every line ending as a line feed."""
-    if document := _DOCUMENT.match(data[:64]):
-        raise not_a_deck(tr("its format is {kind}.", kind=document[1].decode().upper()))
-    # Text from a terminal or from DOS has these codes, and chardet would take it for no text.
-    sample = data.translate(bytes.maketrans(b"\a\b\x1a\x1b", b"    "))
-    guess = chardet.detect(sample, max_bytes=len(sample) + 1, include_encodings=_ENCODINGS)
-    if not (encoding := guess["encoding"]):
+    guess = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
+    encoding = guess["encoding"]
+    if encoding is None:
         raise not_a_deck(tr("this is not text."))
     try:
-        text = data.decode(encoding).lstrip("\ufeff").rstrip("\x1a\0")
+        text = data.decode(encoding)
     except UnicodeDecodeError as error:
         cause = tr("this is not valid {encoding}. Save it as UTF-8 or .xlsx.", encoding=encoding)
-        raise BadFile(cause, data[: error.start].count(b"\n") + 1) from None
-    text = re.sub("\r{1,2}\n|[\r\x85\u2028\u2029]", "\n", text)
-    if "\0" in text:
-        raise not_a_deck(tr("this is not text."), text.count("\n", 0, text.index("\0")) + 1)
-    # Any encoding but Unicode is a guess, which only the file's owner can check.
-    if not re.match("(?i)utf|ascii", encoding) and (accent := re.search(r".{0,20}[^\0-~].*", text)):
-        advice = tr("If {text} looks wrong, save the file as UTF-8.", text=quoted(accent[0]))
-        into.note(tr("Read as {encoding}.", encoding=encoding) + " " + advice)
+        raise BadFile(cause, row=data[: error.start].count(b"\n") + 1) from None
+    if encoding.lower() not in _UNICODE:
+        _note_the_guess(encoding, text, into)
     return text
 
 
-def not_a_deck(cause: str, row: int = 0) -> BadFile:
-    return BadFile(cause, row, tr("Save it as .xlsx, .csv or plain text."))
+def _note_the_guess(encoding: str, text: str, into: Collector) -> None:
+    """Only the file's owner can tell whether an older encoding was guessed right."""
+    if sample := _SAMPLE.search(text):
+        guess = tr("Read as {encoding}.", encoding=encoding)
+        advice = tr("If {text} looks wrong, save the file as UTF-8.", text=quoted(sample[0]))
+        into.note(f"{guess} {advice}")

@@ -1,4 +1,8 @@
-"""Reads the deck that a player names: a built-in one, a file of their own, or photos."""
+"""Reads the deck that a player names: a built-in one, a file of their own, or photos.
+
+A file's format is told by its first bytes where they say it, since people rename files, and
+otherwise by its name. Whatever is in no known format is read as text.
+"""
 
 import os
 import re
@@ -6,12 +10,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lanplay.decks.builtin import BUILTIN_DECKS, builtin_deck
-from lanplay.decks.cards import Deck
+from lanplay.decks.cards import Card, Deck
 from lanplay.decks.readers import photos
-from lanplay.decks.readers.collector import BadFile, Collector, tidy
+from lanplay.decks.readers.collector import BadFile, Collector, not_a_deck, tidy
 from lanplay.decks.readers.decoding import decode
 from lanplay.decks.readers.delimited import read_text
-from lanplay.decks.readers.json_cards import read_json
+from lanplay.decks.readers.json_cards import looks_like_json, read_json
 from lanplay.decks.readers.paths import read_file, typed_path
 from lanplay.decks.wire import MAX_NAME_CHARS, MAX_PACKED_BYTES, pack_deck
 from lanplay.errors import LanplayError
@@ -19,9 +23,10 @@ from lanplay.i18n.sentences import labelled, listed, tr
 from lanplay.text import harmless
 
 MAX_FILE_BYTES = 10 * 1024 * 1024
+# A zip archive, as XLSX and ODS are, and the older container of XLS.
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-# An object, or a list that begins with an object or a whole text.
-_JSON_START = re.compile(r'\s*+(\[?\s*\{\s*"|\[\s*"(?:[^"\\]|\\.)*+"\s*(,|\]\s*\Z))')
+# Documents that would pass for text: %PDF-, {\rtf, <?xml, <html and <!doctype html.
+_DOCUMENT = re.compile(rb"(?i)\W*?(?:%|\{\\|<\??|<!doctype )(?P<kind>pdf(?=-)|rtf|xml|html)")
 
 
 @dataclass(frozen=True)
@@ -35,38 +40,62 @@ class Reading:
 
 def read_deck(source: str, progress: photos.Progress = lambda done, total: None) -> Reading:
     """Raises nothing but LanplayError. Only photos are slow enough to report their progress."""
-    if (name := source.strip().lower()) in BUILTIN_DECKS:
+    name = source.strip().lower()
+    if name in BUILTIN_DECKS:
         return Reading(builtin_deck(name))
+    collector = Collector()
     try:
-        path = typed_path(source)
-        if not name or not (path.suffix or os.path.exists(path)):
-            decks = listed(BUILTIN_DECKS, "or")
-            raise BadFile(tr("there is no such deck. Name a file, {decks}.", decks=decks))
-        return _read(path, progress)
+        path = _find(source)
+        _collect_cards(path, collector, progress)
+        photos.read_image_rows(path.parent, collector, progress)
+        deck = _make_deck(path, collector.cards)
     except BadFile as error:
-        raise LanplayError(labelled(harmless(source.strip()) or '""', str(error))) from None
+        shown = harmless(source.strip()) or '""'
+        raise LanplayError(labelled(shown, str(error))) from None
+    return Reading(deck, tuple(collector.notes()))
 
 
-def _read(path: Path, progress: photos.Progress) -> Reading:
-    into, suffix = Collector(), path.suffix.lower()
+def _find(source: str) -> Path:
+    """Takes a bare word that names no file for a mistyped built-in deck."""
+    path = typed_path(source)
+    names_a_file = bool(path.suffix) or os.path.exists(path)
+    if not source.strip() or not names_a_file:
+        decks = listed(BUILTIN_DECKS, "or")
+        raise BadFile(tr("there is no such deck. Name a file, {decks}.", decks=decks))
+    return path
+
+
+def _collect_cards(path: Path, into: Collector, progress: photos.Progress) -> None:
+    """Hands the file to the reader of its format."""
+    suffix = path.suffix.lower()
     if os.path.isdir(path) or suffix in photos.SUFFIXES:
         photos.read_photos(path, into, progress)
-    elif (data := read_file(path, MAX_FILE_BYTES)).startswith(_WORKBOOK_SIGNATURES):
+        return
+    data = read_file(path, MAX_FILE_BYTES)
+    if data.startswith(_WORKBOOK_SIGNATURES):
         from lanplay.decks.readers.workbook import read_workbook
 
         read_workbook(data, into)
     elif photos.SIGNATURE.match(data):
         photos.read_photos(path, into, progress)
-    elif _JSON_START.match(text := decode(data, into)) or suffix == ".json":
-        read_json(text, into)
+    elif document := _DOCUMENT.match(data[:64]):
+        kind = document["kind"].decode().upper()
+        raise not_a_deck(tr("its format is {kind}.", kind=kind))
     else:
-        read_text(text, suffix, into)
-    photos.read_image_rows(path.parent, into, progress)
-    if not into.cards:
+        text = decode(data, into)
+        if suffix == ".json" or looks_like_json(text):
+            read_json(text, into)
+        else:
+            read_text(text, suffix, into)
+
+
+def _make_deck(path: Path, cards: list[Card]) -> Deck:
+    if not cards:
         raise BadFile(tr("it has no cards. Type one in each row; `lanplay deck new` shows how."))
-    name = tidy(harmless(path.absolute().stem))[:MAX_NAME_CHARS].strip()
+    stem = tidy(harmless(path.absolute().stem))
+    name = stem[:MAX_NAME_CHARS].strip()
     # untranslated: part of the deck's bytes, which are the same whoever reads the file
-    deck = Deck(name or "Own deck", tuple(into.cards))
+    deck = Deck(name or "Own deck", tuple(cards))
     if len(pack_deck(deck)) > MAX_PACKED_BYTES:
         raise BadFile(tr("its cards exceed {n} MiB. Split it up.", n=MAX_PACKED_BYTES >> 20))
-    return Reading(deck, tuple(into.notes()))
+    return deck

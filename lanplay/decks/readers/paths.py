@@ -9,22 +9,39 @@ from lanplay.i18n.sentences import tr
 from lanplay.i18n.system_errors import cause
 from lanplay.storage.paths import is_possible, read_at_most
 
+# PowerShell puts "& " before the quotation marks.
+_IN_QUOTES = re.compile(r"""(?:& )?(?P<quote>["'])(?P<path>.+)(?P=quote)""")
+_FILE_URL = re.compile("file://[^/]*(?P<path>/.*)")
+
 
 def typed_path(typed: str, folder: Path = Path()) -> Path:
-    """The path meant by what was typed, or by dragging a file onto the terminal."""
-    bare = typed.strip()
-    # PowerShell puts "& " before the quotes, and macOS escapes with backslashes instead.
-    if in_quotes := re.fullmatch(r"""(?:& )?(["'])(.+)\1""", bare):
-        bare = in_quotes[2]
-    if url := re.fullmatch("file://[^/]*(/.*)", bare):
-        from urllib.request import url2pathname
+    """The path meant by what was typed, or by dragging a file onto the terminal.
 
-        bare = url2pathname(url[1])
+    Each terminal quotes a dragged path in its own way, and a real name may hold quotation marks or
+    backslashes too. So several spellings are tried, and the first that exists is taken.
+    """
+    bare = _unwrapped(typed)
     if not is_possible(bare):
         raise BadFile(tr("no file can have this name. Type it again, or drag it here."))
-    readings = (bare, typed, bare.replace("'\\''", "'"), re.sub(r"\\(.)", r"\1", bare))
-    paths = [folder / os.path.expanduser(reading) for reading in readings]
-    return next(filter(os.path.exists, paths), paths[0])
+    with_apostrophes = bare.replace("'\\''", "'")
+    without_backslashes = re.sub(r"\\(.)", r"\1", bare)
+    for spelling in (bare, typed, with_apostrophes, without_backslashes):
+        path = folder / os.path.expanduser(spelling)
+        if os.path.exists(path):
+            return path
+    return folder / os.path.expanduser(bare)
+
+
+def _unwrapped(typed: str) -> str:
+    """The path alone, out of any quotation marks or file URL."""
+    bare = typed.strip()
+    if in_quotes := _IN_QUOTES.fullmatch(bare):
+        bare = in_quotes["path"]
+    if url := _FILE_URL.fullmatch(bare):
+        from urllib.request import url2pathname
+
+        bare = url2pathname(url["path"])
+    return bare
 
 
 def read_file(path: Path, max_bytes: int) -> bytes:

@@ -29,7 +29,9 @@ def shrink(data: bytes) -> Photo:
     try:
         # Pillow warns of odd metadata, and of sizes that are checked here.
         with warnings.catch_warnings(action="ignore"):
-            picture = _small_picture(Image.open(io.BytesIO(data), formats=_FORMATS))
+            image = Image.open(io.BytesIO(data), formats=_FORMATS)
+            _check(image)
+            picture = _small_picture(image)
     except BadFile:
         raise
     except Image.DecompressionBombError:
@@ -46,29 +48,49 @@ def shrink(data: bytes) -> Photo:
     return Photo(picture.width, picture.height, picture.tobytes())
 
 
-def _small_picture(image: Image.Image) -> Image.Image:
+def _check(image: Image.Image) -> None:
+    """Refuses what it can from the file's header, before any pixel is decoded."""
     if image.width * image.height > MAX_MEGAPIXELS * 1_000_000:
         raise _too_large()
-    if image.format in _FRAMES_MEAN_ANIMATION and getattr(image, "is_animated", False):
+    has_frames = getattr(image, "is_animated", False)
+    if has_frames and image.format in _FRAMES_MEAN_ANIMATION:
         raise BadFile(tr("this picture is animated. Save one frame of it as JPEG or PNG."))
+
+
+def _small_picture(image: Image.Image) -> Image.Image:
     # Lets a JPEG or HEIC be decoded at a fraction of its size, which is several times as fast.
     image.draft(None, (2 * MAX_PHOTO_SIDE, 2 * MAX_PHOTO_SIDE))
     ImageOps.exif_transpose(image, in_place=True)
     profile = image.info.get("icc_profile")
+    image = _in_8_bit_colour(image)
+    image.thumbnail((MAX_PHOTO_SIDE, MAX_PHOTO_SIDE), Image.Resampling.LANCZOS)
+    picture = _on_white(image)
+    if profile:
+        _convert_to_srgb(picture, profile)
+    return picture
+
+
+def _in_8_bit_colour(image: Image.Image) -> Image.Image:
     if image.mode == "I;16":
         # Converting alone would clip 16-bit grey to white.
         image = image.point(lambda level: level / 257)
-    image = image.convert("RGBA" if image.has_transparency_data else "RGB")
-    image.thumbnail((MAX_PHOTO_SIDE, MAX_PHOTO_SIDE), Image.Resampling.LANCZOS)
-    # Whatever lies hidden under transparent pixels must not show.
+    if image.has_transparency_data:
+        return image.convert("RGBA")
+    return image.convert("RGB")
+
+
+def _on_white(image: Image.Image) -> Image.Image:
+    """Whatever lies hidden under transparent pixels must not show."""
     picture = Image.new("RGB", image.size, "white")
     picture.paste(image, mask=image.convert("RGBA"))
-    if profile:
-        # An iPhone's wider colours would look dull. A profile that doesn't fit is of no use.
-        with contextlib.suppress(ImageCms.PyCMSError):
-            srgb = ImageCms.createProfile("sRGB")
-            ImageCms.profileToProfile(picture, io.BytesIO(profile), srgb, inPlace=True)
     return picture
+
+
+def _convert_to_srgb(picture: Image.Image, profile: bytes) -> None:
+    """An iPhone's wider colours would look dull otherwise. A profile that fails is ignored."""
+    with contextlib.suppress(ImageCms.PyCMSError):
+        srgb = ImageCms.createProfile("sRGB")
+        ImageCms.profileToProfile(picture, io.BytesIO(profile), srgb, inPlace=True)
 
 
 def _too_large() -> BadFile:

@@ -19,7 +19,9 @@ def typed_card(
         else:
             collector.add_trait(1, Cell(text), Cell(definition), Cell(colour))
     except BadFile as error:
-        raise LanplayError(error.cause[0].upper() + error.cause[1:]) from None
+        # The cause is worded to follow a file's name, and here it stands alone.
+        sentence = error.cause[0].upper() + error.cause[1:]
+        raise LanplayError(sentence) from None
     if not collector.cards:
         raise LanplayError(tr("The card is empty. Type some words for it."))
     return replace(collector.cards[0], id=card_id)

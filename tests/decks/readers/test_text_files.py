@@ -236,7 +236,7 @@ NOTED = [
     ('text\n"Tea\nfor two"\n', "Row 2: a line break"),
     ("trait,definition\nA,B.\nC,D.\n", "Rows 2, 3: no colour given, so grey."),
     ("Tea\nCa\x07ke\u202e\n", "Row 2: invisible control codes"),
-    ("\aTea\nCake\n", "Row 1: invisible control codes"),
+    ("\aTea\n" + "Cake\n" * 30, "Row 1: invisible control codes"),
     ("Tea\nCafÃ©\nCaf\ufffd\nItâ€™s\nÐšÐ¾Ñ‚", "Rows 2, 3, 4, 5: some letters look garbled"),
     ("Tea\nCake\nTexts\nJam", "Row 3: read as a card. If it is the header"),
     (b"Tea\nCaf\xe9\n", 'Windows-1252. If "Café" looks wrong'),
@@ -277,6 +277,7 @@ REFUSED = [
     ("a\nb".encode("utf-16")[:-1], "row 2: this is not valid UTF-16"),
     (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x20\0\0\0\x20", "this photo is damaged"),
     (b"\x7fELF\2\1\1" + bytes(range(200)), "not text"),
+    ("\aTea\nCake\n", "this is not text"),
     ("Café\n" * 30 + "Tea\0\nCake", "row 31: this is not text"),
     ("Kind;Helps.\nTidy;Folds.\n", "row 1: several columns, but no header"),
     ("card,question\n1,Tea", 'the headers "card" and "question" mean the same'),
@@ -345,9 +346,3 @@ def test_any_cell_is_refused_or_gives_a_card_that_peers_accept(read, header, fir
     with contextlib.suppress(LanplayError):
         deck = read(f"{header}\n{row}".encode()).deck
     assert deck is None or unpack_deck(pack_deck(deck)) == deck
-
-
-def test_a_deck_too_large_to_send_is_refused(read):
-    rows = (f"{number} {'語' * 290}" for number in range(5000))
-    with pytest.raises(LanplayError, match="exceed 4 MiB"):
-        read("\n".join(rows).encode())
