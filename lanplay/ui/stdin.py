@@ -1,4 +1,8 @@
-"""Standard input, without blocking trio."""
+"""Standard input, without blocking trio.
+
+It may be a terminal, a pipe, a file or the null device. trio can wait for some of those, on some
+systems. The rest are read in a thread.
+"""
 
 import contextlib
 import os
@@ -18,7 +22,7 @@ async def read_some() -> bytes:
         return b""
     try:
         # A file needs no waiting. On macOS, the wait for its end would never return.
-        if sys.platform != "win32" and not stat.S_ISREG(os.fstat(0).st_mode):
+        if sys.platform != "win32" and not _is_file():
             # Linux refuses to wait for /dev/null.
             with contextlib.suppress(PermissionError):
                 await trio.lowlevel.wait_readable(0)
@@ -30,31 +34,50 @@ async def read_some() -> bytes:
         return b""
 
 
+def _is_file() -> bool:
+    return stat.S_ISREG(os.fstat(0).st_mode)
+
+
 async def read_lines(take: Callable[[bytes | None], None]) -> None:
     """Until the end of input. A line that is too long is given as None."""
-    pending, too_long = b"", False
+    pending = b""
+    # Whether the start of the pending line has been dropped, to keep memory bounded.
+    is_cut = False
     while chunk := await read_some():
         *lines, pending = (pending + chunk).split(b"\n")
         for line in lines:
-            take(None if too_long or len(line) > MAX_LINE_BYTES else line)
-            too_long = False
+            if is_cut or len(line) > MAX_LINE_BYTES:
+                take(None)
+            else:
+                take(line)
+            is_cut = False
         if len(pending) > MAX_LINE_BYTES:
-            pending, too_long = b"", True
-    if pending or too_long:
-        take(None if too_long else pending)
+            pending = b""
+            is_cut = True
+    if is_cut:
+        take(None)
+    elif pending:
+        take(pending)
 
 
 class SurrogatePairs:
     """A Windows console sends an emoji as two key presses, each with half of it."""
 
     def __init__(self) -> None:
-        self._first = ""
+        self._first_half = ""
 
     def whole(self, key: str) -> str:
-        """Empty until there is something printable."""
-        first, self._first = self._first, ""
-        if "\ud800" <= key < "\udc00":
-            self._first = key
-        elif first and "\udc00" <= key <= "\udfff":
-            return (first + key).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-        return key if key.isprintable() else ""
+        """The printable text that this key completes, or ""."""
+        first_half = self._first_half
+        self._first_half = ""
+        is_first_half = "\ud800" <= key < "\udc00"
+        is_second_half = "\udc00" <= key <= "\udfff"
+        if is_first_half:
+            self._first_half = key
+            return ""
+        if is_second_half and first_half:
+            pair = (first_half + key).encode("utf-16", "surrogatepass")
+            return pair.decode("utf-16", "replace")
+        if key.isprintable():
+            return key
+        return ""

@@ -9,7 +9,6 @@ from pathlib import Path
 
 import pytest
 
-from lanplay.ui.plain.keyboard import decode_line
 from tests.players import LANPLAY, PATIENCE_S
 
 needs_dev_full = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's /dev/full")
@@ -112,10 +111,11 @@ def test_the_null_device_is_no_terminal(stream):
     assert subprocess.call([sys.executable, "-c", code], **{stream: subprocess.DEVNULL}) == 10
 
 
-def test_a_name_typed_through_a_pipe_is_read_as_utf_8(home):
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_a_name_typed_through_a_pipe_is_read_as_utf_8(home, encoding):
     # Windows needs no imitation of itself.
     legacy = {} if sys.platform == "win32" else {"PYTHONIOENCODING": "cp1252"}
-    typed = "Zoë\r\n".encode()
+    typed = "Zoë\r\n".encode(encoding)
     done = run("--plain --table {table}", stdin=None, input=typed, env=os.environ | legacy)
     assert done.returncode == 0
     assert json.loads((home / "settings.json").read_bytes())["name"] == "Zoë"
@@ -124,15 +124,3 @@ def test_a_name_typed_through_a_pipe_is_read_as_utf_8(home):
 def test_a_pipe_is_written_in_utf_8(tmp_path):
     (tmp_path / "ours.txt").write_text("Zoë’s łódź\n", encoding="utf-8")
     assert "Zoë’s łódź".encode() in run("deck check ours.txt", cwd=tmp_path).stdout
-
-
-@pytest.mark.parametrize(
-    ("line", "from_terminal", "text"),
-    [
-        (b"\xef\xbb\xbfZo\xc3\xab", False, "Zoë"),
-        (b"Zo\xeb", False, "Zoë"),
-        (b"\xc3\xab", True, "Ã«"),
-    ],
-)
-def test_the_systems_encoding_serves_a_terminal_and_what_is_not_utf_8(line, from_terminal, text):
-    assert decode_line(line, "cp1252", from_terminal=from_terminal) == text

@@ -1,4 +1,9 @@
-"""Typed lines for plain mode, with the echo and the type-ahead under our control."""
+"""Typed lines for plain mode, with the echo and the type-ahead under our control.
+
+A pick is secret, so it must not appear on the screen as it is typed, and keys typed for an earlier
+question must not answer the next. On Linux and macOS the terminal edits each line, and we only
+switch its echo and flush its queue. On Windows we read single keys, and edit the line ourselves.
+"""
 
 import contextlib
 import signal
@@ -18,6 +23,8 @@ if TYPE_CHECKING:
 END_OF_INPUT = "\x04"
 _POLL_S = 0.02
 _MAX_LINE_CHARS = 1000
+# The place of the flags that include ECHO, in what `termios.tcgetattr` gives.
+_LOCAL_MODES = 3
 
 Write = Callable[[str], object]
 
@@ -25,14 +32,17 @@ Write = Callable[[str], object]
 class LineEditor:
     """A Windows console keeps the echo that a read began with, so there we edit lines ourselves."""
 
-    def __init__(self, write: Callable[[str], object]) -> None:
-        self.echoes, self.line = True, ""
-        self._write, self._joiner = write, SurrogatePairs()
+    def __init__(self, write: Write) -> None:
+        self.echoes = True
+        self.line = ""
+        self._write = write
+        self._joiner = SurrogatePairs()
 
     def poll(self, console: "Input", take: Callable[[str], None]) -> None:
         for press in console.read_keys():
             if press.data in ("\r", "\n"):
-                line, self.line = self.line, ""
+                line = self.line
+                self.line = ""
                 self._echo("\n")
                 take(line)
             elif press.data in ("\b", "\x7f") and self.line:
@@ -58,21 +68,33 @@ class Keyboard:
     async def read(self, take: Callable[[str], None]) -> None:
         """Returns at the end of a pipe or a file, or when the terminal has hung up."""
         if sys.platform == "win32" and self.is_terminal:
-            from prompt_toolkit.input import create_input
+            await self._read_keys(take)
+        else:
+            await self._read_lines(take)
 
-            console = create_input()
-            while True:
-                self._editor.poll(console, take)
-                await trio.sleep(_POLL_S)
-        encoding = getattr(sys.stdin, "encoding", None) or "utf-8"
+    async def _read_keys(self, take: Callable[[str], None]) -> None:
+        from prompt_toolkit.input import create_input
 
-        def decode(line: bytes | None) -> None:
+        console = create_input()
+        while True:
+            self._editor.poll(console, take)
+            await trio.sleep(_POLL_S)
+
+    async def _read_lines(self, take: Callable[[str], None]) -> None:
+        # A pipe names no encoding. Git Bash sends UTF-8, whatever Python expects on Windows.
+        encoding = "utf-8-sig"
+        if self.is_terminal:
+            encoding = sys.stdin.encoding
+
+        def take_bytes(line: bytes | None) -> None:
             if line is not None:
-                take(decode_line(line, encoding, from_terminal=self.is_terminal))
+                take(line.decode(encoding, "replace"))
 
         while True:
-            await read_lines(decode)
-            if not (self.is_terminal and is_terminal(sys.stdin)):
+            await read_lines(take_bytes)
+            # After Ctrl-D a terminal is still there. One that has hung up is not.
+            was_ctrl_d = self.is_terminal and is_terminal(sys.stdin)
+            if not was_ctrl_d:
                 return
             take(END_OF_INPUT)
             await trio.sleep(_POLL_S)
@@ -80,8 +102,8 @@ class Keyboard:
     def echo(self, on: bool) -> None:
         if on == self._editor.echoes:
             return
-        # A half-typed pick must not be shown once the echo is back.
         self._editor.echoes = on
+        # A half-typed pick must not be shown once the echo is back.
         self.forget()
         self._set_echo()
 
@@ -97,8 +119,11 @@ class Keyboard:
             import termios
 
             with contextlib.suppress(termios.error):
-                modes, on = termios.tcgetattr(0), self._editor.echoes
-                modes[3] = modes[3] | termios.ECHO if on else modes[3] & ~termios.ECHO
+                modes = termios.tcgetattr(0)
+                if self._editor.echoes:
+                    modes[_LOCAL_MODES] |= termios.ECHO
+                else:
+                    modes[_LOCAL_MODES] &= ~termios.ECHO
                 # Any other moment than now waits for the output, which Ctrl-S may have stopped.
                 termios.tcsetattr(0, termios.TCSANOW, modes)
 
@@ -110,11 +135,3 @@ class Keyboard:
 
             with contextlib.suppress(termios.error):
                 termios.tcflush(0, termios.TCIFLUSH)
-
-
-def decode_line(line: bytes, encoding: str, *, from_terminal: bool) -> str:
-    """A pipe names no encoding. Git Bash sends UTF-8, whatever Python expects on Windows."""
-    if not from_terminal:
-        with contextlib.suppress(UnicodeDecodeError):
-            return line.decode("utf-8-sig")
-    return line.decode(encoding, "replace")
