@@ -1,6 +1,7 @@
 """`lanplay cards`: list and delete the cards that were typed on this laptop."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict
 
 from lanplay.decks.cards import TRAIT_COLOURS
@@ -15,37 +16,55 @@ from lanplay.ui.output import say
 
 def run(action: str, which: list[str], as_json: bool) -> int:
     store = TypedCards(data_folder())
-    cards = {str(number): card for number, card in enumerate(store.read(), start=1)}
     if action == "delete":
-        if not which or not (which == ["all"] or cards.keys() >= set(which)):
-            raise LanplayError(
-                tr("Say which to delete, by their numbers in `lanplay cards`, or: all.")
-            )
-        kept = [] if which == ["all"] else [card for n, card in cards.items() if n not in which]
-        store.write(kept)
-        gone = len(cards) - len(kept)
-        told = tr_plural(
+        _delete(store, which, as_json)
+    elif as_json:
+        _list_as_json(store.read())
+    else:
+        _list(store.read())
+    return 0
+
+
+def _delete(store: TypedCards, which: list[str], as_json: bool) -> None:
+    cards = {str(number): card for number, card in enumerate(store.read(), start=1)}
+    if which == ["all"]:
+        chosen = set(cards)
+    elif which and all(number in cards for number in which):
+        chosen = set(which)
+    else:
+        raise LanplayError(tr("Say which to delete, by their numbers in `lanplay cards`, or: all."))
+    store.write([card for number, card in cards.items() if number not in chosen])
+    if as_json:
+        say(json.dumps({"event": "delete", "cards": len(chosen)}))
+        return
+    say(
+        tr_plural(
             "Deleted {n} card. Transcripts of games that had it still do.",
             "Deleted {n} cards. Transcripts of games that had them still do.",
-            gone,
+            len(chosen),
         )
-        say(json.dumps({"event": "delete", "cards": gone}) if as_json else told)
-    elif as_json:
-        for number, card in cards.items():
-            say(json.dumps({"event": "card", "number": int(number), **asdict(card)}))
-    elif cards:
-        for number, card in cards.items():
-            say(f"{number:>4}  {harmless(_described(card))}")
-        # untranslated: commands of the shell
-        say("\nlanplay --add-deck mine | lanplay cards delete 1 2 | lanplay cards delete all")
-    else:
+    )
+
+
+def _list_as_json(cards: Sequence[TypedCard]) -> None:
+    for number, card in enumerate(cards, start=1):
+        say(json.dumps({"event": "card", "number": number, **asdict(card)}))
+
+
+def _list(cards: Sequence[TypedCard]) -> None:
+    if not cards:
         say(tr("No cards yet. Press c in the lobby to type one."))
-    return 0
+        return
+    for number, card in enumerate(cards, start=1):
+        say(f"{number:>4}  {harmless(_described(card))}")
+    # untranslated: commands of the shell
+    say("\nlanplay --add-deck mine | lanplay cards delete 1 2 | lanplay cards delete all")
 
 
 def _described(card: TypedCard) -> str:
     if card.definition is None:
         return card.text
     colour = card.colour or "grey"
-    shown = colour_name(colour) if colour in TRAIT_COLOURS else colour
-    return f"{card.text} ({shown}): {card.definition}"
+    if colour in TRAIT_COLOURS:
+        colour = colour_name(colour)
+    return f"{card.text} ({colour}): {card.definition}"

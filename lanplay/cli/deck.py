@@ -9,6 +9,7 @@ from pathlib import Path
 from lanplay.cli.deck_progress import read_deck_with_bar
 from lanplay.decks.cards import Card, Deck
 from lanplay.decks.readers.collector import BadFile
+from lanplay.decks.readers.files import Reading
 from lanplay.decks.readers.paths import typed_path
 from lanplay.decks.templates import COLUMNS, SUFFIXES, template
 from lanplay.decks.translated import translated
@@ -21,19 +22,10 @@ from lanplay.text import harmless
 
 def check(source: str, as_json: bool) -> int:
     reading = read_deck_with_bar(source)
-    deck = reading.deck
     if as_json:
-        game = "orangino" if deck.holds_traits else "one-of-us"
-        cards = [card.as_json() for card in deck.cards]
-        print(json.dumps({"name": deck.name, "game": game, "cards": cards, "notes": reading.notes}))
-        return 0
-    width = len(str(len(deck.cards)))
-    for number, card in enumerate(deck.cards, start=1):
-        _say(f"{number:>{width}}. {_describe(translated(card))}")
-    # Last, so that a long deck doesn't scroll them out of sight.
-    _say(f"\n{_summary(deck)}")
-    for note in reading.notes:
-        _say(tr("Note: {note}", note=note))
+        print(json.dumps(_reading_as_json(reading)))
+    else:
+        _show(reading)
     return 0
 
 
@@ -42,27 +34,61 @@ def new(path: str, game: str, as_json: bool = False) -> int:
         file = typed_path(path)
     except BadFile as error:
         raise LanplayError(labelled(harmless(path), str(error))) from None
-    shown = harmless(str(file))
-    suffix = file.suffix.lower()
+    _check_game(game)
+    _check_suffix(file)
+    _write_template(file, game)
+    if as_json:
+        print(json.dumps({"file": str(file), "game": game}))
+    else:
+        _show_next_steps(file, game)
+    return 0
+
+
+def _reading_as_json(reading: Reading) -> dict[str, object]:
+    deck = reading.deck
+    game = "one-of-us"
+    if deck.holds_traits:
+        game = "orangino"
+    cards = [card.as_json() for card in deck.cards]
+    return {"name": deck.name, "game": game, "cards": cards, "notes": reading.notes}
+
+
+def _show(reading: Reading) -> None:
+    deck = reading.deck
+    width = len(str(len(deck.cards)))
+    for number, card in enumerate(deck.cards, start=1):
+        _say(f"{number:>{width}}. {_describe(translated(card))}")
+    # Last, so that a long deck doesn't scroll them out of sight.
+    _say(f"\n{_summary(deck)}")
+    for note in reading.notes:
+        _say(tr("Note: {note}", note=note))
+
+
+def _check_game(game: str) -> None:
     if game not in COLUMNS:
+        games = listed(list(COLUMNS), "or")
         raise LanplayError(
-            tr(
-                'There is no game "{game}". Use {games}.',
-                game=harmless(game),
-                games=listed(list(COLUMNS), "or"),
-            )
+            tr('There is no game "{game}". Use {games}.', game=harmless(game), games=games)
         )
-    if suffix not in SUFFIXES:
+
+
+def _check_suffix(file: Path) -> None:
+    if file.suffix.lower() not in SUFFIXES:
         raise LanplayError(
             tr(
                 "{file}: the name's ending sets the format. End it in one of {endings}.",
-                file=shown,
+                file=harmless(str(file)),
                 endings=", ".join(SUFFIXES),
             )
         )
+
+
+def _write_template(file: Path, game: str) -> None:
+    shown = harmless(str(file))
     try:
         # Making a workbook needs the disk too, for openpyxl's scratch files.
-        _write_new(file, template(game, suffix))
+        content = template(game, file.suffix.lower())
+        _write_new(file, content)
     except FileExistsError:
         raise LanplayError(tr("{file} already exists. Choose another name.", file=shown)) from None
     except OSError as error:
@@ -74,19 +100,21 @@ def new(path: str, game: str, as_json: bool = False) -> int:
                 cause=cause(error),
             )
         ) from None
-    if as_json:
-        print(json.dumps({"file": str(file), "game": game}))
-        return 0
-    argument = f'"{shown}"' if " " in shown else shown
+
+
+def _show_next_steps(file: Path, game: str) -> None:
+    shown = harmless(str(file))
     _say(
         tr(
             "Wrote {file}. Replace the examples with your own cards, one in each row. Then:",
             file=shown,
         )
     )
+    argument = shown
+    if " " in shown:
+        argument = f'"{shown}"'
     # untranslated: commands of the shell
     _say(f"  lanplay deck check {argument}\n  lanplay --game {game} --deck {argument}")
-    return 0
 
 
 def _write_new(file: Path, content: bytes) -> None:
@@ -111,7 +139,9 @@ def _describe(card: Card) -> str:
         )
     if card.kind == "trait":
         return f"{card.text} ({colour_name(card.colour)}): {card.detail}"
-    return tr("{caption} (picture)", caption=card.text) if card.kind == "picture" else card.text
+    if card.kind == "picture":
+        return tr("{caption} (picture)", caption=card.text)
+    return card.text
 
 
 def _summary(deck: Deck) -> str:

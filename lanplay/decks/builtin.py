@@ -22,17 +22,32 @@ _NOT_FOR_CHILDREN = {
         "trait-poker-faced",
     ),
     "romance and couples": (
-        *("picture-high-heel", "text-smooth-operator", "text-oops-i-did-it-again"),
-        *("text-should-i-stay-or-should-i-go", "trait-romantic", "trait-jealous"),
-        *("trait-blanket-thief", "trait-hit-with-the-in-laws", "trait-full-of-pet-names"),
+        "picture-high-heel",
+        "text-smooth-operator",
+        "text-oops-i-did-it-again",
+        "text-should-i-stay-or-should-i-go",
+        "trait-romantic",
+        "trait-jealous",
+        "trait-blanket-thief",
+        "trait-hit-with-the-in-laws",
+        "trait-full-of-pet-names",
     ),
     "a grown-up's life": (
-        *("text-spreadsheet", "trait-workaholic", "trait-caffeine-powered"),
-        *("trait-good-with-children", "trait-strict", "trait-embarrassing-relative"),
+        "text-spreadsheet",
+        "trait-workaholic",
+        "trait-caffeine-powered",
+        "trait-good-with-children",
+        "trait-strict",
+        "trait-embarrassing-relative",
     ),
     "hurtful for a child to be rated on": (
-        *("picture-black-sheep", "trait-self-critical", "trait-thin-skinned", "trait-pushover"),
-        *("trait-clingy", "trait-vain", "trait-hungry-for-praise"),
+        "picture-black-sheep",
+        "trait-self-critical",
+        "trait-thin-skinned",
+        "trait-pushover",
+        "trait-clingy",
+        "trait-vain",
+        "trait-hungry-for-praise",
     ),
 }
 NOT_FOR_CHILDREN = frozenset(card_id for ids in _NOT_FOR_CHILDREN.values() for card_id in ids)
@@ -40,8 +55,11 @@ NOT_FOR_CHILDREN = frozenset(card_id for ids in _NOT_FOR_CHILDREN.values() for c
 
 @cache
 def builtin_deck(name: str) -> Deck:
-    rows = [row for file in _FILES[name] for row in json.loads((_DATA / file).read_bytes())]
-    return Deck(name, tuple(Card(**row) for row in rows))
+    cards = []
+    for file in _FILES[name]:
+        records = json.loads((_DATA / file).read_bytes())
+        cards += [Card(**record) for record in records]
+    return Deck(name, tuple(cards))
 
 
 def borrows_a_name(deck: Deck) -> bool:

@@ -54,5 +54,5 @@ class Deck:
 
     @property
     def holds_photos(self) -> bool:
-        """Such a deck travels as version 2, which a lanplay from before photos refuses."""
+        """Whether any card has a photo, which sets the version of the deck's bytes."""
         return any(card.photo for card in self.cards)

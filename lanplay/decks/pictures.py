@@ -10,6 +10,7 @@ from binascii import a2b_base64
 from functools import cache
 from math import ceil
 from pathlib import Path
+from typing import NamedTuple
 
 from lanplay.decks.cards import Card, Photo
 
@@ -28,14 +29,23 @@ _GREYS = ["#" + f"{level:02x}" * 3 for level in range(8, 239, 10)]
 XTERM_COLOURS: dict[int, str] = dict(enumerate(_CUBE + _GREYS, start=16))
 
 
+class _Share(NamedTuple):
+    """A row or a column of a photo, and how much of a scaled pixel it makes up."""
+
+    place: int
+    weight: float
+
+
 def picture_of(card: Card, width: int, height: int) -> Grid | None:
     """Any card's picture, as large as fits into so many pixels. None if there is none that fits."""
     if card.kind != "picture" or min(width, height) < 1:
         return None
     if card.photo:
         return _scaled(card.photo, width, height)
-    sizes = [size for size in SIZES if size <= min(width, height)]
-    return pixels(card.id, max(sizes)) if sizes else None
+    fitting = [size for size in SIZES if size <= min(width, height)]
+    if not fitting:
+        return None
+    return pixels(card.id, max(fitting))
 
 
 def pixels(card_id: str, size: int = 32) -> Grid | None:
@@ -44,7 +54,9 @@ def pixels(card_id: str, size: int = 32) -> Grid | None:
         # untranslated: a programmer's mistake
         raise ValueError(f"pictures come in the sizes {SIZES}, not {size}")
     # Checked outside the cache, so that ids from other people's decks can't fill it.
-    return _unpack(card_id, size) if card_id in _packed_pictures() else None
+    if card_id not in _packed_pictures():
+        return None
+    return _unpack(card_id, size)
 
 
 @cache
@@ -55,7 +67,8 @@ def _packed_pictures() -> dict[str, dict[str, str]]:
 
 @cache
 def _unpack(card_id: str, size: int) -> Grid:
-    numbers = zlib.decompress(a2b_base64(_packed_pictures()[card_id][str(size)]))
+    packed = _packed_pictures()[card_id][str(size)]
+    numbers = zlib.decompress(a2b_base64(packed))
     colours = [XTERM_COLOURS[number] for number in numbers]
     return tuple(tuple(colours[start : start + size]) for start in range(0, size * size, size))
 
@@ -63,22 +76,36 @@ def _unpack(card_id: str, size: int) -> Grid:
 def _scaled(photo: Photo, width: int, height: int) -> Grid:
     """Keeps the photo's shape. Each new pixel is the average of the area that it covers."""
     scale = min(width / photo.width, height / photo.height)
-    across, down = _shares(photo.width, scale), _shares(photo.height, scale)
-
-    def colour(rows: list[tuple[int, float]], columns: list[tuple[int, float]]) -> str:
-        covered = [(3 * (y * photo.width + x), a * b) for y, a in rows for x, b in columns]
-        levels = (sum(photo.rgb[at + n] * share for at, share in covered) for n in range(3))
-        return "#" + bytes(map(round, levels)).hex()
-
-    return tuple(tuple(colour(rows, columns) for columns in across) for rows in down)
+    across = _shares(photo.width, scale)
+    down = _shares(photo.height, scale)
+    grid = []
+    for rows in down:
+        grid.append(tuple(_average_colour(photo, rows, columns) for columns in across))
+    return tuple(grid)
 
 
-def _shares(length: int, scale: float) -> list[list[tuple[int, float]]]:
-    """For each new pixel along one side: the old pixels under it, with shares that add up to 1."""
+def _shares(length: int, scale: float) -> list[list[_Share]]:
+    """For each new pixel along one side: the old pixels under it, with weights that add up to 1."""
     new_length = max(1, round(length * scale))
     shares = []
     for new in range(new_length):
-        start, end = new * length / new_length, (new + 1) * length / new_length
-        under = range(int(start), ceil(end))
-        shares.append([(n, (min(end, n + 1) - max(start, n)) / (end - start)) for n in under])
+        start = new * length / new_length
+        end = (new + 1) * length / new_length
+        under = []
+        for old in range(int(start), ceil(end)):
+            overlap = min(end, old + 1) - max(start, old)
+            under.append(_Share(old, overlap / (end - start)))
+        shares.append(under)
     return shares
+
+
+def _average_colour(photo: Photo, rows: list[_Share], columns: list[_Share]) -> str:
+    red = green = blue = 0.0
+    for row in rows:
+        for column in columns:
+            offset = 3 * (row.place * photo.width + column.place)
+            weight = row.weight * column.weight
+            red += weight * photo.rgb[offset]
+            green += weight * photo.rgb[offset + 1]
+            blue += weight * photo.rgb[offset + 2]
+    return f"#{round(red):02x}{round(green):02x}{round(blue):02x}"

@@ -1,7 +1,11 @@
-"""Files to fill in, each with a few cards that show the shape."""
+"""Files to fill in, each with a few cards that show the shape.
+
+openpyxl and Babel are imported where they are used, since they are slow to load.
+"""
 
 import csv
 import io
+from typing import TYPE_CHECKING
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from lanplay.decks.cards import TRAIT_COLOURS
@@ -10,6 +14,10 @@ from lanplay.decks.wire import MAX_CARDS
 from lanplay.i18n.colours import side_of
 from lanplay.i18n.language import spoken
 from lanplay.i18n.sentences import tr, tr_as
+
+if TYPE_CHECKING:
+    from openpyxl.worksheet.datavalidation import DataValidation
+    from openpyxl.worksheet.worksheet import Worksheet
 
 SUFFIXES = (".xlsx", ".csv", ".tsv", ".txt")
 # For each game, its columns and their widths in a workbook.
@@ -40,35 +48,40 @@ def examples(game: str) -> list[tuple[str, ...]]:
 
 
 def template(game: str, suffix: str) -> bytes:
-    """In the player's language."""
-    rows = [tuple(map(_word_for, COLUMNS[game])), *examples(game)]
+    """A file for that game, in the format that the suffix names and in the player's language."""
+    header = tuple(_word_for(column) for column in COLUMNS[game])
+    cards = examples(game)
     if suffix == ".xlsx":
-        return _workbook(rows, COLUMNS[game])
+        return _workbook([header, *cards], COLUMNS[game])
     text = io.StringIO()
-    if suffix == ".txt" and len(rows[0]) == 1:
-        text.writelines(f"{card}\r\n" for (card,) in rows[1:])
+    is_plain_list = suffix == ".txt" and len(header) == 1
+    if is_plain_list:
+        text.writelines(f"{card}\r\n" for (card,) in cards)
     else:
-        csv.writer(text, delimiter=_separator() if suffix == ".csv" else "\t").writerows(rows)
+        csv.writer(text, delimiter=_separator(suffix)).writerows([header, *cards])
     # Without the byte-order mark Excel assumes a local encoding, and loses other scripts on saving.
     return text.getvalue().encode("utf-8-sig")
 
 
 def _word_for(meaning: str) -> str:
     """The usual word for a column or a colour, in the player's language."""
-    return words_by_meaning(spoken().messages.pgettext)[meaning].split(",")[0]
+    words = words_by_meaning(spoken().messages.pgettext)[meaning]
+    return words.split(",")[0]
 
 
-def _separator() -> str:
-    """Where the comma is the decimal mark, spreadsheets split a CSV file at semicolons."""
+def _separator(suffix: str) -> str:
     from babel.numbers import get_decimal_symbol
 
-    return ";" if get_decimal_symbol(spoken().locale) == "," else ","
+    if suffix != ".csv":
+        return "\t"
+    # Where the comma is the decimal mark, spreadsheets split a CSV file at semicolons.
+    if get_decimal_symbol(spoken().locale) == ",":
+        return ";"
+    return ","
 
 
 def _workbook(rows: list[tuple[str, ...]], widths: dict[str, int]) -> bytes:
     from openpyxl import Workbook
-    from openpyxl.styles import Font
-    from openpyxl.worksheet.datavalidation import DataValidation
     from openpyxl.writer.excel import ExcelWriter
 
     book = Workbook()
@@ -78,26 +91,40 @@ def _workbook(rows: list[tuple[str, ...]], widths: dict[str, int]) -> bytes:
     for row in rows:
         sheet.append(row)
     for letter, name in zip("ABC", widths, strict=False):
-        column = sheet.column_dimensions[letter]
-        column.width = widths[name]
-        # As text, "1/2" doesn't become a date, "007" a number or "=)" a formula.
-        column.number_format = "@"
-        for cell in sheet[letter]:
-            cell.number_format = "@"
-        sheet[f"{letter}1"].font = Font(name="Calibri", size=11, bold=True)
+        _format_column(sheet, letter, widths[name])
         if name == "colour":
-            sides = (f"{_word_for(colour)}: {side_of(colour)}" for colour in TRAIT_COLOURS)
-            choice = DataValidation(
-                type="list",
-                formula1=f'"{",".join(map(_word_for, TRAIT_COLOURS))}"',
-                allow_blank=True,
-                showInputMessage=True,
-                prompt="\n".join(sides)[:_MAX_PROMPT_CHARS],
-            )
-            choice.add(f"{letter}2:{letter}{MAX_CARDS + 1}")
-            sheet.add_data_validation(choice)
+            sheet.add_data_validation(_choice_of_colours(letter))
     file = io.BytesIO()
     # `book.save` leaves its archive open if the disk is full, and Python then prints a traceback.
     with ZipFile(file, "w", ZIP_DEFLATED) as archive:
         ExcelWriter(book, archive).write_data()
     return file.getvalue()
+
+
+def _format_column(sheet: "Worksheet", letter: str, width: int) -> None:
+    from openpyxl.styles import Font
+
+    column = sheet.column_dimensions[letter]
+    column.width = width
+    # As text, "1/2" doesn't become a date, "007" a number or "=)" a formula.
+    column.number_format = "@"
+    for cell in sheet[letter]:
+        cell.number_format = "@"
+    sheet[f"{letter}1"].font = Font(name="Calibri", size=11, bold=True)
+
+
+def _choice_of_colours(letter: str) -> "DataValidation":
+    """A drop-down list for that column, with a hint of what each colour stands for."""
+    from openpyxl.worksheet.datavalidation import DataValidation
+
+    names = ",".join(_word_for(colour) for colour in TRAIT_COLOURS)
+    hint = "\n".join(f"{_word_for(colour)}: {side_of(colour)}" for colour in TRAIT_COLOURS)
+    choice = DataValidation(
+        type="list",
+        formula1=f'"{names}"',
+        allow_blank=True,
+        showInputMessage=True,
+        prompt=hint[:_MAX_PROMPT_CHARS],
+    )
+    choice.add(f"{letter}2:{letter}{MAX_CARDS + 1}")
+    return choice

@@ -17,11 +17,13 @@ def translatable(card: Card) -> dict[str, str]:
     """Its fields that hold words. A text's detail is only a tag, and a song keeps its title."""
     if card.kind != "text":
         return {"text": card.text, "detail": card.detail}
-    return {} if card.detail == "song" else {"text": card.text}
+    if card.detail == "song":
+        return {}
+    return {"text": card.text}
 
 
 def translated(card: Card) -> Card:
-    """For showing only. Anyone's own card stays as it is, even if it takes a built-in id."""
+    """The card as it is shown. A player's own stays as it is, even if it takes a built-in id."""
     if builtin_cards().get(card.id) != card:
         return card
     words = {

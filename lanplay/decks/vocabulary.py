@@ -1,4 +1,9 @@
-"""The words for a deck's columns and colours. Every laptop knows those of all our languages."""
+"""The words for a deck's columns and colours, such as "question" for `text` or "blau" for `blue`.
+
+A file must give the same cards on every laptop, so every laptop knows the words of all our
+languages, whichever it speaks. Each language has one usual word for a meaning, which lanplay itself
+writes, and any number of others that it understands.
+"""
 
 import re
 from collections.abc import Callable
@@ -7,8 +12,14 @@ from functools import cache
 from lanplay.i18n.language import codes, load
 from lanplay.text import unaccented
 
-# A program that misreads a byte-order mark leaves it in the first cell as three letters.
-_DECORATION = re.compile(r"^i»¿|\((optional|required)\)|^[^\w\s]+(?=\w)|(?<=[\w)])[\s_\-:*]+")
+_DECORATION = re.compile(
+    r"^i»¿"  # a byte-order mark that some program misread as three letters
+    r"|\((optional|required)\)"
+    r"|^[^\w\s]+(?=\w)"  # signs in front, as in "*text"
+    r"|(?<=[\w)])[\s_\-:*]+"  # what parts or follows words, as in "card_text:"
+)
+# No word is nearly this long, and a cell may be huge.
+_MAX_WORD_CHARS = 60
 
 
 def words_by_meaning(tr_as: Callable[[str, str], str]) -> dict[str, str]:
@@ -34,21 +45,28 @@ def words_by_meaning(tr_as: Callable[[str, str], str]) -> dict[str, str]:
 
 
 def meaning_of(typed: str, usual: bool = False) -> str:
-    """The column or colour that a word stands for, or "". The usual word is a language's first."""
-    word, meanings = _bare(typed), _meanings(usual)
-    return meanings.get(word) or ("" if usual else meanings.get(word.removesuffix("s"), ""))
+    """The column or colour that a word stands for, or "". With `usual`, no other word counts."""
+    word = _bare(typed)
+    meanings = _meanings(usual)
+    if word not in meanings and not usual:
+        word = word.removesuffix("s")
+    return meanings.get(word, "")
 
 
 @cache
 def _meanings(usual: bool) -> dict[str, str]:
+    meanings = {}
     # Where two languages disagree, the earlier one wins, so a new one changes no English word.
-    return {
-        _bare(word): meaning
-        for code in reversed(codes())
-        for meaning, words in words_by_meaning(load(code).messages.pgettext).items()
-        for word in words.split(",")[: 1 if usual else None]
-    }
+    for code in reversed(codes()):
+        for meaning, listed in words_by_meaning(load(code).messages.pgettext).items():
+            words = listed.split(",")
+            if usual:
+                words = words[:1]
+            for word in words:
+                meanings[_bare(word)] = meaning
+    return meanings
 
 
 def _bare(typed: str) -> str:
-    return _DECORATION.sub("", unaccented(typed[:60]))
+    """The word without its case, accents and decoration."""
+    return _DECORATION.sub("", unaccented(typed[:_MAX_WORD_CHARS]))

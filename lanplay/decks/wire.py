@@ -1,4 +1,12 @@
-"""A deck as bytes, for the lobby and the transcript, and the checks on one that comes in."""
+"""A deck as bytes, for the lobby and the transcript, and the checks on one that comes in.
+
+The bytes are the msgpack array `[version, name, cards]`. A card is an array of five texts, and a
+photo's width, height and pixels if it has one. Players agree on a deck by the hash of these bytes,
+so each deck has exactly one encoding.
+
+A deck that comes in is untrusted. It is decoded one field at a time, so that a few bytes can't make
+us build something huge, and must then keep to the same limits as a deck read from a file.
+"""
 
 import re
 from collections.abc import Container
@@ -19,10 +27,14 @@ MAX_NAME_CHARS = 60
 # In pixels. 200 photos of this size fit into one deck.
 MAX_PHOTO_SIDE = 80
 
-_VERSION, _VERSION_WITH_PHOTOS = 1, 2
-_CARD_FIELDS, _PHOTO_CARD_FIELDS = 5, 8
+_VERSION = 1
+_VERSION_WITH_PHOTOS = 2
+_DECK_FIELDS = 3
+_CARD_FIELDS = 5
+_PHOTO_CARD_FIELDS = 8
 _KINDS = get_args(CardKind)
 _CARD_ID = re.compile(r"[A-Za-z0-9_-]{1,64}")
+# The first byte of a msgpack value, which tells its type.
 _STRING_MARKERS = frozenset([*range(0xA0, 0xC0), 0xD9, 0xDA])
 _BYTES_MARKERS = frozenset([0xC4, 0xC5])
 _SMALL_NUMBER_MARKERS = range(0x80)
@@ -56,13 +68,18 @@ class _Flaw(Phrasebook):
 
 def pack_deck(deck: Deck) -> bytes:
     """Version 2 is only for a deck with photos, so that every other deck keeps its hash."""
-    version = _VERSION_WITH_PHOTOS if deck.holds_photos else _VERSION
-    return msgpack.packb([version, deck.name, list(map(_fields, deck.cards))])
+    version = _VERSION
+    if deck.holds_photos:
+        version = _VERSION_WITH_PHOTOS
+    cards = [_fields(card) for card in deck.cards]
+    return msgpack.packb([version, deck.name, cards])
 
 
 def _fields(card: Card) -> list[object]:
-    photo = [card.photo.width, card.photo.height, card.photo.rgb] if card.photo else []
-    return [card.id, card.kind, card.text, card.detail, card.colour, *photo]
+    fields: list[object] = [card.id, card.kind, card.text, card.detail, card.colour]
+    if card.photo:
+        fields += [card.photo.width, card.photo.height, card.photo.rgb]
+    return fields
 
 
 def unpack_deck(data: bytes) -> Deck:
@@ -70,7 +87,7 @@ def unpack_deck(data: bytes) -> Deck:
     if len(data) > MAX_PACKED_BYTES:
         raise _refusal(_Flaw.DECK_TOO_LARGE)
     try:
-        deck = _decode(data)
+        deck = _Decoder(data).deck()
     except (ValueError, IndexError, msgpack.UnpackException):
         raise _refusal(_Flaw.DECK_DAMAGED) from None
     _check(deck)
@@ -91,13 +108,13 @@ def _check(deck: Deck) -> None:
     if not deck.cards:
         raise _refusal(_Flaw.DECK_EMPTY)
     ids: set[str] = set()
-    holds_traits = deck.holds_traits
     for number, card in enumerate(deck.cards, start=1):
         if flaw := _card_flaw(card):
             raise _refusal(flaw, number)
         if card.id in ids:
             raise _refusal(_Flaw.REPEATED_ID, number)
-        if (card.kind == "trait") != holds_traits:
+        is_trait = card.kind == "trait"
+        if is_trait != deck.holds_traits:
             raise _refusal(_Flaw.OTHER_GAME, number)
         ids.add(card.id)
 
@@ -108,15 +125,22 @@ def _card_flaw(card: Card) -> _Flaw | None:
     if card.kind not in _KINDS:
         return _Flaw.BAD_KIND
     is_trait = card.kind == "trait"
-    if card.colour not in (TRAIT_COLOURS if is_trait else [""]):
+    if is_trait and card.colour not in TRAIT_COLOURS:
         return _Flaw.BAD_COLOUR
-    if flaw := _text_flaw(card.text):
-        return flaw
-    if (is_trait or card.detail) and (flaw := _text_flaw(card.detail)):
-        return flaw
-    if card.photo and card.kind != "picture":
+    if not is_trait and card.colour:
+        return _Flaw.BAD_COLOUR
+    texts = [card.text]
+    # Only a trait must have a detail, which is its definition.
+    if is_trait or card.detail:
+        texts.append(card.detail)
+    for text in texts:
+        if flaw := _text_flaw(text):
+            return flaw
+    if card.photo is None:
+        return None
+    if card.kind != "picture":
         return _Flaw.STRAY_PHOTO
-    return _photo_flaw(card.photo) if card.photo else None
+    return _photo_flaw(card.photo)
 
 
 def _photo_flaw(photo: Photo) -> _Flaw | None:
@@ -138,42 +162,56 @@ def _text_flaw(text: str) -> _Flaw | None:
 
 
 # untranslated: `unpack_deck` puts its own words in place of each ValueError
-def _decode(data: bytes) -> Deck:
-    unpacker = msgpack.Unpacker(
-        max_buffer_size=MAX_PACKED_BYTES,
-        max_str_len=MAX_TEXT_CHARS * _MAX_BYTES_PER_CHAR,
-        max_array_len=MAX_CARDS,
-        max_bin_len=MAX_PHOTO_SIDE**2 * _BYTES_PER_PIXEL,
-        max_map_len=0,
-        max_ext_len=0,
-    )
-    unpacker.feed(data)
+class _Decoder:
+    """Takes a deck's bytes apart, and checks only their shape."""
 
-    def field(markers: Container[int]) -> Any:
-        # Looking first means that nested arrays are never built, however many are announced.
-        if data[unpacker.tell()] not in markers:
-            raise ValueError("a field has the wrong type")
-        return unpacker.unpack()
+    def __init__(self, data: bytes) -> None:
+        self._data = data
+        self._unpacker = msgpack.Unpacker(
+            max_buffer_size=MAX_PACKED_BYTES,
+            max_str_len=MAX_TEXT_CHARS * _MAX_BYTES_PER_CHAR,
+            max_array_len=MAX_CARDS,
+            max_bin_len=MAX_PHOTO_SIDE**2 * _BYTES_PER_PIXEL,
+            max_map_len=0,
+            max_ext_len=0,
+        )
+        self._unpacker.feed(data)
 
-    def card() -> Card:
-        fields = unpacker.read_array_header()
+    def deck(self) -> Deck:
+        if self._unpacker.read_array_header() != _DECK_FIELDS:
+            raise ValueError("not a deck")
+        version = self._field(_SMALL_NUMBER_MARKERS)
+        if version not in (_VERSION, _VERSION_WITH_PHOTOS):
+            raise ValueError("an unknown version")
+        name = self._field(_STRING_MARKERS)
+        count = self._unpacker.read_array_header()
+        if count > MAX_CARDS:
+            raise _refusal(_Flaw.DECK_TOO_LONG)
+        return Deck(name, tuple(self._card() for _ in range(count)))
+
+    def _card(self) -> Card:
+        fields = self._unpacker.read_array_header()
         if fields not in (_CARD_FIELDS, _PHOTO_CARD_FIELDS):
             raise ValueError("not a card")
-        card_id, kind, text, detail, colour = (field(_STRING_MARKERS) for _ in range(_CARD_FIELDS))
+        texts = [self._field(_STRING_MARKERS) for _ in range(_CARD_FIELDS)]
+        card_id, kind, text, detail, colour = texts
         photo = None
         if fields == _PHOTO_CARD_FIELDS:
-            width, height = field(_SMALL_NUMBER_MARKERS), field(_SMALL_NUMBER_MARKERS)
-            photo = Photo(width, height, field(_BYTES_MARKERS))
+            photo = self._photo()
         return Card(card_id, kind, text, detail, colour, photo)
 
-    versions = (_VERSION, _VERSION_WITH_PHOTOS)
-    if unpacker.read_array_header() != 3 or field(_SMALL_NUMBER_MARKERS) not in versions:
-        raise ValueError("not a deck")
-    name = field(_STRING_MARKERS)
-    count = unpacker.read_array_header()
-    if count > MAX_CARDS:
-        raise _refusal(_Flaw.DECK_TOO_LONG)
-    return Deck(name, tuple(card() for _ in range(count)))
+    def _photo(self) -> Photo:
+        width = self._field(_SMALL_NUMBER_MARKERS)
+        height = self._field(_SMALL_NUMBER_MARKERS)
+        rgb = self._field(_BYTES_MARKERS)
+        return Photo(width, height, rgb)
+
+    def _field(self, markers: Container[int]) -> Any:
+        # Looking first means that nested arrays are never built, however many are announced.
+        marker = self._data[self._unpacker.tell()]
+        if marker not in markers:
+            raise ValueError("a field has the wrong type")
+        return self._unpacker.unpack()
 
 
 def _refusal(flaw: _Flaw, card_number: int = 0) -> LanplayError:
