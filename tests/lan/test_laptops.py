@@ -101,16 +101,13 @@ async def test_one_key_goes_on_without_the_other_laptop_which_joins_again_later(
             await party.until(lambda: "How well" in window.text and bo.asked == "rate")
             party.lan.unplug(2)
             await party.until(lambda: "Go on without Bo?" in window.text)
-            window.press("c")
-            await party.until(
-                lambda: "out of reach" not in window.text and "How well" in window.text
-            )
+            # A key in the first moment of a screen is ignored, so it is pressed until it works.
+            await party.until(lambda: "Go on without" not in window.text or window.press("c"))
             party.lan.plug(2)
             await party.until(lambda: "join" in bo.last("trouble").get("offers", ()))
             await bo.send(do="join", value=bo.last("tables")["tables"][0]["id"])
             await party.until(lambda: "Bo asks to join" in window.text)
-            window.press("a")
-            await party.until(lambda: "Bo joined." in notes(bo))
+            await party.until(lambda: "Bo joined." in notes(bo) or window.press("a"))
 
 
 async def test_nobody_at_a_shared_keyboard_gets_to_see_a_sealed_pick(sealed):

@@ -190,6 +190,10 @@ def test_all_that_plain_mode_says_is_translated(group):
         *codes(),
         *GAMES,
         *every_dial(),
+        # A refused setting lists the values that it takes.
+        *(variant for game in GAMES.values() for variant in game.variants),
+        *(str(word) for dial in every_dial().values() for word in dial.words),
+        "all pictures texts off on",
         "One of Us Orangino lanplay audit doctor",
         *lobby().lobby.words,
         # People's text in the scenes.
