@@ -1,6 +1,7 @@
 """The docs name tests, pages and commands that must exist."""
 
 import re
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -36,6 +37,13 @@ def test_every_link_to_a_section_finds_its_heading(page):
 def anchors(page):
     headings = re.findall(r"(?m)^#+ (.*)$", read(page))
     return [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+def test_every_dependency_is_listed_with_its_licence():
+    required = tomllib.loads(read(ROOT / "pyproject.toml"))["project"]["dependencies"]
+    table = read(ROOT / "docs/architecture.md").partition("## Dependencies")[2]
+    listed = re.findall(r"(?m)^\| ([a-z][\w-]+) \|.+\|.+\|$", table)
+    assert sorted(listed) == sorted(re.match(r"[\w-]+", each)[0] for each in required)
 
 
 def test_every_flag_command_and_event_is_documented():
