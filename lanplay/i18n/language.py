@@ -16,7 +16,8 @@ from pathlib import Path
 
 ENGLISH = "en"
 CATALOGUES = Path(__file__).with_name("locale")
-MESSAGES_DOMAIN, CARDS_DOMAIN = "lanplay", "cards"
+MESSAGES_DOMAIN = "lanplay"
+CARDS_DOMAIN = "cards"
 _LOCALE_VARIABLES = ("LC_ALL", "LC_MESSAGES", "LANG")
 
 

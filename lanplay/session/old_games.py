@@ -73,7 +73,8 @@ def retire_old_games(home: Path) -> Retired:
         old = _read_if_old(journal)
         if old is None:
             continue
-        game, head = old.header.genesis.id, old.report.line[-1]
+        game = old.header.genesis.id
+        head = old.report.line[-1]
         retired.games.add(game)
         try:
             if head.height > 0:
@@ -130,6 +131,7 @@ def _replay(header: JournalHeader, stored: Stored) -> Report:
 
 def _save(old: _OldGame, archive: Archive) -> None:
     """Of several seats' transcripts of one game, the archive keeps the longest."""
-    genesis, report = old.header.genesis, old.report
+    genesis = old.header.genesis
+    report = old.report
     transcript = b"".join(write_transcript(genesis, old.header.deck, report.line, report.proofs))
     archive.save(genesis.id, transcript, report.stored_summary(), old.played_s)

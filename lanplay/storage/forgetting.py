@@ -27,11 +27,13 @@ def forget(home: Path, transcript: Path | None, every_copy: bool) -> Forgotten:
 
     Without `every_copy`, another transcript of that game stays, and so do the journals with it.
     """
-    archive, game = Archive(home), game_id(transcript) if transcript else ""
+    archive = Archive(home)
+    game = game_id(transcript) if transcript else ""
     transcripts = [path for path in archive.games() if game_id(path).startswith(game)]
     # If someone has renamed it, its name doesn't say which game it is.
     if transcript and (len(game) != ID_CHARS or (transcripts[1:] and not every_copy)):
-        transcripts, journals = [transcript], []
+        transcripts = [transcript]
+        journals = []
     else:
         journals = journals_of(home, game)
     under_way = [path for path in journals if path.suffix == ".journal"]

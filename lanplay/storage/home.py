@@ -168,7 +168,8 @@ class Home:
 
     def _move(self, error: OSError) -> None:
         self._why_moved = error
-        usual, why = str(self._usual), cause(error)
+        usual = str(self._usual)
+        why = cause(error)
         advice = tr("Set LANPLAY_HOME to a folder that you can write to.")
         try:
             self.path = Path(tempfile.mkdtemp(prefix="lanplay-"))

@@ -32,7 +32,8 @@ class Memory:
         self._path = path = folder and folder / "memory.json"
         stored = self._read()
         if stored.get("format", FORMAT) != FORMAT:
-            self._path, stored = None, {}
+            self._path = None
+            stored = {}
         # Both by a hash, with what was used last at the end: a deck's, and a table's.
         self.seen = {
             deck: int(pool, 16)
@@ -58,7 +59,8 @@ class Memory:
 
     def save(self) -> None:
         """Raises OSError."""
-        seen, bests = list(self.seen.items()), list(self.bests.items())
+        seen = list(self.seen.items())
+        bests = list(self.bests.items())
         stored = {
             "format": FORMAT,
             "seen": {deck.hex(): f"{pool:x}" for deck, pool in seen[-MOST_DECKS:]},

@@ -11,7 +11,8 @@ from lanplay.storage.archive import Transcripts
 from lanplay.storage.home import Home
 from lanplay.storage.journal import FileJournals, Journals, MemoryJournals
 
-_FILE, _FORMAT = "companions.json", 1
+_FILE = "companions.json"
+_FORMAT = 1
 _SEED_BYTES = 32
 
 
@@ -53,7 +54,8 @@ class LastingSeats:
         self, home: Home, transcripts: Transcripts, retired: Set[bytes] = frozenset()
     ) -> None:
         """No seat returns to a `retired` game."""
-        self.transcripts, self._home = transcripts, home
+        self.transcripts = transcripts
+        self._home = home
         self._retired = retired
 
     def seed(self) -> bytes:
@@ -67,7 +69,8 @@ class LastingSeats:
 
     def companions(self) -> list[Companion]:
         """With a damaged file, the guests have to be added again, and a notice says so."""
-        stored, path = self._home.read_object(_FILE), self._home.path / _FILE
+        stored = self._home.read_object(_FILE)
+        path = self._home.path / _FILE
         rows = stored.get("companions") if stored.get("format") == _FORMAT else None
         found = list(map(_read_companion, rows)) if isinstance(rows, list) else [None]
         if None in found and os.path.exists(path):

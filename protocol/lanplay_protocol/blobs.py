@@ -26,7 +26,8 @@ def serve(blob: bytes, offset: int, most: int) -> bytes:
 
 def read_want(fields: Fields) -> tuple[bytes, int, int]:
     """The hash, the offset, and the size of the chunk."""
-    digest, offset = fields.blob(HASH_BYTES), fields.number(MAX_DECK_BYTES)
+    digest = fields.blob(HASH_BYTES)
+    offset = fields.number(MAX_DECK_BYTES)
     most = fields.number()
     return digest, offset, min(max(most, MIN_CHUNK_BYTES), MAX_CHUNK_BYTES)
 
@@ -52,7 +53,8 @@ class Fetcher:
         self._outbox = outbox
         self._source = b""
         self._data = bytearray()
-        self._asked_s, self._patience_s = 0.0, PATIENCE_S
+        self._asked_s = 0.0
+        self._patience_s = PATIENCE_S
         self._chunk_bytes = MIN_CHUNK_BYTES
         self._tries = 0
         self._was_wrong = False
@@ -60,8 +62,10 @@ class Fetcher:
     def fetch(self, wanted: bytes, sources: Sequence[bytes], now_s: float) -> None:
         """Call it for as long as the blob is wanted. It asks again only if no answer has come."""
         if wanted != self.arrival.digest:
-            self.arrival, self._source = Arrival(wanted, moved_s=now_s), b""
-            self._patience_s, self._was_wrong = PATIENCE_S, False
+            self.arrival = Arrival(wanted, moved_s=now_s)
+            self._source = b""
+            self._patience_s = PATIENCE_S
+            self._was_wrong = False
             self._data.clear()
         if self._source in sources:
             if now_s - self._asked_s < self._patience_s:
@@ -71,14 +75,16 @@ class Fetcher:
             self._chunk_bytes = MIN_CHUNK_BYTES
         if sources:
             self._tries += 1
-            last, self._source = self._source, sources[self._tries % len(sources)]
+            last = self._source
+            self._source = sources[self._tries % len(sources)]
             if self._was_wrong and self._source != last:
                 self._data.clear()
             self._ask(now_s)
 
     def receive(self, sender: bytes, fields: Fields, now_s: float) -> bytes | None:
         """The blob, once it is whole and matches its hash."""
-        total, offset = fields.number(MAX_DECK_BYTES), fields.number(MAX_DECK_BYTES)
+        total = fields.number(MAX_DECK_BYTES)
+        offset = fields.number(MAX_DECK_BYTES)
         chunk = fields.blob(0, MAX_CHUNK_BYTES)
         is_next = (sender, offset) == (self._source, len(self._data))
         if not is_next or len(chunk) < min(MIN_CHUNK_BYTES, total - offset):
@@ -90,7 +96,8 @@ class Fetcher:
                 self._chunk_bytes = min(2 * self._chunk_bytes, MAX_CHUNK_BYTES)
             self._ask(now_s)
             return None
-        blob, self._source = bytes(self._data), b""
+        blob = bytes(self._data)
+        self._source = b""
         self._data.clear()
         self._was_wrong = blob_hash(blob) != self.arrival.digest
         if self._was_wrong:

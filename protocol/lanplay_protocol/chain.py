@@ -200,7 +200,8 @@ class Chain:
             better = self._is_ours(position)
         if not better:
             return
-        path, step = [], position
+        path = []
+        step = position
         while not self.is_on_line(step) and step.parent is not None:
             path.append(step)
             step = step.parent

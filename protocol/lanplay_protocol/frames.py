@@ -61,7 +61,8 @@ class Backoff:
         self._wait_s = self.FIRST_S
 
     def reset(self) -> None:
-        self._due_s, self._wait_s = None, self.FIRST_S
+        self._due_s = None
+        self._wait_s = self.FIRST_S
 
     def soon(self) -> None:
         """Like `reset`, but never postpones, so that endless small changes can't hold it off."""

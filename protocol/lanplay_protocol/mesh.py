@@ -134,7 +134,8 @@ class Mesh:
         self._outbox.extend((key, frame) for key in keys)
 
     def _changed(self) -> None:
-        self.version, self._everyone = self.version + 1, None
+        self.version = self.version + 1
+        self._everyone = None
         self._unlinked.clear()
         self._census.soon()
 

@@ -99,7 +99,8 @@ class Message:
         return self.kind is Kind.LOCK and (self.redo or self.wish is not None)
 
     def verify(self) -> "Message":
-        signature, body = self.raw[:SIGNATURE_BYTES], self.raw[SIGNATURE_BYTES:]
+        signature = self.raw[:SIGNATURE_BYTES]
+        body = self.raw[SIGNATURE_BYTES:]
         if not is_signed(self.author, "message", body, signature):
             raise ProtocolError(ErrorCode.WRONG_SIGNATURE)
         if self.objection is not None:
@@ -121,7 +122,8 @@ def parse_message(raw: bytes) -> Message:
     """Checks the form only, so that a duplicate can be dropped before it costs a `verify`."""
     body = raw[SIGNATURE_BYTES:]
     items = unpack_array(body, MAX_MESSAGE_BYTES - SIGNATURE_BYTES)
-    header, payload = items[: len(_HEADER)], items[len(_HEADER) :]
+    header = items[: len(_HEADER)]
+    payload = items[len(_HEADER) :]
     if list(map(type, header)) != _HEADER:
         raise ProtocolError("a field is missing, or of the wrong type")
     number, game, author, epoch, index, previous = header
@@ -152,7 +154,8 @@ def _read_payload(message: Message, payload: list[object]) -> None:
         case [opening] if kind in _OPENINGS:
             message.opening = as_blob_or_nil(opening, SECRET_BYTES, MAX_OPENING_BYTES)
         case [True | False as redo, True | False as time_up, wish] if kind is Kind.LOCK:
-            message.redo, message.time_up = redo, time_up
+            message.redo = redo
+            message.time_up = time_up
             message.wish = as_blob_or_nil(wish, WISH_BYTES, WISH_BYTES)
         case [task, commitment, wish] if kind is Kind.COMMIT:
             message.task = as_blob(task, 0, MAX_TASK_BYTES)

@@ -35,8 +35,10 @@ class Mix:
         slots_left = self.span - (len(first_pool) - len(pool))
         if slots_left <= 0 or not self.shares:
             return list(pool)
-        first_added, undrawn = len(first_pool) - self.added, set(pool)
-        claims, start = [], first_added
+        first_added = len(first_pool) - self.added
+        undrawn = set(pool)
+        claims = []
+        start = first_added
         for share in self.shares:
             own = [card for card in first_pool[start : start + share.cards] if card in undrawn]
             # Between players who have had as many, the lot decides.

@@ -52,7 +52,10 @@ class Board(Generic[C]):
         self.version = 0
         # The last note in our name that we didn't sign in this run.
         self.echo: C | None = None
-        self._identity, self._purpose, self._scope, self._read = identity, purpose, scope, read
+        self._identity = identity
+        self._purpose = purpose
+        self._scope = scope
+        self._read = read
 
     def get(self, key: bytes) -> C | None:
         note = self.notes.get(key)
@@ -69,7 +72,8 @@ class Board(Generic[C]):
         """The note to pass on, if this one changed anything."""
         body = raw[SIGNATURE_BYTES:]
         fields = unpack(body, MAX_NOTE_BYTES)
-        author, serial = fields.blob(KEY_BYTES), fields.number(MAX_NUMBER)
+        author = fields.blob(KEY_BYTES)
+        serial = fields.number(MAX_NUMBER)
         note_hash = digest(self._purpose, body)
         held = self.notes.get(author)
         if (held and (held.serial, held.hash) >= (serial, note_hash)) or not welcome(author):

@@ -38,7 +38,9 @@ class Pace:
     def allows(self, head: Position, change: Hashable, is_first: bool, now_s: float) -> bool:
         """Whether we may sign a regroup for that change now. If so, it is counted as signed."""
         if head.play.deal != self._deal:
-            self._deal, self._repeats, self._blamed = head.play.deal, {}, {}
+            self._deal = head.play.deal
+            self._repeats = {}
+            self._blamed = {}
         times, signed_s, gap_s = self._repeats.get(change, (0, -inf, 0.0))
         self.is_braking = now_s < signed_s + gap_s
         if self.is_braking or (is_first and now_s - self._proposed_s < PROPOSAL_GAP_S):

@@ -29,7 +29,9 @@ class RosterPoll:
         impostors: Set[bytes],
     ) -> None:
         """`impostors` claim to be on a laptop whose owner doesn't say so too."""
-        self._own, self._head, self._roster = own, head, head.roster
+        self._own = own
+        self._head = head
+        self._roster = head.roster
         self._cheats = head.epoch.with_housemates(cheats)
         self._impostors = impostors
         self._stances = {k: stance for k, stance in stances.items() if stance.branch == head.game}
@@ -152,7 +154,8 @@ class RosterPoll:
 
     def _with_those_who_enter(self) -> tuple[list[Seat], set[bytes]]:
         """The seats, and who is present."""
-        seats, present = list(self._roster.seats), set(self._roster.present)
+        seats = list(self._roster.seats)
+        present = set(self._roster.present)
         for key, stance in sorted(self._stances.items()):
             asks = stance.enters == self._head.epoch.since.get(key, 0) and key in self.in_reach
             if not asks or stance.left or key in present:
@@ -175,7 +178,8 @@ class RosterPoll:
 
     def _is_excused(self, key: bytes) -> bool:
         """Stepping out needs no vote only once, and never where it would buy another card."""
-        head, current = self._head, self._head.play.round
+        head = self._head
+        current = self._head.play.round
         if key not in self.away or key not in head.roster.present:
             return key in self.away
         owes = current is not None and current.locked and key in current.commitments

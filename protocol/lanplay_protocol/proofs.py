@@ -113,7 +113,8 @@ class Witness:
         if message.objection and (proof := self.examine(message.objection)):
             return proof
         # An author's heads only rise until they are caught, so the nearest epochs are enough.
-        stays, epoch = self._stays.get((message.game, message.author), []), message.rank[0]
+        stays = self._stays.get((message.game, message.author), [])
+        epoch = message.rank[0]
         at = bisect_left(stays, epoch, key=_EPOCH)
         if at > 0 and (proof := prove(stays[at - 1].last, message)):
             return proof
@@ -123,7 +124,8 @@ class Witness:
     def _remember(self, message: Message) -> None:
         if lock := message.objection:
             self._objections[lock.game, lock.author, lock.rank] = lock
-        stays, epoch = self._stays.setdefault((message.game, message.author), []), message.rank[0]
+        stays = self._stays.setdefault((message.game, message.author), [])
+        epoch = message.rank[0]
         at = bisect_left(stays, epoch, key=_EPOCH)
         if at == len(stays) or stays[at].epoch != epoch:
             stays.insert(at, _Stay(epoch, message, message))

@@ -58,7 +58,8 @@ def read_record(data: bytes) -> Record:
             deal = fields.blob(HASH_BYTES)
             return Signed(message, deal, fields.blob_or_nil(SECRET_BYTES, MAX_OPENING_BYTES))
         case 2:
-            deal, what = fields.blob(HASH_BYTES), fields.text(MAX_TASK_BYTES)
+            deal = fields.blob(HASH_BYTES)
+            what = fields.text(MAX_TASK_BYTES)
             return Choice(deal, what, fields.blob(0, MAX_PICK_BYTES))
         case 3:
             return Proof.read(fields)

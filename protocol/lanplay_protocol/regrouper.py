@@ -29,7 +29,9 @@ class Regrouper:
         self.poll = RosterPoll(key, chain.head, {}, set(), set(), set())
         self.wanted: Roster | None = None
         self.pace = Pace()
-        self._key, self._chain, self._relay = key, chain, relay
+        self._key = key
+        self._chain = chain
+        self._relay = relay
 
     def heed(self, poll: RosterPoll) -> None:
         """After a proof of cheating, only a fork can be wanted."""
@@ -38,7 +40,9 @@ class Regrouper:
 
     def sign(self, signer: Signer, now_s: float) -> Signed | None:
         """Our next regroup message, if one is needed and may be sent now."""
-        chain, head, wanted = self._chain, self._chain.head, self.wanted
+        chain = self._chain
+        head = self._chain.head
+        wanted = self.wanted
         self.pace.is_braking = False
         if wanted is None or self._key not in wanted.present:
             return None

@@ -39,8 +39,11 @@ class Relay:
         self.audience: Set[bytes] = chain.head.roster.keys
         self.neighbours: list[bytes] = []
         self.repair = Backoff()
-        self._chain, self._stances, self._mesh = chain, stances, mesh
-        self._outbox, self._game = outbox, game
+        self._chain = chain
+        self._stances = stances
+        self._mesh = mesh
+        self._outbox = outbox
+        self._game = game
         self._caught_up_to = game
 
     def address(self, audience: Set[bytes]) -> None:
@@ -58,7 +61,8 @@ class Relay:
 
     def send_have(self, keys: Iterable[bytes]) -> None:
         """Tells what we hold. The answer is whatever we lack."""
-        line, head = self._chain.line, self._chain.head
+        line = self._chain.line
+        head = self._chain.head
         steps_back = (0, *(2**n for n in range(len(line).bit_length())))
         landmarks = [line[max(head.height - n, 0)].hash for n in steps_back]
         tags = b"".join(map(tag, self._held()))
@@ -93,13 +97,15 @@ class Relay:
             self.send_have([sender, *self._mesh.lacking(sender, self.neighbours, sender)])
 
     def receive_have(self, sender: bytes, fields: Fields) -> None:
-        branch, rank = fields.blob(HASH_BYTES), (fields.blob(EPOCH_BYTES), fields.number())
+        branch = fields.blob(HASH_BYTES)
+        rank = (fields.blob(EPOCH_BYTES), fields.number())
         landmarks = fields.blobs(MAX_LANDMARKS, HASH_BYTES)
         tags = read_tags(fields)
         if sender not in self.audience:
             self._tell_how_the_seat_was_lost(sender, landmarks)
             return
-        chain, head = self._chain, self._chain.head
+        chain = self._chain
+        head = self._chain.head
         if branch == head.game and rank > head.rank and not head.closed:
             self.send_have([sender])
         elif head.hash not in landmarks and chain.position(branch) is not None:
@@ -158,7 +164,8 @@ def frames_of_waves(game: bytes, waves: Iterable[list[bytes]]) -> Iterator[bytes
 
 def _batch(waves: Iterable[list[bytes]]) -> list[list[bytes]]:
     """Takes as many as go into one frame."""
-    batch, size = [], 0
+    batch = []
+    size = 0
     for wave in waves:
         batch.append(wave)
         size += sum(map(len, wave))

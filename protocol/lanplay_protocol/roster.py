@@ -145,7 +145,9 @@ class Roster:
 def _read(fields: Fields) -> Roster:
     rows = fields.rows(MAX_SEATS)
     names_laptops = any(len(row) > _FIELDS_WITHOUT_A_LAPTOP for row in rows)
-    seats, present, voters = [], set(), set()
+    seats = []
+    present = set()
+    voters = set()
     for row in rows:
         seat = Seat.read(row.blob(KEY_BYTES), row, names_laptops)
         seats.append(seat)

@@ -64,7 +64,8 @@ class Signer:
         """Called for each message that we sign, and again when the journal is read."""
         message = signed.message
         if message.rank > self.mark:
-            self.mark, self._last = message.rank, message
+            self.mark = message.rank
+            self._last = message
         if message.objects:
             self._objection = message
         if message.commitment is not None and signed.opening is not None:
@@ -77,7 +78,8 @@ class Signer:
         return self._last is not None and self._last.game == game
 
     def pick_for(self, current: Round) -> bytes | None:
-        choice, task = self.choice, current.task
+        choice = self.choice
+        task = current.task
         if choice is None or (choice.deal, choice.what) != (current.deal, task.what):
             return None if task.waits else b""
         return choice.pick if task.allows(choice.pick) else None
@@ -91,7 +93,8 @@ class Signer:
 
     def has_locked(self, head: Position) -> bool:
         """Whether it is too late to change a pick or to swap."""
-        current, last = head.play.round, self._last
+        current = head.play.round
+        last = self._last
         if current is None or current.locked:
             return True
         if last is None or last.kind is not Kind.LOCK or last.rank != head.next_rank:
@@ -102,7 +105,8 @@ class Signer:
         return current.locked and current.is_due(self.key) and self._opening(current) is None
 
     def next(self, head: Position, wish: bytes | None, time_up: bool) -> Signed | None:
-        kind, current = head.expects, head.play.round
+        kind = head.expects
+        current = head.play.round
         if kind is None or head.next_rank <= self.mark or self.key not in head.roster.present:
             return None
         if current is None or kind is not current.phase:

@@ -85,7 +85,8 @@ def read_transcript(data: bytes) -> Transcript:
 def extends(longer: bytes, shorter: bytes) -> bool:
     """Whether one transcript holds all that the other does. A damaged one is never held."""
     try:
-        whole, part = read_transcript(longer), read_transcript(shorter)
+        whole = read_transcript(longer)
+        part = read_transcript(shorter)
     except ProtocolError:
         return False
     return (

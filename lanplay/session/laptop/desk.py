@@ -71,7 +71,8 @@ class Desk:
                 self._give(command, self._seats_for(command), now_s)
 
     def _seats_for(self, command: Command) -> list[LocalSeat]:
-        owner, people = self._laptop.owner, self._laptop.people
+        owner = self._laptop.owner
+        people = self._laptop.people
         if isinstance(command, commands.Answer):
             return [self._seat_that_was_asked(command.question)]
         if command.seat is not None:
