@@ -10,7 +10,7 @@ from lanplay.session.commands import ChangeSettings, UseDeck
 from lanplay.session.seat.recollection import Recollection
 from lanplay.storage.archive import Archive
 from lanplay.storage.memory import Memory
-from lanplay.ui.plain.narrator import ending_lines
+from lanplay.ui.plain.lines import ending_lines
 from tests.session.table import NAMES, Table, results
 from tests.session.test_choice_of_cards import narration
 from tools.emulator import open_terminal

@@ -1,5 +1,16 @@
 """Plain mode: lines that only append, for screen readers and simple terminals.
 
-`narrator` says what has changed, `commands` reads a typed line, and `face` joins the two to the
-keyboard. Only `cli` imports this package.
+    face            joins all of these to the session
+
+    narrator        chooses what to say when the view changes
+    lines           words its longer sentences
+    printer         prints without holding up the game
+
+    keyboard        reads lines, and hides them while they may be picks
+    words           has each command's word, in each language
+    commands        says what a line means, with `lobby_commands` and `game_commands`
+    replies         has what a line can lead to
+    help            lists the commands
+
+Only `cli` imports this package.
 """

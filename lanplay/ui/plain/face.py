@@ -1,4 +1,17 @@
-"""The plain face: lines that only append, for screen readers and simple terminals."""
+"""The plain face: lines that only append, for screen readers and simple terminals.
+
+A view goes through `Turns`, which hides what the others at this keyboard mustn't see, and then to
+the narrator. A typed line goes to `commands.interpret`, and the face acts on its replies.
+
+`interpret` sees one line and the view. The face remembers the three things that can change what
+the next line means:
+
+- It has asked "are you sure?", so the line is a yes or a no.
+- The player has typed `card` alone, so the line is a card, and is typed unseen.
+- Several people share the keyboard, so the line may take a turn, or come out of turn.
+
+Only one kind of line is ever erased: a secret that was shown at a shared keyboard.
+"""
 
 import contextlib
 import signal
@@ -16,17 +29,42 @@ from lanplay.session.view import Form, PlayView, View
 from lanplay.text import harmless, likeness
 from lanplay.ui.frontend import Frontend, Taste
 from lanplay.ui.output import say_in_place, say_in_rows
-from lanplay.ui.plain.commands import ANY_TIME, Confirm, Keepsake, Secret, Speak, interpret
+from lanplay.ui.plain.commands import interpret
 from lanplay.ui.plain.keyboard import END_OF_INPUT, Keyboard
 from lanplay.ui.plain.narrator import Narrator
 from lanplay.ui.plain.printer import Printer
+from lanplay.ui.plain.replies import Confirm, Keepsake, Reply, Secret, Speak
 from lanplay.ui.plain.words import read, type_yes_or_no, typed
 from lanplay.ui.turns import Turns
 from lanplay.ui.wording.game import Explains, waits_for_you_alone
 
+# These mean the same whoever has the keyboard.
+_IN_ANY_TURN = (
+    "admit",
+    "back",
+    "bot",
+    "decline",
+    "end",
+    "guest",
+    "help",
+    "language",
+    "leave",
+    "remove",
+    "rules",
+    "skip",
+    "status",
+    "unskip",
+    END_OF_INPUT,
+)
+# These may be typed while it is nobody's turn. The empty one is Enter alone.
+_BETWEEN_TURNS = (*_IN_ANY_TURN, "", "swap", "carry-on", "join")
+
+_MOST_LINES_WAITING = 64
+_BELL = "\a"
+
 
 class PlainFace(Frontend):
-    """The narrator's lines out, and typed lines in. Given `write`, it calls that at once."""
+    """The narrator's lines out, and typed lines in."""
 
     bot_think_s = 0.5
 
@@ -36,40 +74,38 @@ class PlainFace(Frontend):
         write: Callable[[str], object] | None = None,
         remember: Callable[..., None] = lambda **preferences: None,
     ) -> None:
+        """`write` stands in for the terminal, and is called at once, with no printer between."""
+        self._taste = taste
         self._remember = remember
-        self._taste, self._printer = taste, Printer()
+        self._post: Post | None = None
+
+        self._printer = Printer()
         self._write_at_once = write
         self._print = write or self._printer.deferring(say_in_rows)
         self._print_in_place = write or self._printer.deferring(say_in_place)
         self._shows_a_secret = False
         self._narrator = Narrator(self._write, prompts=True)
+
         self._keyboard = Keyboard(self._printer.deferring)
-        self._view = self._for_all_seats = View()
-        self._turns = Turns()
-        self._post: Post | None = None
-        self._asked: Confirm | None = None
+        self._send_line, self._lines = trio.open_memory_channel[str](_MOST_LINES_WAITING)
+        # The question that the next line answers.
+        self._confirming: Confirm | None = None
         # The next line is a card of the player's own, which the neighbours mustn't read.
         self._awaits_a_card = False
-        self._send, self._lines = trio.open_memory_channel[str](64)
+
+        self._turns = Turns()
+        # The view as the session gave it, and as whoever has the keyboard may see it.
+        self._for_all_seats = View()
+        self._view = View()
+
+    # What the launcher calls.
 
     @contextlib.asynccontextmanager
     async def opened(self) -> AsyncIterator[None]:
-        def take(line: str) -> None:
-            with contextlib.suppress(trio.WouldBlock):
-                self._send.send_nowait(line.strip())
-
-        async def listen() -> None:
-            await self._keyboard.read(take)
-            if self._keyboard.is_terminal:
-                # A hang-up, whose signal may never come. Unlike leaving, it keeps the seat.
-                signal.raise_signal(signal.SIGTERM)
-            else:
-                self._send.close()
-
-        self._write(" ".join(_greeting(self._keyboard.is_terminal)))
+        self._write(" ".join(_greeting(hides_keys=self._keyboard.is_terminal)))
         try:
             async with self._printer.running(), trio.open_nursery() as nursery:
-                nursery.start_soon(listen)
+                nursery.start_soon(self._listen)
                 nursery.start_soon(self._keyboard.keep_echo)
                 yield
                 nursery.cancel_scope.cancel()
@@ -93,37 +129,67 @@ class PlainFace(Frontend):
             self.type(line, post)
         post(Leave())
 
+    def interrupt(self) -> bool:
+        if self._post is None:
+            return False
+        if self._view.play and not _is_about(self._confirming, Leave):
+            self._ask(_about_leaving())
+        else:
+            self._post(Leave())
+        return True
+
+    def show(self, view: View) -> None:
+        self._for_all_seats = view
+        self._present()
+
+    def refuse(self, message: str) -> None:
+        lines = [harmless(line) for line in message.split("\n")]
+        self._write("\n".join(lines))
+
+    # Lines in.
+
+    async def _listen(self) -> None:
+        await self._keyboard.read(self._queue_line)
+        if self._keyboard.is_terminal:
+            # A hang-up, whose signal may never come. Unlike leaving, it keeps the seat.
+            signal.raise_signal(signal.SIGTERM)
+        else:
+            self._send_line.close()
+
+    def _queue_line(self, line: str) -> None:
+        with contextlib.suppress(trio.WouldBlock):
+            self._send_line.send_nowait(line.strip())
+
     def type(self, line: str, post: Post) -> None:
+        """Deals with one typed line."""
+
         def post_in_turn(command: Command) -> None:
             if self._turns.lets_through(command):
                 post(command)
 
-        turn = self._turns.turn
-        if self._asked or self._awaits_a_card or not self._passes_the_turn(line):
+        turn_before = self._turns.turn
+        was_asked_for = self._confirming is not None or self._awaits_a_card
+        if was_asked_for or not self._used_for_turns(line):
             self._obey(line, post_in_turn)
-        if self._turns.turn != turn:
-            self._wipe()
+        if self._turns.turn != turn_before:
+            self._wipe_secret()
             self._present()
 
-    def _passes_the_turn(self, line: str) -> bool:
-        """True if the line was about who has the keyboard, or came before they had it."""
-        turns, turn = self._turns, self._turns.turn
-        word, name = read(line)
+    def _used_for_turns(self, line: str) -> bool:
+        """Deals with a line that passes the keyboard, or comes out of turn. False for any other."""
+        word, rest = read(line)
+        is_enter_alone = not word
+        turn = self._turns.turn
+
         if word == "again" and self._view.seats:
-            if found := [each for each in turns.can_come_back if likeness(each) == likeness(name)]:
-                turns.come_back(found[0])
-            else:
-                self._write(
-                    tr(
-                        "Type {again}, and the name of someone here whose pick can still change.",
-                        again=typed("again"),
-                    )
-                )
-        elif turn and not word and (turn.is_again or not turn.is_taken):
-            turns.end() if turn.is_again else turns.take()
-        elif turn and not turn.is_taken and word not in ANY_TIME:
+            self._come_back(rest)
+        elif turn and turn.is_again and is_enter_alone:
+            self._turns.end()
+        elif turn and not turn.is_taken and is_enter_alone:
+            self._turns.take()
+        elif turn and not turn.is_taken and word not in _IN_ANY_TURN:
             self._write(tr("That didn't count. {name}: press Enter first.", name=turn.name))
-        elif turns.is_between_turns and word not in (*ANY_TIME, "", "swap", "carry-on", "join"):
+        elif self._turns.is_between_turns and word not in _BETWEEN_TURNS:
             self._write(
                 tr(
                     "It is nobody's turn. To change your pick, type {again} and your name.",
@@ -134,90 +200,71 @@ class PlainFace(Frontend):
             return False
         return True
 
+    def _come_back(self, name: str) -> None:
+        for person in self._turns.can_come_back:
+            if likeness(person) == likeness(name):
+                self._turns.come_back(person)
+                return
+        self._write(
+            tr(
+                "Type {again}, and the name of someone here whose pick can still change.",
+                again=typed("again"),
+            )
+        )
+
     def _obey(self, line: str, post: Post) -> None:
-        is_card = self._awaits_a_card and line != END_OF_INPUT
-        line = f"{typed('card')} {line}" if is_card else line
+        is_the_card = self._awaits_a_card and line != END_OF_INPUT
+        if is_the_card:
+            line = f"{typed('card')} {line}"
         word, rest = read(line)
-        asked, self._asked = self._asked, None
-        self._await_a_card((word, rest) == ("card", "") and not (is_card or asked))
+        word_alone = None if rest else word
+
+        # A question holds for one line only.
+        confirming = self._confirming
+        self._confirming = None
+
+        announces_a_card = word_alone == "card" and not is_the_card and not confirming
+        self._await_a_card(announces_a_card)
+
         if self._awaits_a_card:
-            self._write(_card_prompt(self._view, self._keyboard.is_terminal))
-        elif word in ("leave", END_OF_INPUT) and not rest:
-            if self._view.play and not (asked and isinstance(asked.command, Leave | End)):
+            self._write(_card_prompt(self._view, hides_keys=self._keyboard.is_terminal))
+        elif word_alone in ("leave", END_OF_INPUT):
+            if self._view.play and not _is_about(confirming, Leave, End):
                 self._ask(_about_leaving())
             else:
                 post(Leave())
-        elif asked and word == "yes" and not rest:
-            post(asked.command)
-        elif asked:
-            self._write(asked.otherwise)
+        elif confirming and word_alone == "yes":
+            post(confirming.command)
+        elif confirming:
+            self._write(confirming.otherwise)
         else:
             for reply in interpret(line, self._view):
-                match reply:
-                    case str():
-                        self._write(harmless(reply))
-                    case Secret():
-                        self._confide(harmless(reply.text))
-                    case Confirm():
-                        self._ask(reply)
-                    case Keepsake():
-                        self._save(reply)
-                    case Speak():
-                        self._speak(reply.code)
-                    case Command():
-                        post(reply)
+                self._act_on(reply, post)
+
+    def _act_on(self, reply: Reply, post: Post) -> None:
+        match reply:
+            case Command():
+                post(reply)
+            case str():
+                self._write(harmless(reply))
+            case Secret():
+                self._confide(harmless(reply.text))
+            case Confirm():
+                self._ask(reply)
+            case Keepsake():
+                self._save(reply)
+            case Speak():
+                self._speak(reply.code)
+
+    def _ask(self, confirm: Confirm) -> None:
+        self._confirming = confirm
+        self._write(f"{confirm.question} {type_yes_or_no()}")
 
     def _await_a_card(self, wanted: bool) -> None:
+        """Only a lobby takes cards. The echo is off for a card, and all through a game."""
         self._awaits_a_card = wanted and self._view.lobby is not None
-        self._keyboard.echo(self._view.play is None and not self._awaits_a_card)
-
-    def interrupt(self) -> bool:
-        if self._post is None:
-            return False
-        if self._view.play and not (self._asked and isinstance(self._asked.command, Leave)):
-            self._ask(_about_leaving())
-        else:
-            self._post(Leave())
-        return True
-
-    def show(self, view: View) -> None:
-        self._for_all_seats = view
-        self._present()
-
-    def _present(self) -> None:
-        view = self._turns.present(self._for_all_seats)
-        old, self._view = self._view.play, view
-        self._await_a_card(self._awaits_a_card)
-        if _card_ask(view.play) not in (None, _card_ask(old)):
-            self._keyboard.forget()
-        if (
-            self._asked
-            and isinstance(self._asked.command, Swap)
-            and _card_ask(view.play) != _card_ask(old)
-        ):
-            # A late yes must not swap the next card.
-            self._asked = None
-        self._narrator.show(view, self._turns.turn)
-        if self._taste.bell and waits_for_you_alone(view.play) and not waits_for_you_alone(old):
-            self._write("\a" + tr("The table is waiting for you."))
-
-    def refuse(self, message: str) -> None:
-        self._write("\n".join(map(harmless, message.split("\n"))))
-
-    def _write(self, text: str) -> None:
-        self._wipe()
-        self._print(text)
-
-    def _confide(self, text: str) -> None:
-        """At a shared keyboard it stays only until the next line, or the end of the turn."""
-        self._wipe()
-        self._shows_a_secret = self._turns.turn is not None
-        (self._print_in_place if self._shows_a_secret else self._print)(text)
-
-    def _wipe(self) -> None:
-        if self._shows_a_secret:
-            self._shows_a_secret = False
-            self._print_in_place("")
+        may_be_secret = self._awaits_a_card or self._view.play is not None
+        self._keyboard.echo(not may_be_secret)
 
     def _speak(self, code: str) -> None:
         speak(load(code))
@@ -229,14 +276,56 @@ class PlainFace(Frontend):
         """On the printer's thread, since auditing a long evening would hold up the heartbeats."""
         from lanplay.ui.export import save_keepsake
 
-        def save(_: str) -> None:
-            (self._write_at_once or say_in_rows)(harmless(save_keepsake(keepsake.transcripts)))
+        write = self._write_at_once or say_in_rows
 
-        (save if self._write_at_once else self._printer.deferring(save))("")
+        def save_and_tell() -> None:
+            message = save_keepsake(keepsake.transcripts)
+            write(harmless(message))
 
-    def _ask(self, confirm: Confirm) -> None:
-        self._asked = confirm
-        self._write(f"{confirm.question} {type_yes_or_no()}")
+        if self._write_at_once:
+            save_and_tell()
+        else:
+            self._printer.defer(save_and_tell)
+
+    # Lines out.
+
+    def _present(self) -> None:
+        before = self._view.play
+        self._view = self._turns.present(self._for_all_seats)
+        now = self._view.play
+        # A game may have begun or ended.
+        self._await_a_card(self._awaits_a_card)
+
+        if _pick_asked_for(now) != _pick_asked_for(before):
+            if _pick_asked_for(now) is not None:
+                # Keys that were typed ahead must not become this pick.
+                self._keyboard.forget()
+            if _is_about(self._confirming, Swap):
+                # A late yes must not swap the next card.
+                self._confirming = None
+
+        self._narrator.show(self._view, self._turns.turn)
+        has_become_the_last = waits_for_you_alone(now) and not waits_for_you_alone(before)
+        if self._taste.bell and has_become_the_last:
+            self._write(_BELL + tr("The table is waiting for you."))
+
+    def _write(self, text: str) -> None:
+        self._wipe_secret()
+        self._print(text)
+
+    def _confide(self, text: str) -> None:
+        """At a shared keyboard it stays only until the next line, or the end of the turn."""
+        self._wipe_secret()
+        if self._turns.turn is None:
+            self._print(text)
+        else:
+            self._shows_a_secret = True
+            self._print_in_place(text)
+
+    def _wipe_secret(self) -> None:
+        if self._shows_a_secret:
+            self._shows_a_secret = False
+            self._print_in_place("")
 
 
 def _greeting(hides_keys: bool) -> Iterator[str]:
@@ -253,14 +342,22 @@ def _card_prompt(view: View, hides_keys: bool) -> str:
         prompt = tr("Type a trait, its definition and its colour, with ; between them.")
     else:
         prompt = tr("Type your card, then Enter.")
-    return prompt + " " + tr("It won't be shown.") if hides_keys else prompt
+    if hides_keys:
+        prompt += " " + tr("It won't be shown.")
+    return prompt
 
 
 def _about_leaving() -> Confirm:
     question = tr("Leave the table?") + " " + sentence(Explains.LEAVING())
-    return Confirm(question, Leave(), tr("You stay."))
+    return Confirm(question, Leave(), otherwise=tr("You stay."))
 
 
-def _card_ask(play: PlayView | None) -> int | None:
-    question = play.question if play else None
-    return question.id if question and question.form is Form.NUMBERS else None
+def _is_about(confirm: Confirm | None, *kinds: type[Command]) -> bool:
+    return confirm is not None and isinstance(confirm.command, kinds)
+
+
+def _pick_asked_for(play: PlayView | None) -> int | None:
+    """The id of the player's question, if it asks for a pick."""
+    if play and play.question and play.question.form is Form.NUMBERS:
+        return play.question.id
+    return None

@@ -1,4 +1,9 @@
-"""Printing that can't hold up the game."""
+"""Printing that can't hold up the game.
+
+Ctrl-S, or a click in a Windows console, blocks a write for as long as the player likes, and
+heartbeats must go on meanwhile. So the face only queues its writes, and each is then made in a
+thread, in order.
+"""
 
 import contextlib
 from collections import deque
@@ -11,25 +16,31 @@ from lanplay.ui.output import check_output
 
 _MOST_WAITING = 10_000
 
+Job = Callable[[], object]
+
 
 class Printer:
-    """Runs each write in a thread, in order.
+    """A queue of writes. If very much is waiting, the oldest is dropped.
 
-    Ctrl-S, or a click in a Windows console, blocks a write for as long as the player likes, and
-    heartbeats must go on meanwhile. If very much is waiting, the oldest is dropped. Output that is
-    lost, as on a full disk, raises LanplayError: nobody can play without it.
+    Output that is lost, as on a full disk, raises LanplayError: nobody can play without it.
     """
 
     def __init__(self) -> None:
-        self._waiting: deque[Callable[[], object]] = deque(maxlen=_MOST_WAITING)
-        self._news, self._closing = trio.Event(), False
+        self._waiting: deque[Job] = deque(maxlen=_MOST_WAITING)
+        self._wake_up = trio.Event()
+        self._is_closing = False
+
+    def defer(self, job: Job) -> None:
+        self._waiting.append(job)
+        self._wake_up.set()
 
     def deferring(self, write: Callable[[str], object]) -> Callable[[str], None]:
-        def defer(text: str) -> None:
-            self._waiting.append(partial(write, text))
-            self._news.set()
+        """A stand-in for `write`, which queues the call and returns at once."""
 
-        return defer
+        def write_later(text: str) -> None:
+            self.defer(partial(write, text))
+
+        return write_later
 
     @contextlib.asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -39,19 +50,20 @@ class Printer:
             try:
                 yield
             finally:
-                self._closing = True
-                self._news.set()
+                self._is_closing = True
+                self._wake_up.set()
 
     async def _work(self) -> None:
         with trio.CancelScope(shield=True):
-            while self._waiting or not self._closing:
+            while self._waiting or not self._is_closing:
                 if self._waiting:
-                    await trio.to_thread.run_sync(_print, self._waiting.popleft())
+                    job = self._waiting.popleft()
+                    await trio.to_thread.run_sync(_run_and_check, job)
                 else:
-                    await self._news.wait()
-                    self._news = trio.Event()
+                    await self._wake_up.wait()
+                    self._wake_up = trio.Event()
 
 
-def _print(write: Callable[[], object]) -> None:
-    write()
+def _run_and_check(job: Job) -> None:
+    job()
     check_output()

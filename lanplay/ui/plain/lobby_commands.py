@@ -1,0 +1,151 @@
+"""What a typed line means in the lobby.
+
+A new lobby command takes three steps: its word in `words.py`, a `case` in `in_lobby`, and a
+mention in `help.py`. A game's dials need no `case`, since each is a command by its own name.
+"""
+
+from collections.abc import Iterator
+
+from lanplay.games import GAMES, every_dial
+from lanplay.games.base import Dial
+from lanplay.i18n.sentences import tr
+from lanplay.session.commands import (
+    KEPT_CARDS,
+    AddFile,
+    ChangeSettings,
+    Connect,
+    JoinTeam,
+    Ready,
+    Rename,
+    ReplaceDeck,
+    SitAt,
+    Start,
+    TakeBack,
+    TypeCard,
+    Watch,
+)
+from lanplay.session.table_cards.trait_names import as_in_the_deck
+from lanplay.session.view import LobbyView
+from lanplay.text import unaccented
+from lanplay.ui.plain.lines import at_the_table, settings_line
+from lanplay.ui.plain.replies import Reply, unknown_command
+from lanplay.ui.plain.words import meant, typed, values
+from lanplay.ui.wording import game as wording
+
+# A longer number is out of every setting's range, and is passed on as text to be refused.
+_MOST_DIGITS = 8
+
+
+def in_lobby(word: str, rest: str, lobby: LobbyView) -> Iterator[Reply]:
+    """`word` is the command in English, or empty for Enter alone. `rest` is as it was typed."""
+    match word:
+        case "":
+            is_ready = any(person.you and person.done for person in lobby.people)
+            yield Ready(not is_ready)
+        case "ready":
+            yield Ready()
+        case "start":
+            yield Start()
+        case "status":
+            yield at_the_table(lobby)
+            yield settings_line(lobby)
+
+        # The settings.
+        case "fix" if lobby.advice:
+            yield ChangeSettings(lobby.advice.fix)
+        case "colours":
+            yield ChangeSettings({"colours": rest.lower()})
+        case "game" | "variant" | "kinds" | "family":
+            yield ChangeSettings({word: _value_of(word, rest)})
+        case _ if word in every_dial():
+            yield ChangeSettings({word: _value_of(word, rest)})
+        case "only" | "ban":
+            traits = as_in_the_deck(rest.split(","), lobby.deck)
+            yield ChangeSettings({word: traits})
+
+        # The cards.
+        case "card":
+            yield _typed_card(rest, lobby)
+        case "add":
+            yield _added_file(rest)
+        case "take-back":
+            yield TakeBack()
+        case "deck":
+            yield _deck(rest)
+
+        # Who the player is, and where.
+        case "team":
+            yield JoinTeam(rest)
+        case "name":
+            yield Rename(rest)
+        case "watch":
+            yield Watch()
+        case "play":
+            yield Watch(only_watches=False)
+        case "connect":
+            yield Connect(rest)
+        case "new":
+            yield SitAt()
+
+        case _:
+            yield unknown_command()
+
+
+def _value_of(setting: str, text: str) -> int | str:
+    """A choice goes by its English name, or by the one that the lobby shows."""
+    if text.isdecimal() and len(text) <= _MOST_DIGITS:
+        return int(text)
+    dial = every_dial().get(setting)
+    if dial:
+        return _choice_on(dial, text)
+    if setting == "variant":
+        return meant(text, _variant_names())
+    return meant(text, values())
+
+
+def _choice_on(dial: Dial, text: str) -> int | str:
+    for value in dial.words:
+        shown = wording.dial_value(dial, value)
+        if unaccented(shown) == unaccented(text):
+            return value
+    # It may be the English name.
+    return meant(text, {})
+
+
+def _variant_names() -> dict[str, str]:
+    """Each variant of each game, with the name that the lobby shows."""
+    names = {}
+    for game in GAMES.values():
+        for variant in game.variants:
+            names[variant] = wording.variant_name(game, variant)
+    return names
+
+
+def _typed_card(text: str, lobby: LobbyView) -> Reply:
+    if not lobby.takes_traits:
+        return TypeCard(text)
+    parts = [part.strip() for part in text.split(";")]
+    # The colour may be left out.
+    if len(parts) not in (2, 3):
+        return tr(
+            "Type {card}, then a trait, its definition and its colour, with ; between them.",
+            card=typed("card"),
+        )
+    return TypeCard(*parts)
+
+
+def _added_file(source: str) -> Reply:
+    if not source:
+        return tr(
+            "Type {add} and a path, or: {add} {mine}.", add=typed("add"), mine=values()["mine"]
+        )
+    if meant(source, values()) == "mine":
+        return AddFile(KEPT_CARDS)
+    return AddFile(source)
+
+
+def _deck(source: str) -> Reply:
+    """With no source, the table goes back to the built-in deck."""
+    if source:
+        return ReplaceDeck(source)
+    return ChangeSettings({"deck": ""})
