@@ -1,4 +1,9 @@
-"""What the launcher needs from a face."""
+"""What the launcher needs from a face.
+
+The launcher enters `opened`, and calls `ask_name` if it knows none. Then `run` reads the player's
+input and posts commands, while the session calls `show` with each new view, and `refuse` for each
+command that can't be done.
+"""
 
 import contextlib
 from collections.abc import AsyncIterator
@@ -14,7 +19,7 @@ from lanplay.session.view import View
 class Taste:
     """The player's preferences for this laptop."""
 
-    # None: use only colours that suit both.
+    # "dark" or "light". None: use only colours that suit both.
     theme: str | None = None
     motion: bool = True
     bell: bool = False
@@ -29,16 +34,19 @@ class Frontend:
     bot_think_s = 0.0
 
     def show(self, view: View) -> None:
+        """It mustn't block, since the heartbeats run on the same thread."""
         raise NotImplementedError
 
     def refuse(self, message: str) -> None:
+        """Tells the player why a command wasn't done."""
         raise NotImplementedError
 
     async def run(self, post: Post) -> None:
+        """Posts the player's commands, until the input ends or it is cancelled."""
         raise NotImplementedError
 
     async def ask_name(self) -> str:
-        """Empty if the player would rather go."""
+        """Empty if the player would rather go. A face that can't ask raises LanplayError."""
         raise LanplayError(tr("lanplay needs to know your name. Add --name NAME, just this once."))
 
     def interrupt(self) -> bool:
@@ -47,4 +55,5 @@ class Frontend:
 
     @contextlib.asynccontextmanager
     async def opened(self) -> AsyncIterator[None]:
+        """Takes the terminal, if the face needs it, and gives it back as it was."""
         yield

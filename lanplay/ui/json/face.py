@@ -1,6 +1,14 @@
-"""JSON mode: one object on each line, events out and commands in."""
+"""The face for scripts: it chooses which events a new view calls for, and reads commands.
+
+There are two kinds of event. One tells of something that happened, such as a result, and `_emit`
+sends it. The other tells how something stands, such as the lobby, and `_on_change` sends it only if
+it differs from the last of its name. All the events of one view are written together.
+
+Every event's name is in this module, and its fields are in `events`.
+"""
 
 import json
+from collections import defaultdict
 from collections.abc import Callable
 
 from lanplay.errors import LanplayError
@@ -8,51 +16,54 @@ from lanplay.games.base import Result
 from lanplay.i18n.sentences import sentence
 from lanplay.session.commands import Leave
 from lanplay.session.runtime import Post
-from lanplay.session.view import (
-    Ending,
-    LobbyView,
-    Notice,
-    OtherTable,
-    PlayView,
-    Question,
-    SeatView,
-    View,
-)
+from lanplay.session.view import Ending, LobbyView, Notice, OtherTable, PlayView, Question, View
 from lanplay.ui.changes import Began, Differ, Logged
 from lanplay.ui.frontend import Frontend
+from lanplay.ui.json import events
 from lanplay.ui.json.commands import parse_command
-from lanplay.ui.json.events import Event, json_advice, json_result, json_table, json_trouble
+from lanplay.ui.json.events import Event
 from lanplay.ui.output import say
 from lanplay.ui.stdin import read_lines
-from lanplay.ui.wording.lobby import poses_as_built_in
 
 
-def _deck_name(lobby: LobbyView) -> str | None:
-    if lobby.deck is None:
-        return None
-    name = lobby.deck.name
-    return f"{name} ({lobby.deck_owner}'s)" if poses_as_built_in(lobby) else name
+class _Asks:
+    """Which `ask` events one seat has had.
 
+    A seat can have two questions open: the game's, and whether to admit a latecomer. To a script
+    a newer ask replaces an older one. So when the newer has been answered, the older is sent again.
+    """
 
-def _seat_field(guest: str | None) -> Event:
-    return {} if guest is None else {"seat": guest}
+    def __init__(self) -> None:
+        self._open: set[int] = set()
+        self._sent_last: int | None = None
+
+    def to_send(self, play: PlayView) -> list[Question]:
+        questions = [each for each in (play.question, play.admit) if each and not each.answered]
+        due = [question for question in questions if question.id not in self._open]
+        self._open = {question.id for question in questions}
+        if not due and self._sent_last not in self._open:
+            due = questions[:1]
+        if due:
+            self._sent_last = due[-1].id
+        return due
 
 
 class JsonFace(Frontend):
     """The face for scripts. Its events are a promise: docs/interface.md lists them."""
 
     def __init__(self, write: Callable[[str], bool] = say) -> None:
+        """`write` returns False once nobody reads the output."""
         self._write = write
         self._post: Post | None = None
-        self._lines: list[str] = []
+        self._unwritten: list[str] = []
         self._differ = Differ()
-        # For each seat, where the owner's is None: its open asks, and the one sent last.
-        self._open: dict[str | None, set[int]] = {}
-        self._asked: dict[str | None, int] = {}
+        # For each guest, and under None for the laptop's owner.
+        self._asks: defaultdict[str | None, _Asks] = defaultdict(_Asks)
 
     async def run(self, post: Post) -> None:
         def take(line: bytes | None) -> None:
-            if line is not None and not line.strip():
+            is_blank = line is not None and not line.strip()
+            if is_blank:
                 return
             try:
                 command = parse_command(line)
@@ -66,19 +77,17 @@ class JsonFace(Frontend):
         post(Leave())
 
     def refuse(self, message: str) -> None:
-        self._emit("error", message=message)
+        self._emit("error", {"message": message})
         self._flush()
 
     def show(self, view: View) -> None:
         if view.addresses or view.problems:
             self._on_change("network", {"addresses": view.addresses, "problems": view.problems})
-        self._on_change(
-            "loading", view.loading and dict(zip(("done", "total"), view.loading, strict=True))
-        )
+        self._on_change("loading", events.json_loading(view.loading))
         for change in self._differ.changes(view):
             match change:
                 case Notice():
-                    self._emit("notice", message=change.text)
+                    self._emit("notice", {"message": change.text})
                 case LobbyView():
                     self._lobby(change)
                 case Began():
@@ -88,128 +97,97 @@ class JsonFace(Frontend):
                 case PlayView():
                     self._play(change, view)
                 case Ending():
-                    self._over(change)
+                    self._emit("over", events.json_over(change))
         self._flush()
 
     def _lobby(self, lobby: LobbyView) -> None:
-        self._on_change(
-            "lobby",
-            {
-                "players": [person.name for person in lobby.people],
-                "you": next((p.name for p in (*lobby.people, *lobby.watchers) if p.you), None),
-                "ready": [person.name for person in lobby.people if person.done],
-                "bots": [person.name for person in lobby.people if person.bot],
-                "watchers": [person.name for person in lobby.watchers],
-                "table": lobby.table,
-                "settings": lobby.settings,
-                "deck": _deck_name(lobby),
-                "built_in": lobby.deck is not None and lobby.deck_owner is None,
-                "deck_owner": lobby.deck_owner,
-                "pool": lobby.pool,
-                "left_out": lobby.left_out,
-                "added": lobby.added,
-                "photos": lobby.has_photos,
-                "words": lobby.words,
-                "shared": lobby.shared_laptops,
-                "laptops": lobby.laptops,
-                "warnings": [],
-            },
-        )
-        self._on_change("advice", json_advice(lobby.advice))
-        self._tables(lobby.tables, lobby.knocking)
+        self._on_change("lobby", events.json_lobby(lobby))
+        self._on_change("advice", events.json_advice(lobby.advice))
+        self._tables(lobby.tables, asked=lobby.knocking)
         if lobby.lonely:
             from lanplay.net.advice import alone_advice
 
             self._on_change("alone", {"advice": alone_advice()})
 
     def _tables(self, tables: tuple[OtherTable, ...], asked: OtherTable | None = None) -> None:
-        if tables or self._differ.last("tables"):
-            fields: Event = {"tables": list(map(json_table, tables)), "asked": asked and asked.id}
-            self._on_change("tables", fields)
+        """An empty list is sent only to say that the last of them has gone."""
+        has_sent_any = self._differ.last("tables") is not None
+        if tables or has_sent_any:
+            self._on_change("tables", events.json_tables(tables, asked))
 
     def _began(self, play: PlayView) -> None:
+        """During a game, a short `lobby` keeps a player's script told of who plays."""
         players = [person.name for person in play.people]
-        you = next((person.name for person in play.people if person.you), None)
-        lobby = self._differ.last("lobby")
-        if you and not (isinstance(lobby, dict) and lobby["players"] == players):
+        you = events.own_name_among(play.people)
+        last_lobby = self._differ.last("lobby")
+        knows_the_players = isinstance(last_lobby, dict) and last_lobby["players"] == players
+        if you and not knows_the_players:
             self._on_change("lobby", {"players": players, "you": you, "settings": play.settings})
         self._on_change(
             "playing", {"game": play.id.hex(), "role": play.role, "left_out": play.left_out}
         )
 
+    def _logged(self, logged: Logged) -> None:
+        scores: Event = {}
+        if logged.is_current:
+            scores["scores"] = logged.play.standing.scores
+        entry = logged.entry
+        if not isinstance(entry, Result):
+            self._emit("note", {"message": sentence(entry), **scores})
+        elif logged.revises:
+            self._emit("revised", events.json_result(entry) | scores)
+        else:
+            self._emit("result", events.json_result(entry) | scores)
+
     def _play(self, play: PlayView, view: View) -> None:
-        self._on_change("panel", json_result(play.early) if play.early else None)
+        self._on_change("panel", events.json_panel(play))
         self._on_change("waiting", {"for": play.waiting, "offline": play.offline})
         if play.trouble:
             self._tables(play.trouble.tables)
-        self._on_change("trouble", json_trouble(play.trouble))
-        for number, seat in enumerate(view.seats or [SeatView("", play)]):
-            if seat.play:
-                self._personal(seat.play, seat.name if number else None)
+        self._on_change("trouble", events.json_trouble(play.trouble))
 
-    def _personal(self, play: PlayView, guest: str | None) -> None:
+        if not view.seats:
+            self._personal(play)
+            return
+        owner, *guests = view.seats
+        if owner.play:
+            self._personal(owner.play)
+        for guest in guests:
+            if guest.play:
+                self._personal(guest.play, guest.name)
+
+    def _personal(self, play: PlayView, guest: str | None = None) -> None:
         """What concerns one seat of this laptop. For a guest, each event names them."""
-        point: Event = {"from": play.teammate, "value": play.pointed and play.pointed.value}
-        self._on_change("point", point if play.pointed else None, guest)
-        warning: Event = {"message": "Your pick differs from your teammate's pointing."}
-        self._on_change("warning", warning if play.against_pointing else None, guest)
-        self._ask(play, guest)
-        sealed = play.question and play.question.own and play.question.kind != "show"
-        fields: Event | None = {"id": play.question.id} if play.question and sealed else None
-        self._on_change("sealed", fields, guest)
-
-    def _ask(self, play: PlayView, guest: str | None) -> None:
-        """A newer ask replaces an older one, so one that is still open is sent again after it."""
-        questions = [q for q in (play.question, play.admit) if q and not q.answered]
-        fresh = [question for question in questions if question.id not in self._open.get(guest, ())]
-        self._open[guest] = {question.id for question in questions}
-        is_replaced = self._asked.get(guest) not in self._open[guest]
-        for question in fresh or (questions[:1] if is_replaced else []):
-            self._asked[guest] = question.id
-            self._emit("ask", **self._describe(question, play), **_seat_field(guest))
-
-    def _describe(self, question: Question, play: PlayView) -> Event:
-        options = [option.value for option in question.options]
-        fields: Event = {"id": question.id, "kind": question.kind, "options": options}
-        if question.player is not None:
-            return fields | {"player": question.player}
-        if question.kind != "next" and play.standing.card:
-            fields["card"] = play.standing.card.as_json()
-        if question.kind != "next" and play.standing.focus:
-            fields["focus"] = play.standing.focus
-        return fields
-
-    def _logged(self, logged: Logged) -> None:
-        scores = {"scores": logged.play.standing.scores} if logged.is_current else {}
-        if isinstance(logged.entry, Result):
-            event = "revised" if logged.revises else "result"
-            self._emit(event, **json_result(logged.entry), **scores)
-        else:
-            self._emit("note", message=sentence(logged.entry), **scores)
-
-    def _over(self, ending: Ending) -> None:
-        standing = ending.play.standing
-        self._emit(
-            "over",
-            scores=standing.scores,
-            **({} if standing.won is None else {"won": standing.won and ending.finished}),
-            transcript=ending.transcript,
-            finished=ending.finished,
-            verdict=ending.verdict,
-            fingerprint=ending.fingerprint,
-            caveats=[caveat.as_json() for caveat in ending.caveats],
-            shared=ending.shared,
-        )
+        self._on_change("point", events.json_point(play), guest)
+        self._on_change("warning", _warning(play), guest)
+        for question in self._asks[guest].to_send(play):
+            self._emit("ask", events.json_ask(question, play), guest)
+        self._on_change("sealed", events.json_sealed(play.question), guest)
 
     def _on_change(self, event: str, fields: Event | None, guest: str | None = None) -> None:
+        """None sends nothing, but the same fields are news again after it."""
         topic = event if guest is None else f"{event} for {guest}"
-        if self._differ.is_new(topic, fields) and fields is not None:
-            self._emit(event, **fields, **_seat_field(guest))
+        is_new = self._differ.is_new(topic, fields)
+        if is_new and fields is not None:
+            self._emit(event, fields, guest)
 
-    def _emit(self, event: str, **fields: object) -> None:
-        self._lines.append(json.dumps({"event": event, **fields}))
+    def _emit(self, event: str, fields: Event, guest: str | None = None) -> None:
+        line: Event = {"event": event, **fields}
+        if guest is not None:
+            line["seat"] = guest
+        self._unwritten.append(json.dumps(line))
 
     def _flush(self) -> None:
-        lines, self._lines = self._lines, []
-        if lines and not self._write("\n".join(lines)) and self._post:
+        if not self._unwritten:
+            return
+        text = "\n".join(self._unwritten)
+        self._unwritten.clear()
+        has_a_reader = self._write(text)
+        if not has_a_reader and self._post:
             self._post(Leave())
+
+
+def _warning(play: PlayView) -> Event | None:
+    if not play.against_pointing:
+        return None
+    return {"message": "Your pick differs from your teammate's pointing."}
