@@ -5,7 +5,8 @@ from random import Random
 import pytest
 
 from lanplay.i18n.sentences import sentence
-from lanplay.session.lobby.proposal import Advises, about_the_download
+from lanplay.session.lobby.proposal import Advises
+from lanplay.session.lobby.viewing import about_the_download
 from lanplay_protocol.blobs import Arrival, Fetcher, read_want, serve
 from lanplay_protocol.codec import unpack
 from lanplay_protocol.errors import ProtocolError

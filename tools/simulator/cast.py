@@ -9,7 +9,7 @@ from lanplay.session.config import LaunchConfig
 from tools.simulator.cheats import TRICKS, Crook
 from tools.simulator.machine import Node
 from tools.simulator.people import Players
-from tools.simulator.schemes import FORESEE, PEEK, SCHEMES, STEP_OUT, Plot, Schemer
+from tools.simulator.schemes import DROP_OWN, FORESEE, PEEK, SCHEMES, STEP_OUT, Plot, Schemer
 from tools.simulator.world import World
 
 NAMES = ("Ada", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal", "Ivy", "Jo", "Kim", "Lou", "Max")
@@ -169,6 +169,8 @@ def _recruit(nodes: list[Node], people: list[Node], has_focus: bool) -> dict[Nod
             tricks = [chance.choice((PEEK, PEEK, FORESEE))]
         elif has_focus and node.world.happens(0.2):
             tricks = [STEP_OUT]
+        elif node.config.guests and node.world.happens(0.3):
+            tricks = [DROP_OWN]
         crook = crooks[node] = Crook(tricks, chance.randint(1, 3), chance, node.world.counts)
         crook.accomplices = nodes
         Schemer(node, crook, plot)

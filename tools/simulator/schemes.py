@@ -35,6 +35,7 @@ GUESS = "guess a bot's pick"
 REGROUP = "regroup again and again"
 OBJECT = "object after assenting"
 STEP_OUT = "step out while in focus"
+DROP_OWN = "give up one seat, to drop its pick"
 SCHEMES = (PEEK, FORESEE, SKIP_ITSELF, VOTE_OUT, PASS, GUESS, REGROUP, STEP_OUT)
 # A scheme is given up after one of these: before the people lose their patience, or after.
 PERSISTS_S = (1.5, 4.0)
@@ -171,6 +172,8 @@ class SchemingSigner(CrookedSigner):
         if current.phase is Kind.LOCK and (schemer.is_at(REGROUP) or schemer.begins(REGROUP)):
             epoch = head.roster.epoch(epoch_number(head.rank[0]) + 1)
             return None if head.roster.fork else self.regroup(head, head.roster, epoch, ())
+        if self._drops_its_own_pick(current, is_new):
+            return None
         if current.locked and current.task.what == DRAW and is_new:
             schemer.begins(SKIP_ITSELF)
         if current.locked and (schemer.is_at(SKIP_ITSELF) or self._rewinds(head)):
@@ -189,6 +192,16 @@ class SchemingSigner(CrookedSigner):
                 self._schemer.node.world.counts[f"cheat: {OBJECT}"] += 1
             return super().regroup(commits, roster, epoch, ())
         return super().regroup(head, roster, epoch, seen)
+
+    def _drops_its_own_pick(self, current: Round, is_new: bool) -> bool:
+        """A guest or a bot leaves instead of locking, so that its laptop's other picks stay."""
+        is_sealed = current.phase is Kind.LOCK and self.key in current.commitments
+        is_companion = self._match.seat.owner is not None
+        if not (is_sealed and is_companion) or current.task.what == DRAW:
+            return False
+        if is_new and self._crook.plays(DROP_OWN):
+            self._match.take_stance(left=True)
+        return self._match.has_left
 
     def _passes(self, current: Round) -> bool:
         asked = current.task.what != DRAW and self.key in current.task.asked

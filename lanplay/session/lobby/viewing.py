@@ -84,10 +84,10 @@ def _advice(lobby: Lobby, arrival: Arrival, now_s: float) -> Advice | None:
         return None
     if arrival.digest != lobby.proposal.missing:
         return advice
-    return replace(advice, text=_about_the_download(advice.text, arrival, now_s))
+    return replace(advice, text=about_the_download(advice.text, arrival, now_s))
 
 
-def _about_the_download(what: Fact, arrival: Arrival, now_s: float) -> Fact:
+def about_the_download(what: Fact, arrival: Arrival, now_s: float) -> Fact:
     """`what` is the sentence that says what is being fetched."""
     if now_s - arrival.moved_s >= _STALLED_S:
         return Advises.DOWNLOAD_STALLED()
