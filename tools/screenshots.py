@@ -11,7 +11,7 @@ from PIL import Image
 from lanplay.session.commands import ChangeSettings
 from lanplay.session.view import PlayView
 from lanplay.ui.frontend import Taste
-from lanplay.ui.screen.controller import COUNT_FROM, COUNT_STEP_S
+from lanplay.ui.screen.pacing import COUNT_FROM, COUNT_STEP_S
 from tools.emulator import Party, Terminal, open_terminal
 from tools.photograph import photograph, sheet
 from tools.simulator.machine import Node

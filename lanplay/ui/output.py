@@ -1,4 +1,10 @@
-"""Printing that survives a closed pipe, a full disk, and a terminal that lacks a character."""
+"""Printing that survives a closed pipe, a full disk, and a terminal that lacks a character.
+
+A command runs inside `guarded_output`, where `print` never raises. A character that the stream
+can't encode becomes the nearest one in ASCII, and a write that fails is only noted. At a point of
+its choosing, the command calls `check_output`, which raises if output was lost that somebody
+wanted. A reader who has merely gone away, as `head` does, is no error.
+"""
 
 import codecs
 import contextlib
@@ -7,10 +13,11 @@ import io
 import os
 import shutil
 import sys
-import textwrap
 import unicodedata
 from collections.abc import Callable, Iterator
 from typing import Any, TextIO, cast
+
+import wcwidth
 
 from lanplay.errors import LanplayError
 from lanplay.i18n.sentences import tr
@@ -19,51 +26,57 @@ from lanplay.i18n.system_errors import cause
 _NEAREST = "lanplay-nearest"
 _FEWEST_COLUMNS = 20
 # What a write gives when the reader has gone: `head` has seen enough, or the window was closed.
-_READER_GONE = {errno.EPIPE, errno.ECONNRESET, errno.EINVAL if os.name == "nt" else errno.EPIPE}
-_LOOK_ALIKES = {
-    char: stand_in
-    for stand_in, chars in {
-        '"': "“”„«»",
-        "'": "‘’",
-        "-": "–—─",
-        ".": "…·░",
-        "+": "√╭╮╰╯┬┤├",
-        "*": "●■",
-        "x": "×",
-        "@": "♦",
-        ">": "►→",
-        "<": "◄←",
-        "^": "↑",
-        "v": "↓",
-        "|": "│",
-        "#": "█▀▄",
-        "~": "♪",
-        "s": "ß",
-        "o": "○œ",
-        "O": "Œ",
-        "!": "¡",
-    }.items()
-    for char in chars
+_READER_GONE = {errno.EPIPE, errno.ECONNRESET}
+if os.name == "nt":
+    _READER_GONE.add(errno.EINVAL)
+# Each character of ASCII, and those that it stands in for.
+_STAND_INS = {
+    '"': "“”„«»",
+    "'": "‘’",
+    "-": "–—─",
+    ".": "…·░",
+    "+": "√╭╮╰╯┬┤├",
+    "*": "●■",
+    "x": "×",
+    "@": "♦",
+    ">": "►→",
+    "<": "◄←",
+    "^": "↑",
+    "v": "↓",
+    "|": "│",
+    "#": "█▀▄",
+    "~": "♪",
+    "s": "ß",
+    "o": "○œ",
+    "O": "Œ",
+    "!": "¡",
 }
+_LOOK_ALIKES = {char: stand_in for stand_in, chars in _STAND_INS.items() for char in chars}
 
 
 def nearest_ascii(char: str) -> str:
-    plain = unicodedata.normalize("NFKD", char).encode("ascii", "ignore").decode()
-    return _LOOK_ALIKES.get(char) or plain[:1] or "?"
+    if char in _LOOK_ALIKES:
+        return _LOOK_ALIKES[char]
+    for part in unicodedata.normalize("NFKD", char):
+        if part.isascii():
+            return part
+    return "?"
 
 
 def _replace(error: UnicodeError) -> tuple[str, int]:
     if not isinstance(error, UnicodeEncodeError):
         raise error
-    return "".join(map(nearest_ascii, error.object[error.start : error.end])), error.end
+    lacking = error.object[error.start : error.end]
+    return "".join(map(nearest_ascii, lacking)), error.end
 
 
 def in_c_locale() -> bool:
     """There Python writes UTF-8 all the same, though the terminal may not read it."""
-    own = os.environ.get("LC_CTYPE", "")
-    # Python itself puts one of these in place of C.
-    own = "" if own in ("C.UTF-8", "C.utf8") else own
-    named = os.environ.get("LC_ALL") or own or os.environ.get("LANG")
+    for_characters = os.environ.get("LC_CTYPE", "")
+    if for_characters in ("C.UTF-8", "C.utf8"):
+        # Python itself puts one of these in place of C.
+        for_characters = ""
+    named = os.environ.get("LC_ALL") or for_characters or os.environ.get("LANG")
     return sys.platform != "win32" and named in ("C", "POSIX")
 
 
@@ -75,7 +88,8 @@ def is_terminal(stream: TextIO | None) -> bool:
         import ctypes
         import msvcrt
 
-        handle, mode = ctypes.c_void_p(msvcrt.get_osfhandle(stream.fileno())), ctypes.c_ulong()
+        handle = ctypes.c_void_p(msvcrt.get_osfhandle(stream.fileno()))
+        mode = ctypes.c_ulong()
         return bool(ctypes.windll.kernel32.GetConsoleMode(handle, ctypes.byref(mode)))
     return True
 
@@ -88,7 +102,8 @@ class _Outlet:
 
     def __init__(self, stream: TextIO) -> None:
         self.failure: OSError | None = None
-        self._stream, self._was_terminal = stream, stream.isatty()
+        self._stream = stream
+        self._was_terminal = stream.isatty()
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._stream, name)
@@ -102,7 +117,10 @@ class _Outlet:
 
     def check(self) -> None:
         self.flush()
-        if self.failure and not self._was_terminal and self.failure.errno not in _READER_GONE:
+        if self.failure is None:
+            return
+        reader_has_gone = self._was_terminal or self.failure.errno in _READER_GONE
+        if not reader_has_gone:
             raise _lost(tr("The output can't be written ({cause}).", cause=cause(self.failure)))
 
     def _attempt(self, action: Callable[[], object]) -> None:
@@ -137,7 +155,9 @@ def _encoding_for(stream: TextIO) -> str:
     if sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING"):
         # Before 3.15, Python writes a legacy code page to a pipe, and Git Bash reads it as UTF-8.
         return "utf-8"
-    return "ascii" if stream.isatty() and in_c_locale() else stream.encoding
+    if stream.isatty() and in_c_locale():
+        return "ascii"
+    return stream.encoding
 
 
 def check_output() -> None:
@@ -158,19 +178,34 @@ def say(text: str) -> bool:
     """False once nobody is listening."""
     # One write, so that the lines of two threads can't mix.
     print(text + "\n", end="", flush=True)
-    return not (isinstance(sys.stdout, _Outlet) and sys.stdout.failure)
+    has_failed = isinstance(sys.stdout, _Outlet) and sys.stdout.failure is not None
+    return not has_failed
 
 
 def say_in_place(text: str) -> None:
     """On one row, which the next call overwrites. With no text, it wipes that row."""
-    columns = max(shutil.get_terminal_size().columns - 1, _FEWEST_COLUMNS)
-    print(text[:columns] or " " * columns, end="\r", flush=True)
+    columns = _columns()
+    if text:
+        row = wcwidth.clip(text, 0, columns)
+    else:
+        row = " " * columns
+    print(row, end="\r", flush=True)
 
 
 def say_in_rows(text: str) -> None:
-    """A terminal would break a long line in mid-word, and a screen reader would read the halves."""
+    """Wraps at spaces. A terminal would break a word, and a screen reader would read the halves."""
     if is_terminal(sys.stdout):
-        columns = max(shutil.get_terminal_size().columns - 1, _FEWEST_COLUMNS)
-        rows = textwrap.TextWrapper(columns, break_long_words=False, break_on_hyphens=False)
-        text = "\n".join(map(rows.fill, text.split("\n")))
+        text = "\n".join(map(_wrapped, text.split("\n")))
     say(text)
+
+
+def _wrapped(line: str) -> str:
+    rows = wcwidth.wrap(
+        line, _columns(), line_break="ascii", break_long_words=False, break_on_hyphens=False
+    )
+    return "\n".join(rows)
+
+
+def _columns() -> int:
+    """All but the last, where some terminals move on to the next row by themselves."""
+    return max(shutil.get_terminal_size().columns - 1, _FEWEST_COLUMNS)

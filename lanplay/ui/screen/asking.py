@@ -4,7 +4,8 @@ from lanplay.games.base import Ask, Layout
 from lanplay.i18n.sentences import sentence
 from lanplay.session.view import Form, PlayView
 from lanplay.ui.screen import reveal
-from lanplay.ui.screen.cells import Line, Span, beside, clip, fit, spaced, width, wrap
+from lanplay.ui.screen.blocks import beside, spaced
+from lanplay.ui.screen.cells import Line, Span, clip, fit, width, wrap
 from lanplay.ui.screen.lettering import LINE_ROWS, banner
 from lanplay.ui.screen.page import Room
 from lanplay.ui.screen.people_pane import choices, key_cap, roster

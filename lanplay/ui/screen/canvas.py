@@ -24,7 +24,9 @@ class Canvas(UIControl):
         click: Callable[[Action], None],
         press: Callable[[str], None],
     ) -> None:
-        self._draw, self._click, self._press = draw, click, press
+        self._draw = draw
+        self._click = click
+        self._press = press
         self._lines: Sequence[Line] = ()
 
     def is_focusable(self) -> bool:
@@ -38,19 +40,26 @@ class Canvas(UIControl):
         kind = mouse_event.event_type
         if kind in _SCROLLS:
             self._press(_SCROLLS[kind])
-        elif kind is MouseEventType.MOUSE_UP and (action := self._at(*mouse_event.position)):
-            self._click(action)
-        else:
-            # This spares a redraw for every move of the pointer.
-            return NotImplemented
-        return None
+            return None
+        if kind is MouseEventType.MOUSE_UP:
+            action = self._action_at(*mouse_event.position)
+            if action:
+                self._click(action)
+                return None
+        # This spares a redraw for every move of the pointer.
+        return NotImplemented
 
     def _fragments(self, row: int) -> StyleAndTextTuples:
+        fragments: StyleAndTextTuples = [(span.style, span.text) for span in self._lines[row]]
         # A click beyond a line's end is reported at its last character, so that is a blank.
-        return [*((span.style, span.text) for span in self._lines[row]), ("", " ")]
+        fragments.append(("", " "))
+        return fragments
 
-    def _at(self, characters: int, row: int) -> Action | None:
-        for span in self._lines[row] if row < len(self._lines) else ():
+    def _action_at(self, characters: int, row: int) -> Action | None:
+        """prompt_toolkit gives the place of a click in characters, and not in cells."""
+        if row >= len(self._lines):
+            return None
+        for span in self._lines[row]:
             characters -= len(span.text)
             if characters < 0:
                 return span.click

@@ -6,7 +6,16 @@ from itertools import groupby
 from lanplay.decks.cards import Card
 from lanplay.decks.pictures import picture_of
 from lanplay.decks.translated import translated
-from lanplay.ui.screen.cells import Line, Span, boxed, centred, middled, wrap
+from lanplay.ui.screen.blocks import (
+    boxed,
+    middled,
+)
+from lanplay.ui.screen.cells import (
+    Line,
+    Span,
+    centred,
+    wrap,
+)
 from lanplay.ui.screen.page import Room
 from lanplay.ui.screen.palette import among_sixteen
 from lanplay.ui.screen.text_card import text_card

@@ -1,11 +1,21 @@
-"""Styled lines, measured in terminal cells. Text is never parsed as markup."""
+"""Styled lines of text: measuring, cutting and wrapping them, in terminal cells.
+
+A `Line` is a list of `Span`s, so text is never parsed as markup. Whatever is measured or cut here
+is first made `steady`: free of control codes, and of what terminals draw in different widths.
+
+Two libraries share the work. wcwidth knows where text may be cut or wrapped. prompt_toolkit draws
+it, and so has the last word on how wide it is. They mostly agree, but wcwidth measures a cluster
+of characters as a whole, where prompt_toolkit adds up its parts: they differ on Hindi's vowels, and
+after a zero-width joiner. So widths and padding go by prompt_toolkit, and so does a check on each
+cut.
+"""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
-from itertools import zip_longest
 from typing import NamedTuple
 
+import wcwidth
 from prompt_toolkit.utils import get_cwidth
 
 from lanplay.i18n.sentences import tr_plural
@@ -18,8 +28,16 @@ _EMOJI_TAIL = re.compile(
     "[\ufe00-\ufe0f\u20e3\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]"
     "|\u200d[\u2190-\u2bff\U0001f000-\U0001faff]"
 )
-# A flag becomes its country's letters. prompt_toolkit would underline a no-break space.
-_STAND_INS = {0x1F1E6 + n: ord("A") + n for n in range(26)} | {0xA0: 0x20, 0x202F: 0x20}
+# A flag is written as two of these signs, and becomes its country's two letters.
+_FLAG_LETTERS = {0x1F1E6 + n: ord("A") + n for n in range(26)}
+# prompt_toolkit would underline a no-break space.
+_ORDINARY_SPACES = str.maketrans("\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}", "  ")
+# As in "Ada (2)".
+_NAMESAKES_NUMBER = re.compile(r" (\(\d+\))$")
+_LEAST_CELLS_FOR_A_NUMBER = 7
+_WORD_AND_ITS_SPACES = re.compile("[^ ]+ *| +")
+_LONG_NAME_CELLS = 36
+_SHORT_NAME_CELLS = 12
 
 
 class Span(NamedTuple):
@@ -34,33 +52,55 @@ Line = list[Span]
 
 
 def steady(text: str) -> str:
+    """The text as it is drawn: safe to show, and equally wide on every terminal."""
     if text.isascii() and text.isprintable():
         return text
-    return _EMOJI_TAIL.sub("", harmless(text)).translate(_STAND_INS)
+    return _without_sequences(text).translate(_ORDINARY_SPACES)
+
+
+def _without_sequences(text: str) -> str:
+    """With no control code, and no emoji that is made of several characters."""
+    return _EMOJI_TAIL.sub("", harmless(text)).translate(_FLAG_LETTERS)
 
 
 @lru_cache(1024)
 def _measured(text: str) -> tuple[str, int]:
-    """A picture is hundreds of spans, with a few dozen texts among them."""
+    """The steady text, and its width. A picture's hundreds of spans repeat a few dozen texts."""
     text = steady(text)
     return text, get_cwidth(text)
 
 
+def text_width(text: str) -> int:
+    _, cells = _measured(text)
+    return cells
+
+
 def width(line: Iterable[Span]) -> int:
-    return sum(_measured(span.text)[1] for span in line)
+    return sum(text_width(span.text) for span in line)
 
 
 def widest(texts: Iterable[str]) -> int:
-    return max((get_cwidth(steady(text)) for text in texts), default=0)
+    return max(map(text_width, texts), default=0)
 
 
-def _cut(text: str, cells: int) -> str:
-    used = 0
-    for at, char in enumerate(text):
-        used += get_cwidth(char)
-        if used > cells:
-            return text[:at]
-    return text
+def _start_of(text: str, cells: int) -> str:
+    """As much of a steady text as fits."""
+    cells = max(cells, 0)
+    start = wcwidth.clip(text, 0, cells, fillchar="")
+    while get_cwidth(start) > cells:
+        start = start[:-1]
+    return start
+
+
+def end_of(text: str, cells: int) -> str:
+    """As much of the text's end as fits."""
+    end = steady(text)
+    if get_cwidth(end) > cells:
+        hidden_cells = max(wcwidth.width(end) - cells, 0)
+        end = wcwidth.clip(end, hidden_cells, fillchar="")
+    while end and get_cwidth(end) > cells:
+        end = end[1:]
+    return end
 
 
 def ellipsis_for(text: str) -> str:
@@ -69,123 +109,120 @@ def ellipsis_for(text: str) -> str:
 
 
 def clip(text: str, cells: int) -> str:
-    """A number that tells equal names apart survives the cut."""
+    """Cut short with an ellipsis, if need be. A number that tells equal names apart is kept."""
     text = steady(text)
     if get_cwidth(text) <= cells:
         return text
-    number = re.search(r" (\(\d+\))$", text)
-    tail = ellipsis_for(text) + (number[1] if number and cells > 6 else "")
-    return _cut(text, cells - len(tail)) + tail if cells > 0 else ""
+    if cells <= 0:
+        return ""
+    tail = ellipsis_for(text)
+    number = _NAMESAKES_NUMBER.search(text)
+    if number and cells >= _LEAST_CELLS_FOR_A_NUMBER:
+        tail += number[1]
+    return _start_of(text, cells - len(tail)) + tail
 
 
 def padded(text: str, cells: int) -> str:
+    """Exactly this wide."""
     text = clip(text, cells)
     return text + " " * (cells - get_cwidth(text))
 
 
 def within(line: Sequence[Span], cells: int) -> Line:
     """Safe to show, and no wider than this."""
-    return fit(line, cells)[:-1]
-
-
-def fit(line: Sequence[Span], cells: int, fill: str = "") -> Line:
-    """Exactly this wide."""
-    fitted = []
+    kept = []
     for span in line:
         text, used = _measured(span.text)
         if used > cells:
             text, used = _measured(clip(text, cells))
+        if text != span.text:
+            span = span._replace(text=text)
+        kept.append(span)
         cells -= used
-        fitted.append(span if text == span.text else Span(text, span.style, span.click))
-    return [*fitted, Span(" " * cells, fill)]
+    return kept
+
+
+def fit(line: Sequence[Span], cells: int, fill: str = "") -> Line:
+    """Safe to show, and exactly this wide. `fill` is the style of the padding."""
+    kept = within(line, cells)
+    padding = " " * (cells - width(kept))
+    return [*kept, Span(padding, fill)]
+
+
+def text_of(line: Iterable[Span]) -> str:
+    return "".join(span.text for span in line)
 
 
 def centred(line: Sequence[Span], cells: int) -> Line:
-    return [Span(" " * max((cells - width(line)) // 2, 0)), *line]
+    margin = (cells - width(line)) // 2
+    return [Span(" " * margin), *line]
 
 
 def wrap(text: str, cells: int, style: str = "", most: int = 1000) -> list[Line]:
-    """A no-break space keeps its two words on one row."""
-    rows: list[str] = []
-    for word in map(steady, harmless(text).split(" ")):
-        if rows and get_cwidth(rows[-1]) + 1 + get_cwidth(word) <= cells:
-            rows[-1] += " " + word
-            continue
-        while word:
-            rows.append(_cut(word, cells) or word[0])
-            word = word[len(rows[-1]) :]
-    if len(rows) > most > 0:
-        rows[most - 1] = _cut(rows[most - 1], cells - 1) + ellipsis_for(text)
-    return [[Span(row, style)] for row in rows[: max(most, 0)]]
+    """In at most `most` rows. A no-break space keeps its two words on one row."""
+    if most <= 0:
+        return []
+    rows = list(_wrapped(text, cells))
+    if len(rows) > most:
+        rows = rows[:most]
+        rows[-1] = _start_of(rows[-1], cells - 1) + ellipsis_for(text)
+    return [[Span(row, style)] for row in rows]
+
+
+@lru_cache(256)
+def _wrapped(text: str, cells: int) -> tuple[str, ...]:
+    """Rows end at spaces alone, so that a path or a flag like --no-motion stays whole."""
+    words = _without_sequences(text).strip(" ")
+    rows = wcwidth.wrap(words, max(cells, 1), line_break="ascii", break_on_hyphens=False)
+    return tuple(map(steady, rows))
 
 
 def flow(line: Line, cells: int) -> list[Line]:
     """Like `wrap`, for a line of several styles. It has at least one row."""
     if width(line) <= cells:
         return [line]
-    rows: list[Line] = [[]]
+    rows: list[Line] = []
+    row: Line = []
     for span in line:
-        for word in re.findall("[^ ]+ *| +", span.text):
-            if rows[-1] and width(rows[-1]) + widest([word.rstrip(" ")]) > cells:
-                rows.append([])
-            if rows[-1] or word.strip():
-                rows[-1].append(span._replace(text=word))
-    return [_without_last_spaces(row) for row in rows if row] or [[]]
+        for word in _WORD_AND_ITS_SPACES.findall(span.text):
+            overflows = width(row) + text_width(word.rstrip(" ")) > cells
+            if row and overflows:
+                rows.append(_without_last_spaces(row))
+                row = []
+            is_leading_space = not row and not word.strip()
+            if not is_leading_space:
+                row.append(span._replace(text=word))
+    if row:
+        rows.append(_without_last_spaces(row))
+    return rows or [[]]
 
 
 def _without_last_spaces(line: Line) -> Line:
-    return [*line[:-1], line[-1]._replace(text=line[-1].text.rstrip(" "))]
-
-
-def hanging(lead: Span, text: str, cells: int, style: str = "", most: int = 1000) -> list[Line]:
-    """A wrapped text, whose further rows begin below its first word."""
-    indent = width([lead])
-    return beside([[lead]], indent, wrap(text, cells - indent, style, most), gap=0)
+    *others, last = line
+    return [*others, last._replace(text=last.text.rstrip(" "))]
 
 
 def is_blank(line: Line) -> bool:
+    """Whether nothing of it can be seen. Spaces can be, if they have a background."""
     return not any(span.text.strip() or "bg:" in span.style for span in line)
-
-
-def beside(left: Sequence[Line], cells: int, right: Sequence[Line], gap: int = 3) -> list[Line]:
-    pairs = zip_longest(left, right, fillvalue=[Span("")])
-    return [[*fit(one, cells), Span(" " * gap), *other] for one, other in pairs]
-
-
-def boxed(lines: Sequence[Line], cells: int, style: str = "dim") -> list[Line]:
-    side = Span("│", style)
-    return [
-        [Span("╭" + "─" * (cells - 2) + "╮", style)],
-        *([side, Span(" "), *fit(line, cells - 4), Span(" "), side] for line in lines),
-        [Span("╰" + "─" * (cells - 2) + "╯", style)],
-    ]
-
-
-def spaced(lines: Sequence[Line]) -> list[Line]:
-    return [row for line in lines for row in ([], line)][1:]
-
-
-def ruled(heading: str, cells: int) -> Line:
-    rule = "─" * (cells - widest([heading]) - 1)
-    return [Span(heading + " ", "bold"), Span(rule, "dim")]
-
-
-def middled(lines: Sequence[Line], rows: int) -> list[Line]:
-    spare = max(rows - len(lines), 0)
-    return [*([] for _ in range(spare // 2)), *lines, *([] for _ in range(spare - spare // 2))]
 
 
 def names_within(names: Sequence[str], cells: int) -> str:
     """As many as fit, then how many more."""
-    for longest in (36, 12):
-        text = ", ".join(clip(name, longest) for name in names)
+    for longest in (_LONG_NAME_CELLS, _SHORT_NAME_CELLS):
+        text = _joined(names, longest)
         if get_cwidth(text) <= cells:
             return text
     for shown in range(len(names) - 1, 0, -1):
-        first, more = ", ".join(clip(name, 12) for name in names[:shown]), len(names) - shown
+        first = _joined(names[:shown], _SHORT_NAME_CELLS)
+        more = len(names) - shown
         text = tr_plural("{names} and {n} more", "{names} and {n} more", more, names=first)
         if get_cwidth(text) <= cells:
             return text
     if len(names) == 1:
         return clip(names[0], cells)
     return tr_plural("{n} player", "{n} players", len(names))
+
+
+def _joined(names: Sequence[str], longest: int) -> str:
+    return ", ".join(clip(name, longest) for name in names)

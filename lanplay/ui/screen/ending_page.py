@@ -10,17 +10,20 @@ from lanplay.games.base import Layout, Standing, results_in
 from lanplay.i18n.sentences import listed, sentence, tr, tr_as
 from lanplay.session.view import Ending, LobbyView, PlayView
 from lanplay.ui.screen import menus
+from lanplay.ui.screen.blocks import (
+    beside,
+    ruled,
+)
 from lanplay.ui.screen.card_pane import THUMBNAIL, thumbnail
 from lanplay.ui.screen.cells import (
     Line,
     Span,
-    beside,
     centred,
     clip,
     fit,
     names_within,
     padded,
-    ruled,
+    text_width,
     widest,
     width,
     wrap,
@@ -79,7 +82,7 @@ def _ready_for_it(names: list[str], cells: int) -> str:
         # Translators: "It" is another round.
         return tr("Ready for it: {names}", names=who)
 
-    return told(names_within(names, cells - widest([told("")])))
+    return told(names_within(names, cells - text_width(told(""))))
 
 
 def _keepsake_keys(ui: Ui, ending: Ending) -> Iterator[Key]:
@@ -244,7 +247,7 @@ def _fact(fact: Highlight, play: PlayView, column: int, cells: int) -> list[Line
 
 def _audit(ending: Ending, cells: int) -> list[Line]:
     verdict, fingerprint, transcript = describe_ending(ending)
-    if ending.transcript and widest([transcript]) > cells:
+    if ending.transcript and text_width(transcript) > cells:
         # The whole path is printed on leaving.
         transcript = tr("Transcript: in {folder}", folder=dirname(ending.transcript))
     style = "green" if ending.verdict == "fair" and not ending.caveats else "orange"

@@ -6,7 +6,10 @@ from functools import partial
 from lanplay.i18n.sentences import tr, tr_as, tr_plural
 from lanplay.session.commands import AddGuest, ComeBack, JoinTeam, Leave
 from lanplay.session.view import PlayView
-from lanplay.ui.screen.cells import Span, clip
+from lanplay.ui.screen.cells import (
+    Span,
+    clip,
+)
 from lanplay.ui.screen.lettering import fits, letters
 from lanplay.ui.screen.page import Key, Page, Room, Ui, say
 from lanplay.ui.screen.widgets import Item, ask, confirm, menu, yes_and_no

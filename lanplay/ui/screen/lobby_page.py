@@ -8,17 +8,19 @@ from lanplay.net.advice import alone_advice
 from lanplay.session.commands import AddBot, ChangeSettings, Ready, Start
 from lanplay.session.view import LobbyView, Person
 from lanplay.ui.screen import card_menus, lobby_menus, menus
+from lanplay.ui.screen.blocks import (
+    beside,
+    hanging,
+    ruled,
+)
 from lanplay.ui.screen.cells import (
     Line,
     Span,
-    beside,
     clip,
     flow,
-    hanging,
     is_blank,
     names_within,
-    ruled,
-    widest,
+    text_width,
     width,
     wrap,
 )
@@ -110,7 +112,7 @@ def _person(person: Person, cells: int, wordy: bool) -> Line:
         state = Span(" " + tr_as("a player's state", "ready"), "green")
     mark = Span("√ ", "green") if person.done else Span("· ", "dim")
     after = [Span(tag, "dim"), state]
-    most = cells - 2 - min(widest([person.name]), _LEAST_NAME_CELLS)
+    most = cells - 2 - min(text_width(person.name), _LEAST_NAME_CELLS)
     if width(after) > most and not person.votes:
         # The mark says "ready" too.
         after.pop()
@@ -228,4 +230,4 @@ def _waiting(lobby: LobbyView, cells: int) -> Line:
         names = list(lobby.knocking.players)
     elif len(lobby.people) < 2 or not names or (lobby.advice and lobby.advice.blocks):
         return []
-    return [Span(waiting_for(names_within(names, cells - widest([waiting_for("")]))), "dim")]
+    return [Span(waiting_for(names_within(names, cells - text_width(waiting_for("")))), "dim")]

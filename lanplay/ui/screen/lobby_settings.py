@@ -10,13 +10,15 @@ from lanplay.i18n.sentences import sentence, tr, tr_as
 from lanplay.session.commands import ChangeSettings
 from lanplay.session.view import LobbyView
 from lanplay.ui.screen import card_menus
+from lanplay.ui.screen.blocks import (
+    ruled,
+)
 from lanplay.ui.screen.cells import (
     Action,
     Line,
     Span,
     clip,
     padded,
-    ruled,
     widest,
 )
 from lanplay.ui.screen.page import Key, Ui

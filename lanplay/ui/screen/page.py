@@ -1,4 +1,10 @@
-"""What every screen is made of, and what the screen remembers between two views."""
+"""What every screen is made of, and what the screen remembers between two views.
+
+A page is a function from the `Ui` and the `Room` to a `Page`, which is plain data: lines to show,
+and keys with their actions. An action either changes the `Ui` or posts a command, and the next page
+is made from whatever has become of the two. A menu or a question is an `Overlay`: a page function
+that is shown in place of the usual one until it is closed.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -9,9 +15,13 @@ from prompt_toolkit.document import Document
 
 from lanplay.games.base import Option
 from lanplay.session.commands import Command
-from lanplay.session.view import View
+from lanplay.session.view import PlayView, View
 from lanplay.ui.frontend import Taste
-from lanplay.ui.screen.cells import Action, Line, Span
+from lanplay.ui.screen.cells import (
+    Action,
+    Line,
+    Span,
+)
 from lanplay.ui.turns import Turns
 
 P = ParamSpec("P")
@@ -30,6 +40,15 @@ class Key:
     label: str = ""
     # The pointer would show the neighbour the answer, so a click does nothing.
     secret: bool = False
+
+
+def legend_key(name: str, label: str) -> Key:
+    """An entry of the footer that stands for several keys, like "1-7", and is none itself."""
+    return Key(name, do_nothing, label)
+
+
+def do_nothing() -> None:
+    pass
 
 
 @dataclass(frozen=True)
@@ -80,18 +99,32 @@ class Ui:
     turns: Turns = field(default_factory=Turns)
     now_s: float = 0.0
     overlay: Overlay | None = None
-    # Of the overlay.
+    # The chosen item of a menu, or how far a long text has been scrolled.
     cursor: int = 0
     typed: Buffer = field(default_factory=lambda: Buffer(multiline=False))
+    # The chosen one of the lobby's settings.
     dial: int = 0
-    # The numbers so far of an ask with several, and whether the next number is a pointing.
+    # The numbers so far, of an ask with several questions.
     entered: tuple[Option, ...] = field(default=(), repr=False)
+    # Whether the next number is a pointing for the teammate, and no pick.
     pointing: bool = False
     # The teammate's pointing that the player has looked at.
     looked_at: Option | None = field(default=None, repr=False)
     ending_stage: Literal["reveal", "recap", "lobby"] = "lobby"
     message: str = field(default="", repr=False)
     message_until_s: float = 0.0
+
+    @property
+    def is_on_the_ending(self) -> bool:
+        """Whether the last game's ending is up, and not yet the lobby behind it."""
+        return self.view.ending is not None and self.ending_stage != "lobby"
+
+    @property
+    def shown_play(self) -> PlayView | None:
+        """The game that is on the screen, be it under way or over."""
+        if self.view.ending and self.is_on_the_ending:
+            return self.view.ending.play
+        return self.view.play
 
     def send(self, command: Callable[P, Command], *args: P.args, **kwargs: P.kwargs) -> Action:
         """An action that makes the command, closes any overlay, and posts it.
@@ -108,14 +141,29 @@ class Ui:
         return action
 
     def opens(self, overlay: Overlay | None, text: str = "") -> Action:
+        """An action that opens an overlay with this text in its field. None closes it."""
+
         def action() -> None:
-            self.overlay, self.cursor = overlay, 0
+            self.overlay = overlay
+            self.cursor = 0
             self.typed.reset(Document(text))
 
         return action
 
+    def moves_to(self, cursor: int) -> Action:
+        def action() -> None:
+            self.cursor = cursor
+
+        return action
+
     def start_over(self) -> None:
-        self.entered, self.pointing = (), False
+        """Forgets a pick or a pointing that is half made."""
+        self.entered = ()
+        self.pointing = False
 
     def flash(self, message: str, seconds: float = FLASH_S) -> None:
-        self.message, self.message_until_s = message, self.now_s + seconds
+        self.message = message
+        self.message_until_s = self.now_s + seconds
+
+    def clear_message(self) -> None:
+        self.message_until_s = 0.0

@@ -1,4 +1,8 @@
-"""Colours for each theme. They only ever decorate: a word or a shape carries the meaning."""
+"""Colours for each theme. They only ever decorate: a word or a shape carries the meaning.
+
+Pages write a style in words, like "bold orange". Just before it is drawn, `resolve` puts in the
+shade that suits the player's background and the number of colours that their terminal has.
+"""
 
 from functools import lru_cache
 
@@ -16,6 +20,8 @@ _SHADES = {
 # Enough for the largest photo, in which every cell has a style of its own.
 _CACHED = 16_384
 THEMES = (None, "dark", "light")
+_SIXTEEN_COLOURS_COLUMN = len(THEMES)
+# Roughly how terminals draw their 16 colours, as red, green and blue.
 _ANSI = {
     "black": (0, 0, 0),
     "red": (190, 30, 30),
@@ -39,13 +45,23 @@ _ANSI = {
 @lru_cache(_CACHED)
 def resolve(style: str, theme: str | None, colours: int) -> str:
     """Our words for a style, as prompt_toolkit's."""
-    column = THEMES.index(theme) if colours > 16 else -1
-    return " ".join(_SHADES[word][column] if word in _SHADES else word for word in style.split())
+    if colours > 16:
+        column = THEMES.index(theme)
+    else:
+        column = _SIXTEEN_COLOURS_COLUMN
+    words = []
+    for word in style.split():
+        if word in _SHADES:
+            words.append(_SHADES[word][column])
+        else:
+            words.append(word)
+    return " ".join(words)
 
 
 @lru_cache(_CACHED)
 def among_sixteen(colour: str) -> str:
-    wanted = bytes.fromhex(colour[1:])
+    """The nearest of a terminal's 16 colours to one like #ff8700."""
+    wanted = bytes.fromhex(colour.removeprefix("#"))
 
     def distance(name: str) -> int:
         return sum((a - b) ** 2 for a, b in zip(wanted, _ANSI[name], strict=True))

@@ -5,7 +5,17 @@ from collections.abc import Sequence
 from lanplay.games.base import Option, Standing
 from lanplay.i18n.sentences import tr, tr_as
 from lanplay.session.view import Person, PlayView
-from lanplay.ui.screen.cells import Line, Span, beside, clip, padded, widest
+from lanplay.ui.screen.blocks import (
+    beside,
+)
+from lanplay.ui.screen.cells import (
+    Line,
+    Span,
+    clip,
+    padded,
+    text_width,
+    widest,
+)
 from lanplay.ui.wording.game import label_of
 
 _COINS_SHOWN = 5
@@ -126,7 +136,7 @@ def _name_column(play: PlayView, most: int) -> int:
 
 
 def _name(person: Person, cells: int) -> str:
-    return padded(clip(person.name, cells - widest([name_tag(person)])) + name_tag(person), cells)
+    return padded(clip(person.name, cells - text_width(name_tag(person))) + name_tag(person), cells)
 
 
 def _label(person: Person, play: PlayView, cells: int) -> Line:

@@ -6,8 +6,17 @@ from lanplay.games.base import Layout, Result
 from lanplay.session.view import PlayView
 from lanplay.ui.screen import reveal
 from lanplay.ui.screen.asking import beside_the_card, under_a_wide_card
+from lanplay.ui.screen.blocks import (
+    beside,
+    boxed,
+    middled,
+    spaced,
+)
 from lanplay.ui.screen.card_pane import card_columns, card_pane
-from lanplay.ui.screen.cells import Line, beside, boxed, middled, spaced, wrap
+from lanplay.ui.screen.cells import (
+    Line,
+    wrap,
+)
 from lanplay.ui.screen.page import Room
 from lanplay.ui.screen.people_pane import roster
 from lanplay.ui.screen.scale import legend, scale

@@ -10,7 +10,14 @@ from lanplay.i18n.sentences import sentence, sentences, tr, tr_as, tr_plural
 from lanplay.session.commands import AddBot, Answer, Fork, GoOn, Join, Point, Swap
 from lanplay.session.view import Form, PlayView, Question, Trouble
 from lanplay.ui.screen import lobby_menus, menus
-from lanplay.ui.screen.cells import Line, Span, clip, names_within, widest, width
+from lanplay.ui.screen.cells import (
+    Line,
+    Span,
+    clip,
+    names_within,
+    text_width,
+    width,
+)
 from lanplay.ui.screen.page import GLIMPSE_S, Key, Page, Room, Ui, say
 from lanplay.ui.screen.people_pane import waiting_for, you_among_the_awaited
 from lanplay.ui.screen.play_body import play_body
@@ -111,7 +118,7 @@ def _waiting(play: PlayView, cells: int) -> Line:
         )
         tail.append(Span(f"  {tally}", "orange"))
     here = [you_among_the_awaited(), *others] if you in play.waiting else others
-    room = max(cells - widest([waiting_for(", ")]) - width(tail), _NAME_CELLS)
+    room = max(cells - text_width(waiting_for(", ")) - width(tail), _NAME_CELLS)
     names = names_within(here, room) if here else ""
     if here and play.offline:
         names += ", "

@@ -5,7 +5,20 @@ from collections.abc import Mapping, Sequence
 from lanplay.games.base import Layout, Option, Result, results_in
 from lanplay.i18n.sentences import sentence, sentences, tr, tr_as
 from lanplay.session.view import PlayView
-from lanplay.ui.screen.cells import Line, Span, centred, clip, middled, padded, widest, width, wrap
+from lanplay.ui.screen.blocks import (
+    middled,
+)
+from lanplay.ui.screen.cells import (
+    Line,
+    Span,
+    centred,
+    clip,
+    padded,
+    text_width,
+    widest,
+    width,
+    wrap,
+)
 from lanplay.ui.screen.lettering import banner, letters
 from lanplay.ui.screen.page import Room
 from lanplay.ui.wording.game import label_of
@@ -32,7 +45,7 @@ def headline(result: Result, room: Room, cells: int) -> list[Line]:
 def verdict(result: Result, cells: int) -> list[Line]:
     style = f"bold {_MOODS[result.scored]}"
     said, reason = sentence(result.verdict), sentence(result.reason)
-    if widest([f"{said} {reason}"]) <= cells:
+    if text_width(f"{said} {reason}") <= cells:
         return [[Span(said, style), Span(f" {reason}")]]
     return wrap(said, cells, style, most=4) + wrap(reason, cells, most=4)
 

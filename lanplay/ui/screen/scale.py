@@ -5,7 +5,16 @@ from collections.abc import Sequence
 from lanplay.games.base import Layout, Option, Result
 from lanplay.i18n.sentences import sentence, tr, tr_as
 from lanplay.session.view import PlayView
-from lanplay.ui.screen.cells import Line, Span, clip, flow, padded, widest, width
+from lanplay.ui.screen.cells import (
+    Line,
+    Span,
+    clip,
+    flow,
+    padded,
+    text_width,
+    widest,
+    width,
+)
 from lanplay.ui.screen.reveal import why_missing
 from lanplay.ui.wording.game import label_of
 
@@ -79,7 +88,7 @@ def _measures(result: Result, cells: int, wanted: int, after: int, least: int) -
     shrink if the words at its ends need the room.
     """
     low, high = _ends(result.options)
-    least, after = max(least, widest([low])), max(after, widest([high]) + 2)
+    least, after = max(least, text_width(low)), max(after, text_width(high) + 2)
     shared = cells - after - 3
     step = max(min(12 if cells < 56 else 18, shared - least) // _gaps(result), 2)
     return max(min(wanted, shared - _gaps(result) * step), least), step
@@ -101,8 +110,8 @@ def _number(result: Result, name: str, question: int = 0) -> int | None:
 
 def _side_by_side(result: Result, cells: int) -> list[Line]:
     pair, own_view = (*result.picks, *result.passed), tr_as("legend", "own view")
-    around = widest([_view_of("")]) + 2
-    least = max(widest([own_view]) + 2, around + 3)
+    around = text_width(_view_of("")) + 2
+    least = max(text_width(own_view) + 2, around + 3)
     column, step = _measures(result, cells, widest(pair) + around + 3, 11, least)
     lines = [_heading(result.options, column, step)]
     for name in pair:

@@ -10,8 +10,18 @@ from lanplay.i18n.sentences import sentence, tr
 from lanplay.session.view import PlayView
 from lanplay.ui.screen import reveal
 from lanplay.ui.screen.asking import focus_name
+from lanplay.ui.screen.blocks import (
+    beside,
+    middled,
+)
 from lanplay.ui.screen.card_pane import picture
-from lanplay.ui.screen.cells import Line, Span, beside, fit, middled, widest, wrap
+from lanplay.ui.screen.cells import (
+    Line,
+    Span,
+    fit,
+    text_width,
+    wrap,
+)
 from lanplay.ui.screen.lettering import LINE_ROWS, columns_of, letters, paragraph, rows_of
 from lanplay.ui.screen.page import Room
 from lanplay.ui.screen.text_card import text_card
@@ -79,7 +89,7 @@ def _drawn(entries: Sequence[Row], size: int, cells: int, rows: int) -> list[Lin
     texts = [[span.text for span in entry] for entry in entries]
     heights = [max(rows_of(row, size), 1) for row in texts]
     columns = [
-        gap + max(columns_of(span.text) * size or widest([span.text]) for span in column)
+        gap + max(columns_of(span.text) * size or text_width(span.text) for span in column)
         for column in zip_longest(*entries, fillvalue=Span(""))
     ]
     if sum(heights) > rows or sum(columns) - gap > cells:

@@ -1,10 +1,16 @@
-"""Puts the controller on a terminal. prompt_toolkit runs on asyncio, in a thread of its own."""
+"""Puts the controller on a terminal.
+
+The session runs on trio. prompt_toolkit needs asyncio, so it gets a thread of its own, and the
+controller is touched only there. Work crosses between the two in one way for each direction:
+`_on_screen` carries views and messages to prompt_toolkit's thread, and `_on_trio` carries commands
+and preferences back. However the program ends, that thread is waited for, since it is what
+restores the terminal.
+"""
 
 import asyncio
 import contextlib
 import logging
 import math
-import os
 import signal
 import time
 from collections.abc import AsyncIterator, Callable
@@ -12,35 +18,29 @@ from functools import partial
 
 import trio
 from prompt_toolkit.application import Application, create_app_session
-from prompt_toolkit.filters import has_focus
 from prompt_toolkit.input import Input, create_input
-from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
-from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout import BufferControl, HSplit, Layout, Window
-from prompt_toolkit.output import ColorDepth, Output, create_output
+from prompt_toolkit.output import Output, create_output
 
 from lanplay.session.commands import Command
 from lanplay.session.runtime import Post
 from lanplay.session.view import Ending, View
 from lanplay.ui.frontend import Frontend, Taste
-from lanplay.ui.output import in_c_locale, nearest_ascii, say
+from lanplay.ui.output import say
+from lanplay.ui.screen.abilities import colour_count, colour_depth, in_ascii, takes_unicode
+from lanplay.ui.screen.bindings import key_bindings
 from lanplay.ui.screen.canvas import Canvas
-from lanplay.ui.screen.cells import Line, Span, width
+from lanplay.ui.screen.cells import (
+    Line,
+    Span,
+)
 from lanplay.ui.screen.controller import Controller
-from lanplay.ui.screen.page import Room, Ui
+from lanplay.ui.screen.page import Room, Ui, do_nothing
 from lanplay.ui.screen.palette import resolve
-from lanplay.ui.stdin import SurrogatePairs
 from lanplay.ui.wording.ending import describe_ending, outcome
 
-_NAMED_KEYS = ("enter", "up", "down", "pageup", "pagedown", "c-c")
-# These belong to the text field while there is one, with all of prompt_toolkit's editing keys.
-_EDITING_KEYS = ("left", "right")
-# A keypad that another program left in application mode sends Esc, O and one of these.
-_KEYPAD = {"M": "enter", **dict(zip("pqrstuvwxy", "0123456789", strict=True))}
 # How long Esc may still turn out to begin a longer key.
 _ESCAPE_S = 0.05
-_FEW_COLOURS = ("linux", "ansi", "vt100", "vt220", "xterm-color", "xterm-16color", "eterm-color")
-_COLOURS = {ColorDepth.DEPTH_1_BIT: 0, ColorDepth.DEPTH_4_BIT: 16, ColorDepth.DEPTH_24_BIT: 1 << 24}
 
 
 def open_screen(taste: Taste, remember: Callable[..., None]) -> "ScreenFace | None":
@@ -60,7 +60,8 @@ class ScreenFace(Frontend):
     def __init__(
         self, taste: Taste, remember: Callable[..., None], source: Input, output: Output
     ) -> None:
-        self._input, self._output = source, output
+        self._input = source
+        self._output = output
         self._post: Post | None = None
         self._token = trio.lowlevel.current_trio_token()
         self._errands, self._due = trio.open_memory_channel[Callable[[], None]](math.inf)
@@ -68,16 +69,14 @@ class ScreenFace(Frontend):
         self._loop: asyncio.AbstractEventLoop | None = None
         self._timer: asyncio.TimerHandle | None = None
         self._closing = False
-        few = os.environ.get("TERM") in _FEW_COLOURS and not os.environ.get("COLORTERM")
-        usual = ColorDepth.DEPTH_4_BIT if few else output.get_default_color_depth()
-        if os.environ.get("COLORTERM") in ("truecolor", "24bit"):
-            usual = ColorDepth.DEPTH_24_BIT
-        self._depth = ColorDepth.from_env() or usual
-        self._unicode = _takes_unicode(output)
-        keep = partial(self._on_trio, remember)
-        self.controller = Controller(
-            Ui(partial(self._on_trio, self._command), keep, taste), output.bell
+        self._depth = colour_depth(output)
+        self._unicode = takes_unicode(output)
+        ui = Ui(
+            post=partial(self._on_trio, self._command),
+            remember=partial(self._on_trio, remember),
+            taste=taste,
         )
+        self.controller = Controller(ui, output.bell)
 
     @contextlib.asynccontextmanager
     async def opened(self) -> AsyncIterator[None]:
@@ -91,7 +90,7 @@ class ScreenFace(Frontend):
                 yield
             finally:
                 self._closing = True
-                self._on_screen(lambda: None)
+                self._on_screen(do_nothing)
                 nursery.cancel_scope.cancel()
         if self._ending is not None:
             say("\n".join([outcome(self._ending), *describe_ending(self._ending)]))
@@ -103,7 +102,10 @@ class ScreenFace(Frontend):
             self.controller.take_name = None
             self._on_trio(send.send_nowait, name)
 
-        self._on_screen(partial(setattr, self.controller, "take_name", take))
+        def ask() -> None:
+            self.controller.take_name = take
+
+        self._on_screen(ask)
         return await receive.receive()
 
     async def run(self, post: Post) -> None:
@@ -120,36 +122,44 @@ class ScreenFace(Frontend):
         return time.monotonic()
 
     def act(self, action: Callable[[], None]) -> None:
+        """Does something on prompt_toolkit's thread, and then brings the screen up to date."""
         self.controller.ui.now_s = self.now_s()
         action()
-        self._app.layout.focus(self._field if self.controller.takes_text else self._page)
-        if self._closing and self._app.is_running and not self._app.is_done:
+        if self.controller.takes_text:
+            self._app.layout.focus(self._field)
+        else:
+            self._app.layout.focus(self._page)
+        if self._closing and self._can_exit():
             self._app.exit()
         self._app.invalidate()
 
     def draw(self, columns: int, rows: int) -> list[Line]:
-        controller, colours = self.controller, _COLOURS.get(self._depth, 256)
-        controller.ui.now_s = self.now_s()
-        lines = controller.draw(Room(columns, rows, colours, self._unicode))
-        if not self._unicode:
-            lines = [[span._replace(text=_in_ascii(span.text)) for span in line] for line in lines]
+        self.controller.ui.now_s = self.now_s()
+        room = Room(columns, rows, colour_count(self._depth), self._unicode)
+        lines = self.controller.draw(room)
+        self._set_timer()
+        theme = self.controller.ui.taste.theme
+        return [_for_the_terminal(line, room, theme) for line in lines]
+
+    def _set_timer(self) -> None:
+        """For the next frame that no key or view will bring, such as a step of the countdown."""
         if self._timer is not None:
             self._timer.cancel()
-        if self._loop is not None and (delay_s := controller.wakes_in_s()) is not None:
+        delay_s = self.controller.wakes_in_s()
+        if self._loop is not None and delay_s is not None:
             self._timer = self._loop.call_later(delay_s, self._app.invalidate)
-        theme = controller.ui.taste.theme
-        return [
-            [Span(text, resolve(style, theme, colours), click) for text, style, click in line]
-            for line in lines
-        ]
+
+    def _can_exit(self) -> bool:
+        return self._app.is_running and not self._app.is_done
 
     def _command(self, command: Command) -> None:
         if self._post is not None:
             self._post(command)
 
     def _on_trio(self, action: Callable[..., None], *args: object, **named: object) -> None:
+        errand = partial(action, *args, **named)
         with contextlib.suppress(trio.RunFinishedError):
-            self._token.run_sync_soon(self._errands.send_nowait, partial(action, *args, **named))
+            self._token.run_sync_soon(self._errands.send_nowait, errand)
 
     async def _run_errands(self) -> None:
         """In a task, unlike in a callback, an error unwinds and restores the terminal."""
@@ -164,21 +174,22 @@ class ScreenFace(Frontend):
 
     def _run(self, running: trio.Event) -> None:
         def fail(loop: asyncio.AbstractEventLoop, context: dict[str, BaseException]) -> None:
-            if "exception" in context and self._app.is_running and not self._app.is_done:
+            if "exception" in context and self._can_exit():
                 self._app.exit(exception=context["exception"])
 
         def started() -> None:
             self._loop = asyncio.get_running_loop()
             self._loop.set_exception_handler(fail)
             self._token.run_sync_soon(running.set)
-            self._on_screen(lambda: None)
+            self._on_screen(do_nothing)
 
         with create_app_session(self._input, self._output):
             self._app = self._application()
             try:
                 self._app.run(started, set_exception_handler=False, handle_sigint=False)
             except (EOFError, OSError) as error:
-                if getattr(error, "filename", None):
+                is_about_a_file = bool(getattr(error, "filename", None))
+                if is_about_a_file:
                     raise
                 # A hang-up that came with no signal: stop in the same way, and keep the seat.
                 if not self._closing:
@@ -190,36 +201,23 @@ class ScreenFace(Frontend):
                     self._app.renderer.reset()
 
     def _application(self) -> Application[None]:
-        bindings, controller, joiner = KeyBindings(), self.controller, SurrogatePairs()
+        controller = self.controller
 
-        def press(name: str, event: KeyPressEvent) -> None:
-            if key := name or joiner.whole(event.data):
-                self.act(partial(controller.key, key))
+        def press(key: str) -> None:
+            self.act(partial(controller.key, key))
 
-        for name in _NAMED_KEYS:
-            bindings.add(name, eager=True)(partial(press, name))
-        for name in _EDITING_KEYS:
-            bindings.add(name, filter=~has_focus(controller.ui.typed))(partial(press, name))
-        for letter, name in _KEYPAD.items():
-            bindings.add("escape", "O", letter)(partial(press, name))
-        bindings.add("escape")(partial(press, "escape"))
-        bindings.add("c-j")(partial(press, "enter"))
-        bindings.add(Keys.Any)(partial(press, ""))
-        bindings.add(Keys.BracketedPaste)(lambda e: self.act(partial(controller.paste, e.data)))
-        bindings.add("c-l")(lambda event: event.app.renderer.clear())
-        canvas = Canvas(
-            self.draw,
-            click=lambda action: self.act(partial(controller.do, action)),
-            press=lambda key: self.act(partial(controller.key, key)),
-        )
+        def click(action: Callable[[], None]) -> None:
+            self.act(partial(controller.do, action))
+
+        def paste(text: str) -> None:
+            self.act(partial(controller.paste, text))
+
+        self._page = Window(Canvas(self.draw, click, press))
         # The page draws the field's text, so its own window takes no room.
-        self._page, self._field = (
-            Window(canvas),
-            Window(BufferControl(controller.ui.typed), height=0),
-        )
+        self._field = Window(BufferControl(controller.ui.typed), height=0)
         app: Application[None] = Application(
             Layout(HSplit([self._page, self._field])),
-            key_bindings=bindings,
+            key_bindings=key_bindings(press, paste, controller.ui.typed),
             full_screen=True,
             mouse_support=True,
             color_depth=self._depth,
@@ -228,15 +226,16 @@ class ScreenFace(Frontend):
             # Only the main thread hears of a resize, so the size is polled.
             terminal_size_polling_interval=0.5,
         )
-        app.ttimeoutlen = app.timeoutlen = _ESCAPE_S
+        app.ttimeoutlen = _ESCAPE_S
+        app.timeoutlen = _ESCAPE_S
         return app
 
 
-def _takes_unicode(output: Output) -> bool:
-    # A Windows console reports UTF-8, whatever its code page.
-    return output.encoding().lower().startswith("utf") and not in_c_locale()
-
-
-def _in_ascii(text: str) -> str:
-    """Keeps the width, so that columns stay in line."""
-    return "".join(c if c.isascii() else nearest_ascii(c) * width([Span(c)]) for c in text)
+def _for_the_terminal(line: Line, room: Room, theme: str | None) -> Line:
+    """In the characters and the colours that it has."""
+    spans = []
+    for text, style, click in line:
+        if not room.unicode:
+            text = in_ascii(text)
+        spans.append(Span(text, resolve(style, theme, room.colours), click))
+    return spans

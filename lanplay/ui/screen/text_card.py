@@ -4,17 +4,8 @@ from lanplay.decks.cards import Card
 from lanplay.decks.translated import translated
 from lanplay.i18n.colours import colour_name, side_of
 from lanplay.i18n.sentences import tr
-from lanplay.ui.screen.cells import (
-    Line,
-    Span,
-    boxed,
-    centred,
-    ellipsis_for,
-    fit,
-    middled,
-    width,
-    wrap,
-)
+from lanplay.ui.screen.blocks import boxed, middled
+from lanplay.ui.screen.cells import Line, Span, centred, ellipsis_for, fit, width, wrap
 from lanplay.ui.screen.lettering import paragraph
 from lanplay.ui.screen.page import Room
 from lanplay.ui.wording.game import quoted

@@ -1,27 +1,42 @@
-"""Pages that lie over another: a list to choose from, a line to type, a question, a long text."""
+"""Pages that lie over another: a list to choose from, a line to type, a question, a long text.
+
+Like any page, these are made afresh for each frame. What they must remember is in the `Ui`: the
+`cursor` and the `typed` text, both of which are reset whenever an overlay opens.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 from lanplay.errors import LanplayError
 from lanplay.i18n.sentences import tr, tr_as
+from lanplay.ui.screen.blocks import (
+    BOX_CELLS,
+    boxed,
+    hanging,
+    middled,
+    stacked,
+)
 from lanplay.ui.screen.cells import (
     Action,
     Line,
     Span,
-    boxed,
     centred,
+    end_of,
     fit,
-    hanging,
-    middled,
-    width,
+    text_of,
     within,
     wrap,
 )
-from lanplay.ui.screen.page import Key, Page, Room, Ui, say
+from lanplay.ui.screen.page import Key, Page, Room, Ui, legend_key, say
 
 _MOST_ITEM_ROWS = 3
+_MOST_MENU_CELLS = 90
+_MOST_FIELD_CELLS = 76
+_SEARCH_CELLS = 40
+_QUESTION_BOX_CELLS = 60
+
+# The lines of some of a menu's items, by each item's place in the menu.
+_Screenful = dict[int, list[Line]]
 
 
 @dataclass(frozen=True)
@@ -60,96 +75,120 @@ def press_yes_or_no() -> str:
 
 
 def _moves(ui: Ui, last: int, page: int) -> list[Key]:
+    """The keys that move the cursor. This also brings it back between 0 and `last`."""
     ui.cursor = max(min(ui.cursor, last), 0)
     steps = {"up": -1, "down": 1, "pageup": -page, "pagedown": page}
-    return [Key(name, partial(setattr, ui, "cursor", ui.cursor + by)) for name, by in steps.items()]
+    return [Key(name, ui.moves_to(ui.cursor + step)) for name, step in steps.items()]
 
 
 def _field(ui: Ui, cells: int) -> Line:
     """The typed text with its cursor, scrolled so that the cursor is in sight."""
-    before, after = ui.typed.document.text_before_cursor, ui.typed.document.text_after_cursor
-    while width([Span(before)]) > cells - 2:
-        before = before[1:]
-    cursor = Span(after[0], "reverse") if after else Span("█", "orange")
+    before = end_of(ui.typed.document.text_before_cursor, cells - 2)
+    after = ui.typed.document.text_after_cursor
+    if after:
+        cursor = Span(after[0], "reverse")
+    else:
+        cursor = Span("█", "orange")
     return within([Span(before), cursor, Span(after[1:])], cells)
 
 
 def menu(
     ui: Ui, room: Room, title: str, about: str, items: Sequence[Item], filters: bool = False
 ) -> Page:
-    body = [*wrap(about, room.columns, most=5), []]
+    """A list to choose from. If it `filters`, typing narrows it down."""
+    body = wrap(about, room.columns, most=5)
     if filters:
-        items = [item for item in items if ui.typed.text.casefold() in item.label.casefold()]
-        body[-1] = [Span(tr("Type to search:") + " ", "dim"), *_field(ui, 40)]
+        wanted = ui.typed.text.casefold()
+        items = [item for item in items if wanted in item.label.casefold()]
+        body.append([Span(tr("Type to search:") + " ", "dim"), *_field(ui, _SEARCH_CELLS)])
+    else:
+        body.append([])
     rows = room.rows - len(body)
-    keys = [*_moves(ui, len(items) - 1, rows), *(Key(i.key, i.action) for i in items if i.key)]
-    cells = min(room.columns, 90)
-    screenfuls = _screenfuls([_item(i, at == ui.cursor, cells) for at, i in enumerate(items)], rows)
-    shown = next((each for each in screenfuls if ui.cursor in each), {})
-    body += [line for lines in shown.values() for line in lines]
+
+    keys = _moves(ui, len(items) - 1, rows)
+    keys += [Key(item.key, item.action) for item in items if item.key]
     if items:
-        keys += [
-            Key("↑↓", lambda: None, tr_as("footer", "move")),
-            Key("enter", items[ui.cursor].action, tr_as("footer", "choose")),
-        ]
-    prompt = say(tr("Choose one.") if items else tr("There is nothing to choose."))
-    place = tr("{number} of {total}", number=ui.cursor + 1, total=len(items))
-    place = place if screenfuls[1:] else ""
-    return Page(title, place, body, prompt, keys=[*keys, back_key(ui)], takes_text=filters)
+        keys.append(legend_key("↑↓", tr_as("footer", "move")))
+        keys.append(Key("enter", items[ui.cursor].action, tr_as("footer", "choose")))
+        prompt = say(tr("Choose one."))
+    else:
+        prompt = say(tr("There is nothing to choose."))
+    keys.append(back_key(ui))
+
+    cells = min(room.columns, _MOST_MENU_CELLS)
+    drawn = [_item(item, at == ui.cursor, cells) for at, item in enumerate(items)]
+    screenfuls = _screenfuls(drawn, rows)
+    for screenful in screenfuls:
+        if ui.cursor in screenful:
+            body += stacked(screenful.values())
+    place = ""
+    if len(screenfuls) > 1:
+        place = tr("{number} of {total}", number=ui.cursor + 1, total=len(items))
+    return Page(title, place, body, prompt, keys=keys, takes_text=filters)
 
 
 def _item(item: Item, is_current: bool, cells: int) -> list[Line]:
-    lead = Span(("► " if is_current else "  ") + (f"{item.key}  " if item.key else ""))
+    lead = "► " if is_current else "  "
+    if item.key:
+        lead += f"{item.key}  "
     style = "bold reverse" if is_current else ""
-    return [
-        [Span("".join(span.text for span in fit(line, cells)), style, item.action)]
-        for line in hanging(lead, item.label, cells, most=_MOST_ITEM_ROWS)
-    ]
+    lines = hanging(Span(lead), item.label, cells, most=_MOST_ITEM_ROWS)
+    return [[Span(text_of(fit(line, cells)), style, item.action)] for line in lines]
 
 
-def _screenfuls(items: Sequence[list[Line]], rows: int) -> list[dict[int, list[Line]]]:
-    """Each holds the lines of as many whole items as fit, by their place in the menu."""
-    screenfuls: list[dict[int, list[Line]]] = []
+def _screenfuls(items: Sequence[list[Line]], rows: int) -> list[_Screenful]:
+    """Each holds as many whole items as fit."""
+    screenfuls: list[_Screenful] = []
+    used = 0
     for at, lines in enumerate(items):
-        if not screenfuls or sum(map(len, screenfuls[-1].values())) + len(lines) > rows:
+        if not screenfuls or used + len(lines) > rows:
             screenfuls.append({})
+            used = 0
         screenfuls[-1][at] = lines
+        used += len(lines)
     return screenfuls
 
 
 def ask(
     ui: Ui, room: Room, title: str, about: str, take: Callable[[str], None], back: Key | None = None
 ) -> Page:
+    """A line to type. If `take` raises LanplayError, that is shown and the line stays open."""
+
     def done() -> None:
         try:
             take(ui.typed.text.strip())
         except LanplayError as error:
             ui.flash(str(error))
 
-    cells = min(room.columns, 76)
-    body = [*wrap(about, cells), [], *boxed([_field(ui, cells - 4)], cells)]
+    cells = min(room.columns, _MOST_FIELD_CELLS)
+    field = _field(ui, cells - BOX_CELLS)
+    body = [*wrap(about, cells), [], *boxed([field], cells)]
     keys = [Key("enter", done, tr_as("footer", "done")), back or back_key(ui)]
     return Page(title, "", body, say(tr("Type it, then press Enter.")), keys=keys, takes_text=True)
 
 
 def confirm(ui: Ui, room: Room, question: str, about: str, action: Action) -> Page:
-    box = boxed([[], *wrap(question, 56, "bold"), [], *wrap(about, 56), []], 60, "orange")
+    cells = _QUESTION_BOX_CELLS - BOX_CELLS
+    inside = [[], *wrap(question, cells, "bold"), [], *wrap(about, cells), []]
+    box = boxed(inside, _QUESTION_BOX_CELLS, "orange")
     body = middled([centred(line, room.columns) for line in box], room.rows)
-    keys = [*yes_no_keys(action, ui.opens(None)), Key("escape", ui.opens(None))]
+    close = ui.opens(None)
+    keys = [*yes_no_keys(action, close), Key("escape", close)]
     return Page("lanplay", "", body, say(press_yes_or_no()), keys=keys)
 
 
 def scrolled(ui: Ui, room: Room, lines: Sequence[Line]) -> tuple[list[Line], list[Key]]:
+    """The part of a long text that is in sight, and the keys that scroll it."""
     while lines and not lines[-1]:
         lines = lines[:-1]
     if len(lines) <= room.rows:
         return list(lines), []
     rows = room.rows - 1
     last = len(lines) - rows
-    keys = [*_moves(ui, last, rows), Key("↑↓", lambda: None, tr_as("footer", "scroll"))]
+    keys = [*_moves(ui, last, rows), legend_key("↑↓", tr_as("footer", "scroll"))]
     if ui.cursor < last:
-        hint, to = tr("↓ more"), ui.cursor + rows
+        hint = Span(tr("↓ more"), "orange", ui.moves_to(ui.cursor + rows))
     else:
-        hint, to = tr("↑ back to the top"), 0
-    more = [Span(hint, "orange", partial(setattr, ui, "cursor", to))]
-    return [*lines[ui.cursor : ui.cursor + rows], more], keys
+        hint = Span(tr("↑ back to the top"), "orange", ui.moves_to(0))
+    in_sight = lines[ui.cursor : ui.cursor + rows]
+    return [*in_sight, [hint]], keys

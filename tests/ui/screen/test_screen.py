@@ -10,7 +10,7 @@ from lanplay.net.advice import alone_advice
 from lanplay.session.commands import Answer, ChangeSettings, Leave, Ready, Rename
 from lanplay.session.view import Notice
 from lanplay.ui.frontend import Taste
-from lanplay.ui.screen import controller
+from lanplay.ui.screen import pacing
 from lanplay.ui.screen.terminal import open_screen
 from tests.ui.scenes import DROPPED, GROUPS
 from tests.ui.views import BLUE, CROWD, PICTURE, QUOTE, TRAIT, Script, lobby
@@ -83,12 +83,12 @@ async def test_the_countdown_hides_the_picks_and_the_score_and_takes_no_keys(gam
         await terminal.put(game.view(done=["Ann"]))
         await terminal.put(game.answer(3, 3, 3, 1).view(), wait_s=0.01)
         counts = set()
-        for _ in range(controller.COUNT_FROM):
+        for _ in range(pacing.COUNT_FROM):
             assert "Every pick is in" in terminal.text and "Points 0 of" in terminal.text
             counts.add(terminal.text)
             await terminal.press("enter")
-            await terminal.wait(controller.COUNT_STEP_S)
-        assert len(counts) == controller.COUNT_FROM and terminal.commands == []
+            await terminal.wait(pacing.COUNT_STEP_S)
+        assert len(counts) == pacing.COUNT_FROM and terminal.commands == []
         assert "3 of 4 picked Cleo" in terminal.text
 
 
