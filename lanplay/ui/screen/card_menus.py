@@ -25,15 +25,12 @@ from lanplay.ui.wording.lobby import added_by
 
 def cards(ui: Ui, room: Room) -> Page:
     lobby = ui.view.lobby
-    items = [*_adding(ui, lobby), *_choosing(ui, lobby)] if lobby else []
     about = tr("Your cards are mixed in, and all come up if the game is long enough.")
-    return menu(
-        ui,
-        room,
-        tr("The table's cards"),
-        f"{about} {added_by(lobby.added) if lobby else ''}",
-        items,
-    )
+    items = []
+    if lobby:
+        about += " " + added_by(lobby.added)
+        items = [*_adding(ui, lobby), *_choosing(ui, lobby)]
+    return menu(ui, room, tr("The table's cards"), about, items)
 
 
 def _adding(ui: Ui, lobby: LobbyView) -> list[Item]:
@@ -41,8 +38,8 @@ def _adding(ui: Ui, lobby: LobbyView) -> list[Item]:
         Item(tr("Type a card"), ui.opens(new_card), "c"),
         Item(tr("Add a file, or photos"), ui.opens(added_deck), "a"),
     ]
-    if kept := ui.view.kept_cards:
-        label = tr("Add the cards typed here before ({number})", number=kept)
+    if ui.view.kept_cards:
+        label = tr("Add the cards typed here before ({number})", number=ui.view.kept_cards)
         items.append(Item(label, ui.send(AddFile, KEPT_CARDS), "k"))
     if lobby.own_cards:
         label = tr("Take back your cards ({number})", number=lobby.own_cards)
@@ -51,36 +48,39 @@ def _adding(ui: Ui, lobby: LobbyView) -> list[Item]:
 
 
 def _choosing(ui: Ui, lobby: LobbyView) -> list[Item]:
+    """The ways of leaving cards out that this game has."""
+
     def turn(name: str) -> None:
         values = CHOICES[name]
-        at = values.index(str(lobby.settings.get(name, values[0])))
-        _change(ui, {name: values[(at + 1) % len(values)]})
+        current = str(lobby.settings.get(name, values[0]))
+        at = values.index(current) + 1
+        _change(ui, {name: values[at % len(values)]})
 
-    kinds = {
+    labels = {
         "all": tr("Pictures and texts"),
         "pictures": tr("Pictures only"),
         "texts": tr("Texts only"),
-    }[str(lobby.settings.get("kinds", "all"))]
+    }
+    kinds = str(lobby.settings.get("kinds", "all"))
+    is_for_family = "family" in lobby.settings
+    family = _ticked(is_for_family, tr("Family: leave out what doesn't suit children"))
     items = {
-        "kinds": Item(kinds, partial(turn, "kinds"), "p"),
+        "kinds": Item(labels[kinds], partial(turn, "kinds"), "p"),
         "ban": Item(tr("Ban single traits…"), ui.opens(banned_cards), "b"),
-        "family": Item(
-            _ticked("family" in lobby.settings, tr("Family: leave out what doesn't suit children")),
-            partial(turn, "family"),
-            "f",
-        ),
+        "family": Item(family, partial(turn, "family"), "f"),
     }
     return [items[name] for name in lobby.game.choices]
 
 
 def new_card(ui: Ui, room: Room) -> Page:
+    """A card is one line. A trait takes three pages: its name, its definition and its colour."""
     lobby = ui.view.lobby
     secret = tr("No screen shows it, or who wrote it, before it is drawn.")
     if lobby and lobby.takes_traits:
         about = tr("A word or two for a trait, such as Always cold.") + " " + secret
-        return ask(ui, room, tr("A new trait"), about, lambda trait: _then(ui, _definition, trait))
+        return ask(ui, room, tr("A new trait"), about, partial(_then, ui, _definition))
     about = tr("A quote, a habit or an inside joke that suits one of you.") + " " + secret
-    return ask(ui, room, tr("A new card"), about, lambda text: _send_card(ui, text))
+    return ask(ui, room, tr("A new card"), about, partial(_send_card, ui))
 
 
 def _definition(trait: str, ui: Ui, room: Room) -> Page:
@@ -88,7 +88,7 @@ def _definition(trait: str, ui: Ui, room: Room) -> Page:
         "What does “{trait}” mean, exactly? One sentence, so that all rate the same thing.",
         trait=trait,
     )
-    return ask(ui, room, tr("A new trait"), about, lambda text: _then(ui, _colour, trait, text))
+    return ask(ui, room, tr("A new trait"), about, partial(_then, ui, _colour, trait))
 
 
 def _colour(trait: str, definition: str, ui: Ui, room: Room) -> Page:
@@ -100,6 +100,7 @@ def _colour(trait: str, definition: str, ui: Ui, room: Room) -> Page:
 
 
 def _then(ui: Ui, step: Callable[..., Page], *answers: str) -> None:
+    """Opens the next step with the answers so far, unless the latest is empty."""
     if not answers[-1]:
         raise LanplayError(tr("Type some words, or press Esc to go back."))
     ui.opens(partial(step, *answers))()
@@ -124,12 +125,15 @@ def _about_sources() -> str:
 
 def added_deck(ui: Ui, room: Room) -> Page:
     about = _about_sources() + " " + tr("Its cards are mixed in with the others.")
-    return ask(ui, room, tr("Add cards"), about, lambda path: ui.send(AddFile, path)())
+    return ask(ui, room, tr("Add cards"), about, ui.send_typed(AddFile))
 
 
 def deck(ui: Ui, room: Room) -> Page:
     def take(path: str) -> None:
-        (ui.send(ReplaceDeck, path) if path else ui.send(ChangeSettings, {"deck": ""}))()
+        if path:
+            ui.send(ReplaceDeck, path)()
+        else:
+            ui.send(ChangeSettings, {"deck": ""})()
 
     replacing = tr(
         "It takes the place of the deck. Leave this empty for the built-in cards. To make a "
@@ -141,19 +145,20 @@ def deck(ui: Ui, room: Room) -> Page:
 
 def colours(ui: Ui, room: Room) -> Page:
     settings = ui.view.lobby.settings if ui.view.lobby else {}
-    chosen = [] if settings.get("only") else str(settings.get("colours", "")).split(",")
-    items = [
-        Item(
-            _ticked(colour in chosen, colour_and_side(colour)),
-            partial(_change, ui, {"colours": _toggled(chosen, colour), "only": ""}),
-        )
-        for colour in TRAIT_COLOURS
-    ]
+    if settings.get("only"):
+        # Single cards have been chosen, so no colour counts.
+        chosen = []
+    else:
+        chosen = str(settings.get("colours", "")).split(",")
+    items = []
+    for colour in TRAIT_COLOURS:
+        label = _ticked(colour in chosen, colour_and_side(colour))
+        change = {"colours": _toggled(chosen, colour), "only": ""}
+        items.append(Item(label, partial(_change, ui, change)))
     items.append(Item(tr("Choose single cards instead…"), ui.opens(single_cards)))
     items.append(Item(tr("Ban single cards…"), ui.opens(banned_cards)))
-    return menu(
-        ui, room, tr("Traits"), tr("Cards are drawn from the colours that you tick."), items
-    )
+    about = tr("Cards are drawn from the colours that you tick.")
+    return menu(ui, room, tr("Traits"), about, items)
 
 
 def single_cards(ui: Ui, room: Room) -> Page:
@@ -165,6 +170,7 @@ def banned_cards(ui: Ui, room: Room) -> Page:
 
 
 def _ticks(ui: Ui, room: Room, setting: str, title: str, about: str) -> Page:
+    """The deck as a list to tick, for a setting that names one card on each of its lines."""
     lobby = ui.view.lobby
     chosen = str(lobby.settings.get(setting, "")).splitlines() if lobby else []
 
@@ -177,14 +183,19 @@ def _ticks(ui: Ui, room: Room, setting: str, title: str, about: str) -> Page:
         label = _ticked(card.text in chosen, labelled(shown.text, shown.detail))
         return Item(label, partial(toggle, card.text))
 
-    items = [item(card) for card in (lobby.deck.cards if lobby and lobby.deck else ())]
+    items = []
+    if lobby and lobby.deck:
+        items = [item(card) for card in lobby.deck.cards]
     ticked = tr_plural("{n} ticked.", "{n} ticked.", len(chosen))
     return menu(ui, room, title, f"{ticked} {about}", items, filters=True)
 
 
 def _ticked(is_ticked: bool, label: str) -> str:
-    return f"[{'x' if is_ticked else ' '}] {label}"
+    box = "[x]" if is_ticked else "[ ]"
+    return f"{box} {label}"
 
 
 def _toggled(chosen: Sequence[str], item: str) -> list[str]:
-    return [each for each in chosen if each != item] + [item] * (item not in chosen)
+    if item in chosen:
+        return [each for each in chosen if each != item]
+    return [*chosen, item]

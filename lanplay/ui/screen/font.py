@@ -117,5 +117,5 @@ def glyphs(text: str) -> tuple[Glyph, ...]:
 
 def _mark(shapes: tuple[str, str], width: int) -> tuple[str, ...]:
     narrow, wide = shapes
-    shape = narrow if width % 2 else wide
+    shape = wide if width % 2 == 0 else narrow
     return tuple(row.center(width, ".")[:width] for row in shape.split())

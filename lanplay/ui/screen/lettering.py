@@ -8,12 +8,8 @@ multiple of that.
 from collections.abc import Sequence
 from functools import lru_cache
 
-from lanplay.ui.screen.cells import (
-    Line,
-    Span,
-    is_blank,
-)
-from lanplay.ui.screen.font import glyphs
+from lanplay.ui.screen.cells import Line, Span, is_blank
+from lanplay.ui.screen.font import Glyph, glyphs
 from lanplay.ui.screen.page import Room
 
 _HALVES = {"..": " ", "#.": "▀", ".#": "▄", "##": "█"}
@@ -23,14 +19,21 @@ _ROWS_FOR_SIZE_3 = 38
 
 
 def _largest_size(room: Room) -> int:
-    return 1 + (room.rows >= _ROWS_FOR_SIZE_2) + (room.rows >= _ROWS_FOR_SIZE_3)
+    if room.rows >= _ROWS_FOR_SIZE_3:
+        return 3
+    if room.rows >= _ROWS_FOR_SIZE_2:
+        return 2
+    return 1
 
 
 def banner(texts: Sequence[str], style: str, room: Room, cells: int) -> list[Line]:
     """The first of the texts that can be drawn in that width. Nothing, if none can."""
     for text in texts:
         for size in range(_largest_size(room), 0, -1):
-            if fits(text, size, cells) and (room.unicode or size % 2 == 0):
+            needs_half_blocks = size % 2 == 1
+            if needs_half_blocks and not room.unicode:
+                continue
+            if fits(text, size, cells):
                 lines = letters(text, style, size)
                 while lines and is_blank(lines[-1]):
                     lines.pop()
@@ -38,16 +41,25 @@ def banner(texts: Sequence[str], style: str, room: Room, cells: int) -> list[Lin
     return []
 
 
+def with_gap_below(lines: Sequence[Line]) -> list[Line]:
+    """A banner, set off from what follows. Small letters end in half a row, which is gap enough."""
+    if len(lines) > LINE_ROWS:
+        return [*lines, []]
+    return list(lines)
+
+
 def paragraph(text: str, style: str, room: Room, cells: int, rows: int, largest: int) -> list[Line]:
     """The text broken into lines, as large as fits. Nothing, if it can't be drawn there."""
+    if not room.unicode:
+        return []
     for size in range(largest, 0, -1):
-        lines = _broken(text, size, cells) if room.unicode else []
-        narrowest = cells
-        while lines and len(_broken(text, size, narrowest - 1)) == len(lines):
-            narrowest -= 1
+        full_lines = _broken(text, size, cells)
+        if not full_lines:
+            continue
         # Lines of equal length look better than a full one and a single word.
-        for broken in (_broken(text, size, narrowest), lines) if lines else ():
-            drawn = _in_cells([row for line in broken for row in _pixels(line)], style, size)
+        for lines in (_balanced(text, size, cells), full_lines):
+            pixels = [row for line in lines for row in _pixels(line)]
+            drawn = _in_cells(pixels, style, size)
             if len(drawn) <= rows:
                 return drawn
     return []
@@ -60,12 +72,17 @@ def fits(text: str, size: int, cells: int) -> bool:
 @lru_cache(1024)
 def columns_of(text: str) -> int:
     """At size 1. It is 0 if there is a character that we have no letter for."""
-    return max(sum(glyph.width + 1 for glyph in glyphs(text)) - 1, 0)
+    widths = [glyph.width for glyph in glyphs(text)]
+    if not widths:
+        return 0
+    gaps = len(widths) - 1
+    return sum(widths) + gaps
 
 
 def rows_of(texts: Sequence[str], size: int) -> int:
     """For texts that stand side by side."""
-    return len(_pixels("", texts)) * size // 2
+    pixel_rows = len(_pixels("", neighbours=texts))
+    return pixel_rows * size // 2
 
 
 def letters(text: str, style: str, size: int, neighbours: Sequence[str] = ()) -> list[Line]:
@@ -78,18 +95,28 @@ def _pixels(text: str, neighbours: Sequence[str] = ()) -> list[str]:
     on_the_line = [glyph for each in (text, *neighbours) for glyph in glyphs(each)]
     above = max((len(glyph.above) for glyph in on_the_line), default=0)
     below = max((len(glyph.below) for glyph in on_the_line), default=0)
-    height, columns = above + 2 * LINE_ROWS + below, []
-    for glyph in glyphs(text):
-        blank = ["." * glyph.width] * height
-        rows = [*blank[: above - len(glyph.above)], *glyph.above, *glyph.body, *glyph.below]
-        columns.append(rows + blank[len(rows) :])
-    return [".".join(column[y] for column in columns) for y in range(height)]
+    height = above + 2 * LINE_ROWS + below
+    drawn = [_standing(glyph, above, height) for glyph in glyphs(text)]
+    return [".".join(letter[y] for letter in drawn) for y in range(height)]
+
+
+def _standing(glyph: Glyph, above: int, height: int) -> list[str]:
+    """Its `height` rows of pixels, of which `above` come before its body."""
+    empty = "." * glyph.width
+    rows = [empty] * (above - len(glyph.above))
+    rows += [*glyph.above, *glyph.body, *glyph.below]
+    rows += [empty] * (height - len(rows))
+    return rows
 
 
 def _in_cells(pixels: Sequence[str], style: str, size: int) -> list[Line]:
     """A cell is two pixels high. An odd row at the end is only the gap, and is left out."""
-    rows = ["".join(pixel * size for pixel in row) for row in pixels for _ in range(size)]
-    return [[Span(_halved(*pair), style)] for pair in zip(rows[::2], rows[1::2], strict=False)]
+    enlarged: list[str] = []
+    for row in pixels:
+        wider = "".join(pixel * size for pixel in row)
+        enlarged += [wider] * size
+    pairs = zip(enlarged[::2], enlarged[1::2], strict=False)
+    return [[Span(_halved(top, bottom), style)] for top, bottom in pairs]
 
 
 def _broken(text: str, size: int, cells: int) -> list[str]:
@@ -103,6 +130,14 @@ def _broken(text: str, size: int, cells: int) -> list[str]:
         else:
             lines.append(word)
     return lines
+
+
+def _balanced(text: str, size: int, cells: int) -> list[str]:
+    """Broken at the narrowest width that takes no more lines. The text must fit in `cells`."""
+    line_count = len(_broken(text, size, cells))
+    while len(_broken(text, size, cells - 1)) == line_count:
+        cells -= 1
+    return _broken(text, size, cells)
 
 
 def _halved(top: str, bottom: str) -> str:

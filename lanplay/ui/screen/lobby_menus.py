@@ -9,10 +9,9 @@ from lanplay.session.commands import (
     Remove,
     Rename,
     SitAt,
-    Unskip,
     Watch,
 )
-from lanplay.session.view import LobbyView
+from lanplay.session.view import LobbyView, Person
 from lanplay.ui.screen import card_menus, guests, menus
 from lanplay.ui.screen.cells import Action, clip
 from lanplay.ui.screen.page import Key, Page, Room, Ui
@@ -20,28 +19,40 @@ from lanplay.ui.screen.widgets import Item, ask, menu
 from lanplay.ui.wording.lobby import describe_table
 
 
+def own_person(lobby: LobbyView) -> Person | None:
+    """None if this laptop only watches."""
+    return next((person for person in lobby.people if person.you), None)
+
+
 def more_items(ui: Ui, lobby: LobbyView) -> list[Item]:
-    me = next((person for person in lobby.people if person.you), None)
+    me = own_person(lobby)
+    if me:
+        watch_or_play = Item(tr("Only watch"), ui.send(Watch, True), "w")
+    else:
+        watch_or_play = Item(tr("Play after all"), ui.send(Watch, False), "w")
+    own_name = me.name if me else ""
+    own_team = me.team if me else ""
+    preferences = tr("Preferences: language, colours, countdown, bell")
     return [
         Item(tr("Add a bot"), ui.send(AddBot), "b"),
         Item(tr("Add a guest, who plays on this laptop"), add_guest(ui), "g"),
         Item(tr("Type a card of your own"), ui.opens(card_menus.new_card), "c"),
         Item(tr("Add files or photos, or leave cards out"), ui.opens(card_menus.cards), "e"),
         Item(tr("Replace the deck with your own"), ui.opens(card_menus.deck), "d"),
-        Item(tr("Pair up as a team (One of Us)"), ui.opens(team, me.team if me else ""), "p"),
-        Item(tr("Only watch") if me else tr("Play after all"), ui.send(Watch, me is not None), "w"),
+        Item(tr("Pair up as a team (One of Us)"), ui.opens(team, own_team), "p"),
+        watch_or_play,
         Item(tr("Other tables, or start another"), ui.opens(tables), "t"),
         Item(tr("Join a friend by their address"), ui.opens(address), "a"),
         Item(tr("Vote someone off this table"), ui.opens(remove), "r"),
-        Item(tr("Change your name"), ui.opens(rename, me.name if me else ""), "n"),
-        Item(
-            tr("Preferences: language, colours, countdown, bell"), ui.opens(menus.preferences), "o"
-        ),
+        Item(tr("Change your name"), ui.opens(rename, own_name), "n"),
+        Item(preferences, ui.opens(menus.preferences), "o"),
     ]
 
 
 def add_guest(ui: Ui) -> Action:
-    return ui.opens(guests.guests if ui.view.seats else guests.new_guest)
+    if ui.view.seats:
+        return ui.opens(guests.guests)
+    return ui.opens(guests.new_guest)
 
 
 def join_after_all(ui: Ui, lobby: LobbyView | None) -> list[Key]:
@@ -67,50 +78,39 @@ def team(ui: Ui, room: Room) -> Page:
         "Two people who give the same team name share a colour. Two people who share one seat can "
         "give one too. Leave it empty to play alone."
     )
-    return ask(
-        ui,
-        room,
-        tr("Team"),
-        about,
-        lambda name: ui.send(JoinTeam, name)(),
-    )
+    return ask(ui, room, tr("Team"), about, ui.send_typed(JoinTeam))
 
 
 def rename(ui: Ui, room: Room) -> Page:
     about = tr("What should the others call you?")
-    return ask(
-        ui,
-        room,
-        tr("Your name"),
-        about,
-        lambda name: ui.send(Rename, name)(),
-    )
+    return ask(ui, room, tr("Your name"), about, ui.send_typed(Rename))
 
 
 def address(ui: Ui, room: Room) -> Page:
     about = tr(
         "It is at the top right of their lobby, like 192.168.1.7:24816. One friend is enough."
     )
-    return ask(ui, room, tr("Join by address"), about, lambda text: ui.send(Connect, text)())
+    return ask(ui, room, tr("Join by address"), about, ui.send_typed(Connect))
 
 
 def tables(ui: Ui, room: Room) -> Page:
     items = [Item(describe_table(table), ui.send(Join, table.id)) for table in ui.view.tables]
     if ui.view.lobby:
         items.append(Item(tr("Start another table"), ui.send(SitAt)))
-    return menu(
-        ui, room, tr("Tables"), tr("A table that is playing decides whether to let you in."), items
-    )
+    about = tr("A table that is playing decides whether to let you in.")
+    return menu(ui, room, tr("Tables"), about, items)
 
 
 def remove(ui: Ui, room: Room) -> Page:
     lobby = ui.view.lobby
-    items = [
-        Item(tr("Take back your vote on {name}", name=clip(p.name, 32)), ui.send(Unskip, p.name))
-        if p.your_vote
-        else Item(tr("Remove {name}", name=clip(p.name, 32)), ui.send(Remove, p.name))
-        for p in ((*lobby.people, *lobby.watchers) if lobby else ())
-        if not p.you
-    ]
+    everyone = (*lobby.people, *lobby.watchers) if lobby else ()
+    items = [_removing_item(ui, person) for person in everyone if not person.you]
     about = tr("It takes the votes of more than half of the laptops. The rest can then start.")
     return menu(ui, room, tr("Vote someone off"), about, items)
+
+
+def _removing_item(ui: Ui, person: Person) -> Item:
+    if person.your_vote:
+        return menus.taking_back_a_vote(ui, person)
+    label = tr("Remove {name}", name=clip(person.name, menus.NAME_CELLS))
+    return Item(label, ui.send(Remove, person.name))

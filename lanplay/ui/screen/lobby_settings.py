@@ -10,18 +10,9 @@ from lanplay.i18n.sentences import sentence, tr, tr_as
 from lanplay.session.commands import ChangeSettings
 from lanplay.session.view import LobbyView
 from lanplay.ui.screen import card_menus
-from lanplay.ui.screen.blocks import (
-    ruled,
-)
-from lanplay.ui.screen.cells import (
-    Action,
-    Line,
-    Span,
-    clip,
-    padded,
-    widest,
-)
-from lanplay.ui.screen.page import Key, Ui
+from lanplay.ui.screen.blocks import ruled
+from lanplay.ui.screen.cells import Action, Line, Span, clip, padded, widest
+from lanplay.ui.screen.page import Key, Ui, do_nothing, legend_key
 from lanplay.ui.wording.game import dial_value, variant_name
 from lanplay.ui.wording.lobby import deck_summary, trait_choice
 
@@ -45,11 +36,13 @@ class _Row:
 def settings_pane(ui: Ui, lobby: LobbyView, most_cells: int) -> list[Line]:
     """Its first line is as wide as it is."""
     rows = list(_rows(ui, lobby))
-    labels = max(widest(row.label for row in rows) + 1, _LEAST_LABEL_CELLS)
-    values = max(widest(row.value for row in rows), _LEAST_VALUE_CELLS)
-    values = min(values, most_cells - labels - _ARROW_CELLS)
-    lines = [_setting(ui, number, row, labels, values) for number, row in enumerate(rows)]
-    return [ruled(tr("The game"), labels + values + _ARROW_CELLS), *lines]
+    label_cells = max(widest(row.label for row in rows) + 1, _LEAST_LABEL_CELLS)
+    value_cells = max(widest(row.value for row in rows), _LEAST_VALUE_CELLS)
+    value_cells = min(value_cells, most_cells - label_cells - _ARROW_CELLS)
+    lines = [ruled(tr("The game"), label_cells + value_cells + _ARROW_CELLS)]
+    for number, row in enumerate(rows):
+        lines.append(_setting(ui, number, row, label_cells, value_cells))
+    return lines
 
 
 def settings_keys(ui: Ui, lobby: LobbyView) -> list[Key]:
@@ -58,63 +51,71 @@ def settings_keys(ui: Ui, lobby: LobbyView) -> list[Key]:
     ui.dial %= len(rows)
     # A spectator's change is refused, so it isn't offered.
     is_watching = any(person.you for person in lobby.watchers)
+    label = "" if is_watching else tr_as("footer: a setting", "change")
     return [
-        Key("↑↓←→", lambda: None, "" if is_watching else tr_as("footer: a setting", "change")),
-        Key("up", partial(setattr, ui, "dial", ui.dial - 1)),
-        Key("down", partial(setattr, ui, "dial", ui.dial + 1)),
+        legend_key("↑↓←→", label),
+        Key("up", partial(_select, ui, ui.dial - 1)),
+        Key("down", partial(_select, ui, ui.dial + 1)),
         Key("left", rows[ui.dial].back),
         Key("right", rows[ui.dial].forth),
     ]
 
 
+def _select(ui: Ui, number: int) -> None:
+    ui.dial = number
+
+
 def _rows(ui: Ui, lobby: LobbyView) -> Iterator[_Row]:
-    game, settings = lobby.game, lobby.settings
-    variant_names: dict[int | str, str] = {name: variant_name(game, name) for name in game.variants}
-    dials = (
-        Dial(
-            "game",
-            LobbySays.DIAL_GAME(),
-            tuple(GAMES),
-            {name: each.title for name, each in GAMES.items()},
-        ),
-        Dial("variant", LobbySays.DIAL_VARIANT(), tuple(game.variants), variant_names),
-        *game.dials(settings),
-    )
-    for dial in dials:
-        value = settings[dial.name]
-        shown = dial_value(dial, value)
-        yield _Row(
-            sentence(dial.label), shown, _turn(ui, dial, value, -1), _turn(ui, dial, value, 1)
-        )
-    if "colours" in settings:
+    for dial in _dials(lobby):
+        value = lobby.settings[dial.name]
+        back = _turn(ui, dial, value, -1)
+        forth = _turn(ui, dial, value, 1)
+        yield _Row(sentence(dial.label), dial_value(dial, value), back, forth)
+    if "colours" in lobby.settings:
         choose = ui.opens(card_menus.colours)
-        yield _Row(tr("Traits"), trait_choice(settings), choose, choose)
+        yield _Row(tr("Traits"), trait_choice(lobby.settings), choose, choose)
     choose = ui.opens(card_menus.cards)
     yield _Row(tr("Deck"), deck_summary(lobby), choose, choose)
+
+
+def _dials(lobby: LobbyView) -> list[Dial]:
+    """The two that every game has, and then its own."""
+    game = lobby.game
+    titles: dict[int | str, str] = {name: each.title for name, each in GAMES.items()}
+    variant_names: dict[int | str, str] = {name: variant_name(game, name) for name in game.variants}
+    return [
+        Dial("game", LobbySays.DIAL_GAME(), tuple(GAMES), titles),
+        Dial("variant", LobbySays.DIAL_VARIANT(), tuple(game.variants), variant_names),
+        *game.dials(lobby.settings),
+    ]
 
 
 def _turn(ui: Ui, dial: Dial, value: int | str, by: int) -> Action:
     """Words go round in a circle, and numbers stop at their ends."""
     at = dial.choices.index(value) + by
-    if isinstance(value, int) and not 0 <= at < len(dial.choices):
-        return lambda: None
-    return ui.send(ChangeSettings, {dial.name: dial.choices[at % len(dial.choices)]})
+    is_past_an_end = not 0 <= at < len(dial.choices)
+    if is_past_an_end and isinstance(value, int):
+        return do_nothing
+    choice = dial.choices[at % len(dial.choices)]
+    return ui.send(ChangeSettings, {dial.name: choice})
 
 
-def _setting(ui: Ui, number: int, row: _Row, labels: int, values: int) -> Line:
+def _setting(ui: Ui, number: int, row: _Row, label_cells: int, value_cells: int) -> Line:
     def click(action: Action) -> None:
-        ui.dial = number
+        _select(ui, number)
         action()
 
-    current = number == ui.dial
-    back, forth = partial(click, row.back), partial(click, row.forth)
+    if number == ui.dial:
+        cursor = "► "
+        style = "bold"
+        arrow_style = "orange"
+    else:
+        cursor = "  "
+        style = ""
+        arrow_style = "dim"
     return [
-        Span(
-            ("► " if current else "  ") + padded(row.label, labels),
-            "bold" if current else "",
-            partial(click, lambda: None),
-        ),
-        Span("◄ ", "orange" if current else "dim", back),
-        Span(clip(row.value, values), "bold" if current else "", forth),
-        Span(" ►", "orange" if current else "dim", forth),
+        Span(cursor + padded(row.label, label_cells), style, partial(_select, ui, number)),
+        Span("◄ ", arrow_style, partial(click, row.back)),
+        Span(clip(row.value, value_cells), style, partial(click, row.forth)),
+        Span(" ►", arrow_style, partial(click, row.forth)),
     ]

@@ -8,19 +8,16 @@ from typing import Any
 from lanplay.i18n.language import codes, load, own_name, speak, system_code
 from lanplay.i18n.sentences import sentence, sentences, tr, tr_as
 from lanplay.session.commands import End, Fork, Leave, Remove, Skip, Swap, Unskip
-from lanplay.session.view import Person, PlayView
-from lanplay.ui.screen.blocks import (
-    ruled,
-)
-from lanplay.ui.screen.cells import (
-    Line,
-    clip,
-    wrap,
-)
+from lanplay.session.view import LobbyView, Person, PlayView
+from lanplay.ui.screen.blocks import ruled
+from lanplay.ui.screen.cells import Line, clip, wrap
 from lanplay.ui.screen.page import Key, Page, Room, Ui, say
 from lanplay.ui.screen.palette import THEMES
 from lanplay.ui.screen.widgets import Item, back_key, confirm, menu, scrolled
 from lanplay.ui.wording.game import Explains, describe_card
+
+NAME_CELLS = 32
+_MOST_TEXT_CELLS = 90
 
 
 def usual_keys(ui: Ui) -> list[Key]:
@@ -31,30 +28,37 @@ def usual_keys(ui: Ui) -> list[Key]:
 
 
 def rules(ui: Ui, room: Room) -> Page:
-    view = ui.view
-    play = view.ending.play if view.ending and ui.ending_stage != "lobby" else view.play
-    table, cells = play or view.lobby, min(room.columns, 90)
+    play = ui.shown_play
+    table = play or ui.view.lobby
+    cells = min(room.columns, _MOST_TEXT_CELLS)
+    heading = "lanplay"
     lines: list[Line] = []
     if play and play.card:
         lines += [ruled(tr("This card"), cells), *wrap(describe_card(play.card), cells), []]
     if table:
-        lesson = sentences(table.game.variants[str(table.settings["variant"])])
-        lines += [
-            ruled(tr("In short"), cells),
-            *(row for line in lesson for row in wrap(line, cells)),
-            [],
-        ]
-        lines.append(ruled(tr("In full"), cells))
-        lines += [line for text in sentences(table.game.rules) for line in (*wrap(text, cells), [])]
+        heading = tr("{game}: the rules", game=table.game.title)
+        lines += _rules_of(table, cells)
     lines += [ruled(tr("Fair play"), cells), *wrap(sentence(Explains.FAIRNESS()), cells)]
     body, keys = scrolled(ui, room, lines)
     keys += [Key("o", ui.opens(preferences), tr_as("footer", "preferences")), back_key(ui)]
     keys += [Key(name, ui.opens(None)) for name in ("?", "enter", "q")]
-    heading = tr("{game}: the rules", game=table.game.title) if table else "lanplay"
     return Page(heading, "", body, say(tr("Press Esc to go back.")), keys=keys)
 
 
+def _rules_of(table: PlayView | LobbyView, cells: int) -> list[Line]:
+    variant = str(table.settings["variant"])
+    lines = [ruled(tr("In short"), cells)]
+    for step in sentences(table.game.variants[variant]):
+        lines += wrap(step, cells)
+    lines += [[], ruled(tr("In full"), cells)]
+    for paragraph in sentences(table.game.rules):
+        lines += [*wrap(paragraph, cells), []]
+    return lines
+
+
 def preferences(ui: Ui, room: Room) -> Page:
+    taste = ui.taste
+
     def change(**changes: Any) -> None:
         ui.taste = replace(ui.taste, **changes)
         ui.remember(**changes)
@@ -64,7 +68,6 @@ def preferences(ui: Ui, room: Room) -> Page:
         speak(load(language or system_code()))
         change(language=language)
 
-    taste = ui.taste
     on = {True: tr_as("a preference", "on"), False: tr_as("a preference", "off")}
     backgrounds = {
         None: tr_as("background", "any"),
@@ -91,67 +94,77 @@ def preferences(ui: Ui, room: Room) -> Page:
         # Translators: {language} is a language's own name, or "the system's".
         Item(tr("Language: {language}", language=language), change_language, "l"),
     ]
-    return menu(
-        ui,
-        room,
-        tr("Preferences"),
-        tr("These are for this laptop alone, and are remembered."),
-        items,
-    )
+    about = tr("These are for this laptop alone, and are remembered.")
+    return menu(ui, room, tr("Preferences"), about, items)
 
 
 def _after(current: str | None, choices: Sequence[str | None]) -> str | None:
-    return choices[(choices.index(current) + 1) % len(choices)]
+    """The next choice, and after the last the first."""
+    at = choices.index(current) + 1
+    return choices[at % len(choices)]
 
 
 def others_than_us(ui: Ui, play: PlayView) -> list[Person]:
     """Those on whom this laptop can vote. At a shared keyboard, anyone may have walked off."""
-    return [person for person in play.people if ui.view.seats or not person.you]
+    if ui.view.seats:
+        return list(play.people)
+    return [person for person in play.people if not person.you]
 
 
 def skip(ui: Ui, room: Room) -> Page:
-    def item(person: Person) -> Item:
-        name = clip(person.name, 32)
-        if person.your_vote:
-            return Item(
-                tr("Take back your vote on {name}", name=name), ui.send(Unskip, person.name)
-            )
-        label = tr("Skip {name}", name=name)
-        if person.votes:
-            label = tr("Skip {name} ({votes} so far)", name=name, votes=person.votes)
-        return Item(label, ui.send(Skip, person.name))
-
-    def is_owner(person: Person) -> bool:
-        return any(seat.name == person.name for seat in ui.view.seats[:1])
-
     play = ui.view.play
-    others = others_than_us(ui, play) if play else []
-    late = [p for p in others if play and (p.name in play.waiting or p.your_vote)]
-    items = [item(person) for person in sorted(late, key=lambda p: (-p.votes, not p.offline))]
-    items += [
-        Item(
-            tr("Remove {name} from the game for good", name=clip(p.name, 32)),
-            ui.send(Remove, p.name),
-        )
-        for p in others
-        if (p.skipped or p in late) and not is_owner(p)
-    ]
-    items += [
-        Item(tr("Send {name} away", name=clip(name, 32)), ui.send(Remove, name))
-        for name in (play.watchers if play else ())
-    ]
+    items = _skipping_items(ui, play) if play else []
     about = tr(
         "Each laptop has one vote, and it takes more than half. A skipped player can come back."
     )
     return menu(ui, room, tr("Go on without someone"), about, items)
 
 
+def _skipping_items(ui: Ui, play: PlayView) -> list[Item]:
+    others = others_than_us(ui, play)
+    late = [person for person in others if person.name in play.waiting or person.your_vote]
+    items = [_skipping_item(ui, person) for person in _likeliest_first(late)]
+    owner = ui.view.seats[0].name if ui.view.seats else None
+    for person in others:
+        is_absent = person.skipped or person in late
+        if is_absent and person.name != owner:
+            name = clip(person.name, NAME_CELLS)
+            label = tr("Remove {name} from the game for good", name=name)
+            items.append(Item(label, ui.send(Remove, person.name)))
+    for watcher in play.watchers:
+        label = tr("Send {name} away", name=clip(watcher, NAME_CELLS))
+        items.append(Item(label, ui.send(Remove, watcher)))
+    return items
+
+
+def _likeliest_first(people: Sequence[Person]) -> list[Person]:
+    """By their votes so far, and among equals those who are out of reach first."""
+    out_of_reach = [person for person in people if person.offline]
+    in_reach = [person for person in people if not person.offline]
+    return sorted(out_of_reach + in_reach, key=lambda person: person.votes, reverse=True)
+
+
+def _skipping_item(ui: Ui, person: Person) -> Item:
+    if person.your_vote:
+        return taking_back_a_vote(ui, person)
+    name = clip(person.name, NAME_CELLS)
+    if person.votes:
+        label = tr("Skip {name} ({votes} so far)", name=name, votes=person.votes)
+    else:
+        label = tr("Skip {name}", name=name)
+    return Item(label, ui.send(Skip, person.name))
+
+
+def taking_back_a_vote(ui: Ui, person: Person) -> Item:
+    label = tr("Take back your vote on {name}", name=clip(person.name, NAME_CELLS))
+    return Item(label, ui.send(Unskip, person.name))
+
+
 def confirm_leave(ui: Ui, room: Room) -> Page:
-    about = (
-        sentence(Explains.LEAVING())
-        if ui.view.play and not ui.view.ending
-        else tr("The others stay at the table.")
-    )
+    if ui.view.play and not ui.view.ending:
+        about = sentence(Explains.LEAVING())
+    else:
+        about = tr("The others stay at the table.")
     return confirm(ui, room, tr("Leave the table?"), about, ui.send(Leave))
 
 
@@ -161,11 +174,11 @@ def confirm_end(ui: Ui, room: Room) -> Page:
 
 
 def confirm_swap(ui: Ui, room: Room) -> Page:
-    swap = ui.send(Swap, seat=ui.view.play.seat if ui.view.play else None)
+    seat = ui.view.play.seat if ui.view.play else None
+    swap = ui.send(Swap, seat=seat)
     return confirm(ui, room, tr("Swap the card?"), sentence(Explains.SWAPPING()), swap)
 
 
 def confirm_fork(ui: Ui, room: Room) -> Page:
-    return confirm(
-        ui, room, tr("Carry on without the others?"), sentence(Explains.FORKING()), ui.send(Fork)
-    )
+    about = sentence(Explains.FORKING())
+    return confirm(ui, room, tr("Carry on without the others?"), about, ui.send(Fork))

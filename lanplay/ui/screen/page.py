@@ -140,6 +140,14 @@ class Ui:
 
         return action
 
+    def send_typed(self, command: Callable[[str], Command]) -> Callable[[str], None]:
+        """Like `send`, for a command that is made of what the player will type."""
+
+        def take(text: str) -> None:
+            self.send(command, text)()
+
+        return take
+
     def opens(self, overlay: Overlay | None, text: str = "") -> Action:
         """An action that opens an overlay with this text in its field. None closes it."""
 

@@ -1,12 +1,14 @@
 """Who is at the table and how far they are. Nothing here depends on what anyone picked."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from lanplay.games.base import Option, Standing
 from lanplay.i18n.sentences import tr, tr_as
 from lanplay.session.view import Person, PlayView
 from lanplay.ui.screen.blocks import (
-    beside,
+    in_two_columns,
+    stacked_within,
 )
 from lanplay.ui.screen.cells import (
     Line,
@@ -20,13 +22,22 @@ from lanplay.ui.wording.game import label_of
 
 _COINS_SHOWN = 5
 _SCORE_CELLS = 4
+_KEY_CELLS = 4
 _LEAST_NAME_CELLS = 5
 
 
+class _State(NamedTuple):
+    """How far a player is. Where there is no room for the word, the mark stands alone."""
+
+    mark: str
+    word: str
+    style: str
+
+
 def key_cap(option: Option) -> Span:
-    return Span(
-        f" {option.number} ", f"bold reverse {option.colour}" if option.colour else "bold orange"
-    )
+    if option.colour:
+        return Span(f" {option.number} ", f"bold reverse {option.colour}")
+    return Span(f" {option.number} ", "bold orange")
 
 
 def waiting_for(names: str) -> str:
@@ -39,6 +50,7 @@ def you_among_the_awaited() -> str:
 
 
 def _purse(standing: Standing, name: str, most_coins: int) -> Line:
+    """Their score, and the latest of the coins that make it up."""
     if name not in standing.coins:
         return []
     coins = standing.coins[name]
@@ -47,56 +59,63 @@ def _purse(standing: Standing, name: str, most_coins: int) -> Line:
 
 
 def roster(play: PlayView, cells: int, rows: int) -> list[Line]:
+    """Everyone with their state and score: on a row each, or else briefly, in two columns."""
     if len(play.people) <= rows:
-        spare = cells - _state_cells() - 3 - (_SCORE_CELLS if play.standing.coins else 0)
-        least = widest(map(name_tag, play.people)) + _LEAST_NAME_CELLS
+        return _full_roster(play, cells)
+    half = (cells - 2) // 2
+    lines = []
+    for person in play.people:
+        brief = _brief(person, play, half - _SCORE_CELLS)
+        lines.append([*brief, *_purse(play.standing, person.name, most_coins=0)])
+    return in_two_columns(lines, half, gap=2)
+
+
+def _full_roster(play: PlayView, cells: int) -> list[Line]:
+    # The focus player's mark takes two cells, and there is a space before the state.
+    spare = cells - _state_cells() - 3
+    coins = 0
+    if play.standing.coins:
+        spare -= _SCORE_CELLS
         # The coins only decorate the score, so they make way for the names.
-        coins = max(min(spare - least, _COINS_SHOWN), 0) if play.standing.coins else 0
-        column = _name_column(play, spare - coins)
-        return [
-            [
-                *_label(p, play, column),
-                _padded_state(p, play),
-                *_purse(play.standing, p.name, coins),
-            ]
-            for p in play.people
-        ]
-    half, split = (cells - 2) // 2, (len(play.people) + 1) // 2
-    lines = [
-        [*_brief(person, play, half - 4), *_purse(play.standing, person.name, 0)]
-        for person in play.people
-    ]
-    return beside(lines[:split], half, lines[split:], gap=2)
+        least_for_names = widest(map(name_tag, play.people)) + _LEAST_NAME_CELLS
+        coins = max(min(spare - least_for_names, _COINS_SHOWN), 0)
+    column = _name_column(play, spare - coins)
+    lines = []
+    for person in play.people:
+        purse = _purse(play.standing, person.name, coins)
+        lines.append([*_label(person, play, column), _padded_state(person, play), *purse])
+    return lines
 
 
 def choices(play: PlayView, options: Sequence[Option], cells: int, rows: int) -> list[Line]:
     """Each colour with its key. A team has a second row, for its members."""
-    column = _name_column(play, cells - _state_cells() - 5)
-    blocks: list[list[Line]] = []
-    for option in options:
-        members = [p for p in play.people if play.standing.colours.get(p.name) == option.colour]
-        key = [key_cap(option), Span(" ")]
-        if len(members) == 1 and not members[0].team:
-            name = Span(_name(members[0], column))
-            blocks.append([[*key, name, _padded_state(members[0], play)]])
-        else:
-            mates = [span for p in members for span in _brief(p, play, (cells - 4) // 2)]
-            blocks.append([[*key, Span(label_of(option))], [Span("    "), *mates]])
-    gap: list[Line] = [[]] if sum(map(len, blocks)) + len(blocks) - 1 <= rows else []
-    return [line for block in blocks for line in (*gap, *block)][len(gap) :]
+    return stacked_within([_choice(play, option, cells) for option in options], rows)
 
 
-def _states() -> dict[str, tuple[str, str, str]]:
-    """For each, a mark, a word and a style."""
+def _choice(play: PlayView, option: Option, cells: int) -> list[Line]:
+    colours = play.standing.colours
+    members = [person for person in play.people if colours.get(person.name) == option.colour]
+    key = [key_cap(option), Span(" ")]
+    plays_alone = len(members) == 1 and not members[0].team
+    if plays_alone:
+        column = _name_column(play, cells - _state_cells() - _KEY_CELLS - 1)
+        return [[*key, Span(_name(members[0], column)), _padded_state(members[0], play)]]
+    mates = [Span(" " * _KEY_CELLS)]
+    for member in members:
+        mates += _brief(member, play, (cells - _KEY_CELLS) // 2)
+    return [[*key, Span(label_of(option))], mates]
+
+
+def _states() -> dict[str, _State]:
     return {
-        "offline": ("!", tr_as("a player's state", "out of reach"), "red"),
-        "skipped": ("-", tr_as("a player's state", "skipped"), "dim"),
-        "thinking": ("…", tr_as("a player's state", "thinking"), "dim"),
-        "awaited": ("…", "", "dim"),
-        "sealed": ("√", tr_as("a player's state", "sealed"), "green"),
+        "offline": _State("!", tr_as("a player's state", "out of reach"), "red"),
+        "skipped": _State("-", tr_as("a player's state", "skipped"), "dim"),
+        "thinking": _State("…", tr_as("a player's state", "thinking"), "dim"),
+        "awaited": _State("…", "", "dim"),
+        "sealed": _State("√", tr_as("a player's state", "sealed"), "green"),
         # Translators: They have just joined, and play from the next lap on.
-        "new": ("-", tr_as("a player's state", "next lap"), "dim"),
-        "idle": (" ", "", ""),
+        "new": _State("-", tr_as("a player's state", "next lap"), "dim"),
+        "idle": _State(" ", "", ""),
     }
 
 
@@ -105,14 +124,16 @@ def _state_cells() -> int:
     return widest(f"{mark} {word}" for mark, word, _ in _states().values())
 
 
-def _state(person: Person, play: PlayView) -> tuple[str, str, str]:
+def _state(person: Person, play: PlayView) -> _State:
     states = _states()
     if person.offline:
         return states["offline"]
     if person.skipped:
         return states["skipped"]
+    if person.name in play.waiting and play.ask:
+        return states["thinking"]
     if person.name in play.waiting:
-        return states["thinking" if play.ask else "awaited"]
+        return states["awaited"]
     if person.done and play.ask and not play.trouble:
         return states["sealed"]
     if play.standing.coins and person.name not in play.standing.coins:
@@ -128,15 +149,21 @@ def _padded_state(person: Person, play: PlayView) -> Span:
 def name_tag(person: Person) -> str:
     if person.you:
         return " " + tr_as("after a name", "(you)")
-    return " " + tr_as("after a name", "(bot)") if person.bot else ""
+    if person.bot:
+        return " " + tr_as("after a name", "(bot)")
+    return ""
 
 
 def _name_column(play: PlayView, most: int) -> int:
-    return min(widest(person.name + name_tag(person) for person in play.people) + 2, most)
+    longest = widest(person.name + name_tag(person) for person in play.people)
+    return min(longest + 2, most)
 
 
 def _name(person: Person, cells: int) -> str:
-    return padded(clip(person.name, cells - text_width(name_tag(person))) + name_tag(person), cells)
+    """Exactly this wide. It is the name that is cut short, and not its tag."""
+    tag = name_tag(person)
+    name = clip(person.name, cells - text_width(tag))
+    return padded(name + tag, cells)
 
 
 def _label(person: Person, play: PlayView, cells: int) -> Line:
@@ -146,9 +173,6 @@ def _label(person: Person, play: PlayView, cells: int) -> Line:
 
 
 def _brief(person: Person, play: PlayView, cells: int) -> Line:
-    mark, _, style = _state(person, play)
-    in_focus = person.name == play.standing.focus
-    return [
-        Span(mark + " ", style),
-        Span(_name(person, cells - 3) + " ", "bold" if in_focus else ""),
-    ]
+    state = _state(person, play)
+    style = "bold" if person.name == play.standing.focus else ""
+    return [Span(state.mark + " ", state.style), Span(_name(person, cells - 3) + " ", style)]

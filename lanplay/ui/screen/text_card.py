@@ -1,10 +1,14 @@
-"""A card made of words: a block of colour like a picture, with its text as large as fits."""
+"""A card made of words: a block of colour like a picture, with its text as large as fits.
+
+The block is called its paper. A terminal with 16 colours or fewer gets a box instead. Large letters
+can be hard to read up close, so the text is always given in ordinary letters too.
+"""
 
 from lanplay.decks.cards import Card
 from lanplay.decks.translated import translated
 from lanplay.i18n.colours import colour_name, side_of
 from lanplay.i18n.sentences import tr
-from lanplay.ui.screen.blocks import boxed, middled
+from lanplay.ui.screen.blocks import BOX_CELLS, BOX_ROWS, blank, boxed, middled, stacked_within
 from lanplay.ui.screen.cells import Line, Span, centred, ellipsis_for, fit, width, wrap
 from lanplay.ui.screen.lettering import paragraph
 from lanplay.ui.screen.page import Room
@@ -28,42 +32,46 @@ _MARGIN = 2
 
 def text_card(card: Card, room: Room, cells: int, rows: int) -> list[Line]:
     """Exactly this large, in small letters if need be."""
-    if large := in_large_letters(card, room, cells, rows):
+    large = in_large_letters(card, room, cells, rows)
+    if large:
         return large
     card = translated(card)
-    inner, most = cells - 2 * _MARGIN, rows - 2
-    side, about = _small_print(card, inner)
-    parts = [part for part in (side, wrap(quoted(card), inner, "bold"), about) if part]
-    lines = [line for part in parts for line in ([], *part)][1:]
+    inner = cells - 2 * _MARGIN
+    most = rows - BOX_ROWS
+    parts = [_side(card, inner), wrap(quoted(card), inner, "bold"), _about(card, inner)]
+    lines = stacked_within([part for part in parts if part], most)
     if len(lines) > most:
-        lines = [line for part in parts for line in part]
-    if len(lines) > most:
+        ellipsis = ellipsis_for(f"{card.text} {card.detail}")
         # Translators: At most 26 letters. It follows an ellipsis, where a card is cut short.
         rest = tr("press ? for the rest")
-        lines[most - 1 :] = [[Span(f"{ellipsis_for(f'{card.text} {card.detail}')} {rest}")]]
+        lines = [*lines[: most - 1], [Span(f"{ellipsis} {rest}")]]
     return _on_paper(lines, card, room, cells, rows)
 
 
 def in_large_letters(card: Card, room: Room, cells: int, rows: int) -> list[Line]:
-    """Empty if they don't fit. The text is given in small letters too."""
-    card, has_paper = translated(card), _has_paper(room)
-    inner = cells - (_MARGIN if has_paper else 2 * _MARGIN)
-    side, about = _small_print(card, inner)
-    below = [*wrap(quoted(card), inner, "bold"), *about]
-    if len(below) == 2 and width(shared := [*below[0], Span("  "), *below[1]]) <= inner:
-        below = [shared]
-    elif card.kind == "text" and card.detail in _sorts() and not room.is_television:
-        below = below[:-1]
+    """Exactly this large, or empty if they don't fit."""
+    card = translated(card)
+    if _has_paper(room):
+        # Paper needs a blank row only above the letters.
+        inner = cells - _MARGIN
+        inner_rows = rows - 1
+    else:
+        inner = cells - BOX_CELLS
+        inner_rows = rows - BOX_ROWS
+    below = _small_print(card, room, inner)
     if room.is_television and card.kind == "trait":
         definition = paragraph(card.detail, "bold", room, inner, rows // 2, largest=1)
-        below = [[], [], *definition, *below] if definition else below
-    # Paper needs a blank row only above the letters, and a box needs two rows of its own.
-    spare = rows - (1 if has_paper else 2) - len(below) - len(side)
-    large = paragraph(card.text, "bold", room, inner, spare, 3 if room.is_television else 2)
+        if definition:
+            below = [*blank(2), *definition, *below]
+    below += _side(card, inner)
+    spare = inner_rows - len(below)
+    largest = 3 if room.is_television else 2
+    large = paragraph(card.text, "bold", room, inner, spare, largest)
     if not large:
         return []
-    top: list[Line] = [[]] if has_paper and len(large) == spare else []
-    return _on_paper([*top, *large, *below, *side], card, room, cells, rows)
+    if _has_paper(room) and len(large) == spare:
+        large = [[], *large]
+    return _on_paper([*large, *below], card, room, cells, rows)
 
 
 def colour_and_side(colour: str) -> str:
@@ -74,11 +82,32 @@ def _sorts() -> dict[str, str]:
     return {"quote": tr("Who would say it?"), "song": tr("♪ A song title ♪")}
 
 
-def _small_print(card: Card, cells: int) -> tuple[list[Line], list[Line]]:
-    """A trait's side of a personality, and the definition or the sort of text."""
+def _small_print(card: Card, room: Room, cells: int) -> list[Line]:
+    """What stands below large letters: the same text, and what it is about."""
+    lines = [*wrap(quoted(card), cells, "bold"), *_about(card, cells)]
+    if len(lines) == 2:
+        on_one_row = [*lines[0], Span("  "), *lines[1]]
+        if width(on_one_row) <= cells:
+            return [on_one_row]
+    ends_with_its_sort = card.kind == "text" and card.detail in _sorts()
+    if ends_with_its_sort and not room.is_television:
+        # That isn't worth a row of its own.
+        return lines[:-1]
+    return lines
+
+
+def _side(card: Card, cells: int) -> list[Line]:
+    """Which side of a personality a trait is about."""
+    if card.kind != "trait":
+        return []
+    return wrap(colour_and_side(card.colour), cells)
+
+
+def _about(card: Card, cells: int) -> list[Line]:
+    """A trait's definition, or a text's sort."""
     if card.kind == "trait":
-        return wrap(colour_and_side(card.colour), cells), wrap(card.detail, cells)
-    return [], wrap(_sorts().get(card.detail, card.detail), cells)
+        return wrap(card.detail, cells)
+    return wrap(_sorts().get(card.detail, card.detail), cells)
 
 
 def _has_paper(room: Room) -> bool:
@@ -87,10 +116,11 @@ def _has_paper(room: Room) -> bool:
 
 def _on_paper(lines: list[Line], card: Card, room: Room, cells: int, rows: int) -> list[Line]:
     if not _has_paper(room):
-        inside = [centred(line, cells - 2 * _MARGIN) for line in lines]
-        return boxed(middled(inside, rows - 2), cells, card.colour or "dim")
-    paper = f"#ffffff bg:{_PAPERS.get(card.colour or card.detail, _USUAL_PAPER)}"
-    return [
-        [span._replace(style=f"{span.style} {paper}") for span in fit(centred(line, cells), cells)]
-        for line in middled(lines, rows)
-    ]
+        inside = [centred(line, cells - BOX_CELLS) for line in lines]
+        return boxed(middled(inside, rows - BOX_ROWS), cells, card.colour or "dim")
+    paper = _PAPERS.get(card.colour or card.detail, _USUAL_PAPER)
+    painted = []
+    for line in middled(lines, rows):
+        spans = fit(centred(line, cells), cells)
+        painted.append([span._replace(style=f"{span.style} #ffffff bg:{paper}") for span in spans])
+    return painted
