@@ -42,7 +42,6 @@ _PEOPLE_ROWS = 8
 _LEAST_PEOPLE_CELLS = 26
 _LEAST_NAME_CELLS = 6
 _MARK_CELLS = 2
-_ROOMY_ROWS = 24
 
 
 def lobby_body(ui: Ui, room: Room, lobby: LobbyView) -> list[Line]:
@@ -135,7 +134,7 @@ def _lower_half(ui: Ui, lobby: LobbyView, room: Room, rows: int) -> list[Line]:
         *notes,
     ]
     lines = _how_to_play(lobby, cells, rows - len(below))
-    is_cramped = notes and room.rows < _ROOMY_ROWS
+    is_cramped = notes and not room.is_tall
     if not is_cramped:
         lines.append([])
     return [*lines, *below]

@@ -7,7 +7,12 @@ from lanplay.i18n.sentences import sentence, tr, tr_as
 from lanplay.session.commands import AddBot, ChangeSettings, Ready, Start
 from lanplay.session.view import LobbyView
 from lanplay.ui.screen import card_menus, lobby_menus, menus
-from lanplay.ui.screen.cells import Line, Span, names_within, text_width
+from lanplay.ui.screen.cells import (
+    Line,
+    Span,
+    names_within,
+    text_width,
+)
 from lanplay.ui.screen.lobby_body import lobby_body
 from lanplay.ui.screen.lobby_settings import settings_keys
 from lanplay.ui.screen.page import Key, Page, Room, Ui, say

@@ -9,8 +9,14 @@ from lanplay.i18n.language import codes, load, own_name, speak, system_code
 from lanplay.i18n.sentences import sentence, sentences, tr, tr_as
 from lanplay.session.commands import End, Fork, Leave, Remove, Skip, Swap, Unskip
 from lanplay.session.view import LobbyView, Person, PlayView
-from lanplay.ui.screen.blocks import ruled
-from lanplay.ui.screen.cells import Line, clip, wrap
+from lanplay.ui.screen.blocks import (
+    ruled,
+)
+from lanplay.ui.screen.cells import (
+    Line,
+    clip,
+    wrap,
+)
 from lanplay.ui.screen.page import Key, Page, Room, Ui, say
 from lanplay.ui.screen.palette import THEMES
 from lanplay.ui.screen.widgets import Item, back_key, confirm, menu, scrolled

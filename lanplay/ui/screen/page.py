@@ -84,6 +84,11 @@ class Room:
     # A spectator's large window, which is read from afar.
     is_television: bool = False
 
+    @property
+    def is_tall(self) -> bool:
+        """Whether a page can spare blank rows between its parts."""
+        return self.rows >= 24
+
 
 Overlay = Callable[["Ui", Room], Page]
 

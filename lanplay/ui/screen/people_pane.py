@@ -1,5 +1,6 @@
 """Who is at the table and how far they are. Nothing here depends on what anyone picked."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -47,6 +48,11 @@ def waiting_for(names: str) -> str:
 
 def you_among_the_awaited() -> str:
     return tr_as("among the names in: Waiting for {names}", "you")
+
+
+def ranking(standing: Standing) -> list[tuple[str, int]]:
+    """Each name with its score, the highest first."""
+    return Counter(standing.scores).most_common()
 
 
 def _purse(standing: Standing, name: str, most_coins: int) -> Line:

@@ -1,4 +1,11 @@
-"""The reveal: a countdown, the verdict in large letters, and who picked whom."""
+"""The reveal: a countdown, the verdict in large letters, and who picked whom.
+
+Voters are grouped by their pick, with the favourite first:
+
+    ● Ada ─┬─►  Cy  2
+    ● Bo  ─╯
+    ● Cy  ───►  Bo  1
+"""
 
 from collections.abc import Mapping, Sequence
 
@@ -7,6 +14,7 @@ from lanplay.i18n.sentences import sentence, sentences, tr, tr_as
 from lanplay.session.view import PlayView
 from lanplay.ui.screen.blocks import (
     middled,
+    stacked_within,
 )
 from lanplay.ui.screen.cells import (
     Line,
@@ -24,7 +32,11 @@ from lanplay.ui.screen.page import Room
 from lanplay.ui.wording.game import label_of
 from lanplay.ui.wording.recap import voters
 
+# By whether the table scored. None is for a card that is neither won nor missed.
 _MOODS = {True: "green", False: "red", None: "orange"}
+# What a voter's row needs besides its two names: the dot, the arrow and the count.
+_TRIM_CELLS = 13
+_CARDS_SHOWN_AHEAD = 3
 
 
 def countdown(number: int, cells: int, rows: int, size: int = 4) -> list[Line]:
@@ -37,14 +49,17 @@ def favourite(result: Result) -> Option:
 
 
 def headline(result: Result, room: Room, cells: int) -> list[Line]:
-    wins = result.scored and result.layout is Layout.PEOPLE
-    colour = favourite(result).colour if wins else _MOODS[result.scored]
+    if result.scored and result.layout is Layout.PEOPLE:
+        colour = favourite(result).colour
+    else:
+        colour = _MOODS[result.scored]
     return banner(sentences(result.headlines), colour, room, cells)
 
 
 def verdict(result: Result, cells: int) -> list[Line]:
     style = f"bold {_MOODS[result.scored]}"
-    said, reason = sentence(result.verdict), sentence(result.reason)
+    said = sentence(result.verdict)
+    reason = sentence(result.reason)
     if text_width(f"{said} {reason}") <= cells:
         return [[Span(said, style), Span(f" {reason}")]]
     return wrap(said, cells, style, most=4) + wrap(reason, cells, most=4)
@@ -52,53 +67,84 @@ def verdict(result: Result, cells: int) -> list[Line]:
 
 def track(play: PlayView, cells: int) -> Line:
     """A mark for each card: won, missed or still to come. A long game shows where it is now."""
-    played = [
-        Span("● ", "green") if result.scored else Span("× ", "red")
-        for result in results_in(play.log)
-    ]
-    to_come = [Span("· ", "dim")] * ((play.standing.track or 0) - len(played))
+    marks = []
+    for result in results_in(play.log):
+        if result.scored:
+            marks.append(Span("● ", "green"))
+        else:
+            marks.append(Span("× ", "red"))
+    played = len(marks)
+    to_come = (play.standing.track or 0) - played
+    marks += [Span("· ", "dim")] * to_come
     most = cells // 2
-    first = max(min(len(played) + 3, len(played + to_come)) - most, 0)
-    return (played + to_come)[first : first + most]
+    must_reach = min(played + _CARDS_SHOWN_AHEAD, len(marks))
+    first = max(must_reach - most, 0)
+    return marks[first : first + most]
 
 
 def who_picked_whom(result: Result, cells: int, rows: int) -> list[Line]:
     """One row for each voter, with lines that run together towards what they picked."""
+    column = min(widest([*result.picks, *result.passed]), (cells - _TRIM_CELLS) // 2)
+    groups = [_group(result, chosen, column, cells) for chosen in voters(result)]
+    others = _without_one_pick(result, column, cells, rows)
+    if others:
+        groups.append(others)
+    return stacked_within(groups, rows)
+
+
+def colour_of(result: Result, name: str) -> str:
+    """A voter's colour, if they are one of the options too."""
     colours = {label_of(option): option.colour for option in result.options}
-    column = min(widest([*result.picks, *result.passed]), (cells - 13) // 2)
+    return colours.get(name, "")
 
-    def voter(name: str) -> Line:
-        return [Span("● ", colours.get(name, "")), Span(padded(name, column) + " ")]
 
-    groups: list[list[Line]] = []
-    for chosen, names in voters(result).items():
-        won = result.scored and not groups
-        style = f"bold {chosen.colour}" if won else "dim"
-        joints = _joints(len(names))
-        group = [[*voter(n), Span(j, style)] for n, j in zip(names, joints, strict=True)]
-        label = Span(f" {clip(label_of(chosen), cells - column - 13)} ", "bold")
-        if won:
-            label = Span(label.text, f"bold reverse {chosen.colour}")
-        group[0] += [Span("─► ", style), label, Span(f" {len(names)}", "bold" if won else "dim")]
-        groups.append(group)
+def _voter(result: Result, name: str, column: int) -> Line:
+    return [Span("● ", colour_of(result, name)), Span(padded(name, column) + " ")]
+
+
+def _group(result: Result, chosen: Option, column: int, cells: int) -> list[Line]:
+    """Those who picked the same."""
+    names = voters(result)[chosen]
+    has_won = result.scored and chosen == favourite(result)
+    if has_won:
+        line_style = f"bold {chosen.colour}"
+        label_style = f"bold reverse {chosen.colour}"
+        count_style = "bold"
+    else:
+        line_style = "dim"
+        label_style = "bold"
+        count_style = "dim"
+    lines = []
+    for name, joint in zip(names, _joints(len(names)), strict=True):
+        lines.append([*_voter(result, name, column), Span(joint, line_style)])
+    label = clip(label_of(chosen), cells - column - _TRIM_CELLS)
+    lines[0] += [
+        Span("─► ", line_style),
+        Span(f" {label} ", label_style),
+        Span(f" {len(names)}", count_style),
+    ]
+    return lines
+
+
+def _without_one_pick(result: Result, column: int, cells: int, rows: int) -> list[Line]:
+    """Teams that were split, and those who withheld their pick or passed."""
     # A split takes a row for each member, where there is room.
     is_roomy = len(result.picks) + len(result.passed) + len(result.split) <= rows
-    odd: list[Line] = []
-    for name, pick in result.picks.items():
+    lines = []
+    for name in (*result.picks, *result.passed):
+        voter = _voter(result, name, column)
         if name in result.split and is_roomy:
             # Translators: The two members of a team picked differently. Their picks follow.
-            lead = [*voter(name), Span(tr("split:") + " ", "dim")]
+            lead = [*voter, Span(tr("split:") + " ", "dim")]
             one, other = _split(result.split[name], cells - width(lead))
-            odd += [[*lead, *one], [Span(" " * width(lead)), *other]]
+            lines.append([*lead, *one])
+            lines.append([Span(" " * width(lead)), *other])
         elif name in result.split:
             one, other = _split(result.split[name], (cells - column - 5) // 2)
-            odd.append([*voter(name), *one, Span(", "), *other])
-        elif not pick:
-            odd.append([*voter(name), Span(why_missing(result, name), "dim")])
-    odd += [[*voter(name), Span(why_missing(result, name), "dim")] for name in result.passed]
-    groups += [odd] if odd else []
-    gap: list[Line] = [[]] if sum(map(len, groups)) + len(groups) - 1 <= rows else []
-    return [line for group in groups for line in (*gap, *group)][len(gap) :]
+            lines.append([*voter, *one, Span(", "), *other])
+        elif not result.picks.get(name):
+            lines.append([*voter, Span(why_missing(result, name), "dim")])
+    return lines
 
 
 def why_missing(result: Result, name: str) -> str:
@@ -118,4 +164,7 @@ def _split(picks: Mapping[str, Option], cells: int) -> list[Line]:
 
 
 def _joints(count: int) -> Sequence[str]:
-    return ["──"] if count == 1 else ["─┬", *["─┤"] * (count - 2), "─╯"]
+    if count == 1:
+        return ["──"]
+    between = ["─┤"] * (count - 2)
+    return ["─┬", *between, "─╯"]

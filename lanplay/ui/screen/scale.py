@@ -1,10 +1,27 @@
-"""Everyone's place on the scale, and how far it is from the self-image."""
+"""Everyone's place on the scale, and how far it is from the self-image.
+
+The self-image is the number that the focus player gave themselves. A line runs to it from each
+mark that differs, so that a big gap looks big:
+
+    not at all  1   2   3   4  very well
+    Ada         ·   ·   ♦   ·
+    Bo          ·   ·   ●   ·
+    Cy          ○───────┤   ·
+
+Where two players rate each other, each gets such a block, with their own view and the other's.
+"""
 
 from collections.abc import Sequence
+from typing import NamedTuple
+
+import wcwidth
 
 from lanplay.games.base import Layout, Option, Result
 from lanplay.i18n.sentences import sentence, tr, tr_as
 from lanplay.session.view import PlayView
+from lanplay.ui.screen.blocks import (
+    stacked,
+)
 from lanplay.ui.screen.cells import (
     Line,
     Span,
@@ -13,7 +30,6 @@ from lanplay.ui.screen.cells import (
     padded,
     text_width,
     widest,
-    width,
 )
 from lanplay.ui.screen.reveal import why_missing
 from lanplay.ui.wording.game import label_of
@@ -25,47 +41,91 @@ _OTHER = Span("○", "bold")
 _UNJUDGED = Span("■", "bold")
 # Kept for winnings even before there are any, so that the scale stays in its place.
 _REMARK_CELLS = 14
+# The same, where two players rate each other and there are no remarks.
+_MARGIN_CELLS = 11
+_LEAST_NAME_CELLS = 11
+_LEAST_STEP_CELLS = 2
+# From the first step to the last: in a narrow pane, and in one of at least `_WIDE_CELLS`.
+_SHORT_SCALE_CELLS = 12
+_LONG_SCALE_CELLS = 18
+_WIDE_CELLS = 56
+# Further up than any scale goes, so that those with no number come last.
+_OFF_THE_SCALE = 9
+
+
+class _Measures(NamedTuple):
+    """The cells for the names, and from one step of the scale to the next."""
+
+    column: int
+    step: int
 
 
 def legend(result: Result, cells: int) -> list[Line]:
+    line: Line = []
+    for mark, meaning in _meanings(result):
+        if line:
+            line.append(Span("   "))
+        # No-break spaces keep each mark on one row with its words.
+        words = f" {meaning}".replace(" ", "\N{NO-BREAK SPACE}")
+        line += [mark, Span(words, "dim")]
+    return flow(line, cells)
+
+
+def _meanings(result: Result) -> list[tuple[Span, str]]:
+    is_self_image_unknown = result.focus and not result.picks.get(result.focus)
+    if is_self_image_unknown:
+        return [(_UNJUDGED, tr_as("legend", "the panel's numbers"))]
     own = tr_as("legend", "in focus") if result.focus else tr_as("legend", "own view")
-    parts = [
-        (_SELF, own),
-        (_MATCH, tr_as("legend", "a match")),
-        (_OTHER, tr_as("legend", "differs")),
-    ]
-    if result.focus and not result.picks.get(result.focus):
-        parts = [(_UNJUDGED, tr_as("legend", "the panel's numbers"))]
-    elif result.converts:
-        shown = {pick for name, pick in result.picks.items() if name not in result.converts}
-        parts = parts if len(shown - {None}) > 1 else parts[:2]
-    # No-break spaces keep each mark on one row with its words.
-    entries = [(mark, f" {text}".replace(" ", "\N{NO-BREAK SPACE}")) for mark, text in parts]
-    line = [span for mark, text in entries for span in (Span("   "), mark, Span(text, "dim"))]
-    return flow(line[1:], cells)
+    meanings = [(_SELF, own), (_MATCH, tr_as("legend", "a match"))]
+    standing_by = {
+        pick
+        for name, pick in result.picks.items()
+        if pick is not None and name not in result.converts
+    }
+    all_came_over = result.converts and len(standing_by) <= 1
+    if not all_came_over:
+        meanings.append((_OTHER, tr_as("legend", "differs")))
+    return meanings
 
 
 def scale(result: Result, play: PlayView, cells: int) -> list[Line]:
     if result.layout is Layout.MUTUAL or result.focus is None:
-        return _side_by_side(result, cells)
-    names = [result.focus, *result.picks, *result.passed]
-    remarks = max(width([_remark(result, play, name)]) for name in names)
-    column, step = _measures(result, cells, widest(names) + 2, max(remarks, _REMARK_CELLS), 11)
-    own = _number(result, result.focus)
-    panel = sorted(
-        (name for name in (*result.picks, *result.passed) if name != result.focus),
-        key=lambda name: abs((_number(result, name) or 9) - (own or 0)),
+        return _mutual(result, cells)
+    names = [result.focus, *_panel_nearest_first(result, result.focus)]
+    remark_cells = widest(_remark(result, play, name).text for name in names)
+    column, step = _measures(
+        result,
+        cells,
+        wanted=widest(names) + 2,
+        least=_LEAST_NAME_CELLS,
+        after=max(remark_cells, _REMARK_CELLS),
     )
+    own = _number(result, result.focus)
     lines = [_heading(result.options, column, step)]
-    for name in (result.focus, *panel):
-        in_focus, number = name == result.focus, _number(result, name)
+    for name in names:
+        is_in_focus = name == result.focus
+        number = _number(result, name)
         if number is None:
-            marks = [Span(why_missing(result, name).center(_gaps(result) * step + 1), "dim")]
+            scale_cells = _gaps(result) * step + 1
+            marks = [Span(wcwidth.center(why_missing(result, name), scale_cells), "dim")]
         else:
-            marks = _marks(result, number, own, in_focus, step, name in result.converts)
-        label = Span(padded(name, column) + "  ", "bold" if in_focus else "")
+            marks = _marks(result, number, own, is_in_focus, step, name in result.converts)
+        style = "bold" if is_in_focus else ""
+        label = Span(padded(name, column) + "  ", style)
         lines.append([label, *marks, _remark(result, play, name)])
     return lines
+
+
+def _panel_nearest_first(result: Result, focus: str) -> list[str]:
+    """While the self-image is unknown, they go from the lowest number to the highest."""
+    own = _number(result, focus) or 0
+
+    def distance(name: str) -> int:
+        number = _number(result, name) or _OFF_THE_SCALE
+        return abs(number - own)
+
+    panel = [name for name in (*result.picks, *result.passed) if name != focus]
+    return sorted(panel, key=distance)
 
 
 def _remark(result: Result, play: PlayView, name: str) -> Span:
@@ -77,21 +137,29 @@ def _remark(result: Result, play: PlayView, name: str) -> Span:
 
 def _winnings(play: PlayView, name: str) -> Span:
     """In words, since a bare number beside the scale would read as a rating."""
-    score, unit = play.standing.scores.get(name), play.standing.unit
-    return Span(f"   {sentence(unit(n=score))}" if score and unit else "", "yellow")
+    score = play.standing.scores.get(name)
+    unit = play.standing.unit
+    if not (score and unit):
+        return Span("")
+    return Span("   " + sentence(unit(n=score)), "yellow")
 
 
-def _measures(result: Result, cells: int, wanted: int, after: int, least: int) -> tuple[int, int]:
-    """The cells for the names, and from one step of the scale to the next.
+def _measures(result: Result, cells: int, wanted: int, least: int, after: int) -> _Measures:
+    """The names get from `least` to `wanted` cells, and `after` are kept free behind the scale.
 
-    The names get from `least` to `wanted`, and `after` are kept free behind the scale. The steps
-    shrink if the words at its ends need the room.
+    The steps shrink if the words at the scale's ends need the room.
     """
     low, high = _ends(result.options)
-    least, after = max(least, text_width(low)), max(after, text_width(high) + 2)
+    least = max(least, text_width(low))
+    after = max(after, text_width(high) + 2)
+    # For the names and the steps. Two spaces and the last mark take the rest.
     shared = cells - after - 3
-    step = max(min(12 if cells < 56 else 18, shared - least) // _gaps(result), 2)
-    return max(min(wanted, shared - _gaps(result) * step), least), step
+    longest = _LONG_SCALE_CELLS if cells >= _WIDE_CELLS else _SHORT_SCALE_CELLS
+    scale_cells = min(longest, shared - least)
+    step = max(scale_cells // _gaps(result), _LEAST_STEP_CELLS)
+    left_for_names = shared - _gaps(result) * step
+    column = max(min(wanted, left_for_names), least)
+    return _Measures(column, step)
 
 
 def _ends(options: Sequence[Option]) -> tuple[str, str]:
@@ -105,27 +173,43 @@ def _gaps(result: Result) -> int:
 def _number(result: Result, name: str, question: int = 0) -> int | None:
     """Their place on the scale, from 1."""
     pick = result.picks.get(name)
-    return result.options.index(pick[question]) + 1 if pick else None
+    if not pick:
+        return None
+    return result.options.index(pick[question]) + 1
 
 
-def _side_by_side(result: Result, cells: int) -> list[Line]:
-    pair, own_view = (*result.picks, *result.passed), tr_as("legend", "own view")
+def _mutual(result: Result, cells: int) -> list[Line]:
+    """Each has answered two questions: first about themselves, and then about the other."""
+    pair = (*result.picks, *result.passed)
+    own_view = tr_as("legend", "own view")
+    # The indent, and the words around a rater's name.
     around = text_width(_view_of("")) + 2
-    least = max(text_width(own_view) + 2, around + 3)
-    column, step = _measures(result, cells, widest(pair) + around + 3, 11, least)
-    lines = [_heading(result.options, column, step)]
+    column, step = _measures(
+        result,
+        cells,
+        wanted=widest(pair) + around + 3,
+        least=max(text_width(own_view) + 2, around + 3),
+        after=_MARGIN_CELLS,
+    )
+
+    def row(label: str, rater: str, rated: str) -> Line:
+        is_own = rater == rated
+        number = _number(result, rater, question=0 if is_own else 1)
+        if number is None:
+            marks = [Span(why_missing(result, rater), "dim")]
+        else:
+            marks = _marks(result, number, _number(result, rated), is_own, step)
+        return [Span(padded(f"  {label}", column) + "  "), *marks]
+
+    blocks = []
     for name in pair:
-        own = _number(result, name)
-        lines.append([Span(clip(name, cells), "bold")])
-        for rater in (name, *(other for other in pair if other != name)):
-            is_own = rater == name
-            number = own if is_own else _number(result, rater, question=1)
-            label = own_view if is_own else _view_of(clip(rater, column - around))
-            missing = Span(why_missing(result, rater), "dim")
-            marks = _marks(result, number, own, is_own, step) if number else [missing]
-            lines.append([Span(padded(f"  {label}", column) + "  "), *marks])
-        lines.append([])
-    return lines[:-1]
+        block = [[Span(clip(name, cells), "bold")], row(own_view, name, name)]
+        for other in pair:
+            if other != name:
+                label = _view_of(clip(other, column - around))
+                block.append(row(label, other, name))
+        blocks.append(block)
+    return [_heading(result.options, column, step), *stacked(blocks, gap=1)]
 
 
 def _view_of(name: str) -> str:
@@ -133,10 +217,11 @@ def _view_of(name: str) -> str:
 
 
 def _heading(options: Sequence[Option], column: int, step: int) -> Line:
-    numbers = (" " * (step - 1)).join(str(option.number) for option in options)
+    between = " " * (step - 1)
+    numbers = between.join(str(option.number) for option in options)
     low, high = _ends(options)
     return [
-        Span(low.rjust(column) + "  ", "dim"),
+        Span(wcwidth.rjust(low, column) + "  ", "dim"),
         Span(numbers, "bold"),
         Span(f"  {high}", "dim"),
     ]
@@ -145,18 +230,37 @@ def _heading(options: Sequence[Option], column: int, step: int) -> Line:
 def _marks(
     result: Result, number: int, own: int | None, is_own: bool, step: int, came_over: bool = False
 ) -> Line:
-    """A line runs from the mark to the self-image, so that a big gap looks big."""
-    row = [Span(char, "dim") for char in (" " * (step - 1)).join("·" * len(result.options))]
+    """One player's row of the scale, with a span for each cell. `own` is the self-image."""
+    between = " " * (step - 1)
+    dots = between.join("·" * len(result.options))
+    row = [Span(char, "dim") for char in dots]
     at = (number - 1) * step
     if own is not None and own != number:
         anchor = (own - 1) * step
+        style = "green" if came_over else "dim"
         for cell in range(min(at, anchor), max(at, anchor)):
-            row[cell] = Span("─", "green" if came_over else "dim")
-        row[anchor] = _MATCH if came_over else Span("┤" if at < anchor else "├", "dim")
-    if own is None:
-        row[at] = _UNJUDGED
-    elif came_over:
-        row[at] = Span("►" if number < own else "◄", "green")
-    else:
-        row[at] = _SELF if is_own else _MATCH if number == own else _OTHER
+            row[cell] = Span("─", style)
+        row[anchor] = _end_of_the_line(number, own, came_over)
+    row[at] = _mark(number, own, is_own, came_over)
     return row
+
+
+def _mark(number: int, own: int | None, is_own: bool, came_over: bool) -> Span:
+    if own is None:
+        return _UNJUDGED
+    if came_over:
+        arrow = "►" if number < own else "◄"
+        return Span(arrow, "green")
+    if is_own:
+        return _SELF
+    if number == own:
+        return _MATCH
+    return _OTHER
+
+
+def _end_of_the_line(number: int, own: int, came_over: bool) -> Span:
+    if came_over:
+        return _MATCH
+    if number < own:
+        return Span("┤", "dim")
+    return Span("├", "dim")
