@@ -172,7 +172,8 @@ def banned_cards(ui: Ui, room: Room) -> Page:
 def _ticks(ui: Ui, room: Room, setting: str, title: str, about: str) -> Page:
     """The deck as a list to tick, for a setting that names one card on each of its lines."""
     lobby = ui.view.lobby
-    chosen = str(lobby.settings.get(setting, "")).splitlines() if lobby else []
+    settings = lobby.settings if lobby else {}
+    chosen = str(settings.get(setting, "")).splitlines()
 
     def toggle(text: str) -> None:
         _change(ui, {setting: _toggled(chosen, text)})

@@ -14,8 +14,16 @@ from lanplay.games.base import results_in
 from lanplay.i18n.sentences import tr, tr_as
 from lanplay.session.view import Ending, LobbyView, PlayView
 from lanplay.ui.screen import menus
-from lanplay.ui.screen.blocks import filled
-from lanplay.ui.screen.cells import Line, Span, names_within, text_width, wrap
+from lanplay.ui.screen.blocks import (
+    filled,
+)
+from lanplay.ui.screen.cells import (
+    Line,
+    Span,
+    names_within,
+    text_width,
+    wrap,
+)
 from lanplay.ui.screen.ending_story import story
 from lanplay.ui.screen.page import Key, Page, Room, Ui, say
 from lanplay.ui.screen.play_body import play_body

@@ -19,7 +19,17 @@ from lanplay.ui.screen.blocks import (
     stacked,
 )
 from lanplay.ui.screen.card_pane import THUMBNAIL, thumbnail
-from lanplay.ui.screen.cells import Line, Span, centred, clip, fit, padded, widest, width, wrap
+from lanplay.ui.screen.cells import (
+    Line,
+    Span,
+    centred,
+    clip,
+    fit,
+    padded,
+    widest,
+    width,
+    wrap,
+)
 from lanplay.ui.screen.lettering import banner, with_gap_below
 from lanplay.ui.screen.page import Room
 from lanplay.ui.screen.people_pane import ranking
@@ -138,7 +148,8 @@ def _cheer(ending: Ending) -> _Cheer:
     if not ending.finished:
         return _Cheer([], "")
     if standing.cheer:
-        colour = "green" if standing.won or standing.is_proud else "orange"
+        went_well = standing.won or standing.is_proud
+        colour = "green" if went_well else "orange"
         return _Cheer([sentence(standing.cheer)], colour)
     if standing.won is None:
         return _cheer_for_the_best(standing)

@@ -194,7 +194,8 @@ def _mutual(result: Result, cells: int) -> list[Line]:
 
     def row(label: str, rater: str, rated: str) -> Line:
         is_own = rater == rated
-        number = _number(result, rater, question=0 if is_own else 1)
+        question = 0 if is_own else 1
+        number = _number(result, rater, question)
         if number is None:
             marks = [Span(why_missing(result, rater), "dim")]
         else:

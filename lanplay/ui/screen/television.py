@@ -15,9 +15,21 @@ from lanplay.i18n.sentences import sentence, tr
 from lanplay.session.view import PlayView
 from lanplay.ui.screen import reveal
 from lanplay.ui.screen.asking import focus_name
-from lanplay.ui.screen.blocks import beside, blank, filled, middled, stacked
+from lanplay.ui.screen.blocks import (
+    beside,
+    blank,
+    filled,
+    middled,
+    stacked,
+)
 from lanplay.ui.screen.card_pane import picture
-from lanplay.ui.screen.cells import Line, Span, fit, text_width, wrap
+from lanplay.ui.screen.cells import (
+    Line,
+    Span,
+    fit,
+    text_width,
+    wrap,
+)
 from lanplay.ui.screen.lettering import LINE_ROWS, columns_of, letters, paragraph, rows_of
 from lanplay.ui.screen.page import Room
 from lanplay.ui.screen.people_pane import ranking

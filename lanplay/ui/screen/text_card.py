@@ -119,8 +119,9 @@ def _on_paper(lines: list[Line], card: Card, room: Room, cells: int, rows: int) 
         inside = [centred(line, cells - BOX_CELLS) for line in lines]
         return boxed(middled(inside, rows - BOX_ROWS), cells, card.colour or "dim")
     paper = _PAPERS.get(card.colour or card.detail, _USUAL_PAPER)
+    white_on_paper = f"#ffffff bg:{paper}"
     painted = []
     for line in middled(lines, rows):
         spans = fit(centred(line, cells), cells)
-        painted.append([span._replace(style=f"{span.style} #ffffff bg:{paper}") for span in spans])
+        painted.append([span._replace(style=f"{span.style} {white_on_paper}") for span in spans])
     return painted
