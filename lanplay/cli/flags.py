@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from lanplay.decks.cards import Card, Deck
+from lanplay.decks.trait_names import as_in_the_deck
 from lanplay.errors import LanplayError
 from lanplay.games import CHOICES, game_of, settle
 from lanplay.games.base import Settings
@@ -19,7 +20,6 @@ from lanplay.session.checks import (
 from lanplay.session.config import LaunchConfig
 from lanplay.session.lobby.settings import PLAYERS_ONLY
 from lanplay.session.table_cards.loader import kept_cards, means_kept_cards
-from lanplay.session.table_cards.trait_names import as_in_the_deck
 from lanplay.storage.home import data_folder
 from lanplay.ui.wording.game import title
 from lanplay_protocol.roster import MAX_SEATS

@@ -4,16 +4,16 @@ A face makes a command from a key, a typed line or a line of JSON, and posts it.
 it, and raises LanplayError for a name or a setting that can't be. So nothing further down parses
 anything. It asks only whether the command can be done just now.
 
-A command goes down once, and its base class says how far:
+A command goes down once, and its base class says where it is done:
 
-    (none)          `runtime` does it, or reads the cards and sends those on in its place
-    LaptopCommand   `laptop/desk.py` does it
-    SeatCommand     `seat/local_seat.py` does it
-    LobbyCommand    `lobby/obeying.py` does it, and during a game it is refused
-    GameCommand     `play/obeying.py` does it, and in the lobby it is refused
+    (none)          `runtime.py` does it, or reads the cards and sends those on in its place
+    LaptopCommand   `laptop/desk.py`
+    SeatCommand     `seat/local_seat.py`
+    LobbyCommand    `lobby/obeying.py`, which refuses every other kind
+    GameCommand     `play/obeying.py`, which refuses every other kind
 
 The desk alone decides which seats of this laptop a command is for. docs/interface.md has JSON
-mode's name for each.
+mode's name for each, and CONTRIBUTING.md the steps to add one.
 """
 
 from collections.abc import Mapping, Sequence
@@ -40,7 +40,7 @@ class Command:
 
 
 class LaptopCommand(Command):
-    """Changes who plays on this laptop."""
+    """Concerns all the seats of this laptop."""
 
 
 class SeatCommand(Command):
@@ -168,10 +168,10 @@ class ChangeSettings(LobbyCommand):
 
     settings: Settings
 
-    def __init__(self, requested: Mapping[str, object]) -> None:
-        """A setting that is a list may be given as one."""
-        super().__init__()
-        self._tidy("settings", checked_settings(requested))
+    def __init__(self, settings: Mapping[str, object], *, seat: str | None = None) -> None:
+        """It takes more than it holds: a setting that is a list may be given as one."""
+        super().__init__(seat=seat)
+        self._tidy("settings", checked_settings(settings))
 
 
 @dataclass(frozen=True)
@@ -207,8 +207,8 @@ class SitAt(LobbyCommand):
 
 
 @dataclass(frozen=True)
-class Join(LobbyCommand):
-    """Go to one of the view's other tables. It works from a game that can't go on, too."""
+class Join(LobbyCommand, SeatCommand):
+    """Go to one of the view's other tables. From a game that can't go on, the seat does it."""
 
     # The table's id. None will do if there is only one.
     table: str | None = None
@@ -255,7 +255,7 @@ class Answer(GameCommand):
 
 
 @dataclass(frozen=True)
-class GoOn(GameCommand):
+class GoOn(LaptopCommand):
     """Say yes to that `next` question, for everyone on this laptop who is asked the same."""
 
     question: int

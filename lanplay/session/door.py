@@ -26,7 +26,10 @@ class Wiring:
 
 
 class Door:
-    """The listener of a seat's network. Seats of one laptop never link through it."""
+    """The listener of a seat's `Network`, which calls `link_up`, `link_down` and `frame`.
+
+    Seats of one laptop never link through it.
+    """
 
     def __init__(
         self,

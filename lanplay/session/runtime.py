@@ -139,7 +139,7 @@ class Session:
                 case TypeCard():
                     typed = self._loader.typed(command)
                     self._obey(typed)
-                    self._loader.keep(typed.cards[0])
+                    self._loader.save_typed(typed.cards[0])
                 case AddFile() | ReplaceDeck():
                     self._nursery.start_soon(self._read_cards, command)
                 case _:
@@ -205,7 +205,7 @@ class Session:
             self._bots.pop(key).scope.cancel()
 
     def _open_door(self, seat: LocalSeat) -> Callable[..., Awaitable[None]]:
-        """Gives its task."""
+        """Makes the seat's door at once, and gives the task that runs it."""
         laptop = self.laptop
         is_owner = seat is laptop.owner
         # The others learn a companion's address from its presence, so it needs no mDNS.

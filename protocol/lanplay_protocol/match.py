@@ -1,4 +1,4 @@
-"""One player's part in one game, and the protocol's one door: frames and choices in, frames out.
+"""One seat's part in one game, and the only way into it: frames and choices in, frames out.
 
 The caller repeats three steps:
 
@@ -10,7 +10,7 @@ The caller repeats three steps:
    into a new one. That is why an honest laptop never signs twice for one place.
 
 Between those steps it asks whatever it needs to know, of this class alone. The chain, the signer,
-the poll and the relay stay behind the door.
+the poll and the relay stay behind it.
 """
 
 from collections.abc import Iterable, Mapping, Sequence, Set
@@ -244,6 +244,10 @@ class Match:
     def seat(self) -> Seat:
         """The one that we have, or would take."""
         return self.stance.seat
+
+    @property
+    def is_bot(self) -> bool:
+        return self.seat.bot
 
     @property
     def has_seat(self) -> bool:

@@ -177,7 +177,11 @@ class RosterPoll:
         return self._head.play.script.has_room(roster, newcomer)
 
     def _is_excused(self, key: bytes) -> bool:
-        """Stepping out needs no vote only once, and never where it would buy another card."""
+        """Whether a seat that says `away` may be absent with no vote.
+
+        Only the first time, and not as the focus player or with a locked commitment. Either would
+        get the card replaced, so a cheat could step out whenever it disliked one.
+        """
         head = self._head
         current = self._head.play.round
         if key not in self.away or key not in head.roster.present:
@@ -202,11 +206,11 @@ class RosterPoll:
         """The seats that can sign, less the laptops of cheats and of those whom we vote against."""
         roster = self._roster
         # A laptop with no vote goes along with the first that wants to fork.
-        leader = self._own
-        if roster.voter_for(leader) is None:
-            leader = min(self.forkers & self.in_reach, default=leader)
-        voter = roster.voter_for(leader)
-        others = roster.keys - roster.with_housemates([leader])
+        decider = self._own
+        if roster.voter_for(decider) is None:
+            decider = min(self.forkers & self.in_reach, default=decider)
+        voter = roster.voter_for(decider)
+        others = roster.keys - roster.with_housemates([decider])
         rejected = {key for key in others if voter in self.voters(key, *AGAINST)}
         unwanted_laptops = roster.with_housemates((rejected & roster.present) | self._cheats)
         return (roster.keys & self.in_reach) - self.away - rejected - unwanted_laptops

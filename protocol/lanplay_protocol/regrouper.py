@@ -1,13 +1,18 @@
 """How a regroup is chosen, with no leader.
 
 Every laptop polls the same stances, and so comes to want the same roster (`poll.py`). A laptop
-signs a regroup only for the roster that it wants. If someone has already signed an epoch for that
-roster, it signs the same one; otherwise it proposes the next. So those who agree end up in one
-epoch, and the wave completes. `pace.py` keeps anyone from repeating this without end.
+signs a regroup only for the roster that it wants.
+
+A regroup opens an *epoch*, which is a number followed by the hash of its roster. It names no
+proposer, so two laptops that propose the same change at once have signed for the same epoch. If
+someone has already signed the highest epoch for our roster, we sign it too; otherwise we propose
+the next number. So those who agree end up in one epoch, and the wave completes. `pace.py` keeps
+anyone from repeating this without end.
 """
 
 from collections.abc import Iterable, Set
 from dataclasses import replace
+from typing import NamedTuple
 
 from lanplay_protocol.chain import Chain
 from lanplay_protocol.messages import Kind, Message, Rank
@@ -20,6 +25,13 @@ from lanplay_protocol.signer import Signed, Signer
 
 # No message can move our epoch number further at once, so the numbers can't be used up.
 MAX_EPOCH_STEP = 1000
+
+
+class NextEpoch(NamedTuple):
+    """An epoch to sign, and whether we are the first who do."""
+
+    epoch: bytes
+    is_proposal: bool
 
 
 class Regrouper:
@@ -36,7 +48,9 @@ class Regrouper:
     def heed(self, poll: RosterPoll) -> None:
         """After a proof of cheating, only a fork can be wanted."""
         self.poll = poll
-        self.wanted = poll.fork or (None if self._chain.halted else poll.wanted)
+        self.wanted = poll.fork
+        if self.wanted is None and not self._chain.halted:
+            self.wanted = poll.wanted
 
     def sign(self, signer: Signer, now_s: float) -> Signed | None:
         """Our next regroup message, if one is needed and may be sent now."""
@@ -56,20 +70,20 @@ class Regrouper:
         step = next_epoch(head, wanted, signer.mark, regroups, spent)
         if step is None:
             return None
-        epoch, is_first = step
         # With the votes in it, nobody can use up the repeats of their own skip beforehand.
         change = head.roster, wanted, self.poll.outvoted
-        if not self.pace.allows(head, change, is_first, now_s):
+        if not self.pace.allows(head, change, step.is_proposal, now_s):
             return None
         if wanted == head.roster:
             self._blame(regroups, signer.mark)
-        return signer.regroup(head, wanted, epoch, chain.loose())
+        return signer.regroup(head, wanted, step.epoch, chain.loose())
 
     def _blame(self, regroups: list[Message], mark: Rank) -> None:
-        """For a regroup that changes nothing, which we are about to sign.
+        """Notes who made us sign a regroup that changes nothing, so that the screen can name them.
 
-        It may undo a change that someone asked one laptop for, and then took back. Others can't
-        tell that laptop's word from theirs, so both are suspects.
+        Usually it is whoever signed first. But M can ask just one laptop for a change, such as to
+        step out, and take that back once the laptop has signed for it. The rest can't tell that
+        from a lie by the laptop, so both its signer and the one whom it was about are noted.
         """
         head = self._chain.head
         undone = (m for m in regroups if m.rank == mark and m.roster != head.roster)
@@ -86,21 +100,32 @@ class Regrouper:
 
 def next_epoch(
     head: Position, wanted: Roster, mark: Rank, regroups: Iterable[Message], spent: Set[bytes]
-) -> tuple[bytes, bool] | None:
-    """The epoch to sign for `wanted`, and whether we'd be the first. None if there is no need.
+) -> NextEpoch | None:
+    """The epoch to sign for `wanted`. None if there is nothing to sign.
 
     Whoever has signed a regroup can never again sign in a lower epoch. So once a member has, we
     must regroup too, even if we want no change. A `spent` epoch can never become a wave.
     """
-    promised = [m.rank[0] for m in regroups if m.author in wanted.present and m.game == head.game]
-    own = max(mark[0], head.rank[0])
-    highest = max((own, *promised))
-    if highest == head.rank[0] and wanted == replace(head.roster, fork=False):
+    current, _ = head.rank
+    last_signed, _ = mark
+    own = max(current, last_signed)
+    by_members = [m.rank[0] for m in regroups if m.author in wanted.present and m.game == head.game]
+    highest = max([own, *by_members])
+
+    has_one_begun = highest > current
+    wants_a_change = wanted != replace(head.roster, fork=False)
+    if not (has_one_begun or wants_a_change):
         return None
+
     number = epoch_number(highest)
     furthest = epoch_number(own) + MAX_EPOCH_STEP
-    fits = wanted.epoch(number) == highest > head.rank[0] and highest not in spent
-    if fits and number <= furthest:
-        return None if highest == own else (highest, False)
+    is_for_our_roster = highest == wanted.epoch(number)
+    can_join = has_one_begun and is_for_our_roster and highest not in spent and number <= furthest
+    if can_join:
+        has_joined = highest == own
+        return None if has_joined else NextEpoch(highest, is_proposal=False)
+
     number = min(number + 1, furthest)
-    return (wanted.epoch(number), True) if number <= MAX_EPOCH_NUMBER else None
+    if number > MAX_EPOCH_NUMBER:
+        return None
+    return NextEpoch(wanted.epoch(number), is_proposal=True)

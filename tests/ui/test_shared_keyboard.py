@@ -107,6 +107,12 @@ async def test_a_second_turn_looks_the_same_whatever_was_sealed(tmp_path):
     assert await screens("2") == await screens("3")
 
 
+async def test_the_vote_to_skip_offers_other_laptops_first(tmp_path):
+    async with open_terminal() as terminal:
+        screen = Screen(terminal, family(tmp_path, opponent=True))
+        assert re.findall(r"Skip (\w+)", await screen.press("k")) == ["Di", "Ada", "Bo", "Cy"]
+
+
 async def test_sending_the_guests_away_does_not_show_the_owners_pick(tmp_path):
     async with open_terminal() as terminal:
         screen = Screen(terminal, ada := family(tmp_path, opponent=True))

@@ -1,6 +1,6 @@
 """From people's files, photos and typed lines to cards.
 
-`files.read_deck` and `typed.typed_card` are the two doors. A file goes through these steps:
+`files.read_deck` and `typed.typed_card` are the two ways in. A file goes through these steps:
 
 1. `paths` finds the file that the player meant, and reads its bytes.
 2. `files` tells its format.

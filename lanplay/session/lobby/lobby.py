@@ -163,6 +163,7 @@ class Lobby:
         self._ready_for = self._terms()
 
     def change(self, requested: Settings) -> None:
+        """An empty text puts a setting back to its game's default."""
         self._settings.change(requested)
 
     def vote_out(self, name: str) -> None:

@@ -22,6 +22,8 @@ def obey_in_lobby(
     notify: Callable[[str], None],
 ) -> None:
     """Raises LanplayError, and changes nothing, if it can't be done."""
+    if not isinstance(command, commands.LobbyCommand):
+        raise LanplayError(tr("That only works during a game, and this is the lobby."))
     if only_watches and _chooses_cards(command):
         raise LanplayError(
             tr("A spectator has no say in the game or its cards. Ask a player, or take a seat.")
@@ -48,10 +50,11 @@ def obey_in_lobby(
         case commands.Join(table):
             lobby.gathering.join(the_one(lobby.gathering.others, table))
         case _:
-            raise LanplayError(tr("That only works during a game, and this is the lobby."))
+            raise NotImplementedError(type(command))
 
 
 def _chooses_cards(command: Command) -> bool:
+    """A spectator has no say in these."""
     if isinstance(command, commands.ChangeSettings):
         return any(name in PLAYERS_ONLY for name in command.settings)
     return isinstance(command, commands.UseDeck | commands.AddCards)

@@ -82,8 +82,7 @@ class ActiveGame:
 
     @property
     def is_bot(self) -> bool:
-        seat = self.match.seat
-        return seat.bot
+        return self.match.is_bot
 
     @property
     def is_onlooker(self) -> bool:

@@ -14,6 +14,8 @@ from lanplay_protocol.stance import Vote
 
 def obey_in_game(command: Command, active: ActiveGame, numbering: Numbering) -> None:
     """Raises LanplayError, and changes nothing, if it can't be done."""
+    if not isinstance(command, commands.GameCommand):
+        raise LanplayError(tr("That only works in the lobby, and a game is under way."))
     match command:
         case commands.Answer():
             _answer(command, active, numbering)
@@ -33,7 +35,7 @@ def obey_in_game(command: Command, active: ActiveGame, numbering: Numbering) -> 
         case commands.Fork():
             active.fork()
         case _:
-            raise LanplayError(tr("That only works in the lobby, and a game is under way."))
+            raise NotImplementedError(type(command))
 
 
 def _vote(active: ActiveGame, name: str, vote: Vote | None) -> None:

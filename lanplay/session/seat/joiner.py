@@ -61,7 +61,10 @@ class GameJoiner:
         self._notices = notices
 
     def enter(self, lobby: Lobby, own: Presence, now_s: float) -> ActiveGame | None:
-        """From the lobby, if it has agreed on a game, or a game has let us in."""
+        """From the lobby, if it has agreed on a game, or a game has let us in.
+
+        Otherwise it fetches the deck or the added cards that the lobby's proposal is missing.
+        """
         if genesis := lobby.agreed():
             return self._start(genesis, lobby, own, now_s)
         for table in lobby.gathering.others:

@@ -1,9 +1,13 @@
 """All the cards that one seat knows of, from one game to the next.
 
-An added card goes one way. `add` takes it from the player. `own_hash` names it in the seat's
-presence, and `blob` serves it to the others, whose `receive` takes it in. On every laptop, `mix`
-then appends it to the table's deck. From there on it is a card like any other: the genesis names
-the mixed deck, and a sealed draw chooses from it. `after_game` takes it out again if it came up.
+An added card goes one way:
+
+1. `add` takes it from the player, and `own_hash` names it in the seat's presence.
+2. On another laptop, the lobby's proposal finds that hash `missing`, and the `GameJoiner` fetches
+   it. Our `blob` serves it, and their `receive` takes it in.
+3. On every laptop, `mix` appends it to the table's deck, and the genesis names that mixed deck.
+4. From there on it is a card like any other, and a sealed draw may choose it.
+5. If it came up, `after_game` takes it out of our own cards.
 """
 
 from collections.abc import Iterable, Mapping, Set

@@ -38,7 +38,7 @@ class CardLoader:
         card = _as_card(TypedCard(command.text, command.definition, command.colour))
         return AddCards((card,), is_typed=True, seat=command.seat)
 
-    def keep(self, card: Card) -> None:
+    def save_typed(self, card: Card) -> None:
         """Stores a typed card that the table has taken, and says how that went."""
         definition = card.detail if card.kind == "trait" else None
         store = TypedCards(self._folder)

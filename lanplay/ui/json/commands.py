@@ -45,8 +45,7 @@ def read_command(fields: Mapping[str, object]) -> Command:
         raise LanplayError(_TOO_DEEP)
     command = _answer(fields.get("id"), value) if do == "answer" else _WITH_A_VALUE[do](value)
     seat = fields.get("seat")
-    # Settings are the whole table's, so it makes no difference who asks.
-    if seat is None or isinstance(command, commands.ChangeSettings):
+    if seat is None:
         return command
     return replace(command, seat=_text(seat))
 

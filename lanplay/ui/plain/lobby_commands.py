@@ -1,11 +1,12 @@
 """What a typed line means in the lobby.
 
-A new lobby command takes three steps: its word in `words.py`, a `case` in `in_lobby`, and a
-mention in `help.py`. A game's dials need no `case`, since each is a command by its own name.
+Each command has its word in `words.py`, a `case` in `in_lobby`, and a mention in `help.py`. A
+game's dials need no `case`, since each is a command by its own name.
 """
 
 from collections.abc import Iterator
 
+from lanplay.decks.trait_names import as_in_the_deck
 from lanplay.games import GAMES, every_dial
 from lanplay.games.base import Dial
 from lanplay.i18n.sentences import tr
@@ -24,7 +25,6 @@ from lanplay.session.commands import (
     TypeCard,
     Watch,
 )
-from lanplay.session.table_cards.trait_names import as_in_the_deck
 from lanplay.session.view import LobbyView
 from lanplay.text import unaccented
 from lanplay.ui.plain.lines import at_the_table, settings_line

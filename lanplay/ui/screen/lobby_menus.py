@@ -18,6 +18,8 @@ from lanplay.ui.screen.page import Key, Page, Room, Ui
 from lanplay.ui.screen.widgets import Item, ask, menu
 from lanplay.ui.wording.lobby import describe_table
 
+LOBBY_LETTERS = "fjmqsz"
+
 
 def own_person(lobby: LobbyView) -> Person | None:
     """None if this laptop only watches."""
@@ -25,6 +27,7 @@ def own_person(lobby: LobbyView) -> Person | None:
 
 
 def more_items(ui: Ui, lobby: LobbyView) -> list[Item]:
+    """Each letter also works in the lobby itself, whose page has taken `LOBBY_LETTERS`."""
     me = own_person(lobby)
     if me:
         watch_or_play = Item(tr("Only watch"), ui.send(Watch, True), "w")

@@ -129,7 +129,11 @@ def skip(ui: Ui, room: Room) -> Page:
 def _skipping_items(ui: Ui, play: PlayView) -> list[Item]:
     others = others_than_us(ui, play)
     late = [person for person in others if person.name in play.waiting or person.your_vote]
-    items = [_skipping_item(ui, person) for person in _likeliest_first(late)]
+    # A hasty Enter shouldn't skip someone at this very keyboard.
+    here = {seat.name for seat in ui.view.seats}
+    elsewhere = [person for person in late if person.name not in here]
+    in_order = _likeliest_first(elsewhere) + [person for person in late if person.name in here]
+    items = [_skipping_item(ui, person) for person in in_order]
     owner = ui.view.seats[0].name if ui.view.seats else None
     for person in others:
         is_absent = person.skipped or person in late

@@ -32,7 +32,10 @@ GLIMPSE_S = 2.0
 
 @dataclass(frozen=True)
 class Key:
-    """The footer and the keyboard both go by these, so a key works exactly when it is shown."""
+    """The footer and the keyboard both go by these, so a key that is shown works.
+
+    Of several with one name, the first counts.
+    """
 
     name: str
     action: Action

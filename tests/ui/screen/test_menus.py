@@ -16,6 +16,7 @@ from lanplay.session.commands import (
     TakeBack,
     TypeCard,
 )
+from lanplay.ui.screen.lobby_menus import LOBBY_LETTERS, more_items
 from tests.i18n.pseudo import PSEUDO, disguised, speaking
 from tests.ui.views import BLUE, Script, lobby
 from tools.emulator import open_terminal
@@ -144,3 +145,13 @@ async def test_yes_and_no_have_the_languages_keys_and_the_english_ones(yes, no, 
             assert [command.value for command in terminal.commands] == list(meanings.values())
             await terminal.press("q", yes)
             assert terminal.commands[-1] == Leave()
+
+
+async def test_each_letter_of_the_lobby_has_one_meaning():
+    view = lobby()
+    async with open_terminal() as terminal:
+        await terminal.put(view)
+        letters = [item.key for item in more_items(terminal.controller.ui, view.lobby)]
+        on_the_page = {key.name for key in terminal.controller.page().keys if len(key.name) == 1}
+    assert len({*letters, *LOBBY_LETTERS}) == len(letters) + len(LOBBY_LETTERS)
+    assert on_the_page <= {*letters, *LOBBY_LETTERS, "?"}
