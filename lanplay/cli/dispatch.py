@@ -10,6 +10,7 @@ where that is.
 
 import argparse
 import contextlib
+import gc
 import sys
 
 from lanplay.cli.arguments import language_flags, parse
@@ -22,6 +23,7 @@ from lanplay.ui.output import check_output, guarded_output, say
 EXIT_REFUSED = 2
 EXIT_BUG = 70
 EXIT_INTERRUPTED = 130
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -96,6 +98,9 @@ def _run(arguments: argparse.Namespace) -> int:
 
             return bundle.run(arguments.destination)
         case _:
+            # A launch is mostly imports, which make no garbage. Looking for it less often saves
+            # nearly a tenth of the time to a table.
+            gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
             from lanplay.cli import launch
 
             return launch.run(arguments)
