@@ -19,7 +19,8 @@ from tools.simulator.machine import Node
 FOLDER = Path(__file__).parent.parent / "docs" / "images"
 NAMES = ("Ann", "Bob", "Cleo", "Dev", "Emil")
 MAX_GIF_BYTES = 400_000
-_MOST_SWAPS = 40
+# With it, the first card of One of Us is a picture.
+_SEED = 2
 # What each player picks, by its number.
 _WHOM = (3, 3, 5, 3, 1)
 _HOW_WELL = (3, 3, 1, 3, 3)
@@ -29,7 +30,7 @@ class Studio:
     """A scripted game on an emulated terminal, to be photographed."""
 
     def __init__(self, terminal: Terminal) -> None:
-        self.terminal, self.party = terminal, Party(terminal, NAMES)
+        self.terminal, self.party = terminal, Party(terminal, NAMES, _SEED)
         self.frames: list[tuple[Image.Image, float]] = []
 
     async def film(self, seconds: float) -> Image.Image:
@@ -55,13 +56,6 @@ class Studio:
         await self.terminal.press("enter")
         await self.refresh()
         return lobby
-
-    async def swap_for_a_picture(self) -> None:
-        for _ in range(_MOST_SWAPS):
-            if self.play.card and self.play.card.kind == "picture":
-                return
-            await self.terminal.press("s")
-            await self.refresh()
 
     async def round(self, numbers: tuple[int, ...]) -> tuple[Image.Image, Image.Image]:
         """Gives the card as it is dealt, and its reveal."""
@@ -89,7 +83,8 @@ async def record() -> None:
     async with open_terminal(taste=Taste("dark")) as terminal:
         first = Studio(terminal)
         lobby = await first.start(game="one-of-us")
-        await first.swap_for_a_picture()
+        if first.play.card is None or first.play.card.kind != "picture":
+            raise SystemExit(f"The first card is no picture. Try another seed in {__file__}.")
         card, reveal = await first.round(_WHOM)
     async with open_terminal(taste=Taste("dark")) as terminal:
         second = Studio(terminal)

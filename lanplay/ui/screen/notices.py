@@ -6,6 +6,7 @@ chooses the most pressing.
 """
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from lanplay.i18n.sentences import sentence, sentences, tr, tr_as
 from lanplay.session.commands import Answer
@@ -93,7 +94,8 @@ def _latest_notes(play: PlayView, cells: int) -> list[Line]:
     facts = list(play.notes)
     if play.ask and play.ask.hint and not play.early:
         facts.append(play.ask.hint)
-    notes = sentences(facts)
+    # Two swaps in a row are told once.
+    notes = [note for note, _ in groupby(sentences(facts))]
     text = " ".join(notes[-2:])
     if len(wrap(text, cells)) > 2:
         text = notes[-1]

@@ -7,6 +7,7 @@ import trio
 from prompt_toolkit.output import ColorDepth
 
 from lanplay.net.advice import alone_advice
+from lanplay.record.dealer import TableSays
 from lanplay.session.commands import Answer, ChangeSettings, Leave, Ready, Rename
 from lanplay.session.view import Notice
 from lanplay.ui.frontend import Taste
@@ -40,6 +41,13 @@ async def test_a_warning_stays_through_time_keys_and_pages_until_it_is_dismissed
         assert "Game over" in terminal.text and "Press z to dismiss" in terminal.text
         await terminal.press("z")
         assert "Your pick had been opened" not in terminal.text
+
+
+async def test_a_note_that_repeats_is_shown_once(game):
+    note = TableSays.SKIPPED(who="Bob")
+    async with open_terminal() as terminal:
+        await terminal.put(game.view(notes=(note, note)))
+        assert terminal.text.count("Bob was skipped.") == 1
 
 
 async def test_a_large_terminal_ends_with_the_pictures(game):
