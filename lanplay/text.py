@@ -53,6 +53,8 @@ def _is_invisible(char: str) -> bool:
 
 def unaccented(text: str) -> str:
     """Its `likeness`, as someone would type it on a keyboard with no accents."""
+    if text.isascii():
+        return likeness(text)
     parts = unicodedata.normalize("NFKD", likeness(text))
     return "".join(char for char in parts if not unicodedata.combining(char))
 

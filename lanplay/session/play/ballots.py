@@ -101,6 +101,8 @@ def _has_lapsed(cast: _Cast, match: Match, now_s: float) -> bool:
 
 def seats_first(match: Match, keys: Collection[bytes]) -> frozenset[bytes]:
     """As many as a note holds, and always the same ones. A crowd can't push a player out."""
+    if len(keys) <= MAX_KEYS:
+        return frozenset(keys)
     seated = sorted(key for key in keys if key in match.seated)
     others = sorted(key for key in keys if key not in match.seated)
     return frozenset([*seated, *others][:MAX_KEYS])
