@@ -93,11 +93,14 @@ def rasterise(svg: str, size: int) -> bytes:
     """Give each pixel one of the colours drawn in it: blends turn to mud in 256 colours."""
     samples = sample_colours(svg, size * SAMPLES_PER_SIDE)
     weights = {number: area**-DETAIL_BIAS for number, area in Counter(samples.tobytes()).items()}
+    cell_bytes = SAMPLES_PER_SIDE**2
     raster = bytearray()
     for top in range(0, samples.height, SAMPLES_PER_SIDE):
-        for left in range(0, samples.width, SAMPLES_PER_SIDE):
-            box = (left, top, left + SAMPLES_PER_SIDE, top + SAMPLES_PER_SIDE)
-            cell = samples.crop(box).tobytes()
+        row = samples.crop((0, top, samples.width, top + SAMPLES_PER_SIDE))
+        # Column by column, the samples of each pixel lie together.
+        columns = row.transpose(Image.Transpose.TRANSPOSE).tobytes()
+        for start in range(0, len(columns), cell_bytes):
+            cell = columns[start : start + cell_bytes]
             raster.append(max((cell.count(n) * weights[n], n) for n in set(cell))[1])
     return bytes(raster)
 
