@@ -148,8 +148,11 @@ SAFEGUARDS = (
 
 
 def copy_without(safeguard: Safeguard, folder: Path) -> None:
+    """The bytecode is copied too, so that only the changed file has to be compiled."""
+    # Other tests may be writing bytecode just now, which they do under a passing name.
+    unfinished = shutil.ignore_patterns("*.pyc.*")
     for name in ("lanplay", "protocol", "tools", "tests"):
-        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
+        shutil.copytree(ROOT / name, folder / name, ignore=unfinished)
     shutil.copy(ROOT / "pyproject.toml", folder)
     path = folder / safeguard.file
     source = path.read_text(encoding="utf-8")
