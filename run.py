@@ -1,7 +1,9 @@
 """Sets up a fresh clone in .venv, then plays the demo or runs the tests.
 
 python3 run.py demo [OPTIONS]
-python3 run.py test [PYTEST OPTIONS]
+python3 run.py test [--quick] [PYTEST OPTIONS]
+
+--quick leaves out the tests that are marked `slow`.
 """
 
 import hashlib
@@ -16,6 +18,8 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 OLDEST_PYTHON = (3, 11)
+WORKERS_FOR_A_CORE = 3
+MOST_WORKERS = 16
 
 
 def pip() -> "list[str]":
@@ -45,6 +49,27 @@ def install(what: str, *requirements: str) -> None:
     stamp.write_text(state)
 
 
+def pytest_arguments(given: "list[str]") -> "list[str]":
+    """Those that were given come last, so they override ours."""
+    if "--quick" in given:
+        others = [argument for argument in given if argument != "--quick"]
+        return ["-n", "auto", "--dist=loadgroup", "-m", "not slow", *others]
+    workers = "auto"
+    if sys.platform == "linux":
+        # Only here do the tests on a LAN run. They wait a lot, so a core can serve several.
+        cores = len(os.sched_getaffinity(0))
+        workers = str(min(WORKERS_FOR_A_CORE * cores, MOST_WORKERS))
+    return ["-n", workers, "--dist=loadgroup", *given]
+
+
+def start_tests(given: "list[str]") -> "subprocess.Popen[bytes]":
+    environment = dict(os.environ)
+    # The tests start hundreds of processes, which would otherwise each compile the project.
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)
+    command = [str(PYTHON), "-m", "pytest", *pytest_arguments(given)]
+    return subprocess.Popen(command, cwd=ROOT, env=environment)
+
+
 def main(arguments: "list[str]") -> int:
     if sys.version_info < OLDEST_PYTHON:
         sys.exit("lanplay needs Python 3.11 or later.")
@@ -56,8 +81,10 @@ def main(arguments: "list[str]") -> int:
     install("game", "--editable", ".")
     if task == "setup":
         return 0
-    module = ["lanplay", "demo"] if task == "demo" else ["pytest", "-n", "auto"]
-    child = subprocess.Popen([PYTHON, "-m", *module, *rest], cwd=None if task == "demo" else ROOT)
+    if task == "demo":
+        child = subprocess.Popen([PYTHON, "-m", "lanplay", "demo", *rest])
+    else:
+        child = start_tests(rest)
     while True:
         try:
             return child.wait()

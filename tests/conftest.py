@@ -1,9 +1,12 @@
 import os
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 from lanplay.i18n import language
+
+LAN_TESTS = Path(__file__).parent / "lan"
 
 # No test may reach this machine's own network. Tests in namespaces drop it for their children.
 os.environ["LANPLAY_INTERFACE"] = "127.0.0.1"
@@ -13,10 +16,28 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Marks every test on a LAN as slow. Slow tests start first, so that none is left to last."""
+    for item in items:
+        if item.path.is_relative_to(LAN_TESTS):
+            item.add_marker("slow")
+    slow = [item for item in items if item.get_closest_marker("slow")]
+    quick = [item for item in items if not item.get_closest_marker("slow")]
+    items[:] = slow + quick
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("LANPLAY_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def releases(tmp_path_factory, worker_id):
+    """Where the released sources are unpacked, and so compiled, once for all workers."""
+    folder = tmp_path_factory.getbasetemp()
+    return folder if worker_id == "master" else folder.parent
 
 
 @pytest.fixture(autouse=True)

@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 ROOT = Path(__file__).parent.parent
 # Both speak version 1 of the link. The second brought guests, added cards and photos.
@@ -16,17 +17,21 @@ FIRST_GAME = "1b96c4b37d8352e385e534620b2c281a42661c99aa950ace6f3a214c5b59ec1d"
 
 
 def released_source(folder, commit):
-    """Unpacks it there, unless that has been done."""
+    """Unpacks it in the folder that the fixture `releases` gives, unless that has been done."""
     source = folder / commit
-    if source.exists():
-        return source
+    with FileLock(folder / f"{commit}.lock"):
+        if not source.exists():
+            _unpack(commit, source)
+    return source
+
+
+def _unpack(commit, source):
     if not shutil.which("git") or not (ROOT / ".git").exists() or (ROOT / ".git/shallow").exists():
         pytest.skip("needs git, and a clone with its history")
-    archive = folder / f"{commit}.zip"
+    archive = source.with_suffix(".zip")
     git = ["git", "-C", ROOT, "archive", "-o", archive, commit, "lanplay", "protocol"]
     subprocess.run(git, check=True)
     shutil.unpack_archive(archive, source)
-    return source
 
 
 def released_vectors(folder, commit):

@@ -17,6 +17,7 @@ def run(*arguments, **options):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "arguments, reason",
     [
@@ -62,6 +63,7 @@ def test_a_fault_of_our_own_goes_to_the_log_and_not_the_screen(monkeypatch, caps
     assert "ZeroDivisionError" in (home / "lanplay.log").read_text()
 
 
+@pytest.mark.slow
 async def test_a_second_launch_with_the_same_data_is_refused_and_the_name_is_remembered(tmp_path):
     async with open_party(tmp_path) as party:
         first = await party.launch("Ada")
@@ -73,6 +75,7 @@ async def test_a_second_launch_with_the_same_data_is_refused_and_the_name_is_rem
         assert '"you": "Ada"' in run("--json", "--table", party.table, env=same_data).stdout
 
 
+@pytest.mark.slow
 async def test_a_busy_port_a_folder_that_cannot_be_written_and_a_bot_all_play(
     tmp_path, monkeypatch
 ):
@@ -91,6 +94,7 @@ async def test_a_busy_port_a_folder_that_cannot_be_written_and_a_bot_all_play(
     assert ["Bot"] in [lobby.get("bots") for lobby in crowded.all("lobby")]
 
 
+@pytest.mark.slow
 async def test_bad_lines_get_errors_play_goes_on_and_no_pick_reaches_the_log(tmp_path):
     async with open_party(tmp_path) as party:
         ada = await party.launch("Adelheid", "--players", 3, "--cards", 1, holds={"pick"})
@@ -131,6 +135,7 @@ def test_a_commands_value_stays_out_of_tracebacks():
     assert "Secret" not in repr(parse_command(b'{"do": "answer", "id": 1, "value": "Secret"}'))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "flags, title, notice",
     [

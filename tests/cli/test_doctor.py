@@ -86,6 +86,7 @@ def test_a_malformed_flag_is_refused(flags):
         doctor.run(*flags, False)
 
 
+@pytest.mark.slow
 def test_on_a_lan_it_tells_health_from_isolation_and_from_no_network():
     require_namespaces()
     with Lan(4) as lan:

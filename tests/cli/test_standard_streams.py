@@ -65,6 +65,7 @@ def idle_input():
     os.close(writer)
 
 
+@pytest.mark.slow
 @needs_dev_full
 @pytest.mark.parametrize("command", COMMANDS)
 def test_a_full_output_is_refused(played, idle_input, command):
@@ -95,6 +96,7 @@ def test_a_closed_input_is_an_empty_one():
     assert (done.returncode, done.stderr) == (0, b"")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["deck check orangino", "audit", "demo --cards 1 --json"])
 def test_a_reader_that_has_seen_enough_is_no_error(played, idle_input, command):
     reader, writer = os.pipe()
@@ -111,6 +113,7 @@ def test_the_null_device_is_no_terminal(stream):
     assert subprocess.call([sys.executable, "-c", code], **{stream: subprocess.DEVNULL}) == 10
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_a_name_typed_through_a_pipe_is_read_as_utf_8(home, encoding):
     # Windows needs no imitation of itself.

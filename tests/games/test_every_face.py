@@ -57,6 +57,7 @@ def assert_is_told_afterwards(party, game):
     assert "Card 1:" in "\n".join(story(report)) and "<section>" in as_html(report)
 
 
+@pytest.mark.slow
 @every_variant
 async def test_full_screen(game, variant):
     async with open_terminal() as terminal:
@@ -77,6 +78,7 @@ async def test_full_screen(game, variant):
     assert_is_told_afterwards(party, game)
 
 
+@pytest.mark.slow
 @every_variant
 async def test_plain_mode(game, variant):
     said = []
@@ -96,6 +98,7 @@ async def test_plain_mode(game, variant):
     assert_is_told_afterwards(party, game)
 
 
+@pytest.mark.slow
 @every_variant
 async def test_json_mode(game, variant):
     said, events = [], []

@@ -36,8 +36,10 @@ pytestmark = pytest.mark.skipif("love-it" in GAMES, reason="the guide has been f
 
 
 def copy_project(copy):
+    # Other tests may be writing bytecode just now, which they do under a passing name.
+    unfinished = shutil.ignore_patterns("*.pyc.*")
     for folder in ("docs/examples", "lanplay", "protocol", "tests", "tools"):
-        shutil.copytree(ROOT / folder, copy / folder)
+        shutil.copytree(ROOT / folder, copy / folder, ignore=unfinished)
     shutil.copy(ROOT / "pyproject.toml", copy)
 
 
@@ -71,6 +73,7 @@ def run_module(copy, *arguments):
     return done.stdout
 
 
+@pytest.mark.slow
 def test_following_the_guide_gives_a_game_that_passes_and_plays(tmp_path):
     copy = tmp_path / "project"
     copy_project(copy)

@@ -28,6 +28,7 @@ def test_the_promised_languages_are_there():
     assert {"en", "de", "es", "fr", "sv"} <= set(codes())
 
 
+@pytest.mark.xdist_group("templates")
 @pytest.mark.parametrize("domain", [MESSAGES_DOMAIN, CARDS_DOMAIN])
 @pytest.mark.parametrize("code", codes()[1:])
 def test_a_catalogue_is_complete_and_compiled(templates, code, domain):

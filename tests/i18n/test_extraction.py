@@ -2,6 +2,8 @@
 
 import ast
 
+import pytest
+
 from tools.catalogues import extraction
 
 
@@ -13,6 +15,7 @@ def written_templates():
                 yield (others[0], first) if node.func.id == "tr_as" else (first, None)
 
 
+@pytest.mark.slow
 def test_every_template_in_the_source_reaches_the_translators():
     extracted, written = extraction.messages(), list(written_templates())
     assert written

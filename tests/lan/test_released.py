@@ -25,8 +25,8 @@ def doctor(party, laptop, program):
 
 
 @pytest.mark.parametrize("commit", RELEASES)
-async def test_each_lobby_and_each_doctor_says_who_should_upgrade(sealed, tmp_path, commit):
-    released = released_program(tmp_path, commit)
+async def test_each_lobby_and_each_doctor_says_who_should_upgrade(sealed, releases, commit):
+    released = released_program(releases, commit)
     async with sealed(2) as party:
         old = await party.launch("Old", program=released)
         ada = await party.launch("Ada")
@@ -39,8 +39,8 @@ async def test_each_lobby_and_each_doctor_says_who_should_upgrade(sealed, tmp_pa
 
 @pytest.mark.parametrize("face", [(), ("--plain",)], ids=["full screen", "plain"])
 @pytest.mark.parametrize("commit", RELEASES)
-async def test_people_are_told_on_both_sides(sealed, tmp_path, commit, face):
-    programs = {1: released_program(tmp_path, commit), 2: LANPLAY}
+async def test_people_are_told_on_both_sides(sealed, tmp_path, releases, commit, face):
+    programs = {1: released_program(releases, commit), 2: LANPLAY}
 
     def shows(laptop, text):
         return text in " ".join(windows[laptop].text.split())
@@ -55,10 +55,10 @@ async def test_people_are_told_on_both_sides(sealed, tmp_path, commit, face):
             await party.until(lambda: shows(1, "has a newer lanplay") and shows(2, OLDER))
 
 
-async def test_an_older_laptop_with_guests_is_named_once_and_holds_nobody_up(sealed, tmp_path):
+async def test_an_older_laptop_with_guests_is_named_once_and_holds_nobody_up(sealed, releases):
     async with sealed(2) as party:
         flags = "--guest", "Gus", "--guest", "Hal"
-        await party.launch("Old", *flags, program=released_program(tmp_path, SECOND))
+        await party.launch("Old", *flags, program=released_program(releases, SECOND))
         ada = await party.launch("Ada", "--players", 3, "--cards", 3, "--target", 1)
         await party.until(lambda: problems(ada) == [OLDER])
         for _ in range(2):

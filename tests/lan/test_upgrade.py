@@ -80,9 +80,9 @@ def own_cards(folder):
 
 @pytest.mark.parametrize("commit", RELEASES)
 async def test_a_game_under_way_goes_into_the_history_whichever_command_comes_first(
-    sealed, tmp_path, commit
+    sealed, releases, commit
 ):
-    released = released_program(tmp_path, commit)
+    released = released_program(releases, commit)
     async with sealed(4) as party:
         players = await party.gather(4, *SHORT, program=released, stops_after=2)
         launches, lists, audits, hangs_up = players
@@ -115,15 +115,15 @@ async def test_a_game_under_way_goes_into_the_history_whichever_command_comes_fi
         assert (report.verdict, len(results_in(report.dealer.log))) == ("unfinished", 2)
         assert report.summary()["scores"] == audit_file(own).summary()["scores"]
         assert journals(player) == [".shelved"]
-    assert_audits_as_it_did(own, "unfinished", tmp_path, commit)
+    assert_audits_as_it_did(own, "unfinished", releases, commit)
 
 
 async def test_the_journals_of_a_family_with_its_own_cards_become_one_game_once_it_can_be_saved(
-    sealed, tmp_path
+    sealed, tmp_path, releases
 ):
     flags = "--guest", "Gus", "--players", 3, "--cards", 6, *own_cards(tmp_path)
     async with sealed(1) as party:
-        released = released_program(tmp_path, SECOND)
+        released = released_program(releases, SECOND)
         ada = await party.launch("Ada", *flags, program=released, stops_after=5)
         await ada.send(do="bot")
         await until_card(party, 6, ada)
@@ -145,15 +145,15 @@ async def test_the_journals_of_a_family_with_its_own_cards_become_one_game_once_
 
 @pytest.mark.parametrize("commit", RELEASES)
 async def test_a_finished_game_audits_as_it_did_and_is_made_again_from_its_journal(
-    sealed, tmp_path, commit
+    sealed, releases, commit
 ):
     async with sealed(3) as party:
         flags = "--game", "orangino", "--turns", 1
-        players = await party.gather(3, *flags, program=released_program(tmp_path, commit))
+        players = await party.gather(3, *flags, program=released_program(releases, commit))
         await party.finish(*players)
         ada = players[0]
         (transcript,) = ada.home.glob("transcripts/*.lanplay")
-        assert_audits_as_it_did(transcript, "fair", tmp_path, commit)
+        assert_audits_as_it_did(transcript, "fair", releases, commit)
 
         # As after a crash between the close and the writing of the transcript.
         whole = transcript.read_bytes()
@@ -165,10 +165,12 @@ async def test_a_finished_game_audits_as_it_did_and_is_made_again_from_its_journ
     assert [path.read_bytes() for path in ada.home.glob("transcripts/*.lanplay")] == [whole]
 
 
-async def test_a_game_with_a_guest_added_cards_and_a_skip_audits_as_it_did(sealed, tmp_path):
+async def test_a_game_with_a_guest_added_cards_and_a_skip_audits_as_it_did(
+    sealed, tmp_path, releases
+):
     async with sealed(3) as party:
         flags = "--players", 4, *SHORT
-        habits = {"program": released_program(tmp_path, SECOND), "stops_after": 1}
+        habits = {"program": released_program(releases, SECOND), "stops_after": 1}
         ada = await party.launch("Ada", "--guest", "Gus", *own_cards(tmp_path), *flags, **habits)
         bo = await party.launch("Bo", *flags, **habits)
         cy = await party.launch("Cy", *flags, **habits)
@@ -183,4 +185,4 @@ async def test_a_game_with_a_guest_added_cards_and_a_skip_audits_as_it_did(seale
         report = await party.finish(ada, bo)
     assert report.dealer.added == {"Ada": 3}
     assert "Cy" not in bo.all("result")[-1]["picks"]
-    assert_audits_as_it_did(ada.last("over")["transcript"], "fair", tmp_path, SECOND)
+    assert_audits_as_it_did(ada.last("over")["transcript"], "fair", releases, SECOND)

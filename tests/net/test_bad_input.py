@@ -87,6 +87,7 @@ async def test_bytes_that_are_not_tls_drop_the_link(world, mock_clock):
     await world.eventually(lambda: ada.links == {bo.key})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("payload", "count", "burst", "per_s"),
     [

@@ -13,6 +13,8 @@ from lanplay.net import limits
 from tests.namespaces import tool
 from tests.net.laptop import key_of
 
+pytestmark = pytest.mark.slow
+
 
 def until_meshed(*laptops):
     numbers = {laptop.number for laptop in laptops}

@@ -26,6 +26,7 @@ def name_of(case):
     return name.replace(",", "").replace(" ", "-")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", check.QUICK, ids=name_of)
 def test_spin_finds_a_trace_exactly_where_one_is_expected(tools, case):
     result = check.search(case, with_trace=True)

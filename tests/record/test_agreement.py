@@ -17,8 +17,7 @@ from lanplay_protocol.transcript import write_transcript
 from protocol.verify import BUILT_IN, FEWEST_PICKS, verify
 from tests.record.vectors import ROOT, TRANSCRIPTS, records_of, stored
 from tests.released import RELEASES, released_vectors
-from tools.simulator.cast import VARIANTS
-from tools.simulator.scenario import play
+from tests.simulated import VERIFIED_SEEDS, play_to_a_verdict
 
 SEEN_WITHOUT_RULES = ("pick-dropped", "pick-withheld", "redraw")
 
@@ -65,8 +64,8 @@ def test_stored_transcripts(name, tmp_path):
 
 
 @pytest.mark.parametrize("commit", RELEASES)
-def test_the_vectors_of_each_release_still_get_their_results(commit, tmp_path):
-    vectors = released_vectors(tmp_path, commit)
+def test_the_vectors_of_each_release_still_get_their_results(commit, tmp_path, releases):
+    vectors = released_vectors(releases, commit)
     # That one has the first line which today's transcripts have.
     transcripts = [each for each in vectors["transcripts"] if each["name"] != "a later format"]
     assert len(transcripts) > 30
@@ -104,9 +103,11 @@ def test_the_product_writes_the_stored_bytes():
     )
 
 
-@pytest.mark.parametrize("seed", range(3 * len(VARIANTS)))
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", VERIFIED_SEEDS)
 def test_simulated_games(seed):
-    scenario = play(seed)
+    """Unlike in the other simulated games, each laptop verifies every signature itself."""
+    scenario = play_to_a_verdict(seed)
     files = {data for node in scenario.honest for data in node.transcripts.values()}
     reports = [audit(data) for data in files]
     for data, report in zip(files, reports, strict=True):

@@ -36,6 +36,7 @@ def test_a_proof_whose_fork_has_an_absent_seat_is_malformed():
     assert audit(data).verdict == verify(data)["verdict"] == "altered"
 
 
+@pytest.mark.slow
 def test_endless_regroups_take_memory_in_proportion():
     def peak_per_byte(regroups):
         table = Table()
@@ -67,6 +68,7 @@ def with_other_seats_in_each_regroup(unsettled):
     return table.transcript()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("craft", "reason"),
     [

@@ -40,6 +40,7 @@ def assert_refused_or_the_same(whole, at, byte):
         assert verify.verify(changed) == verify.verify(whole)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["duo", "two messages"])
 def test_every_byte(name):
     whole = stored(name)
@@ -47,6 +48,7 @@ def test_every_byte(name):
         assert_refused_or_the_same(whole, at, byte ^ 1 << at % 8)
 
 
+@pytest.mark.slow
 def test_every_value_of_the_bytes_that_nobody_signs():
     whole = stored("only a start")
     (_, genesis, deck), (_, wave) = records_of(whole)

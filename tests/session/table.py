@@ -63,7 +63,8 @@ class Table:
 
     def _dealt(self, nodes):
         def has_a_card(seat):
-            play = seat.view().play
+            # This runs after every event, and a lobby's view is dear.
+            play = seat.active and seat.view().play
             return play and play.card
 
         self.until(lambda: all(has_a_card(seat) for node in nodes for seat in node.seats.values()))

@@ -62,6 +62,7 @@ def test_every_players_cards_come_up_among_the_others(table):
     assert own == {card.text for card in jokes("Ada", 3)} | {"Bo's only joke"}
 
 
+@pytest.mark.slow
 def test_an_added_card_has_no_fixed_place():
     places = set()
     for seed in range(8):
@@ -295,6 +296,7 @@ def test_the_deck_arrives_though_someone_passes_it_off_as_their_added_cards(tabl
     table.until(lambda: di.view.lobby and di.view.lobby.pool == 20)
 
 
+@pytest.mark.slow
 def test_cards_that_never_come_do_not_keep_a_latecomer_from_a_games_deck(table):
     deck = Deck("ours", jokes("Ada", 9000))
     nodes = [table.launch(name, players=3, deck=deck) for name in NAMES[:3]]

@@ -31,6 +31,7 @@ def start(table, *nodes, seconds=3):
     table.wait(seconds)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("di_is_first", [True, False])
 def test_a_missed_ending_is_given_days_later_and_nobody_is_drawn_into_that_game(table, di_is_first):
     rest, di, report = without_di(table)
@@ -84,6 +85,7 @@ def test_a_stranger_who_claims_the_game_gets_none_of_it(table):
     assert {frame[1] for frame in heard} <= {Frame.PRESENCE, Frame.CENSUS}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("once", [False, True])
 def test_if_nobody_holds_the_ending_one_command_leads_to_the_table(table, once):
     rest, di, _ = without_di(table)
@@ -118,6 +120,7 @@ def test_a_game_that_can_go_on_has_no_way_out_by_join(table):
         ada.do("join", "kitchen")
 
 
+@pytest.mark.slow
 def test_a_rematch_can_start_without_someone_who_then_asks_to_join(table):
     *four, ed = nodes = table.start(5, cards=2, target=1)
     table.finish(*nodes)

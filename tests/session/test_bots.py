@@ -4,6 +4,8 @@ from collections import Counter
 from dataclasses import replace
 from random import Random
 
+import pytest
+
 from lanplay.decks.cards import Card
 from lanplay.session import runtime
 from lanplay.session.bot import Bot
@@ -31,6 +33,7 @@ def test_a_person_among_bots_needs_no_vote_but_their_own(table):
     table.until(lambda: "Bot 1 was skipped." in notes(ada))
 
 
+@pytest.mark.slow
 def test_bots_go_along_with_a_fork_once_every_person_in_it_wants_it(table):
     ada, bo, *lost, bot = table.start_with_bots(["Ada", "Bo", "Cy", "Di", "Ed"], 1)
     for node in lost:

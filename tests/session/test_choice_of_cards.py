@@ -49,6 +49,7 @@ def narration(node):
     return "\n".join(lines)
 
 
+@pytest.mark.slow
 def test_spectators_cannot_bring_in_a_made_up_edition(table):
     players = gather(table)
     for number in range(4):

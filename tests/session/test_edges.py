@@ -129,6 +129,7 @@ def test_a_pass_in_one_of_us_is_named_at_the_reveal(table):
     assert "Nobody could" not in describe_ending(friends[0].view.ending)[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("tells_all", [True, False])
 def test_endless_regroups_name_their_author_and_cannot_fill_the_transcript(table, tells_all):
     *friends, mal = table.start(4, **ONE_CARD)
@@ -194,6 +195,7 @@ def test_a_yes_to_a_spectator_does_not_seat_them(table):
     assert "Mal asks to join" in sentence(friends[0].view.play.admit.texts[0])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("request_", ["away", "left"])
 def test_a_request_shown_to_one_laptop_and_taken_back_does_not_frame_it(table, request_):
     ada, bo, cy, mal = table.start(4, **ONE_CARD)

@@ -52,6 +52,7 @@ def play(table, nodes, agreeing=1000):
     raise AssertionError("the game never ended")
 
 
+@pytest.mark.slow
 def test_cards_stay_out_across_evenings_until_the_deck_has_gone_round(tmp_path):
     left_out, dealt = [], []
     for seed in range(6):
@@ -70,6 +71,7 @@ def test_an_evening_with_strangers_makes_nobody_forget(tmp_path):
     assert evening(tmp_path, 3, ("Ada", "Bo", "Zed"))[1][0].view.lobby.left_out == 3
 
 
+@pytest.mark.slow
 async def test_a_table_remembers_its_best_run(tmp_path):
     told, run = [], {"variant": "we-are-one"}
     for seed, length in enumerate((2, 1, 2, 3)):
@@ -125,6 +127,7 @@ def change(table, node, command):
     table.wait(2)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("requested", "deck"),
     [

@@ -21,6 +21,7 @@ def admit(table, *voters, yes=True):
     table.wait(1)
 
 
+@pytest.mark.slow
 def test_a_silent_laptop_is_named_within_five_seconds_and_no_timer_skips_it(table):
     a, b, c, d = table.start(4)
     table.world.cut([d], [a, b, c])
@@ -37,6 +38,7 @@ def test_a_silent_laptop_is_named_within_five_seconds_and_no_timer_skips_it(tabl
     assert table.finish(a, b, c, d).verdict == "fair"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("when", ["before", "during", "after"])
 @pytest.mark.parametrize("write", range(1, 9))
 def test_a_crash_at_any_write_costs_no_seat_and_signs_nothing_twice(write, when):
@@ -49,6 +51,8 @@ def test_a_crash_at_any_write_costs_no_seat_and_signs_nothing_twice(write, when)
     )
     c.disk.doom, c.restarts = (c.disk.writes + write, when), True
     for _ in range(100):
+        if all(node.view.ending for node in (a, b, c)):
+            break
         asked = [(n, n.view.play) for n in (c, a, b)]
         table.answer(
             *(n for n, play in asked if play and play.question and not play.question.answered)
@@ -96,6 +100,7 @@ def test_a_tail_that_was_sent_and_then_lost_is_not_signed_again(table):
     assert picks(results(a)[0])["Cy"] == "Cy"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("damage", ["missing", "unreadable"])
 def test_without_its_journal_a_laptop_comes_back_only_as_a_latecomer(table, damage):
     a, b, c, d = table.start(4, cards=3, target=1)
@@ -114,6 +119,7 @@ def test_without_its_journal_a_laptop_comes_back_only_as_a_latecomer(table, dama
     assert table.finish(a, b, c, d).verdict == "fair"
 
 
+@pytest.mark.slow
 def test_a_full_disk_is_explained_and_the_others_play_on(table):
     a, b, c, d = table.start(4)
     heard = table.record(a)
@@ -151,6 +157,7 @@ def test_a_pick_that_is_locked_and_never_opened_is_shown_as_withheld(table):
     assert results(a)[0].scored is False
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("leavers", [1, 2])
 def test_players_leave_with_no_vote_even_the_first_and_even_together(table, leavers):
     nodes = table.start(4, game="orangino", turns=2)
@@ -209,6 +216,7 @@ def test_a_player_who_keeps_stalling_can_be_removed_for_good(table):
     assert table.finish(a, b, c).verdict == "fair"
 
 
+@pytest.mark.slow
 def test_in_a_split_the_majority_plays_on_and_the_rest_say_why_they_wait(table):
     a, b, c, d, e = table.start(5)
     table.world.cut([a, b, c], [d, e])
@@ -245,6 +253,7 @@ def test_with_no_majority_for_good_people_can_fork_or_end(table):
     assert (c.view.ending.verdict, c.view.ending.finished) == ("unfinished", False)
 
 
+@pytest.mark.slow
 def test_a_line_of_laptops_plays_by_relay_with_no_timeout_and_a_full_mesh_relays_nothing():
     for in_a_line in (False, True):
         table = Table()

@@ -32,6 +32,7 @@ def start(room):
     assert all(computer.view.play for computer in room.computers)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("laptops", [1, 2])
 @pytest.mark.parametrize(("game", "variant"), VARIANTS)
 def test_every_game_is_played_with_guests_through_a_restart(room, game, variant, laptops):
@@ -100,6 +101,7 @@ def test_a_guest_arrives_late_leaves_alone_comes_back_and_stays_for_the_rematch(
     assert names(cy) == ["Ada", "Bo", "Cy", "Di"]
 
 
+@pytest.mark.slow
 def test_a_laptop_that_comes_late_asks_for_all_of_its_people(room):
     ada = room.launch("Ada", guests=("Bo", "Cy"), requested={"cards": 8, "target": 1})
     start(room)
@@ -176,6 +178,7 @@ def test_a_guest_whom_the_table_votes_off_goes_alone(room):
     assert ada.view.notices[-1].text == "The table voted to play without Bo."
 
 
+@pytest.mark.slow
 def test_a_table_that_starts_without_a_laptop_leaves_it_its_guests(room):
     ada = room.launch("Ada", guests=("Bo",))
     others = [room.launch(name) for name in ("Cy", "Di", "Ed", "Flo")]
@@ -191,6 +194,7 @@ def test_a_table_that_starts_without_a_laptop_leaves_it_its_guests(room):
     assert len(room.finish().summary()["players"]) == 7
 
 
+@pytest.mark.slow
 def test_removing_a_laptops_owner_takes_its_guests_along_and_they_can_ask_together(room):
     ada = room.launch("Ada", guests=("Bo",), requested=SHORT)
     ada.do("bot")

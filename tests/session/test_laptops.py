@@ -152,6 +152,7 @@ def test_a_guest_needs_most_laptops_even_while_one_sleeps(table):
     table.until(lambda: "Hal joined, on Ada's laptop." in notes(cy))
 
 
+@pytest.mark.slow
 def test_a_refusal_stands_when_the_next_guest_is_admitted(table):
     ada, bo = table.start_laptops({"Ada": ("Gus",), "Bo": ("Cy",)})
     for name, answer in (("Hal", False), ("Ivy", True)):
@@ -270,6 +271,7 @@ def test_one_vote_skips_a_whole_family_whose_lid_is_closed(table):
     assert not table.finish(bo, cy).forks
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "laptops", [{"Ada": ("Gus", "Hal", "Ivy")}, {"Ada": ("Gus", "Hal"), "Bo": ()}]
 )
@@ -316,6 +318,7 @@ def gone_on_without_bo(table):
     return ada, bo
 
 
+@pytest.mark.slow
 def test_one_of_two_goes_on_and_the_other_joins_later_with_its_scores(table):
     ada, bo = gone_on_without_bo(table)
     scores = dict(ada.view.play.standing.scores)
@@ -336,6 +339,7 @@ def test_one_of_two_goes_on_and_the_other_joins_later_with_its_scores(table):
     assert report.shared == {"Ada": ["Gus"], "Bo": ["Cy"]}
 
 
+@pytest.mark.slow
 def test_if_both_played_on_they_are_two_games(table):
     ada, bo = gone_on_without_bo(table)
     bo.do("fork")

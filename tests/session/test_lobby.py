@@ -24,6 +24,7 @@ def ready(node):
     return [person.name for person in node.view.lobby.people if person.done]
 
 
+@pytest.mark.slow
 def test_laptops_that_start_together_sit_at_one_table_with_the_same_check_words(table):
     nodes = gather(table, 7)
     assert [names(node) for node in nodes] == [list(NAMES[:7])] * 7
@@ -195,6 +196,7 @@ def test_a_peers_bad_deck_is_refused_with_a_way_out(table):
     assert b.view.lobby.advice is None
 
 
+@pytest.mark.slow
 def test_a_rematch_keeps_the_table_and_avoids_the_cards_it_has_seen(table):
     nodes = table.start(cards=40, target=1)
     first = table.finish(*nodes)

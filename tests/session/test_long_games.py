@@ -1,6 +1,8 @@
 import gc
 import tracemalloc
 
+import pytest
+
 from tests.session.table import results
 
 # With three players a card takes about 30 KiB.
@@ -20,6 +22,7 @@ def held_bytes():
     return sum(each.size for each in tracemalloc.take_snapshot().filter_traces([journals]).traces)
 
 
+@pytest.mark.slow
 def test_a_card_that_is_over_takes_little_memory(table):
     nodes = table.start(cards=40)
     tracemalloc.start(4)
@@ -34,6 +37,7 @@ def test_a_card_that_is_over_takes_little_memory(table):
     assert grown / 20 / len(nodes) < MOST_BYTES_FOR_A_CARD
 
 
+@pytest.mark.slow
 def test_a_latecomer_catches_up_on_a_long_game_and_all_audit_it_alike(table):
     nodes = table.start(cards=30)
     play(table, nodes, 25)

@@ -113,6 +113,7 @@ def test_a_pick_can_be_changed_until_the_lock_and_not_after(table):
         a.do("answer", "Bo", ask)
 
 
+@pytest.mark.slow
 def test_a_swap_is_instant_and_the_card_neither_counts_nor_returns(table):
     a, b, c = table.start(cards=143, target=1)
     swapped = a.view.play.card

@@ -1,5 +1,7 @@
 """One stranger or modified client tries to hold up a table."""
 
+import pytest
+
 from lanplay.storage.journal import JournalError
 from lanplay_protocol.codec import pack
 from lanplay_protocol.frames import Frame
@@ -22,6 +24,7 @@ def vote(table, do, name, voters):
     table.wait(2)
 
 
+@pytest.mark.slow
 def test_someone_who_says_ready_and_never_signs_is_named_and_can_be_removed(table, monkeypatch):
     *friends, mal = nodes = [table.launch(name) for name in (*NAMES[:3], "Mal")]
     never_signs(monkeypatch, mal)

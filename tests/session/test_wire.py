@@ -1,5 +1,6 @@
 """One peer in this process, on real sockets, with a record of all that reaches it after TLS."""
 
+import pytest
 import trio
 
 from lanplay.net.network import Status
@@ -23,6 +24,7 @@ class TappedJournals(MemoryJournals):
         super().append(game, records)
 
 
+@pytest.mark.slow
 async def test_no_opening_reaches_a_peer_before_it_has_signed_the_lock(tmp_path, monkeypatch):
     journals, record, take_frame = TappedJournals(), [], Door.frame
     journals.record = record

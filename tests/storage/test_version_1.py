@@ -45,8 +45,8 @@ def test_a_journal_with_every_kind_of_record(home):
     assert [pack_record(read_record(record)) for record in records] == records
 
 
-def test_a_summary_in_the_history(home, tmp_path):
-    transcripts = released_vectors(tmp_path, FIRST)["transcripts"]
+def test_a_summary_in_the_history(home, releases):
+    transcripts = released_vectors(releases, FIRST)["transcripts"]
     plain = next(base64.b64decode(t["base64"]) for t in transcripts if t["name"] == "plain")
     path = home / "transcripts" / f"2026-01-01-2000-{GAME[:12]}.lanplay"
     place("summary.json", path.with_suffix(".json"))

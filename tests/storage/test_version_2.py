@@ -5,6 +5,8 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from lanplay.cli import history, main
 from lanplay.storage import archive
 from lanplay.storage.archive import Archive
@@ -30,15 +32,16 @@ def rows_in(output):
     return [json.loads(line) for line in output.splitlines()]
 
 
-def test_the_history_tells_them_as_it_did_with_no_audit(home, tmp_path, capsys, monkeypatch):
-    source = released_source(tmp_path, SECOND)
+@pytest.mark.slow
+def test_the_history_tells_them_as_it_did_with_no_audit(home, releases, capsys, monkeypatch):
+    source = released_source(releases, SECOND)
     environment = {**os.environ, "PYTHONPATH": str(source / "protocol")}
     subprocess.run(
         [sys.executable, "-c", SAVE_EACH_VECTOR], cwd=source, env=environment, check=True
     )
     files = {path: path.read_bytes() for path in home.glob("transcripts/*.json")}
     assert {json.loads(data)["format"] for data in files.values()} == {2}
-    released = released_program(tmp_path, SECOND)
+    released = released_program(releases, SECOND)
     before = rows_in(subprocess.check_output([*released, "history", "--json"]))
     assert {row["game"] for row in before} == {"one-of-us", "orangino"}
 

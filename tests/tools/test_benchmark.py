@@ -1,11 +1,14 @@
 """The benchmark's driver still fits the product. Nothing here depends on speed."""
 
+import pytest
+
 from tests.namespaces import require_namespaces
 from tools.benchmark import reveal
 from tools.benchmark.bench import Bench
 from tools.benchmark.report import Report
 
 
+@pytest.mark.slow
 def test_a_few_real_reveals_make_a_table(tmp_path):
     require_namespaces()
     report = Report()

@@ -15,6 +15,7 @@ SLOW = ("signed-transcript", "lobby", "game", "json-lines")
 EDITS = st.lists(st.tuples(st.integers(0, 1 << 14), st.integers(0, 4), st.binary(max_size=4)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", TARGETS)
 def test_a_reader_returns_or_raises_its_one_error(name):
     seeds = TARGETS[name].seeds()

@@ -5,24 +5,27 @@ from collections import Counter
 
 import pytest
 
-from tools.simulator.scenario import play
+from tests.simulated import OTHER_SEEDS, play_to_a_verdict
+from tools.simulator.__main__ import share_verifications
 from tools.simulator.weeks import EVENINGS, play_week
 
+pytestmark = pytest.mark.slow
 
-@pytest.mark.parametrize("first", range(0, 160, 16))
-def test_simulated_games_keep_every_promise(first):
-    for seed in range(first, first + 16):
-        try:
-            counts = play(seed).world.counts
-        except Exception as error:
-            error.add_note(f"Replay it with: python -m tools.simulator --seed {seed}")
-            raise
-        assert any(times for what, times in counts.items() if what.startswith("verdict"))
+
+@pytest.fixture(autouse=True)
+def shared_verifications(monkeypatch):
+    share_verifications(monkeypatch.setattr)
+
+
+@pytest.mark.parametrize("seed", OTHER_SEEDS)
+def test_a_simulated_game_keeps_every_promise(seed):
+    play_to_a_verdict(seed)
 
 
 def test_one_seed_replays_the_same_game_in_any_process():
     code = (
         "from hashlib import sha256; from tools.simulator.scenario import play\n"
+        "from tools.simulator.__main__ import share_verifications; share_verifications()\n"
         "for seed in range(12):\n"
         "    world = play(seed).world\n"
         "    saved = b''.join(t for node in world.nodes for t in node.transcripts.values())\n"

@@ -93,6 +93,7 @@ def test_ctrl_c_in_a_game_asks_and_then_leaves(start):
     assert guest.finish(typing=b"y") == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("number", ["SIGHUP", "SIGTERM"])
 def test_a_signal(start, number):
     guest = start(*DEMO)
@@ -101,6 +102,7 @@ def test_a_signal(start, number):
     assert guest.finish() == 128 + getattr(signal, number)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flags", [(), ("--plain",)])
 def test_the_terminal_goes_away_with_no_signal(start, flags):
     guest = start(*DEMO, *flags)
@@ -110,6 +112,7 @@ def test_the_terminal_goes_away_with_no_signal(start, flags):
     assert guest.process.wait(PATIENCE_S) == 128 + signal.SIGTERM
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("part", ["lobby_page", "Page"], ids=["later", "in the first frame"])
 def test_a_fault_of_our_own(start, part):
     guest = start(*DEMO, program=BROKEN.format(part))

@@ -62,6 +62,7 @@ def test_the_story_and_the_page_of_each_vector(name):
         assert not plain_words(readable(as_html(report)), report)
 
 
+@pytest.mark.slow
 def test_an_evening_with_the_built_in_cards():
     reports = [audit(played(7, **requested)[-1]) for requested in GAMES]
     with speaking(PSEUDO):

@@ -56,6 +56,7 @@ async def watch_over_the_shoulder(game, keys):
         return seen, [command.value for command in terminal.commands]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("game", "one", "other"),
     [

@@ -124,6 +124,7 @@ async def test_sending_the_guests_away_does_not_show_the_owners_pick(tmp_path):
         assert "Your pick" not in await screen.press("v")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "variant"), VARIANTS)
 async def test_a_family_plays_every_game_on_one_screen(tmp_path, game, variant):
     async with open_terminal() as terminal:
@@ -178,6 +179,7 @@ async def test_plain_mode_says_the_same_after_two_different_picks_by_a_guest(tmp
     assert heard[0] == heard[1] and "Cy's turn." in heard[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("game", "variant"), VARIANTS)
 async def test_a_family_plays_every_game_in_plain_mode(tmp_path, game, variant):
     plain = Listener(ada := family(tmp_path, game, variant))

@@ -21,6 +21,7 @@ def key_for(screen):
     return "enter" if "Enter" in footer and "not ready" not in footer else "x"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("title", "players", "keys"),
     [
@@ -59,6 +60,7 @@ def line_for(heard):
     return "" if "ress Enter" in heard else None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("players", "lines"),
     [

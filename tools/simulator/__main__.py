@@ -4,6 +4,7 @@ import argparse
 import sys
 import traceback
 from collections import Counter
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import lru_cache, partial
 
@@ -16,14 +17,17 @@ from tools.simulator.weeks import play_week
 _BATCH = 50
 
 
-def share_verifications() -> None:
-    """Every laptop parses and verifies the same bytes, so one real call answers for all."""
+def share_verifications(assign: Callable[[object, str, object], None] = setattr) -> None:
+    """Every laptop parses and verifies the same bytes, so one real call answers for all.
+
+    A test gives `monkeypatch.setattr`, so that the sharing ends with it.
+    """
     for function in (crypto.is_signed, messages.parse_message, audit.audit, games.every_dial):
         shared = lru_cache(2048 if function is not audit.audit else 8)(function)
         for name, module in list(sys.modules.items()):
             ours = name.startswith(("lanplay", "tools.simulator"))
             if ours and vars(module).get(function.__name__) is function:
-                vars(module)[function.__name__] = shared
+                assign(module, function.__name__, shared)
 
 
 def run_one(is_week: bool, seed: int) -> Counter[str]:

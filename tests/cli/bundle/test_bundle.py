@@ -25,6 +25,9 @@ from tests.i18n.pseudo import PSEUDO, speaking, untranslated
 
 HERE = Target(SYSTEMS[0], sys.version_info[:2])
 
+# On one worker, so that the archive is made once.
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("bundle")]
+
 
 def use_index(patch, folder):
     for name in [name for name in os.environ if name.startswith("PIP_")]:

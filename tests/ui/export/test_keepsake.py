@@ -105,6 +105,7 @@ def test_picking_yourself_is_not_being_picked_by_someone(evening):
     assert ["Picked by someone" in str(page) for page in pages] == [False, True]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("which", ["1-2", "2-1"])
 def test_a_range_of_games_is_one_page(evening, which):
     assert main(["history", "export", which, "two.html"]) == 0
@@ -171,6 +172,7 @@ def test_a_full_disk_leaves_nothing_behind(evening, monkeypatch, capsys):
     assert os.listdir() == [] and main(["history", "export", "1", "night.html"]) == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "path",
     [
@@ -202,6 +204,7 @@ def test_a_data_folder_that_cannot_be_is_no_fault_of_ours(argv, monkeypatch):
     assert main(argv) in (0, 2)
 
 
+@pytest.mark.slow
 def test_audit_takes_the_numbers_of_the_history(evening, capsys):
     def audited(*games):
         code = main(["audit", "--json", *games])

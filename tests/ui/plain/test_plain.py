@@ -85,6 +85,7 @@ def test_card_alone_takes_the_next_line_as_a_card_even_if_it_is_a_command():
     assert "Type your card" in said
 
 
+@pytest.mark.slow
 def test_any_line_on_any_screen_gets_an_answer_or_a_command():
     lines = ("?", "rules", "status", "mine", "skip", "point", "0", "12345", "²", "join 9", "\x1b[A")
     for _, view, *_ in (scene for group in GROUPS.values() for scene in group()):

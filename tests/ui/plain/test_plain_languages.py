@@ -180,6 +180,7 @@ def test_the_language_can_be_changed_and_is_remembered(tmp_path, name):
     assert (kept, said[-1]) == ({"language": "fr"}, "Tapez invité et un nom.")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("group", scenes.GROUPS)
 def test_all_that_plain_mode_says_is_translated(group):
     words = [word for word, _ in meanings()]
