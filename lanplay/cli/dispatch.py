@@ -103,6 +103,8 @@ def _run(arguments: argparse.Namespace) -> int:
             gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
             from lanplay.cli import launch
 
+            # Nor need the modules be searched for it again, least of all at the exit.
+            gc.freeze()
             return launch.run(arguments)
 
 
