@@ -2,12 +2,14 @@
 
 import json
 import subprocess
+import sys
+from itertools import pairwise
 
 import pytest
 
 from lanplay.ui.json.commands import COMMANDS
 from tests.namespaces import Lan, require_namespaces
-from tests.players import LANPLAY, PATIENCE_S
+from tests.players import PATIENCE_S
 
 PATHS = ["~nobody-here/x.html", "x" * 5000, "/proc/self/mem", "/dev/zero", "/dev/null/x.csv"]
 VALUES = [
@@ -17,6 +19,19 @@ VALUES = [
 ]
 # These would change the table, or end the game, whatever their value.
 _TAKE_NO_VALUE = ("leave", "end", "bot", "swap")
+# Runs several commands for the price of one launch.
+RUN_EACH = """
+import json, sys
+from lanplay.cli import main
+for words in json.loads(sys.argv[1]):
+    print(json.dumps({"exit code": main([*words, "--json"])}), flush=True)
+"""
+
+
+def endings(done):
+    """The last event and the exit code of each command that RUN_EACH ran."""
+    lines = pairwise(map(json.loads, done.stdout.splitlines()))
+    return [(last.get("event"), line["exit code"]) for last, line in lines if "exit code" in line]
 
 
 async def send_all(party, player, commands):
@@ -65,16 +80,17 @@ def test_a_command_refuses_such_a_path_with_a_reason(command, tmp_path):
     require_namespaces()
     # A byte that is no UTF-8, as a file from an old system has in its name.
     paths = [*PATHS, "missing\udcff/x"]
+    commands = [[word.format(path) for word in command.split()] for path in paths]
     with Lan(1) as lan:
 
-        def run(*words):
-            argv = lan.command(1, [*LANPLAY, *words, "--json"])
+        def run(*commands):
+            argv = lan.command(1, [sys.executable, "-c", RUN_EACH, json.dumps(commands)])
             options = {"env": lan.environment(), "cwd": tmp_path, "timeout": PATIENCE_S}
             return subprocess.run(argv, stdin=subprocess.DEVNULL, capture_output=True, **options)
 
         if "export" in command:
-            assert run("demo", "--watch", "--cards", "1").returncode == 0
-        for path in paths:
-            done = run(*(word.format(path) for word in command.split()))
-            assert (path[:30], done.returncode, b"(None)" in done.stderr) == (path[:30], 2, False)
-            assert json.loads(done.stdout.splitlines()[-1])["event"] == "error"
+            [(_, code)] = endings(run(["demo", "--watch", "--cards", "1"]))
+            assert code == 0
+        done = run(*commands)
+    assert endings(done) == [("error", 2)] * len(paths), done.stderr
+    assert (done.returncode, b"(None)" in done.stderr) == (0, False)

@@ -8,12 +8,15 @@ from lanplay.games.base import Result
 from lanplay.record.audit import audit_file
 from tests.lan.tmux import open_window
 
+# One worker plays these in turn. Side by side, their processes would starve each other.
+crowded = pytest.mark.xdist_group("crowds")
+
 
 def stories(players):
     return [[(r["card"], r.get("focus"), r["picks"]) for r in p.all("result")] for p in players]
 
 
-@pytest.mark.parametrize("laptops", [3, 7])
+@pytest.mark.parametrize("laptops", [3, pytest.param(7, marks=crowded)])
 async def test_given_only_names_they_play_fifteen_cards_one_of_them_on_screen(
     sealed, home, laptops
 ):
@@ -62,7 +65,7 @@ async def test_given_only_names_they_play_fifteen_cards_one_of_them_on_screen(
         (3, "--variant reasons --turns 2", 6),
         (3, "--variant no-markers --turns 1 --order panel-first --colours green", 3),
         (2, "--variant duo", 10),
-        (16, "--game orangino --variant no-markers --turns 1", 16),
+        pytest.param(16, "--game orangino --variant no-markers --turns 1", 16, marks=crowded),
     ],
 )
 async def test_each_variant_is_played_to_its_end(sealed, laptops, flags, cards):
@@ -77,6 +80,7 @@ async def test_each_variant_is_played_to_its_end(sealed, laptops, flags, cards):
     assert not any(player.all("error") for player in players)
 
 
+@crowded
 async def test_fourteen_people_play_in_teams(sealed):
     async with sealed(14) as party:
         flags = "--players", 14, "--cards", 3

@@ -25,7 +25,10 @@ def told(report):
 
 
 def assert_refused(data):
-    report = audit(data)
+    assert_both_refuse(data, audit(data))
+
+
+def assert_both_refuse(data, report):
     assert (report.verdict, report.cheats, report.fingerprint) == ("altered", {}, None)
     second = verify.verify(data)
     assert (second["verdict"] in ("altered", "unreadable"), second["cheats"]) == (True, [])
@@ -34,7 +37,7 @@ def assert_refused(data):
 def assert_refused_or_the_same(whole, at, byte):
     changed = whole[:at] + bytes([byte]) + whole[at + 1 :]
     if (report := audit(changed)).problem:
-        assert_refused(changed)
+        assert_both_refuse(changed, report)
     else:
         assert told(report) == told(audit(whole))
         assert verify.verify(changed) == verify.verify(whole)
