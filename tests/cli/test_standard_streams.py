@@ -75,6 +75,7 @@ def test_a_full_output_is_refused(played, idle_input, command):
     assert b"The output can't be written (no space left on device)." in done.stderr
 
 
+@pytest.mark.slow
 @needs_sh
 @pytest.mark.parametrize("command", ["audit", "deck new ours.csv --json", "--plain"])
 def test_a_closed_output_is_refused_before_anything_is_done(played, command):

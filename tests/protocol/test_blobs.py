@@ -14,6 +14,7 @@ from lanplay_protocol.frames import Frame
 from lanplay_protocol.genesis import blob_hash
 
 BLOB = Random(1).randbytes(693_000)
+HASH = blob_hash(BLOB)
 STEP_S = 0.01
 
 
@@ -38,7 +39,7 @@ def download(sources, bytes_per_s=10**8):
             if blob := fetcher.receive(source, fields_of(frame), now_s):
                 assert blob == BLOB
                 return now_s, carried
-        fetcher.fetch(blob_hash(BLOB), list(sources), now_s)
+        fetcher.fetch(HASH, list(sources), now_s)
         for source, want in outbox:
             if frame := sources[source](*read_want(fields_of(want))[1:]):
                 free_s, carried = (
@@ -60,7 +61,7 @@ def test_it_takes_what_the_link_needs(kbit_per_s, sources):
 
 def test_a_want_must_give_a_size():
     with pytest.raises(ProtocolError):
-        read_want(fields_of(Frame.WANT.of(blob_hash(BLOB), 0)))
+        read_want(fields_of(Frame.WANT.of(HASH, 0)))
 
 
 def test_the_next_source_goes_on_where_a_silent_one_stopped():

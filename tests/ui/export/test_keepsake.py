@@ -72,6 +72,7 @@ def text_of(name):
     return Page(Path(name).read_text(encoding="utf-8")).text
 
 
+@pytest.mark.slow
 def test_an_evening_is_one_group_with_no_long_break(evening, store, home):
     def found(last):
         return [game.transcript for game in evening_of(Archive(home), last)]
@@ -87,6 +88,7 @@ def test_an_evening_is_one_group_with_no_long_break(evening, store, home):
     assert found(later) == [later]
 
 
+@pytest.mark.slow
 def test_the_page_of_an_evening_has_its_date_totals_and_portraits(evening):
     assert main(["history", "export", "evening", "night.html"]) == 0
     text = text_of("night.html")
