@@ -57,14 +57,15 @@ class Observer:
             require(all(map(self._caught.get, pair)), "P3: final waves differ, with no proof")
         for node in self._honest:
             for transcript in node.transcripts.values():
-                report, live = audit(transcript), self._heads[node.key]
+                report = audit(transcript)
                 require(
                     not report.problem, f"P7: an honest transcript is altered: {report.problem}"
                 )
                 blamed = any(map(self._honest_holder, report.caught))
                 require(not blamed, "P8: the audit blames an honest player")
-                same = report.line[-1].hash == live.hash
-                require(not same or report.dealer.log == dealer_at(live).log, "P7: another story")
+                for key, live in self._heads.items():
+                    if node.has_held(key) and live.hash == report.line[-1].hash:
+                        require(report.dealer.log == dealer_at(live).log, "P7: another story")
                 self._edges.check_transcript(report)
                 if self._world.is_calm and len(self._honest) == len(self._world.nodes):
                     require(not report.caveats, "P9: an ordinary game has a caveat")

@@ -18,6 +18,7 @@ from tools.simulator.world import REDIAL_S, Weather, World
 
 CALM_AFTER_S = 6.0
 ENDS_WITHIN_S = 240.0
+_COMPANION_LEFT = "play: a guest or a bot left"
 
 
 def play(seed: int) -> Scenario:
@@ -59,9 +60,10 @@ def play(seed: int) -> Scenario:
     require(ended, "P6: the game didn't end after the faults had stopped")
     if not stayers:
         world.run(CALM_AFTER_S)
-    # A laptop that chose to go on alone may have too few players for the rules.
+    # Any of these may leave too few players for the rules.
     chose_to_part = any(players.went_on_alone for players in honest.values())
-    if not scenario.crooks and not leavers and not chose_to_part:
+    someone_left = bool(leavers) or world.counts[_COMPANION_LEFT] > 0
+    if not (scenario.crooks or someone_left or chose_to_part):
         finished = any(not honest[node].gave_up for node in stayers)
         require(finished, "P6: an honest table had to give up")
     # Bots and spectators may still be seated, and their transcripts count too.
@@ -99,7 +101,7 @@ def _change_company(node: Node) -> None:
         return
     world, companions = node.world, node.laptop.companions
     if companions and world.happens(0.4):
-        world.counts["play: a guest or a bot left"] += 1
+        world.counts[_COMPANION_LEFT] += 1
         node.do("remove", world.chance.choice(companions).shown_name)
     else:
         world.counts["play: a guest or a bot was added"] += 1
