@@ -51,6 +51,7 @@ def test_the_package_holds_exactly_the_pictures_in_art():
     assert set(json.loads((DATA / "pixels.json").read_bytes())) == drawn, STALE
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", SVGS, ids=lambda path: path.stem)
 def test_the_package_data_is_in_step_with_the_svg(path):
     picture = read_picture(path)

@@ -111,6 +111,7 @@ def test_new_writes_the_players_language(sample_languages):
     assert re.fullmatch("Regelfuchs;.*;blau", lines[2])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", SUFFIXES)
 @pytest.mark.parametrize("game", COLUMNS)
 @pytest.mark.parametrize("are_real", [True, False])

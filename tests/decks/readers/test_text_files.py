@@ -338,6 +338,7 @@ CELLS = st.builds(
 )
 
 
+@pytest.mark.slow
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=300)
 @given(st.sampled_from(["text,by", "trait,definition"]), CELLS, CELLS)
 def test_any_cell_is_refused_or_gives_a_card_that_peers_accept(read, header, first, second):

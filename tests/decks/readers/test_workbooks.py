@@ -145,6 +145,7 @@ def test_a_wrongly_declared_size_loses_no_cards(read):
 SMALL = [["text"], ["Tea"]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new", "times", "cause"),
     [
@@ -249,6 +250,7 @@ def test_other_spreadsheets_are_read_where_their_library_is_installed(read, monk
         read(data)
 
 
+@pytest.mark.slow
 def test_an_ods_that_repeats_a_cell_millions_of_times_is_refused(read):
     with pytest.raises(LanplayError, match=r"far larger|is huge"):
         read(ods(ods_row("Tea", rows=4000, columns=1000)))

@@ -5,6 +5,8 @@ import json
 import unicodedata
 from pathlib import Path
 
+import pytest
+
 import lanplay
 from lanplay.ui.output import nearest_ascii
 
@@ -46,6 +48,7 @@ def glyphs_by_file():
         yield path.name, visible(json.dumps(json.loads(path.read_bytes()), ensure_ascii=False))
 
 
+@pytest.mark.slow
 def test_every_glyph_of_ours_is_in_consolas():
     drawn = [(name, glyph) for name, glyphs in glyphs_by_file() for glyph in glyphs]
     assert "█" in {glyph for _, glyph in drawn}

@@ -47,6 +47,7 @@ def fail_on(found):
         pytest.fail("\n\n".join(found), pytrace=False)
 
 
+@pytest.mark.slow
 @in_every_language
 def test_every_screen_fits(language):
     with speaking(language):
@@ -62,6 +63,7 @@ def card_scenes(game, card):
         yield script.answer(*[1] * len(names)).view()
 
 
+@pytest.mark.slow
 @in_every_language
 @pytest.mark.parametrize("game", ["one-of-us", "orangino"])
 def test_the_longest_built_in_cards_fit(language, game):
@@ -88,6 +90,7 @@ def test_the_longest_built_in_cards_fit(language, game):
     fail_on(found)
 
 
+@pytest.mark.slow
 @in_every_language
 def test_the_picker_shows_every_trait_whole(language):
     with speaking(language):
@@ -114,6 +117,7 @@ def test_a_text_that_is_cut_or_has_no_room_is_noticed():
     assert "No room for this" in complaints("lobby", shoot(view))[0]
 
 
+@pytest.mark.slow
 def test_nothing_on_any_screen_skips_the_catalogues():
     with speaking(PSEUDO):
         texts = {name: shoot(view, keys, window).text for name, window, view, keys in every_scene()}

@@ -31,6 +31,7 @@ async def test_a_photo_is_in_true_colour_where_the_terminal_has_it(monkeypatch, 
         assert size_of(terminal, colour)[0] > 60
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [(80, 24), (110, 32), (200, 60)])
 @pytest.mark.parametrize("shape", [(60, 80), (80, 45), (1, 80), (80, 1)])
 async def test_a_photo_of_any_shape_leaves_room_for_the_game(size, shape):

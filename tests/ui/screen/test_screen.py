@@ -212,6 +212,7 @@ async def test_each_theme_has_colours_of_its_own():
     assert len(seen) == 3
 
 
+@pytest.mark.slow
 async def test_without_utf8_every_mark_has_a_stand_in():
     async with open_terminal(encoding="ascii") as terminal:
         for name, view, *_ in (scene for group in GROUPS.values() for scene in group()):

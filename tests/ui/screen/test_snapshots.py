@@ -23,6 +23,7 @@ def outline(terminal):
     return "\n".join(row.rstrip() for row in rows)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [(80, 24), (110, 32)], ids="{0[0]}x{0[1]}".format)
 @pytest.mark.parametrize("group", GROUPS)
 async def test_screens(group, size, monkeypatch):
