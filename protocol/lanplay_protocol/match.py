@@ -134,7 +134,7 @@ class Match:
 
     @property
     def roster(self) -> Roster:
-        return self.head.roster
+        return self._chain.head.epoch.roster
 
     @property
     def seats(self) -> tuple[Seat, ...]:
@@ -337,7 +337,9 @@ class Match:
 
     def take_stance(self, **changes: Any) -> None:
         """Changes fields of our `Stance`: our votes, and what we ask for ourselves."""
-        self.stance = replace(self.stance, **changes)
+        # This follows every frame, and hardly ever changes anything.
+        if not changes.items() <= vars(self.stance).items():
+            self.stance = replace(self.stance, **changes)
 
     # The journal.
 

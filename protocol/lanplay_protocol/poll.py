@@ -60,6 +60,8 @@ class RosterPoll:
 
     def voters(self, key: bytes, *votes: Vote) -> set[bytes]:
         """The laptops that cast one of these votes on that player, each by its voter."""
+        if not self._votes:
+            return set()
         found = [self._votes[key, vote] for vote in votes if (key, vote) in self._votes]
         return set().union(*found)
 

@@ -105,7 +105,12 @@ class Roster:
 
     def voter_for(self, key: bytes) -> bytes | None:
         """The voter on that seat's laptop. None if the laptop has no vote."""
-        return min(self.with_housemates([key]) & self.voters, default=None)
+        return self._voter_of_each_seat.get(key)
+
+    @cached_property
+    def _voter_of_each_seat(self) -> dict[bytes, bytes]:
+        by_laptop = {self.laptops[voter]: voter for voter in self.voters}
+        return {key: by_laptop[at] for key, at in self.laptops.items() if at in by_laptop}
 
     def speaker_for(self, key: bytes) -> bytes:
         """Whose stance says how that seat's laptop votes: its owner's, or else its first seat's."""

@@ -122,9 +122,13 @@ def _sealed(match: Match) -> frozenset[bytes]:
 def _people(active: ActiveGame, waiting: frozenset[bytes]) -> tuple[Person, ...]:
     match = active.match
     sealed = _sealed(match) - waiting
+    offline = frozenset() if match.is_over else match.seated - match.in_reach
+    skipped = match.seated - match.present
+    own_voter = match.own_voter
+    players = active.dealer.players
     people = []
     for seat in match.seats:
-        player = active.dealer.players[seat.key]
+        player = players[seat.key]
         against = match.voters_against(seat.key)
         person = Person(
             name=player.name,
@@ -132,10 +136,10 @@ def _people(active: ActiveGame, waiting: frozenset[bytes]) -> tuple[Person, ...]
             bot=seat.bot,
             team=player.team,
             done=seat.key in sealed,
-            offline=seat.key not in match.in_reach and not match.is_over,
-            skipped=seat.key not in match.present,
+            offline=seat.key in offline,
+            skipped=seat.key in skipped,
             votes=len(against),
-            your_vote=match.own_voter in against,
+            your_vote=own_voter in against,
         )
         people.append(person)
     return tuple(people)
