@@ -100,6 +100,8 @@ def _change_company(node: Node) -> None:
     if node.laptop is None or node.config.bot:
         return
     world, companions = node.world, node.laptop.companions
+    # Either can cause a caveat: a pick that goes with its owner, or a seat that comes too late.
+    world.is_calm = False
     if companions and world.happens(0.4):
         world.counts[_COMPANION_LEFT] += 1
         node.do("remove", world.chance.choice(companions).shown_name)
