@@ -35,10 +35,13 @@ def open_window(party, laptop, *flags, program=LANPLAY, **variables):
     window = Window(f"lanplay-{party.table}-{laptop}")
     command = shlex.join(party.lan.command(laptop, [*program, *flags]))
     environment = party.lan.environment() | {"LANG": "C.UTF-8", "SHELL": "/bin/sh"} | variables
-    window.run(
-        "new-session", "-d", "-x80", "-y24", f"{command}; echo exit $?; cat", env=environment
-    )
+    # On a line of its own, since keys that came late are echoed, and could make it wrap.
+    script = f"{command}; printf '\\nexit %s\\n' $?; cat"
+    window.run("new-session", "-d", "-x80", "-y24", script, env=environment)
     try:
         yield window
+    except AssertionError as error:
+        error.add_note(f"The window showed:\n{window.text}")
+        raise
     finally:
         window.run("kill-server")
