@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -11,6 +12,9 @@ LAN_TESTS = Path(__file__).parent / "lan"
 # No test may reach this machine's own network. Tests in namespaces drop it for their children.
 os.environ["LANPLAY_INTERFACE"] = "127.0.0.1"
 os.environ["LANPLAY_LANG"] = "en"
+
+# A worker holds thousands of tests, which the collector would otherwise search again and again.
+gc.set_threshold(50_000)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -17,8 +17,6 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from typing import Any, TextIO, cast
 
-import wcwidth
-
 from lanplay.errors import LanplayError
 from lanplay.i18n.sentences import tr
 from lanplay.i18n.system_errors import cause
@@ -184,6 +182,9 @@ def say(text: str) -> bool:
 
 def say_in_place(text: str) -> None:
     """On one row, which the next call overwrites. With no text, it wipes that row."""
+    # Not at the top, since JSON mode needs none of it, and would take a twentieth longer to start.
+    import wcwidth
+
     columns = _columns()
     if text:
         row = wcwidth.clip(text, 0, columns)
@@ -200,6 +201,8 @@ def say_in_rows(text: str) -> None:
 
 
 def _wrapped(line: str) -> str:
+    import wcwidth
+
     rows = wcwidth.wrap(
         line, _columns(), line_break="ascii", break_long_words=False, break_on_hyphens=False
     )

@@ -59,6 +59,8 @@ class Match:
         self.played_s = 0.0
         self.unstored: list[Record] = []
         self.must_store = False
+        # Rises whenever the roster, the votes or who is in reach may have changed.
+        self.polls = 0
         self._identity = identity
         self._mesh = mesh
         self._entropy = entropy
@@ -499,6 +501,7 @@ class Match:
 
     def _poll_the_table(self) -> None:
         """Works out who is in reach, who may listen and what roster is wanted, and tells them."""
+        self.polls += 1
         head = self.head
         relay = self._relay
         # A wish to fork is fulfilled by the fork.

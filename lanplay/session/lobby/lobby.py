@@ -16,7 +16,7 @@ from lanplay.record.dealer import players_of, takes_traits
 from lanplay.session.config import Wishes
 from lanplay.session.lobby.deck_news import about_the_new_deck, note_who_brought_the_deck
 from lanplay.session.lobby.gathering import Gathering
-from lanplay.session.lobby.proposal import Proposal, propose
+from lanplay.session.lobby.proposal import Proposal, propose, sources_in
 from lanplay.session.lobby.settings import PLAYERS_ONLY, SharedSettings
 from lanplay.session.lobby.terms import Member, Terms
 from lanplay.session.table_cards.cards import TableCards
@@ -63,6 +63,7 @@ class Lobby:
         self._complete_s = now_s
         self._start_afresh()
         self.proposal: Proposal = propose(self._wished, {}, cards)
+        self._proposed_from: object = None
 
     def _start_afresh(self) -> None:
         """At each new table, only the player's own wishes hold."""
@@ -128,7 +129,7 @@ class Lobby:
         if self.gathering.is_arriving:
             self._press_our_wishes()
         self._cards.expect(set(self._additions().values()))
-        self.proposal = propose(self.requested, self.members, self._cards)
+        self._propose()
         if self.proposal.missing is None:
             self._complete_s = now_s
         note_who_brought_the_deck(self._cards, self.proposal, self._settings, self.members)
@@ -182,6 +183,13 @@ class Lobby:
                 )
             )
         self.gathering.removes |= stragglers
+
+    def _propose(self) -> None:
+        """Most news is of links and ready marks, which leave the proposal as it is."""
+        sources = self.requested, sources_in(self.members), self._cards.version
+        if sources != self._proposed_from:
+            self._proposed_from = sources
+            self.proposal = propose(self.requested, self.members, self._cards)
 
     def _other_called(self, name: str) -> bytes:
         for key, known_as in self.names().items():

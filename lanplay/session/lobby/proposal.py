@@ -100,6 +100,11 @@ def propose(requested: Settings, members: Mapping[bytes, Presence], cards: Table
     return _with_pool(proposal, deck, mixture.mixed, mixture.packed.digest, members)
 
 
+def sources_in(members: Mapping[bytes, Presence]) -> object:
+    """All that `propose` reads of them."""
+    return [(p.seat, p.watching, p.holds, p.nonce, p.seen, p.adds) for p in members.values()]
+
+
 def _deck_for(
     game: Game, requested: Settings, members: Mapping[bytes, Presence], cards: TableCards
 ) -> bytes:

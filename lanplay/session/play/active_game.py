@@ -66,6 +66,7 @@ class ActiveGame:
         self._touch_changed_s = now_s
         self._ticked_s = now_s
         self._head = self.match.head
+        self._announced: object = None
 
     @property
     def match(self) -> Match:
@@ -90,7 +91,15 @@ class ActiveGame:
         player = self.dealer.players.get(self.match.key)
         return player is not None and player.name in self.dealer.standing.onlookers
 
-    def presence(self, own: Presence) -> Presence:
+    def announce(self, own: Presence) -> None:
+        """Tells the network that we are in this game. Most frames change nothing of that."""
+        match = self.match
+        sources = own, match, match.polls, match.has_started
+        if sources != self._announced:
+            self._announced = sources
+            self.mesh.announce(self._presence(own))
+
+    def _presence(self, own: Presence) -> Presence:
         match = self.match
         # A leaver doesn't list itself, so that its guests know not to follow it in.
         audience = match.audience - {match.key} if match.has_left else match.audience

@@ -12,6 +12,7 @@ import logging
 from collections.abc import Set
 
 from lanplay.decks.cards import Deck
+from lanplay.decks.wire import pack_deck
 from lanplay.i18n.sentences import tr, tr_as
 from lanplay.record.dealer import Dealer
 from lanplay.session.lobby.lobby import Lobby
@@ -117,7 +118,8 @@ class GameJoiner:
 
     def _start(self, genesis: Genesis, lobby: Lobby, own: Presence, now_s: float) -> ActiveGame:
         self.started = genesis.id
-        deck = self._cards.blob(genesis.deck) or b""
+        mixed = lobby.proposal.mixed
+        deck = pack_deck(mixed.deck) if mixed else b""
         active = self._sit_down(JournalHeader(genesis, deck, lobby.gathering.table), own, now_s)
         active.ballots.invite_spectators(key for key, p in lobby.members.items() if p.watching)
         return active

@@ -288,7 +288,7 @@ class LocalSeat:
         if self._joiner.fell_through(active, self.lobby, self.now_s):
             self._stand_up(active)
             return
-        self.mesh.announce(active.presence(own))
+        active.announce(own)
         if self._deadline_s is None:
             return
         if self.now_s >= self._deadline_s or active.is_no_longer_needed():

@@ -52,6 +52,10 @@ class Additions:
         self._mixture: Mixture | None = None
         self._ingredients: object = None
 
+    @property
+    def hashes(self) -> frozenset[bytes]:
+        return frozenset(self._held)
+
     def expect(self, hashes: Set[bytes]) -> None:
         self._expected = hashes
         self._held = {digest: held for digest, held in self._held.items() if digest in hashes}

@@ -38,6 +38,11 @@ class TableCards:
         # For the last deck in a lobby that we don't ship: who brought it.
         self._bringers: dict[bytes, str] = {}
 
+    @property
+    def version(self) -> object:
+        """Equal for as long as the same decks and added cards are held."""
+        return self._shelf.hashes, self._additions.hashes
+
     # Decks and geneses, by hash.
 
     @property
