@@ -6,6 +6,7 @@ from functools import cache
 from lanplay.decks.builtin import BUILTIN_DECKS, builtin_deck
 from lanplay.decks.cards import Card
 from lanplay.i18n.language import spoken
+from lanplay.i18n.sentences import tr
 
 
 @cache
@@ -23,7 +24,12 @@ def translatable(card: Card) -> dict[str, str]:
 
 
 def translated(card: Card) -> Card:
-    """The card as it is shown. A player's own stays as it is, even if it takes a built-in id."""
+    """The card as it is named. A player's own stays as it is, even if it takes a built-in id.
+
+    A photo with no caption is named by its number.
+    """
+    if not card.text:
+        return replace(card, text=tr("Photo {number}", number=card.number))
     if builtin_cards().get(card.id) != card:
         return card
     words = {

@@ -1,5 +1,7 @@
 import contextlib
+import random
 import tracemalloc
+import zlib
 
 import msgpack
 import pytest
@@ -7,7 +9,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lanplay.decks.cards import Card, Deck, Photo
-from lanplay.decks.wire import MAX_CARDS, MAX_PACKED_BYTES, pack_deck, unpack_deck
+from lanplay.decks.wire import (
+    MAX_CARDS,
+    MAX_COMPRESSED_BYTES,
+    MAX_DECK_PHOTOS,
+    MAX_PACKED_BYTES,
+    pack_deck,
+    unpack_deck,
+)
 from lanplay.errors import LanplayError
 
 TEXT = ["a", "text", "Tea", "", ""]
@@ -16,6 +25,14 @@ TRAIT = ["b", "trait", "Kind", "Helps.", "orange"]
 
 def photo(width=2, height=1, rgb=b"RGBrgb", kind="picture"):
     return ["p", kind, "Us", "", "", width, height, rgb]
+
+
+# Three pixels, of colours 1, 0 and 1, in a block that zlib stores as it is.
+PIXELS = b"\x78\x01\x01\x03\x00\xfc\xff\x01\x00\x01\x00\x07\x00\x03"
+
+
+def compressed(width=3, height=1, pixels=PIXELS, palette=b"RGBrgb", text="", card_id="own-7"):
+    return [card_id, "picture", text, "", "", width, height, pixels, palette]
 
 
 def packed(*rows, name="Ours", version=1):
@@ -29,7 +46,7 @@ def test_the_bytes_are_pinned():
     assert unpack_deck(data) == deck
 
 
-def test_the_bytes_of_a_deck_with_a_photo_are_pinned():
+def test_the_bytes_of_a_deck_with_an_earlier_photo_are_pinned():
     cards = Card("a", "text", "Tea"), Card("p", "picture", "Us", photo=Photo(2, 1, b"RGBrgb"))
     data = (
         b"\x93\x02\xa4Ours\x92\x95\xa1a\xa4text\xa3Tea\xa0\xa0"
@@ -39,9 +56,26 @@ def test_the_bytes_of_a_deck_with_a_photo_are_pinned():
     assert unpack_deck(data) == Deck("Ours", cards)
 
 
+def test_the_bytes_of_a_deck_with_a_photo_are_pinned():
+    data = (
+        b"\x93\x03\xa4Ours\x91\x99\xa5own-7\xa7picture\xa0\xa0\xa0"
+        b"\x03\x01\xc4\x0e" + PIXELS + b"\xc4\x06RGBrgb"
+    )
+    deck = unpack_deck(data)
+    (card,) = deck.cards
+    assert (card.text, card.photo.rgb) == ("", b"rgbRGBrgb")
+    assert card.as_json() == {"id": "own-7", "kind": "picture", "text": "Photo 7"}
+    assert pack_deck(deck) == data
+
+
 def test_200_photos_of_the_largest_size_with_the_longest_captions_pass():
-    rows = [[f"c{n}", "picture", "🎉" * 300, "", "", 80, 80, bytes(19_200)] for n in range(200)]
-    assert len(unpack_deck(packed(*rows, version=2)).cards) == 200
+    # Stored as it is, with 16 bytes or so of zlib's own.
+    pixels = zlib.compress(random.Random(1).randbytes(320 * 246), 0)
+    assert MAX_COMPRESSED_BYTES - 320 < len(pixels) <= MAX_COMPRESSED_BYTES
+    rows = [compressed(320, 246, pixels, bytes(768), "🎉" * 300, f"c{n}") for n in range(200)]
+    data = packed(*rows, version=3)
+    assert len(data) + 200 * 320 < MAX_PACKED_BYTES
+    assert len(unpack_deck(data).cards) == 200
 
 
 def test_a_deck_at_the_limits_passes():
@@ -68,7 +102,7 @@ REFUSED = [
     (packed(TEXT, name="n" * 61), "name is longer than 60"),
     (packed(TEXT, name="a\nb"), "name holds control codes"),
     (packed(*[TEXT] * (MAX_CARDS + 1)), "more than 10,000 cards"),
-    (bytes(MAX_PACKED_BYTES + 1), "larger than 4 MiB"),
+    (bytes(MAX_PACKED_BYTES + 1), "larger than 16 MiB"),
     (packed(TEXT) + b"\x00", "not packed the way"),
     (packed(TEXT).replace(b"\xa3Tea", b"\xd9\x03Tea"), "not packed the way"),
     (packed(TEXT).replace(b"Tea", b"\xed\xa0\x80"), "damaged"),
@@ -76,12 +110,28 @@ REFUSED = [
     (packed(TEXT[:4]), "damaged"),
     (packed(["a", "text", b"Tea", "", ""]), "damaged"),
     (msgpack.packb([True, "Ours", [TEXT]]), "damaged"),
-    (packed(TEXT, version=3), "another version"),
+    (packed(TEXT, version=4), "another version"),
+    (packed(photo(), version=3), "not packed the way"),
+    (packed(compressed(), version=2), "not packed the way"),
+    (packed([*photo(), b""], version=2), "not packed the way"),
+    (packed(["a", "picture", "", "", ""]), "blank"),
+    (packed(compressed(text=" "), version=3), "blank"),
+    (packed(compressed(321, 1, zlib.compress(bytes(321))), version=3), "empty or too large"),
+    (packed(compressed(width=2), version=3), "don't match its size"),
+    (packed(compressed(width=4), version=3), "don't match its size"),
+    (packed(compressed(pixels=PIXELS[:-1]), version=3), "don't match its size"),
+    (packed(compressed(pixels=PIXELS[:-1] + b"x"), version=3), "don't match its size"),
+    (packed(compressed(pixels=PIXELS + b"more"), version=3), "don't match its size"),
+    (packed(compressed(palette=b"RGB"), version=3), "don't match its size"),
+    (packed(compressed(palette=b"RGBrgbR"), version=3), "don't match its size"),
+    (packed(compressed(palette=bytes(3 * 257)), version=3), "don't match its size"),
+    (packed(compressed(pixels=bytes(MAX_COMPRESSED_BYTES + 1)), version=3), "damaged"),
+    (packed(*[compressed()] * (MAX_DECK_PHOTOS + 1), version=3), "more than 1,000 photos"),
     (packed(TEXT, version=2), "not packed the way"),
     (packed(photo()), "not packed the way"),
     (packed(photo(kind="text"), version=2), "is not a picture"),
-    (packed(photo(81, 1, bytes(243)), version=2), "sides are not 1 to 80"),
-    (packed(photo(2, 0, b""), version=2), "sides are not 1 to 80"),
+    (packed(photo(81, 1, bytes(243)), version=2), "empty or too large"),
+    (packed(photo(2, 0, b""), version=2), "empty or too large"),
     (packed(photo(rgb=b"RGB"), version=2), "don't match its size"),
     (packed(photo(rgb="RGBrgb"), version=2), "damaged"),
     (packed(photo(height=True), version=2), "damaged"),
@@ -102,12 +152,22 @@ def test_announced_arrays_are_never_allocated():
         unpack_deck(b"\x93\x01" + b"\xdc\x27\x10" * 1000)
     _, peak_bytes = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    assert peak_bytes < MAX_PACKED_BYTES
+    assert peak_bytes < 4 << 20
+
+
+def test_a_photo_is_never_inflated_beyond_its_stated_size():
+    data = packed(compressed(320, 320, zlib.compress(bytes(8 << 20), 1)), version=3)
+    tracemalloc.start()
+    with pytest.raises(LanplayError, match="don't match its size"):
+        unpack_deck(data)
+    _, peak_bytes = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak_bytes < 4 << 20
 
 
 @given(
-    st.sampled_from([packed(TRAIT), packed(photo(), version=2)]),
-    st.integers(0, 40),
+    st.sampled_from([packed(TRAIT), packed(photo(), version=2), packed(compressed(), version=3)]),
+    st.integers(0, 55),
     st.integers(0, 3),
     st.binary(max_size=6),
 )

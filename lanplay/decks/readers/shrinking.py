@@ -11,9 +11,9 @@ import warnings
 from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
 from pillow_heif import register_heif_opener
 
-from lanplay.decks.cards import Photo
+from lanplay.decks.cards import MAX_PALETTE_COLOURS, Photo
 from lanplay.decks.readers.collector import BadFile
-from lanplay.decks.wire import MAX_PHOTO_SIDE
+from lanplay.decks.wire import MAX_COMPRESSED_BYTES, MAX_PHOTO_SIDE
 from lanplay.i18n.sentences import tr
 
 MAX_MEGAPIXELS = 120
@@ -45,7 +45,19 @@ def shrink(data: bytes) -> Photo:
         ) from None
     except Exception:  # On a damaged file, the decoders raise a dozen unrelated types.
         raise BadFile(tr("this photo is damaged or cut short. Copy or save it again.")) from None
-    return Photo(picture.width, picture.height, picture.tobytes())
+    return _with_a_palette(picture)
+
+
+def _with_a_palette(picture: Image.Image) -> Photo:
+    """With as many colours as the limit on its bytes allows. Even noise fits with 32."""
+    colours = MAX_PALETTE_COLOURS
+    while True:
+        reduced = picture.quantize(colours)
+        palette = bytes(reduced.getpalette() or ())
+        photo = Photo.from_indices(reduced.width, reduced.height, reduced.tobytes(), palette)
+        if len(photo.pixels) <= MAX_COMPRESSED_BYTES:
+            return photo
+        colours //= 2
 
 
 def _check(image: Image.Image) -> None:

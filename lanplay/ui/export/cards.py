@@ -17,6 +17,9 @@ from lanplay.ui.wording.game import is_quotation, quoted
 _PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 # Each row of a PNG starts with the number of its filter.
 _NO_FILTER = b"\0"
+_BITS = 8
+_IN_FULL_COLOUR = 2
+_FROM_A_PALETTE = 3
 
 
 class _Symbol(NamedTuple):
@@ -72,15 +75,23 @@ def _photo_symbol(photo: Photo) -> _Symbol:
 
 
 def as_png(photo: Photo) -> bytes:
-    """Written out here, since a laptop installed from the bundle has no image library."""
-    stride = 3 * photo.width
-    rows = [photo.rgb[start : start + stride] for start in range(0, len(photo.rgb), stride)]
-    pixels = b"".join(_NO_FILTER + row for row in rows)
-    eight_bit_rgb = struct.pack(">IIBBBBB", photo.width, photo.height, 8, 2, 0, 0, 0)
+    """Compressed afresh, so that no browser decodes bytes that another player has made."""
+    if photo.palette:
+        pixels = photo.indices
+        colour_type = _FROM_A_PALETTE
+        palette = _png_chunk(b"PLTE", photo.palette)
+    else:
+        pixels = photo.rgb
+        colour_type = _IN_FULL_COLOUR
+        palette = b""
+    stride = len(pixels) // photo.height
+    rows = [_NO_FILTER + pixels[start : start + stride] for start in range(0, len(pixels), stride)]
+    header = struct.pack(">IIBBBBB", photo.width, photo.height, _BITS, colour_type, 0, 0, 0)
     return (
         _PNG_SIGNATURE
-        + _png_chunk(b"IHDR", eight_bit_rgb)
-        + _png_chunk(b"IDAT", zlib.compress(pixels))
+        + _png_chunk(b"IHDR", header)
+        + palette
+        + _png_chunk(b"IDAT", zlib.compress(b"".join(rows)))
         + _png_chunk(b"IEND", b"")
     )
 

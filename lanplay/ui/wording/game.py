@@ -67,6 +67,8 @@ def _in_words(text: Fact | str) -> str:
 
 
 def describe_card(card: Card) -> str:
+    if not card.text:
+        return translated(card).text
     card = translated(card)
     if card.kind == "trait":
         trait = f"{card.text} ({colour_name(card.colour)})"

@@ -62,9 +62,9 @@ def test_a_photo_is_small_upright_and_without_its_metadata(read, kind):
     deck = read(data, "Our_big day")
     (card,) = deck.cards
     assert (card.kind, card.text) == ("picture", "Our big day")
-    assert (card.photo.width, card.photo.height) == (40, 80)
-    assert (colour_at(card.photo, 20, 10), colour_at(card.photo, 20, 70)) == (RED, BLUE)
-    assert len(pack_deck(deck)) < 40 * 80 * 3 + 60
+    assert (card.photo.width, card.photo.height) == (160, 320)
+    assert (colour_at(card.photo, 80, 40), colour_at(card.photo, 80, 280)) == (RED, BLUE)
+    assert len(pack_deck(deck)) < 5_000
     assert unpack_deck(pack_deck(deck)) == deck
 
 
