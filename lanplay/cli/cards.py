@@ -1,6 +1,7 @@
 """`lanplay cards`: list and delete the cards that were typed on this laptop."""
 
 import json
+import sys
 from collections.abc import Sequence
 from dataclasses import asdict
 
@@ -15,7 +16,7 @@ from lanplay.ui.output import say
 
 
 def run(action: str, which: list[str], as_json: bool) -> int:
-    store = TypedCards(data_folder())
+    store = TypedCards(data_folder(), _tell)
     if action == "delete":
         _delete(store, which, as_json)
     elif as_json:
@@ -25,23 +26,29 @@ def run(action: str, which: list[str], as_json: bool) -> int:
     return 0
 
 
-def _delete(store: TypedCards, which: list[str], as_json: bool) -> None:
+def _tell(notice: str) -> None:
+    """Not on the standard output, which may be JSON."""
+    print(harmless(notice), file=sys.stderr, flush=True)
+
+
+def _delete_numbered(store: TypedCards, numbers: list[str]) -> int:
     cards = {str(number): card for number, card in enumerate(store.read(), start=1)}
-    if which == ["all"]:
-        chosen = set(cards)
-    elif which and all(number in cards for number in which):
-        chosen = set(which)
-    else:
+    if not numbers or not all(number in cards for number in numbers):
         raise LanplayError(tr("Say which to delete, by their numbers in `lanplay cards`, or: all."))
-    store.write([card for number, card in cards.items() if number not in chosen])
+    store.delete({cards[number] for number in numbers})
+    return len(set(numbers))
+
+
+def _delete(store: TypedCards, which: list[str], as_json: bool) -> None:
+    deleted = store.delete_all() if which == ["all"] else _delete_numbered(store, which)
     if as_json:
-        say(json.dumps({"event": "delete", "cards": len(chosen)}))
+        say(json.dumps({"event": "delete", "cards": deleted}))
         return
     say(
         tr_plural(
             "Deleted {n} card. Transcripts of games that had it still do.",
             "Deleted {n} cards. Transcripts of games that had them still do.",
-            len(chosen),
+            deleted,
         )
     )
 

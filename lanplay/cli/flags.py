@@ -112,7 +112,7 @@ def _added_cards(sources: Sequence[str], notes: list[str]) -> tuple[Card, ...]:
     cards: list[Card] = []
     for source in sources:
         if means_kept_cards(source):
-            cards += kept_cards(data_folder())
+            cards += kept_cards(data_folder(), notes.append)
         else:
             cards += _read_deck(source, notes).cards
     return tuple(cards)

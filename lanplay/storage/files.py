@@ -4,15 +4,18 @@ import contextlib
 import os
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 # Without it, Windows would turn each newline byte into two.
 _BINARY = getattr(os, "O_BINARY", 0)
-# Windows can't replace a file that is open, and virus scanners open each new one for a moment.
-_REPLACE_PAUSES_S: tuple[float, ...] = (0.01, 0.03, 0.1, 0.3) if sys.platform == "win32" else ()
+# Windows can't replace or remove an open file, and virus scanners open each new one for a moment.
+_PAUSES_S: tuple[float, ...] = (0.01, 0.03, 0.1, 0.3) if sys.platform == "win32" else ()
 # On Windows, 0o700 from an administrator's terminal would lock the player's usual account out.
 # Any other mode inherits the permissions of the user's profile, which is private already.
 _FOLDER_MODE = 0o777 if sys.platform == "win32" else 0o700
+_Result = TypeVar("_Result")
 
 
 def make_folder(path: Path) -> Path:
@@ -27,8 +30,7 @@ def check_writable(folder: Path) -> None:
     """Raises OSError. On Windows, `tempfile` would retry a forbidden folder for hours."""
     draft = _draft_in(folder)
     os.close(open_private(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL))
-    with contextlib.suppress(OSError):
-        draft.unlink()
+    discard(draft)
 
 
 def _draft_in(folder: Path) -> Path:
@@ -60,12 +62,45 @@ def sync_folder(path: Path) -> None:
             os.close(descriptor)
 
 
-def replace(source: Path, target: Path) -> None:
-    for pause_s in _REPLACE_PAUSES_S:
+def patiently(act: Callable[[], _Result]) -> _Result:
+    """Gives a virus scanner a moment to let go of the file that `act` needs."""
+    for pause_s in _PAUSES_S:
         with contextlib.suppress(PermissionError):
-            return os.replace(source, target)
+            return act()
         time.sleep(pause_s)
-    return os.replace(source, target)
+    return act()
+
+
+def replace(source: Path, target: Path) -> None:
+    patiently(lambda: os.replace(source, target))
+
+
+def remove(path: Path) -> None:
+    """Raises OSError if it is still there."""
+    patiently(lambda: path.unlink(missing_ok=True))
+
+
+def discard(path: Path) -> None:
+    """For a file of our own making, whose removal is never worth an error."""
+    with contextlib.suppress(OSError):
+        remove(path)
+
+
+def free_name(path: Path, label: str) -> Path:
+    """`NAME.label`, or if that is taken `NAME.label-2`, and so on."""
+    free = path.with_name(f"{path.name}.{label}")
+    number = 1
+    while os.path.lexists(free):
+        number += 1
+        free = path.with_name(f"{path.name}.{label}-{number}")
+    return free
+
+
+def set_aside(path: Path, label: str) -> Path:
+    """Gives it a free name, which works even on a full disk. Raises OSError."""
+    aside = free_name(path, label)
+    replace(path, aside)
+    return aside
 
 
 def write_whole(path: Path, data: bytes) -> None:
@@ -77,6 +112,5 @@ def write_whole(path: Path, data: bytes) -> None:
             sync(file.fileno())
         replace(draft, path)
     finally:
-        with contextlib.suppress(OSError):
-            draft.unlink()
+        discard(draft)
     sync_folder(path.parent)

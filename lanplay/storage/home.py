@@ -1,22 +1,24 @@
 """The data folder: where it is, the installation's key, and what the player has told us."""
 
 import contextlib
-import json
 import os
 import re
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 from lanplay.errors import LanplayError
 from lanplay.i18n.sentences import tr
 from lanplay.i18n.system_errors import cause
-from lanplay.storage.files import check_writable, replace, write_whole
+from lanplay.storage.files import check_writable, set_aside, write_whole
 from lanplay.storage.paths import read_at_most
+from lanplay.storage.small_file import Layout, SmallFile, turn_at_small_files
 
-_KEY_FORMAT = _SETTINGS_FORMAT = 1
+_KEY_FORMAT = 1
 _KEY = re.compile(rf"\s*lanplay\s+key\s+{_KEY_FORMAT}\s+([0-9a-fA-F]{{64}})\s*")
-_MAX_SMALL_FILE_BYTES = 64 * 1024
+_MAX_KEY_BYTES = 64 * 1024
+_SETTINGS = Layout("settings.json")
 
 
 def data_folder() -> Path:
@@ -29,14 +31,7 @@ def data_folder() -> Path:
 
 def _read_text(path: Path) -> str:
     """An editor may have added a byte-order mark."""
-    return read_at_most(path, _MAX_SMALL_FILE_BYTES).decode("utf-8-sig", "replace")
-
-
-def _read_object(path: Path) -> dict[str, object]:
-    with contextlib.suppress(OSError, ValueError, RecursionError):
-        if isinstance(found := json.loads(_read_text(path)), dict):
-            return found
-    return {}
+    return read_at_most(path, _MAX_KEY_BYTES).decode("utf-8-sig", "replace")
 
 
 def stored_seed() -> bytes | None:
@@ -49,7 +44,8 @@ def stored_seed() -> bytes | None:
 
 
 def stored_settings() -> dict[str, object]:
-    return _read_object(data_folder() / "settings.json")
+    """It changes nothing, and leaves any notice to the next launch."""
+    return SmallFile(data_folder(), _SETTINGS, notify=lambda _: None).peek()
 
 
 class Home:
@@ -58,14 +54,16 @@ class Home:
     def __init__(self) -> None:
         self.notices: list[str] = []
         self.path = self._usual = data_folder()
-        # Files that the disk refused, by name, and why it did.
-        self._unsaved: dict[str, str] = {}
+        # For each file that the disk has refused, by its name: the way to try again.
+        self._unsaved: dict[str, Callable[[], None]] = {}
+        self._unsaved_settings: dict[str, object] = {}
         self._key_files: set[str] = set()
         self._refusal = self._why_moved = OSError()
         try:
             check_writable(self.path)
         except OSError as error:
             self._move(error)
+        self._settings = SmallFile(self.path, _SETTINGS, self.notices.append)
 
     @contextlib.contextmanager
     def locked(self) -> Iterator[None]:
@@ -88,36 +86,29 @@ class Home:
         if found:
             return bytes.fromhex(found[1])
         with contextlib.suppress(OSError):
-            replace(path, path.with_name("key.unreadable"))
+            set_aside(path, "unreadable")
         self.notices.append(tr("This laptop's key was unreadable, so it has a new one."))
         return self.new_seed()
 
     def new_seed(self) -> bytes:
         seed = os.urandom(32)
-        # untranslated: the file's format
-        self.write_keys("key", f"lanplay key {_KEY_FORMAT}\n{seed.hex()}\n")
+        self.save_keys("key", partial(self._write_key, seed))
         return seed
 
     def settings(self) -> dict[str, object]:
-        """A damaged file only means that the name is asked again."""
-        return _read_object(self.path / "settings.json") or _read_object(
-            self._usual / "settings.json"
-        )
+        usual = stored_settings() if self.is_temporary else {}
+        return usual | self._settings.read()
 
-    def read_object(self, name: str) -> dict[str, object]:
-        """Empty if the file is missing or damaged."""
-        return _read_object(self.path / name)
-
-    def write_keys(self, name: str, text: str) -> None:
-        """A file without which a seat is lost."""
+    def save_keys(self, name: str, write: Callable[[], None]) -> None:
+        """For a file without which a seat is lost. While `write` raises OSError, it is retried."""
         self._key_files.add(name)
-        self._write(name, text)
+        self._save(name, write)
 
     def remember(self, **changes: object) -> None:
-        unsaved = self._unsaved.get("settings.json")
-        known = json.loads(unsaved) if unsaved else self.settings()
+        known = self.settings() | self._unsaved_settings
         if any(known.get(name) != value for name, value in changes.items()):
-            self._write("settings.json", json.dumps({"format": _SETTINGS_FORMAT} | known | changes))
+            self._unsaved_settings |= changes
+            self._save(_SETTINGS.name, self._write_settings)
 
     @property
     def is_temporary(self) -> bool:
@@ -147,15 +138,29 @@ class Home:
 
     def save_the_rest(self) -> None:
         """Tries again whatever the disk has refused."""
-        for name, text in list(self._unsaved.items()):
+        for name, write in list(self._unsaved.items()):
             try:
-                write_whole(self.path / name, text.encode())
+                write()
                 del self._unsaved[name]
             except OSError as error:
                 self._refusal = error
 
-    def _write(self, name: str, text: str) -> None:
-        self._unsaved[name] = text
+    def _write_key(self, seed: bytes) -> None:
+        """The key before it is set aside, since it may still hold a seat somewhere."""
+        path = self.path / "key"
+        # untranslated: the file's format
+        text = f"lanplay key {_KEY_FORMAT}\n{seed.hex()}\n"
+        with turn_at_small_files(self.path):
+            if os.path.lexists(path):
+                set_aside(path, "old")
+            write_whole(path, text.encode())
+
+    def _write_settings(self) -> None:
+        self._settings.put(**self._unsaved_settings)
+        self._unsaved_settings.clear()
+
+    def _save(self, name: str, write: Callable[[], None]) -> None:
+        self._unsaved[name] = write
         self.save_the_rest()
         if name in self._unsaved:
             self.notices.append(

@@ -13,6 +13,8 @@ from lanplay.i18n.system_errors import cause
 # A process that was just killed may hold on for a moment.
 _PATIENCE_S = 0.5
 _TURN_S = 2.0
+# Often enough to slip in between two turns of a busy process.
+_POLL_S = 0.002
 
 
 class AlreadyRunning(LanplayError):
@@ -46,6 +48,13 @@ def hold(folder: Path, patience_s: float = _PATIENCE_S) -> Iterator[None]:
         lock.release()
 
 
-def take_turns(path: Path) -> filelock.BaseFileLock:
-    """For a moment's work. Entering it raises OSError if the turn never comes."""
-    return filelock.FileLock(path, timeout=_TURN_S, mode=0o600)
+@contextlib.contextmanager
+def take_turns(path: Path) -> Iterator[None]:
+    """For a moment's work. Raises OSError if the turn never comes."""
+    lock = filelock.FileLock(path, timeout=_TURN_S, mode=0o600)
+    try:
+        turn = lock.acquire(poll_interval=_POLL_S)
+    except filelock.Timeout:
+        raise OSError(0, tr("another lanplay is using it"), str(path)) from None
+    with turn:
+        yield

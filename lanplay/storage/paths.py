@@ -6,6 +6,10 @@ from pathlib import Path
 from lanplay.i18n.sentences import tr
 
 
+class NotAFile(OSError):
+    """The path is a folder, a pipe or a device."""
+
+
 def is_possible(name: str) -> bool:
     """False for the names on which opening a file would fail with more than an OSError."""
     try:
@@ -18,6 +22,6 @@ def read_at_most(path: Path, most_bytes: int) -> bytes:
     """One byte more than the limit, so that the caller can tell. Raises OSError."""
     # Asked before opening, because opening a pipe or a device can wait forever.
     if path.exists() and not path.is_file():
-        raise OSError(0, tr("it is a folder, a pipe or a device"))
+        raise NotAFile(0, tr("it is a folder, a pipe or a device"))
     with path.open("rb") as file:
         return file.read(min(path.stat().st_size, most_bytes) + 1)

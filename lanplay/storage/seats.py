@@ -1,18 +1,17 @@
 """The keys and journals of everyone who plays on this laptop: kept on the disk, or for one run."""
 
-import json
 import os
 from collections.abc import Sequence, Set
 from dataclasses import dataclass
+from functools import partial
 from typing import Protocol
 
-from lanplay.i18n.sentences import tr
 from lanplay.storage.archive import Transcripts
 from lanplay.storage.home import Home
 from lanplay.storage.journal import FileJournals, Journals, MemoryJournals
+from lanplay.storage.small_file import Entries, Layout, SmallFile, sound_rows
 
-_FILE = "companions.json"
-_FORMAT = 1
+MOST_OLD_SEEDS = 10_000
 _SEED_BYTES = 32
 
 
@@ -57,6 +56,8 @@ class LastingSeats:
         self.transcripts = transcripts
         self._home = home
         self._retired = retired
+        layout = Layout("companions.json", most_bytes=1024 * 1024, sift=_sift)
+        self._file = SmallFile(home.path, layout, home.notices.append)
 
     def seed(self) -> bytes:
         return self._home.seed()
@@ -68,25 +69,11 @@ class LastingSeats:
         return FileJournals(self._home.path, key, self._retired)
 
     def companions(self) -> list[Companion]:
-        """With a damaged file, the guests have to be added again, and a notice says so."""
-        stored = self._home.read_object(_FILE)
-        path = self._home.path / _FILE
-        rows = stored.get("companions") if stored.get("format") == _FORMAT else None
-        found = list(map(_read_companion, rows)) if isinstance(rows, list) else [None]
-        if None in found and os.path.exists(path):
-            notice = tr(
-                "{path} is damaged, or from a newer lanplay. Add any missing guests again.",
-                path=str(path),
-            )
-            self._home.notices.append(notice)
-        return list(filter(None, found))
+        return _companions_in(self._file.read())
 
     def keep(self, companions: Sequence[Companion]) -> None:
-        rows = [
-            {"name": c.name, "seed": c.seed.hex(), "bot": c.bot, "team": c.team, "here": c.is_here}
-            for c in companions
-        ]
-        self._home.write_keys(_FILE, json.dumps({"format": _FORMAT, "companions": rows}))
+        change = partial(_with_companions, tuple(companions))
+        self._home.save_keys(self._file.path.name, partial(self._file.update, change))
 
     def check(self) -> str | None:
         self._home.save_the_rest()
@@ -116,6 +103,27 @@ class PassingSeats:
 
     def check(self) -> str | None:
         return None
+
+
+def _sift(entries: Entries) -> Entries:
+    entries = sound_rows(entries, "companions", _read_companion)
+    return sound_rows(entries, "old_seeds", lambda seed: isinstance(seed, str))
+
+
+def _with_companions(companions: Sequence[Companion], stored: Entries) -> Entries:
+    """A seed that is no longer any companion's is set aside, and not overwritten."""
+    rows = [
+        {"name": c.name, "seed": c.seed.hex(), "bot": c.bot, "team": c.team, "here": c.is_here}
+        for c in companions
+    ]
+    in_use = {companion.seed for companion in companions}
+    given_up = [c.seed.hex() for c in _companions_in(stored) if c.seed not in in_use]
+    old_seeds = [*stored.get("old_seeds", ()), *given_up]
+    return stored | {"companions": rows, "old_seeds": old_seeds[-MOST_OLD_SEEDS:]}
+
+
+def _companions_in(entries: Entries) -> list[Companion]:
+    return list(filter(None, map(_read_companion, entries.get("companions", ()))))
 
 
 def _read_companion(row: object) -> Companion | None:

@@ -104,7 +104,7 @@ def test_a_rematch_shows_the_evenings_total_even_after_a_relaunch(tmp_path):
 
 
 def test_a_memory_that_cannot_be_saved_is_told_of_and_still_serves_the_evening(tmp_path):
-    (tmp_path / "Ada" / "memory.json").mkdir(parents=True)
+    (tmp_path / "Ada" / "small-files.lock").mkdir(parents=True)
     table, nodes = evening(tmp_path, 1, requested={"cards": 2})
     play(table, nodes)
     assert "Can't save which cards" in narration(nodes[0]) and nodes[0].view.lobby.left_out == 2

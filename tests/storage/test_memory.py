@@ -42,19 +42,3 @@ def test_a_wrong_value_is_forgotten(tmp_path, junk):
         memory = holding(tmp_path, json.dumps({"seen": section, "bests": section}).encode())
         assert (memory.seen, memory.bests) == ({}, {})
         assert "memory.json is damaged" in memory.notices[0]
-
-
-@pytest.mark.parametrize("data", [b"", b"\xff\0", b"[]", b"[" * 100_000], ids=len)
-def test_a_damaged_file_is_written_afresh(tmp_path, data):
-    memory = holding(tmp_path, data)
-    assert memory.notices
-    memory.bests[TABLE] = 3
-    memory.save()
-    assert Memory(tmp_path).bests == {TABLE: 3}
-
-
-def test_a_later_version_is_left_alone(tmp_path):
-    later = VERSION_1.replace('"format": 1', '"format": 2').encode()
-    memory = holding(tmp_path, later)
-    memory.save()
-    assert memory.seen == {} and (tmp_path / "memory.json").read_bytes() == later

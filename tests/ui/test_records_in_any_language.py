@@ -138,7 +138,8 @@ def test_a_summary_with_an_unknown_fact_is_made_again(change, home, capsys):
 
 def test_listing_and_deleting_games_and_cards(home, capsys):
     save(home, "plain", {})
-    TypedCards(home).write([TypedCard("1"), TypedCard("2", "3", "red")])
+    for card in (TypedCard("1"), TypedCard("2", "3", "red")):
+        TypedCards(home, print).add(card)
     with speaking(PSEUDO):
         for action, which in ("list", []), ("delete", ["all"]), ("list", []):
             kept_cards.run(action, which, as_json=False)

@@ -1,6 +1,5 @@
 """From what a player types or names to cards. This is the only part of the package with I/O."""
 
-import contextlib
 from collections.abc import Callable
 from pathlib import Path
 
@@ -24,15 +23,13 @@ class CardLoader:
     ) -> None:
         # While photos are being read: how many are done, and of how many.
         self.progress: tuple[int, int] | None = None
-        # How many typed cards this laptop has kept.
-        self.kept = 0
+        self._typed_cards = TypedCards(folder, notify)
+        # How many of them this laptop has kept.
+        self.kept = len(self._typed_cards.read())
         self._folder = folder
         self._notify = notify
         self._on_progress = on_progress
         self._reading = trio.StrictFIFOLock()
-        # A damaged file is named when someone wants to use it.
-        with contextlib.suppress(LanplayError):
-            self.kept = len(TypedCards(folder).read())
 
     def typed(self, command: TypeCard) -> AddCards:
         card = _as_card(TypedCard(command.text, command.definition, command.colour))
@@ -41,10 +38,9 @@ class CardLoader:
     def save_typed(self, card: Card) -> None:
         """Stores a typed card that the table has taken, and says how that went."""
         definition = card.detail if card.kind == "trait" else None
-        store = TypedCards(self._folder)
         try:
-            store.add(TypedCard(card.text, definition, card.colour))
-            self.kept = len(store.read())
+            self._typed_cards.add(TypedCard(card.text, definition, card.colour))
+            self.kept = len(self._typed_cards.read())
         except LanplayError as error:
             self._notify(
                 tr("Your card is in, but isn't kept for another evening. {why}", why=str(error))
@@ -56,7 +52,7 @@ class CardLoader:
         if isinstance(command, ReplaceDeck):
             return UseDeck(await self._read_deck(command.source))
         if means_kept_cards(command.source):
-            return AddCards(kept_cards(self._folder), seat=command.seat)
+            return AddCards(kept_cards(self._folder, self._notify), seat=command.seat)
         deck = await self._read_deck(command.source)
         return AddCards(deck.cards, seat=command.seat)
 
@@ -86,12 +82,16 @@ def means_kept_cards(source: str) -> bool:
     return source.strip().lower() == KEPT_CARDS
 
 
-def kept_cards(folder: Path) -> tuple[Card, ...]:
-    kept = TypedCards(folder).read()
+def kept_cards(folder: Path, notify: Callable[[str], None]) -> tuple[Card, ...]:
+    notices: list[str] = []
+    kept = TypedCards(folder, notices.append).read()
     if not kept:
         raise LanplayError(
-            tr("No cards have been typed on this laptop yet. Type one in the lobby.")
+            " ".join(notices)
+            or tr("No cards have been typed on this laptop yet. Type one in the lobby.")
         )
+    for notice in notices:
+        notify(notice)
     return tuple(map(_as_card, kept))
 
 
