@@ -1,7 +1,7 @@
 """The language that this laptop speaks: which ones exist, which is chosen, and its catalogues.
 
-One process has one language. It changes only what a player reads, and never what is signed, sent
-or stored in a transcript.
+One process has one language, apart from a page that it writes for a guest's browser. The language
+changes only what people read, and never what is signed, sent or stored in a transcript.
 """
 
 import contextlib
@@ -10,6 +10,7 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -49,15 +50,26 @@ def load(code: str) -> Language:
 
 
 _spoken = load(ENGLISH)
+_for_a_guest: ContextVar[Language | None] = ContextVar("for_a_guest", default=None)
 
 
 def spoken() -> Language:
-    return _spoken
+    return _for_a_guest.get() or _spoken
 
 
 def speak(language: Language) -> None:
     global _spoken
     _spoken = language
+
+
+@contextlib.contextmanager
+def speaking_to_a_guest(language: Language) -> Iterator[None]:
+    """Only in this task or thread, so the screen that is drawn meanwhile keeps its language."""
+    token = _for_a_guest.set(language)
+    try:
+        yield
+    finally:
+        _for_a_guest.reset(token)
 
 
 def code_in(name: str) -> str | None:
@@ -77,8 +89,12 @@ def system_code() -> str:
 def _system_languages() -> Iterator[str]:
     """Best first. A shell's variables outrank the desktop's setting, as in other programs."""
     shell = _shell_locale()
-    if shell.split(".")[0] in ("C", "POSIX"):
-        # Python itself sets only LC_CTYPE to this, so someone has asked for no translation.
+    if shell in ("C", "POSIX"):
+        # Someone has asked for no translation.
+        return
+    if shell.startswith("C."):
+        # C.UTF-8 names only an encoding. Shells on macOS and Windows set it without being asked.
+        yield from _desktop_languages()
         return
     yield from os.environ.get("LANGUAGE", "").split(":")
     if shell:

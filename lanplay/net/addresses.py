@@ -22,6 +22,7 @@ _HOST_AND_PORT = re.compile(r"(?:\[(?P<v6>[^\]]+)\]|(?P<host>[^:\[\]]+))(?::(?P<
 _NAME = re.compile(r"(?:[\w-]{1,63}\.)*(?![0-9]|-)[\w-]{1,63}\.?|[0-9]+[a-wyz-][\w-]{0,50}", re.A)
 _MAX_TEXT_CHARS = 260
 _MAX_SCOPES = 4
+_STAND_INS = ipaddress.ip_network("192.0.0.0/29")
 
 
 class Endpoint(NamedTuple):
@@ -32,6 +33,11 @@ class Endpoint(NamedTuple):
 
     def __str__(self) -> str:
         return f"[{self.ip}]:{self.port}" if self.ip.version == 6 else f"{self.ip}:{self.port}"
+
+
+def url_of(endpoint: Endpoint) -> str:
+    """As short as it can be: with no slash at its end, and no port that goes without saying."""
+    return f"http://{endpoint}".removesuffix(":80")
 
 
 class NamedHost(NamedTuple):
@@ -52,6 +58,14 @@ def parse_ip(text: str) -> IP:
 
 def names_one_host(ip: IP) -> bool:
     return ip.is_loopback or not (ip.is_unspecified or ip.is_multicast or ip.is_reserved)
+
+
+def is_stand_in(ip: IP) -> bool:
+    """On an IPv6-only network, such as a phone's hotspot, each laptop makes up an IPv4 address.
+
+    They all take the same one (RFC 7335), so it leads to no friend.
+    """
+    return ip in _STAND_INS
 
 
 def parse_address(text: str) -> Endpoint | NamedHost:
@@ -151,6 +165,13 @@ class Reach:
         ips = dict.fromkeys(local.ip for local in self.locals)
         return tuple(Endpoint(ip, port) for ip in ips)[:MAX_ENDPOINTS]
 
+    def url(self, port: int) -> str | None:
+        """Of a page that we serve. No browser can open a link-local IPv6 address."""
+        for local in self.locals:
+            if local.ip.version == 4 or not local.ip.is_link_local:
+                return url_of(Endpoint(local.ip, port))
+        return None
+
     def adapters(self) -> list[list[Local]]:
         """The addresses of each adapter on which friends may be, best first.
 
@@ -175,7 +196,7 @@ class Reach:
 
     def believes(self, ip: IP) -> bool:
         """For a peer's word, which may point neither at the internet nor inside this laptop."""
-        if not names_one_host(ip) or not self.allows(ip):
+        if not names_one_host(ip) or is_stand_in(ip) or not self.allows(ip):
             return False
         if ip.is_loopback:
             return self.loopback_only

@@ -7,7 +7,7 @@ import socket
 import ifaddr
 import trio
 
-from lanplay.net.addresses import IP, Local, Reach, parse_ip
+from lanplay.net.addresses import IP, Local, Reach, is_stand_in, parse_ip
 from lanplay.net.pacing import log
 
 SocketAddress = tuple[str, int] | tuple[str, int, int, int]
@@ -41,6 +41,7 @@ def scan(only: IP | None) -> Reach:
     found.sort(key=_rank)
     if only is not None:
         return Reach(tuple(found[:1]), only)
+    found = [local for local in found if not is_stand_in(local.ip)]
     leading_out = {local.adapter for local in found if _may_lead_out(local)}
     usable = tuple(local for local in found if local.adapter in leading_out)
     return Reach(usable or (_loopback(parse_ip("127.0.0.1")),))

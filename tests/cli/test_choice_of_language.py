@@ -126,6 +126,17 @@ def test_macos_with_no_variable_asks_the_desktop(listing, code, monkeypatch):
 
 
 @pytest.mark.parametrize(
+    ("variable", "value", "code"),
+    [("LANG", "C.UTF-8", "sv"), ("LC_ALL", "C.utf8", "sv"), ("LC_ALL", "C", "en")],
+)
+def test_a_mac_whose_shell_names_only_an_encoding_asks_too(variable, value, code, monkeypatch):
+    on_platform(monkeypatch, "darwin")
+    monkeypatch.setattr(subprocess, "check_output", lambda *_, **__: b'(\n    "sv-SE"\n)\n')
+    monkeypatch.setenv(variable, value)
+    assert language.system_code() == code
+
+
+@pytest.mark.parametrize(
     ("language_id", "code"),
     [
         (0x0807, "de"),

@@ -198,3 +198,23 @@ def test_advice_is_cheap_to_import_and_the_network_leaves_mdns_to_its_thread():
         "assert sys.platform == 'win32' or 'asyncio' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.slow
+def test_on_an_ipv6_only_hotspot_a_friend_is_not_taken_for_this_laptop():
+    require_namespaces()
+    with Lan(2) as lan:
+        for i in (1, 2):
+            lan.ip(
+                i,
+                f"address del {lan.address(i)}/24 dev eth0",
+                "address add 192.0.0.2/32 dev eth0",
+                f"address add 2001:db8::{i}/64 dev eth0 nodad",
+            )
+        friend = Laptop(lan, 2)
+        friend.until_linked()
+        report = findings(examine(lan, 1), 0)
+        assert friend.state["addresses"][0] == "[2001:db8::2]:24816"
+        assert friend.stop() == ""
+    assert "lanplay answers at [2001:db8::2]" in report
+    assert "192.0.0.2" not in report

@@ -140,3 +140,27 @@ def test_a_macs_own_tunnels_are_left_out_but_a_vpn_and_a_bare_cable_are_not(scan
     others = ("en0", ("fe80::5", 0, 4), 64), ("utun4", "100.64.0.2", 32)
     assert ips(scan(*MAC_WITHOUT_WIFI, *others)) == ["fe80::5", "100.64.0.2"]
     assert ips(scan(*MAC_WITHOUT_WIFI, only="fe80::a")) == ["fe80::a"]
+
+
+def test_on_an_ipv6_only_hotspot_the_address_that_every_mac_has_is_of_no_use(scan):
+    found = scan(
+        *MAC_WITHOUT_WIFI,
+        ("en0", "192.0.0.2", 32),
+        ("en0", ("fe80::5", 0, 4), 64),
+        ("en0", ("2600:1:2:3::5", 0, 0), 64),
+    )
+    assert list(map(str, found.endpoints(24816))) == ["[2600:1:2:3::5]:24816", "[fe80::5]:24816"]
+    assert found.url(8080) == "http://[2600:1:2:3::5]:8080"
+    assert not found.believes(ip_address("192.0.0.2"))
+
+
+@pytest.mark.parametrize(
+    ("subnets", "port", "url"),
+    [
+        (["10.0.0.80/24"], 80, "http://10.0.0.80"),
+        (["fe80::5/64", "169.254.0.5/16"], 8080, "http://169.254.0.5:8080"),
+        (["fe80::5/64"], 80, None),
+    ],
+)
+def test_a_url_is_short_and_one_that_a_browser_can_open(subnets, port, url):
+    assert reach(*subnets).url(port) == url
