@@ -9,6 +9,7 @@ rules, is a `Phrasebook`'s fact instead.
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
 
+from lanplay.i18n.conjunctions import spanish_list, spanish_template
 from lanplay.i18n.facts import Fact, Particular
 from lanplay.i18n.language import spoken
 
@@ -44,7 +45,10 @@ def listed(names: Sequence[str], style: Literal["standard", "or"] = "standard") 
     """Such as "Ada, Bo and Cy", or "Ada, Bo or Cy"."""
     from babel.lists import format_list
 
-    return format_list(names, style, spoken().locale)
+    joined = format_list(names, style, spoken().locale)
+    if spoken().code == "es" and len(names) > 1:
+        return spanish_list(joined, names[-1])
+    return joined
 
 
 def labelled(label: str, value: str) -> str:
@@ -61,6 +65,8 @@ def in_figures(number: int) -> str:
 
 def _filled(template: str, particulars: Mapping[str, Particular]) -> str:
     words = {name: _words(each) for name, each in particulars.items()}
+    if spoken().code == "es":
+        template = spanish_template(template, words)
     return template.format(**words)
 
 
