@@ -29,9 +29,13 @@ MAX_BYTES, MAX_WAVES = 128 << 20, 100_000
 MAX_EVER_SEATED = MAX_UNSETTLED = 128
 EXIT = {"fair": 0, "cheated": 1, "altered": 1, "unreadable": 2, "unfinished": 3}
 START, COMMIT, LOCK, REVEAL, SHOW, REGROUP, SETTLE, CLOSE = range(8)
+# The hash of each edition of a built-in deck, the oldest first.
 BUILT_IN = {
-    "one-of-us": "1261debdea8f221dc53c68a352afbd0d4a888a48335565afe4edc5e9f1d5a23c",
-    "orangino": "df9c0620a4ab44969520f55191f2ae391fcdf6ef3947067fd83d6448b8c70beb",
+    "one-of-us": [
+        "1261debdea8f221dc53c68a352afbd0d4a888a48335565afe4edc5e9f1d5a23c",
+        "f11f0b43e2476c6d4d27495be45701620192cadd841cbcac6a8392037a9bcb0d",
+    ],
+    "orangino": ["df9c0620a4ab44969520f55191f2ae391fcdf6ef3947067fd83d6448b8c70beb"],
 }
 # The rounds that ask about a card, and how many must seal a pick for it to count as played.
 FEWEST_PICKS = {"pick": 3, "rate": 2, "rate-both": 1}
@@ -249,7 +253,8 @@ class Game:
         self.story += [f"{self.who(key)} added {cards} of the cards" for key, cards in shares]
         table_cards = self.deck[: self.first_added]
         edition = digest("blob", msgpack.packb([version_of(table_cards), deck_name, table_cards]))
-        if BUILT_IN.get(plain(deck_name), edition.hex()) != edition.hex():
+        editions = BUILT_IN.get(plain(deck_name))
+        if editions and edition.hex() not in editions:
             self.caveat("deck", first.present, None)
 
     def who(self, *keys: bytes) -> str:

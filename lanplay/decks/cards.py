@@ -7,6 +7,9 @@ from typing import Literal, Self
 
 CardKind = Literal["picture", "text", "trait"]
 
+# What a built-in text is, as its `detail` says. Only the first edition of One of Us has songs.
+TEXT_SORTS = ("quote", "habit", "situation", "song")
+
 # Each colour stands for one side of a personality.
 TRAIT_COLOURS = ("orange", "red", "yellow", "blue", "purple", "grey", "green")
 
@@ -84,6 +87,13 @@ class Card:
     def number(self) -> str:
         """The end of an id such as `own-7`, by which a photo with no caption is known."""
         return self.id.rpartition("-")[2]
+
+    @property
+    def sort(self) -> str:
+        """One of `TEXT_SORTS`, or empty if it is no such text."""
+        if self.kind == "text" and self.detail in TEXT_SORTS:
+            return self.detail
+        return ""
 
     def as_json(self) -> dict[str, str]:
         # untranslated: JSON is in English

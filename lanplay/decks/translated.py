@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import cache
 
-from lanplay.decks.builtin import BUILTIN_DECKS, builtin_deck
+from lanplay.decks.builtin import BUILTIN_DECKS, editions_of
 from lanplay.decks.cards import Card
 from lanplay.i18n.language import spoken
 from lanplay.i18n.sentences import tr
@@ -11,7 +11,9 @@ from lanplay.i18n.sentences import tr
 
 @cache
 def builtin_cards() -> dict[str, Card]:
-    return {card.id: card for name in BUILTIN_DECKS for card in builtin_deck(name).cards}
+    """Of every edition, since an old transcript may hold a card that has been retired."""
+    decks = [deck for name in BUILTIN_DECKS for deck in editions_of(name)]
+    return {card.id: card for deck in decks for card in deck.cards}
 
 
 def translatable(card: Card) -> dict[str, str]:

@@ -5,6 +5,7 @@ import pytest
 
 from lanplay.decks.builtin import BUILTIN_DECKS, NOT_FOR_CHILDREN, builtin_deck
 from lanplay.decks.cards import TRAIT_COLOURS
+from lanplay.decks.translated import builtin_cards
 from lanplay.decks.wire import pack_deck, unpack_deck
 from lanplay.text import likeness
 
@@ -12,8 +13,8 @@ TEXTS = [card for card in builtin_deck("one-of-us").cards if card.kind == "text"
 TRAITS = builtin_deck("orangino").cards
 
 
-def test_there_are_39_quotes_and_song_titles():
-    assert Counter(card.detail for card in TEXTS) == {"quote": 22, "song": 17}
+def test_the_texts_are_quotes_habits_and_situations():
+    assert Counter(card.sort for card in TEXTS) == {"quote": 74, "habit": 53, "situation": 44}
 
 
 def test_220_traits_are_spread_over_the_seven_colours():
@@ -42,6 +43,5 @@ def test_built_in_decks_pass_the_checks_for_a_peers_deck(name):
 
 
 def test_the_cards_that_do_not_suit_children_exist():
-    ids = {card.id for name in BUILTIN_DECKS for card in builtin_deck(name).cards}
     assert "picture-cocktail" in NOT_FOR_CHILDREN
-    assert ids >= NOT_FOR_CHILDREN
+    assert builtin_cards().keys() >= NOT_FOR_CHILDREN

@@ -131,7 +131,9 @@ def test_a_laptop_understands_every_frame():
 
 def test_the_doc_gives_the_hashes_of_the_built_in_decks():
     doc = (ROOT / "docs" / "protocol-reference.md").read_text(encoding="utf-8")
-    assert all(f"| `{name}` | `{digest}` |" in doc for name, digest in BUILT_IN.items())
+    for name, digests in BUILT_IN.items():
+        for edition, in_hex in enumerate(digests, start=1):
+            assert f"| `{name}` | {edition} | `{in_hex}` |" in doc
 
 
 def test_commitments():

@@ -8,11 +8,12 @@ from itertools import pairwise
 
 import pytest
 
+from lanplay.decks.builtin import BUILTIN_DECKS, editions_of
+from lanplay.decks.wire import pack_deck
 from lanplay.errors import LanplayError
 from lanplay.games.base import Result
 from lanplay.record.audit import audit, audit_file, cross_examine, saw_the_same
-from lanplay.session.table_cards.shelf import Shelf
-from lanplay_protocol.genesis import Genesis
+from lanplay_protocol.genesis import Genesis, blob_hash
 from lanplay_protocol.transcript import write_transcript
 from protocol.verify import BUILT_IN, FEWEST_PICKS, verify
 from tests.record.vectors import ROOT, TRANSCRIPTS, records_of, stored
@@ -90,8 +91,11 @@ def assert_both_find(expected, path):
         assert without_words(report.summary()["caveats"]) == expected["caveats"]
 
 
-def test_the_verifier_knows_the_decks_that_we_ship():
-    assert {name: digest.hex() for name, digest in Shelf().builtin.items()} == BUILT_IN
+def test_the_verifier_knows_every_edition_of_the_decks_that_we_ship():
+    def hashes(name):
+        return [blob_hash(pack_deck(deck)).hex() for deck in editions_of(name)]
+
+    assert {name: hashes(name) for name in BUILTIN_DECKS} == BUILT_IN
 
 
 def test_the_product_writes_the_stored_bytes():

@@ -96,7 +96,7 @@ def test_a_strangers_huge_counter_jams_no_setting_once_they_are_removed():
     [
         (2, {}, "needs 3", {"game": "orangino", "variant": "duo"}),
         (3, {"cards": 5, "target": 9}, "9 points", {"target": 5}),
-        (3, {"cards": 200}, "144", {"cards": 144}),
+        (3, {"cards": 300}, "276", {"cards": 276}),
         (3, {"game": "orangino", "only": "No such trait"}, "No such trait", {"only": ""}),
     ],
 )

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from lanplay.decks.editions import carried_forward
 from lanplay.games.base import Settings
 from lanplay.i18n.sentences import tr
 from lanplay.i18n.system_errors import cause
@@ -33,7 +34,7 @@ class Recollection:
     @property
     def seen(self) -> Mapping[bytes, int]:
         """As of the last `save`: for each deck, a pool."""
-        return self._memory.seen
+        return carried_forward(self._memory.seen)
 
     def look_back(self, ending: Ending) -> Ending:
         """Also notes a new best."""

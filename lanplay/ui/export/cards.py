@@ -12,7 +12,7 @@ from lanplay.decks.cards import Card, Photo
 from lanplay.decks.drawings import drawings
 from lanplay.decks.translated import translated
 from lanplay.ui.export.markup import Html, classes, tag
-from lanplay.ui.wording.game import is_quotation, quoted
+from lanplay.ui.wording.game import quoted
 
 _PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 # Each row of a PNG starts with the number of its filter.
@@ -45,8 +45,8 @@ def card_face(card: Card) -> Html:
         picture = tag("svg", use, role="img", aria_label=shown.detail or shown.text)
         return tag("figure", picture, tag("figcaption", shown.text, dir="auto"))
     # Either style is one of a few fixed words, and so is safe as a class.
-    if is_quotation(card):
-        style = card.detail
+    if card.sort:
+        style = card.sort
         detail = ""
     else:
         style = card.colour

@@ -24,6 +24,8 @@ _PAPERS = {
     "grey": "#585858",
     "green": "#005f00",
     "quote": "#005f5f",
+    "habit": "#87005f",
+    "situation": "#005f87",
     "song": "#87005f",
 }
 _USUAL_PAPER = "#5f5f87"
@@ -79,7 +81,12 @@ def colour_and_side(colour: str) -> str:
 
 
 def _sorts() -> dict[str, str]:
-    return {"quote": tr("Who would say it?"), "song": tr("♪ A song title ♪")}
+    return {
+        "quote": tr("Who would say it?"),
+        "habit": tr("Who does this?"),
+        "situation": tr("Who would do this?"),
+        "song": tr("♪ A song title ♪"),
+    }
 
 
 def _small_print(card: Card, room: Room, cells: int) -> list[Line]:
@@ -89,9 +96,8 @@ def _small_print(card: Card, room: Room, cells: int) -> list[Line]:
         on_one_row = [*lines[0], Span("  "), *lines[1]]
         if width(on_one_row) <= cells:
             return [on_one_row]
-    ends_with_its_sort = card.kind == "text" and card.detail in _sorts()
-    if ends_with_its_sort and not room.is_television:
-        # That isn't worth a row of its own.
+    if card.sort and not room.is_television:
+        # The sort isn't worth a row of its own.
         return lines[:-1]
     return lines
 

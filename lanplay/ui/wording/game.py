@@ -77,21 +77,18 @@ def describe_card(card: Card) -> str:
         return tr("{caption} (a photo)", caption=card.text)
     if card.kind == "picture":
         return tr("{caption}. Picture: {description}", caption=card.text, description=card.detail)
-    if is_quotation(card) and card.detail == "song":
+    if card.sort == "song":
         return tr("The song “{title}”", title=card.text)
-    if is_quotation(card):
+    if card.sort:
         return quoted(card)
     return f"{card.text} ({card.detail})" if card.detail else card.text
-
-
-def is_quotation(card: Card) -> bool:
-    return card.kind == "text" and card.detail in ("quote", "song")
 
 
 def quoted(card: Card) -> str:
     """Its text in the player's language, in quotation marks if it is a quote or a song."""
     text = translated(card).text
-    return in_quotation_marks(text) if is_quotation(card) else text
+    is_quotation = card.sort in ("quote", "song")
+    return in_quotation_marks(text) if is_quotation else text
 
 
 def in_quotation_marks(text: str) -> str:

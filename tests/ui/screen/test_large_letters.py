@@ -4,14 +4,16 @@ from dataclasses import replace
 
 import pytest
 
-from lanplay.decks.builtin import builtin_deck
+from lanplay.decks.builtin import builtin_deck, editions_of
 from lanplay.decks.cards import Card
+from lanplay.i18n.language import codes
 from lanplay.ui.screen import frame
 from lanplay.ui.screen.asking import under_a_wide_card
 from lanplay.ui.screen.cells import width
 from lanplay.ui.screen.lettering import letters, paragraph
 from lanplay.ui.screen.page import Room
 from lanplay.ui.screen.play_body import play_body
+from tests.i18n.pseudo import speaking
 from tests.ui.scenes import GROUPS
 from tests.ui.views import BLUE, CROWD, FOUR, PICTURE, QUOTE, Script
 from tools.emulator import open_terminal
@@ -33,6 +35,16 @@ def test_every_built_in_text_and_trait_is_in_large_letters_on_a_small_screen(gam
     cards = [card for card in builtin_deck(game).cards if card.kind != "picture"]
     views = {card.text: Script(game).deal(card).view().play for card in cards}
     assert [text for text, play in views.items() if not under_a_wide_card(play, LAPTOP)] == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("code", codes()[1:])
+def test_every_text_since_the_first_edition_is_in_large_letters_in_every_language(code):
+    first, *_, newest = editions_of("one-of-us")
+    cards = set(newest.cards) - set(first.cards)
+    with speaking(code):
+        views = {card.id: Script("one-of-us").deal(card).view().play for card in cards}
+        assert [name for name, play in views.items() if not under_a_wide_card(play, LAPTOP)] == []
 
 
 def test_a_card_that_we_have_no_letters_for_is_still_shown_whole():
