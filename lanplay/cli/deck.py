@@ -133,7 +133,7 @@ def _describe(card: Card) -> str:
     if card.photo:
         return tr(
             "{caption} (photo, {width} x {height})",
-            caption=card.text,
+            caption=translated(card).text,
             width=card.photo.width,
             height=card.photo.height,
         )

@@ -132,7 +132,7 @@ class Collector:
 
     def _add(self, row: int, card: Card) -> None:
         """Gives the card its id and keeps it, unless it is blank or a duplicate."""
-        if not card.text:
+        if not card.text and not card.photo:
             self._note_no_text(row)
             return
         identity = card.photo or likeness(card.text)

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from lanplay.decks.cards import Photo
+from lanplay.decks.readers.captions import caption_of
 from lanplay.decks.readers.collector import (
     BadFile,
     Cell,
@@ -18,7 +19,6 @@ from lanplay.decks.readers.collector import (
     ImageRow,
     first_few,
     quoted,
-    tidy,
 )
 from lanplay.decks.readers.paths import read_file, typed_path
 from lanplay.i18n.sentences import in_figures, tr, tr_plural
@@ -28,10 +28,18 @@ from lanplay.i18n.system_errors import cause
 Progress = Callable[[int, int], None]
 
 MAX_PHOTOS = 200
-MAX_PHOTO_BYTES = 64 * 1024 * 1024
-SUFFIXES = (".jpg", ".jpeg", ".jfif", ".png", ".webp", ".heic", ".heif", ".gif")
-# For a photo whose name doesn't say what it is. HEIC shares "ftyp" with videos.
-SIGNATURE = re.compile(rb"(?s)\xff\xd8\xff|\x89PNG|GIF8[79]a|RIFF....WEBP|\0...ftyp(hei|mif1)")
+MAX_PHOTO_BYTES = 128 * 1024 * 1024
+_READ = (".jpg", ".jpeg", ".jfif", ".png", ".webp", ".heic", ".heif", ".avif", ".gif", ".bmp")
+# Pictures too, so that their owner is told to save them as JPEG, and not as a spreadsheet.
+_NOT_READ = (".tif", ".tiff", ".jxl", ".jp2", ".psd", ".svg")
+_CAMERA_RAW = (".dng", ".cr2", ".cr3", ".nef", ".arw", ".raf", ".orf", ".rw2")
+# On a Mac, ".Name.jpg.icloud" stands in for a file that is only in the cloud.
+_PLACEHOLDER = ".icloud"
+SUFFIXES = (*_READ, *_NOT_READ, *_CAMERA_RAW, _PLACEHOLDER)
+# For a photo whose name doesn't say what it is. HEIC and AVIF share "ftyp" with videos.
+SIGNATURE = re.compile(
+    rb"(?s)\xff\xd8\xff|\x89PNG|GIF8[79]a|RIFF....WEBP|\0...ftyp(hei|mif1|avif)|II\*\0|MM\0\*"
+)
 _MAX_FAILURES_NOTED = 10
 _ON_THE_NETWORK = re.compile(r"\W*?(https?:|\\\\|//|file:////)")
 
@@ -57,32 +65,61 @@ def read_photos(path: Path, into: Collector, progress: Progress) -> None:
 
 
 def _read_folder(folder: Path, into: Collector, progress: Progress) -> None:
-    entries = _visible_entries(folder)
-    paths = [path for path in entries if path.suffix.lower() in SUFFIXES]
-    if not paths:
-        raise BadFile(
-            tr(
-                "this is a folder with no JPEG, PNG, WebP or HEIC photos directly in it."
-                " Name the folder that holds them, or a file of cards."
-            )
-        )
-    failures = _add_photos(paths, into, progress)
-    if failures and not into.cards:
+    entries = _entries(folder)
+    # A Mac puts a hidden "._name.jpg" beside each photo on a USB stick.
+    visible = [path for path in entries if not path.name.startswith(".")]
+    paths = [path for path in visible if path.suffix.lower() in _READ]
+    others = [path for path in visible if path.suffix.lower() not in _READ]
+    absences = _not_downloaded(entries)
+    if not paths and not absences:
+        raise _no_photos(others)
+    failures = absences + _add_photos(paths, into, progress)
+    if not into.cards:
         raise BadFile(tr("none of its photos can be used.") + " " + failures[0])
     _note_failures(failures, into)
-    others = [quoted(path.name) for path in entries if path not in paths]
     if others:
-        files = first_few(others)
+        files = first_few([quoted(path.name) for path in others])
         into.note(tr("Left out what is not a JPEG, PNG, WebP or HEIC photo: {files}.", files=files))
+    if _has_other_pictures(others):
+        into.note(tr("To play with a picture in another format, save it as JPEG."))
 
 
-def _visible_entries(folder: Path) -> list[Path]:
+def _entries(folder: Path) -> list[Path]:
     try:
-        # A Mac puts a hidden "._name.jpg" beside each photo on a USB stick.
-        return sorted(path for path in folder.iterdir() if not path.name.startswith("."))
+        return sorted(folder.iterdir())
     except OSError as error:
         problem = tr("it can't be read ({cause}). Check that you may open it.", cause=cause(error))
         raise BadFile(problem) from None
+
+
+def _not_downloaded(entries: list[Path]) -> list[str]:
+    """One sentence about all the photos that are only in iCloud, if there are any."""
+    placeholders = [path for path in entries if path.suffix == _PLACEHOLDER]
+    names = [path.stem.removeprefix(".") for path in placeholders]
+    photos = [quoted(name) for name in names if name.lower().endswith(_READ)]
+    if not photos:
+        return []
+    return [tr("Left out {file}: {cause}", file=first_few(photos), cause=_only_in_the_cloud())]
+
+
+def _only_in_the_cloud() -> str:
+    return tr("not yet downloaded from iCloud. Choose Download Now in the Finder, and try again.")
+
+
+def _has_other_pictures(paths: list[Path]) -> bool:
+    return any(path.suffix.lower() in (*_NOT_READ, *_CAMERA_RAW) for path in paths)
+
+
+def _no_photos(others: list[Path]) -> BadFile:
+    if _has_other_pictures(others):
+        advice = tr("To play with a picture in another format, save it as JPEG.")
+        return BadFile(tr("none of its photos can be used."), advice=advice)
+    return BadFile(
+        tr(
+            "this is a folder with no JPEG, PNG, WebP or HEIC photos directly in it."
+            " Name the folder that holds them, or a file of cards."
+        )
+    )
 
 
 def _add_photos(paths: list[Path], into: Collector, progress: Progress) -> list[str]:
@@ -177,7 +214,7 @@ def _listed_path(image: Cell, folder: Path) -> Path:
     if _ON_THE_NETWORK.match(image.text):
         raise BadFile(tr("lanplay fetches nothing. Save the photo beside the table, and name it."))
     path = typed_path(image.text, folder)
-    if not os.path.exists(path):
+    if not os.path.exists(path) and not _is_only_in_the_cloud(path):
         raise BadFile(tr("there is no such file. Check the name."))
     return path
 
@@ -202,18 +239,24 @@ def _with_progress(photos: Sequence[T], progress: Progress) -> Iterator[T]:
 
 
 def _caption(path: Path) -> Cell:
-    # untranslated: part of the deck's bytes, which are the same whoever reads the file
-    return Cell(tidy(path.stem.replace("_", " ")) or "A photo")
+    return Cell(caption_of(path.stem))
+
+
+def _is_only_in_the_cloud(path: Path) -> bool:
+    placeholder = path.parent / f".{path.name}{_PLACEHOLDER}"
+    return path.suffix == _PLACEHOLDER or (os.path.exists(placeholder) and not os.path.exists(path))
 
 
 def _load(path: Path) -> Photo:
+    if _is_only_in_the_cloud(path):
+        raise BadFile(_only_in_the_cloud())
     try:
         from lanplay.decks.readers.shrinking import shrink
     except ImportError:
         raise _NoDecoders(
             tr(
-                "this copy of lanplay lacks the photo decoders, as the offline bundle leaves them"
-                " out. Install lanplay from its clone, or let another player load the photos."
+                "the photo decoders don't load on this computer."
+                " Install lanplay again, or let another player add the photos."
             )
         ) from None
     return shrink(read_file(path, MAX_PHOTO_BYTES))

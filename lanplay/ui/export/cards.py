@@ -42,8 +42,13 @@ def card_face(card: Card) -> Html:
     shown = translated(card)
     if symbol := _symbol(card):
         use = tag("use", href=f"#{symbol.id}")
-        picture = tag("svg", use, role="img", aria_label=shown.detail or shown.text)
-        return tag("figure", picture, tag("figcaption", shown.text, dir="auto"))
+        label = shown.detail or shown.text
+        caption = tag("figcaption", shown.text, dir="auto")
+        # The small photos of earlier transcripts would only be blurred by more room.
+        if card.photo and card.photo.palette:
+            picture = tag("svg", use, role="img", aria_label=label, viewBox=_view_box(card.photo))
+            return tag("figure", picture, caption, class_="photo")
+        return tag("figure", tag("svg", use, role="img", aria_label=label), caption)
     # Either style is one of a few fixed words, and so is safe as a class.
     if card.sort:
         style = card.sort
@@ -70,8 +75,12 @@ def _photo_symbol(photo: Photo) -> _Symbol:
     name = f"photo-{hashlib.sha256(png).hexdigest()[:16]}"
     source = f"data:image/png;base64,{b64encode(png).decode()}"
     image = tag("image", href=source, width=str(photo.width), height=str(photo.height))
-    markup = tag("symbol", image, id=name, viewBox=f"0 0 {photo.width} {photo.height}")
+    markup = tag("symbol", image, id=name, viewBox=_view_box(photo))
     return _Symbol(name, markup)
+
+
+def _view_box(photo: Photo) -> str:
+    return f"0 0 {photo.width} {photo.height}"
 
 
 def as_png(photo: Photo) -> bytes:

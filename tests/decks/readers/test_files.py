@@ -81,10 +81,10 @@ def test_a_deck_holds_10_000_cards_and_no_more(file):
         read_deck(str(file))
 
 
-@pytest.mark.slow
-def test_a_deck_too_large_to_send_is_refused_on_reading(file):
-    file.write_text("\n".join(f"{n}{'雨' * 290}" for n in range(5000)), encoding="utf-8")
-    with pytest.raises(LanplayError, match="exceed 4 MiB"):
+def test_a_deck_too_large_to_send_is_refused_on_reading(file, monkeypatch):
+    monkeypatch.setattr("lanplay.decks.readers.files.MAX_PACKED_BYTES", 1 << 20)
+    file.write_text("\n".join(f"{n}{'🎉' * 290}" for n in range(900)), encoding="utf-8")
+    with pytest.raises(LanplayError, match="exceed 1 MiB"):
         read_deck(str(file))
 
 

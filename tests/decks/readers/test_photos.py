@@ -1,8 +1,10 @@
 import io
 import os
 import struct
+import subprocess
 import sys
 import zlib
+from random import Random
 
 import pillow_heif
 import pytest
@@ -26,6 +28,10 @@ def flag():
     image = Image.new("RGB", (400, 200), BLUE)
     image.paste(RED, (0, 0, 200, 200))
     return image
+
+
+def noise(side=160):
+    return Image.frombytes("RGB", (side, side), Random(1).randbytes(3 * side * side))
 
 
 def saved(image, kind, **options):
@@ -52,7 +58,7 @@ def read(tmp_path):
     return read
 
 
-@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "HEIF"])
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "HEIF", "AVIF"])
 def test_a_photo_is_small_upright_and_without_its_metadata(read, kind):
     exif = Image.Exif()
     exif[ExifTags.Base.Orientation] = 6
@@ -65,6 +71,7 @@ def test_a_photo_is_small_upright_and_without_its_metadata(read, kind):
     assert (card.photo.width, card.photo.height) == (160, 320)
     assert (colour_at(card.photo, 80, 40), colour_at(card.photo, 80, 280)) == (RED, BLUE)
     assert len(pack_deck(deck)) < 5_000
+    assert b"Secret" not in pack_deck(deck) + card.photo.rgb
     assert unpack_deck(pack_deck(deck)) == deck
 
 
@@ -94,9 +101,10 @@ MOVING = {"save_all": True, "append_images": [flag().rotate(180)]}
 REFUSED = {
     "cut short": (saved(flag(), "PNG")[:200], "damaged or cut short"),
     "empty": (b"", "not a JPEG, PNG, WebP or HEIC"),
-    "another format": (saved(flag(), "TIFF"), "not a JPEG, PNG, WebP or HEIC"),
+    "half a JPEG": (saved(noise(), "JPEG")[:-500], "damaged or cut short"),
+    "half a first scan": (saved(noise(), "JPEG", progressive=True)[:350], "damaged or cut short"),
     "huge": (claiming(12_000, 11_000), "more than 120 megapixels"),
-    "vast": (claiming(90_000, 90_000), "more than 120 megapixels"),
+    "vast": (claiming(90_000, 90_000), "more than 210 megapixels"),
     **{kind: (saved(flag(), kind, **MOVING), "animated") for kind in ("PNG", "WEBP", "GIF")},
 }
 
@@ -108,10 +116,123 @@ def test_a_bad_photo_gets_its_own_message(read, case):
         read(data)
 
 
+def test_even_noise_keeps_its_size_and_fits_the_limit(read):
+    deck = read(saved(noise(320), "BMP"))
+    photo = deck.cards[0].photo
+    assert (photo.width, photo.height) == (320, 320)
+    assert len(photo.pixels) + len(photo.palette) < 80_000
+    assert unpack_deck(pack_deck(deck)) == deck
+
+
+def test_a_panorama_keeps_a_row(read):
+    photo = read(saved(Image.new("RGB", (4000, 2), RED), "JPEG")).cards[0].photo
+    assert (photo.width, photo.height, colour_at(photo, 319, 0)) == (320, 1, RED)
+
+
+@pytest.mark.parametrize("progressive", [False, True])
+def test_a_jpeg_with_no_end_marker_is_the_same_photo(read, progressive):
+    data = saved(noise(), "JPEG", progressive=progressive)
+    assert data.endswith(b"\xff\xd9")
+    assert read(data[:-2]) == read(data)
+
+
+def exif_of(*tags):
+    """Each tag is its number, its type, its count and its value, of up to four bytes."""
+    entries = b"".join(struct.pack(">HHI4s", *tag) for tag in tags)
+    return b"Exif\0\0MM\0*\0\0\0\x08" + struct.pack(">H", len(tags)) + entries + bytes(4)
+
+
+SIDEWAYS = (0x0112, 3, 1, b"\0\x06")
+ODD_TAGS = {
+    "a resolution of one letter": [(0x011A, 2, 2, b"7"), (0x0128, 3, 1, b"\0\x02")],
+    "a word for a number": [(0x0128, 2, 3, b"in")],
+    "a position beyond the end": [(0x8825, 4, 1, b"\xff\xff\xff\xff")],
+}
+
+
+@pytest.mark.parametrize("case", ODD_TAGS)
+def test_an_odd_exif_tag_costs_neither_the_photo_nor_its_orientation(read, case):
+    photo = read(saved(flag(), "JPEG", exif=exif_of(SIDEWAYS, *ODD_TAGS[case]))).cards[0].photo
+    assert (photo.width, photo.height, colour_at(photo, 80, 40)) == (160, 320, RED)
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "WEBP", "HEIF", "AVIF"])
+def test_a_ruined_exif_does_not_cost_the_photo(read, kind):
+    data = saved(Image.new("RGB", (16, 16), RED), kind, exif=exif_of((0x010F, 2, 3, b"Us")))
+    assert b"MM\0*" in data
+    assert colour_at(read(data.replace(b"MM\0*", b"????")).cards[0].photo, 1, 1) == RED
+
+
+def grey_jpeg(width, height):
+    """Written directly, which takes no memory. A blank square of 16 pixels is always four bytes."""
+    data = saved(Image.new("RGB", (16, 16), (128, 128, 128)), "JPEG")
+    header, square = data[:-6], data[-6:-2]
+    header = header.replace(b"\x08\x00\x10\x00\x10", struct.pack(">BHH", 8, height, width))
+    return header + square * (width * height // 256) + data[-2:]
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux keeps to a limit on memory")
+def test_a_phones_200_megapixels_are_read_in_little_memory(tmp_path):
+    (path := tmp_path / "a.jpg").write_bytes(grey_jpeg(16320, 12240))
+    script = (
+        "import resource, sys; resource.setrlimit(resource.RLIMIT_DATA, (150 << 20, 150 << 20));"
+        "from lanplay.decks.readers.files import read_deck;"
+        "photo = read_deck(sys.argv[1]).deck.cards[0].photo;"
+        "print(photo.width, photo.height, *set(photo.rgb))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script, path]) == b"320 240 128\n"
+
+
+@pytest.mark.parametrize("name", ["scan.tiff", "scan", "raw.dng"])
+def test_the_advice_for_another_format_is_to_save_as_jpeg(read, tmp_path, name):
+    (tmp_path / "other.tif").touch()
+    with pytest.raises(LanplayError, match="Save it again as JPEG"):
+        read(saved(flag(), "TIFF"), name)
+    with pytest.raises(LanplayError, match="save it as JPEG"):
+        read_deck(str(tmp_path))
+    (tmp_path / "cat.png").write_bytes(plain(1))
+    assert read_deck(str(tmp_path)).notes[-1].endswith("save it as JPEG.")
+
+
+def test_a_photo_that_is_only_in_icloud_is_named_and_the_others_load(tmp_path):
+    (tmp_path / ".Pier.jpg.icloud").write_bytes(b"bplist00")
+    for source in ("", "Pier.jpg", ".Pier.jpg.icloud"):
+        with pytest.raises(LanplayError, match=r"Pier\.jpg.*not yet downloaded from iCloud"):
+            read_deck(str(tmp_path / source))
+    (tmp_path / "cat.png").write_bytes(plain(1))
+    reading = read_deck(str(tmp_path))
+    assert [card.text for card in reading.deck.cards] == ["cat"]
+    (note,) = reading.notes
+    assert note.startswith('Left out "Pier.jpg": not yet downloaded')
+
+
+def test_a_missing_heic_decoder_costs_only_heic_files(tmp_path, monkeypatch):
+    (tmp_path / "phone.heic").write_bytes(saved(flag(), "HEIF"))
+    (tmp_path / "cat.png").write_bytes(plain(1))
+    monkeypatch.setitem(sys.modules, "pillow_heif", None)
+    monkeypatch.delitem(sys.modules, "lanplay.decks.readers.shrinking", raising=False)
+    reading = read_deck(str(tmp_path))
+    assert [card.text for card in reading.deck.cards] == ["cat"]
+    assert reading.notes == (
+        'Left out "phone.heic": lanplay has no HEIC decoder on this computer. Save it as JPEG.',
+    )
+
+
+def test_a_cameras_name_for_a_photo_is_not_in_the_deck(tmp_path):
+    for shade, name in enumerate(["IMG_4821.png", "PXL_20240612_101010123.png"]):
+        (tmp_path / name).write_bytes(plain(shade))
+    reading = read_deck(str(tmp_path))
+    assert [card.as_json()["text"] for card in reading.deck.cards] == ["Photo 1", "Photo 2"]
+    assert reading.notes == ()
+    data = pack_deck(reading.deck)
+    assert b"4821" not in data and b"2024" not in data
+
+
 def test_a_file_too_large_is_refused(tmp_path):
     (path := tmp_path / "a.jpg").touch()
-    os.truncate(path, 65 << 20)
-    with pytest.raises(LanplayError, match="larger than 64 MiB"):
+    os.truncate(path, 129 << 20)
+    with pytest.raises(LanplayError, match="larger than 128 MiB"):
         read_deck(str(path))
 
 
@@ -191,9 +312,9 @@ def test_without_decoders_photos_can_be_shown_but_not_loaded(read, tmp_path, mon
     packed = pack_deck(read(plain(7)))
     monkeypatch.delitem(sys.modules, "lanplay.decks.readers.shrinking")
     monkeypatch.setitem(sys.modules, "PIL", None)
-    with pytest.raises(LanplayError, match=r"\d: this copy of lanplay lacks the photo decoders"):
+    with pytest.raises(LanplayError, match=r"\d: the photo decoders don't load"):
         read_deck(str(tmp_path))
-    assert picture_of(unpack_deck(packed).cards[0], 1, 1) == (("#070000",),)
+    assert unpack_deck(packed).cards[0].photo.rgb[:3] == bytes([7, 0, 0])
 
 
 def test_check_lists_a_photo_and_draws_no_bar_into_a_pipe(tmp_path, capsys):

@@ -159,6 +159,14 @@ def test_a_photo_keeps_its_pixels_on_the_page_and_its_shape_on_the_screen():
     assert list(map(width, picture)) == [32] * 11
 
 
+def test_a_photo_with_no_caption_is_on_the_page_at_its_own_size_and_has_a_number():
+    photo = Photo.from_indices(320, 2, bytes([0, 1, 2, 1]) * 160, bytes(range(9)))
+    image = Image.open(io.BytesIO(cards.as_png(photo)))
+    assert (image.size, image.convert("RGB").tobytes()) == ((320, 2), photo.rgb)
+    face = cards.card_face(Card("added-7", "picture", "", photo=photo))
+    assert 'viewBox="0 0 320 2"' in face and ">Photo 7</figcaption>" in face
+
+
 def test_a_full_disk_leaves_nothing_behind(evening, monkeypatch, capsys):
     class FullFile(io.FileIO):
         def write(self, data):
