@@ -27,10 +27,9 @@ from lanplay.ui.screen.terminal import ScreenFace
 from tools.simulator.machine import Node
 from tools.simulator.world import World
 
-# A key that means nothing follows Esc, which spares the wait for the rest of a sequence.
 KEYS = {
     "enter": "\r",
-    "escape": "\x1b\x00",
+    "escape": "\x1b",
     "backspace": "\x7f",
     "c-c": "\x03",
     "up": "\x1b[A",
@@ -60,10 +59,11 @@ class _Keys(DummyInput):
         self._parser = Vt100Parser(self._pressed.append)
         self._ready: Callable[[], None] = lambda: None
 
-    def send(self, text: str) -> None:
+    def send(self, *reads: str) -> None:
         """Call it on prompt_toolkit's thread."""
-        self._parser.feed(text)
-        self._ready()
+        for text in reads:
+            self._parser.feed(text)
+            self._ready()
 
     @property
     def closed(self) -> bool:
@@ -89,6 +89,9 @@ class _Keys(DummyInput):
 
 class Terminal(ScreenFace):
     """The face, with a keyboard to press and a screen to read."""
+
+    # So that each `press` is followed by a pause, with no wait for it.
+    pause_s = 0.0
 
     def __init__(
         self, size: tuple[int, int], taste: Taste, depth: ColorDepth, encoding: str
@@ -140,8 +143,12 @@ class Terminal(ScreenFace):
 
     async def press(self, *keys: str) -> None:
         for key in keys:
-            self._screen_loop().call_soon_threadsafe(self._keys.send, KEYS.get(key, key))
-            await self.settle()
+            await self.send(KEYS.get(key, key))
+
+    async def send(self, *reads: str) -> None:
+        """Input that comes in several reads, with no pause between them."""
+        self._screen_loop().call_soon_threadsafe(self._keys.send, *reads)
+        await self.settle()
 
     async def click(self, text: str) -> None:
         for y, row in enumerate(self.cells, start=1):

@@ -58,26 +58,3 @@ async def read_lines(take: Callable[[bytes | None], None]) -> None:
         take(None)
     elif pending:
         take(pending)
-
-
-class SurrogatePairs:
-    """A Windows console sends an emoji as two key presses, each with half of it."""
-
-    def __init__(self) -> None:
-        self._first_half = ""
-
-    def whole(self, key: str) -> str:
-        """The printable text that this key completes, or ""."""
-        first_half = self._first_half
-        self._first_half = ""
-        is_first_half = "\ud800" <= key < "\udc00"
-        is_second_half = "\udc00" <= key <= "\udfff"
-        if is_first_half:
-            self._first_half = key
-            return ""
-        if is_second_half and first_half:
-            pair = (first_half + key).encode("utf-16", "surrogatepass")
-            return pair.decode("utf-16", "replace")
-        if key.isprintable():
-            return key
-        return ""

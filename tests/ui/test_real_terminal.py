@@ -20,6 +20,11 @@ BROKEN = "from lanplay.ui.screen import controller; controller.{} = None; " + LA
 MODES = ("1049", "1000", "1003", "1006", "2004")
 
 
+def lasting(modes):
+    """macOS sets PENDIN by itself when a terminal goes back to editing lines."""
+    return [*modes[:3], modes[3] & ~termios.PENDIN, *modes[4:]]
+
+
 class Guest:
     def __init__(self, *flags, program=LANPLAY, **env):
         self.master, self.slave = os.openpty()
@@ -60,7 +65,7 @@ class Guest:
         self.read_until(lambda: not select.select([self.master], [], [], 0)[0])
         text = self.output.decode()
         assert "Traceback" not in text
-        assert termios.tcgetattr(self.slave) == self.modes
+        assert lasting(termios.tcgetattr(self.slave)) == lasting(self.modes)
         assert all(text.rfind(f"\x1b[?{m}l") >= text.rfind(f"\x1b[?{m}h") for m in MODES)
         assert text.rfind("?25h") >= text.rfind("?25l"), "the cursor is hidden"
         return self.process.returncode
@@ -153,6 +158,20 @@ def test_plain_mode_does_not_echo_a_typed_card(start):
     guest.expect("It won't be shown.")
     os.write(guest.master, b"Zebra crossing\n")
     guest.read_until(lambda: termios.tcgetattr(guest.slave)[3] & termios.ECHO)
+    assert guest.finish(typing=b"q\n") == 0
+    assert b"Zebra" not in guest.output
+
+
+@pytest.mark.slow
+def test_plain_mode_takes_a_pasted_list_whose_last_line_has_no_end(start):
+    guest = start(*DEMO, "--plain")
+    guest.expect("Press Enter when you are.")
+    os.write(guest.master, b"card\n")
+    guest.expect("It won't be shown.")
+    os.write(guest.master, b"Zebra crossing\nbot\n\nleave")
+    guest.expect("Press Enter to add 3 cards.")
+    os.write(guest.master, b"\n")
+    guest.expect("Added cards: 3 from")
     assert guest.finish(typing=b"q\n") == 0
     assert b"Zebra" not in guest.output
 

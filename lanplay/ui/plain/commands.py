@@ -20,6 +20,8 @@ from lanplay.i18n.sentences import listed, sentence, sentences, tr
 from lanplay.session.commands import AddBot, AddGuest, Command, Join, Remove, Skip, Unskip
 from lanplay.session.view import Ending, LobbyView, OtherTable, PlayView, View
 from lanplay.text import likeness
+from lanplay.ui.dropped import is_dropped
+from lanplay.ui.key_codes import in_ordinary_forms
 from lanplay.ui.plain.game_commands import in_game, read_pick
 from lanplay.ui.plain.help import game_help, lobby_help
 from lanplay.ui.plain.lobby_commands import in_lobby
@@ -96,6 +98,8 @@ def _replies(line: str, view: View) -> Iterator[Reply]:
             yield from _join(rest, view)
         case _ if isinstance(table, PlayView):
             yield from in_game(word, rest, table)
+        case _ if is_dropped(line):
+            yield from in_lobby("add", line, table)
         case _:
             yield from in_lobby(word, rest, table)
 
@@ -177,7 +181,7 @@ def _join(number: str, view: View) -> Iterator[Reply]:
 def _table_to_join(number: str, view: View) -> OtherTable | None:
     """With no number it is the only other table, or else the one that started without us."""
     if number:
-        return _numbered_tables(view).get(number)
+        return _numbered_tables(view).get(in_ordinary_forms(number))
     if len(view.tables) == 1:
         return view.tables[0]
     if view.lobby:

@@ -7,7 +7,7 @@ the narrator. A typed line goes to `commands.interpret`, and the face acts on it
 the next line means:
 
 - It has asked "are you sure?", so the line is a yes or a no.
-- The player has typed `card` alone, so the line is a card, and is typed unseen.
+- The player has typed `card` alone, so the line is a card or a pasted list, and is typed unseen.
 - Several people share the keyboard, so the line may take a turn, or come out of turn.
 
 Only one kind of line is ever erased: a secret that was shown at a shared keyboard.
@@ -27,6 +27,8 @@ from lanplay.session.commands import Command, End, Leave, Swap
 from lanplay.session.runtime import Post
 from lanplay.session.view import Form, PlayView, View
 from lanplay.text import harmless, likeness
+from lanplay.ui.card_lists import MAX_LISTED_CARDS, lines_of
+from lanplay.ui.escapes import PAUSE_S
 from lanplay.ui.frontend import Frontend, Taste
 from lanplay.ui.output import say_in_place, say_in_rows
 from lanplay.ui.plain.commands import interpret
@@ -37,6 +39,7 @@ from lanplay.ui.plain.replies import Confirm, Keepsake, Reply, Secret, Speak
 from lanplay.ui.plain.words import read, type_yes_or_no, typed
 from lanplay.ui.turns import Turns
 from lanplay.ui.wording.game import Explains, waits_for_you_alone
+from lanplay.ui.wording.lobby import adding_a_list
 
 # These mean the same whoever has the keyboard.
 _IN_ANY_TURN = (
@@ -59,7 +62,8 @@ _IN_ANY_TURN = (
 # These may be typed while it is nobody's turn. The empty one is Enter alone.
 _BETWEEN_TURNS = (*_IN_ANY_TURN, "", "swap", "carry-on", "join")
 
-_MOST_LINES_WAITING = 64
+# A pasted list may come all at once, with blank lines in it.
+_MOST_LINES_WAITING = 4 * MAX_LISTED_CARDS
 _BELL = "\a"
 
 
@@ -126,6 +130,9 @@ class PlainFace(Frontend):
     async def run(self, post: Post) -> None:
         self._post = post
         async for line in self._lines:
+            # A script's next line is its next command, however soon it comes.
+            if self._awaits_a_card and self._keyboard.is_terminal:
+                line = await self._with_the_rest_of_a_paste(line)
             self.type(line, post)
         post(Leave())
 
@@ -159,6 +166,25 @@ class PlainFace(Frontend):
     def _queue_line(self, line: str) -> None:
         with contextlib.suppress(trio.WouldBlock):
             self._send_line.send_nowait(line.strip())
+
+    async def _with_the_rest_of_a_paste(self, first: str) -> str:
+        """A list's other lines follow its first at once, and are no commands."""
+        lines = [first, *await self._lines_until_a_pause()]
+        if self._keyboard.has_half_a_line():
+            self._write(adding_a_list(len(lines_of("\n".join(lines))) + 1))
+            lines.append(await self._lines.receive())
+        return "\n".join(lines)
+
+    async def _lines_until_a_pause(self) -> list[str]:
+        lines: list[str] = []
+        while True:
+            with trio.move_on_after(PAUSE_S) as pause:
+                line = await self._lines.receive()
+            if pause.cancelled_caught:
+                return lines
+            # What is kept of a longer list is enough to refuse it by.
+            if line and len(lines) <= MAX_LISTED_CARDS:
+                lines.append(line)
 
     def type(self, line: str, post: Post) -> None:
         """Deals with one typed line."""

@@ -7,6 +7,7 @@ from lanplay.i18n.sentences import sentence, sentences, tr
 from lanplay.session.commands import Answer, ComeBack, End, Fork, GoOn, Point, Swap
 from lanplay.session.view import Form, PlayView, Question
 from lanplay.text import likeness
+from lanplay.ui.key_codes import in_ordinary_forms
 from lanplay.ui.plain.lines import card_line, question_line, waiting_line
 from lanplay.ui.plain.replies import Confirm, Reply, Secret, not_understood, unknown_command
 from lanplay.ui.plain.words import typed
@@ -136,7 +137,7 @@ def _any_other_word(word: str, play: PlayView) -> Iterator[Reply]:
 def _options_in(text: str, question: Question, play: PlayView) -> list[Option]:
     """By their numbers, or by their labels with commas between. Empty if any is unknown."""
     by_number = {str(option.number): option for option in question.options}
-    digits = text.replace(" ", "").replace(",", "")
+    digits = in_ordinary_forms(text).replace(" ", "").replace(",", "")
     if all(digit in by_number for digit in digits):
         return [by_number[digit] for digit in digits]
 

@@ -8,13 +8,16 @@ switch its echo and flush its queue. On Windows we read single keys, and edit th
 import contextlib
 import signal
 import sys
+import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import trio
 
+from lanplay.ui.escapes import Splitter, without_sequences
+from lanplay.ui.key_codes import is_text, key_of
 from lanplay.ui.output import is_terminal
-from lanplay.ui.stdin import SurrogatePairs, read_lines
+from lanplay.ui.stdin import read_lines
 
 if TYPE_CHECKING:
     from prompt_toolkit.input import Input
@@ -22,7 +25,8 @@ if TYPE_CHECKING:
 # Ctrl-D, after which a terminal can still be read.
 END_OF_INPUT = "\x04"
 _POLL_S = 0.02
-_MAX_LINE_CHARS = 1000
+# Enough for the paths of a few hundred dropped photos.
+_MAX_LINE_CHARS = 60_000
 # The place of the flags that include ECHO, in what `termios.tcgetattr` gives.
 _LOCAL_MODES = 3
 
@@ -36,22 +40,34 @@ class LineEditor:
         self.echoes = True
         self.line = ""
         self._write = write
-        self._joiner = SurrogatePairs()
+        self._splitter = Splitter()
 
     def poll(self, console: "Input", take: Callable[[str], None]) -> None:
-        for press in console.read_keys():
-            if press.data in ("\r", "\n"):
-                line = self.line
-                self.line = ""
-                self._echo("\n")
-                take(line)
-            elif press.data in ("\b", "\x7f") and self.line:
-                self.line = self.line[:-1]
-                self._echo("\b \b")
-            elif len(self.line) < _MAX_LINE_CHARS:
-                text = self._joiner.whole(press.data)
-                self.line += text
-                self._echo(text)
+        now_s = time.monotonic()
+        presses = console.read_keys()
+        is_a_pause = not presses
+        if is_a_pause:
+            presses = console.flush_keys()
+        # A Windows console's mouse events are the only ones whose data isn't what was typed.
+        text = "".join(press.data for press in presses if press.key != "<windows-mouse-event>")
+        for piece in self._splitter.feed(text.replace("\r\n", "\r"), now_s):
+            self._edit(key_of(piece), take)
+        if is_a_pause:
+            # Esc means nothing here, but mustn't take the next key with it.
+            self._splitter.pause(now_s)
+
+    def _edit(self, key: str, take: Callable[[str], None]) -> None:
+        if key in ("\r", "\n"):
+            line = self.line
+            self.line = ""
+            self._echo("\n")
+            take(line)
+        elif key in ("\b", "\x7f") and self.line:
+            self.line = self.line[:-1]
+            self._echo("\b \b")
+        elif (is_text(key) or key == "\t") and len(self.line) < _MAX_LINE_CHARS:
+            self.line += key
+            self._echo(key)
 
     def _echo(self, text: str) -> None:
         if self.echoes:
@@ -88,7 +104,7 @@ class Keyboard:
 
         def take_bytes(line: bytes | None) -> None:
             if line is not None:
-                take(line.decode(encoding, "replace"))
+                take(without_sequences(line.decode(encoding, "replace")))
 
         while True:
             await read_lines(take_bytes)
@@ -126,6 +142,23 @@ class Keyboard:
                     modes[_LOCAL_MODES] &= ~termios.ECHO
                 # Any other moment than now waits for the output, which Ctrl-S may have stopped.
                 termios.tcsetattr(0, termios.TCSANOW, modes)
+
+    def has_half_a_line(self) -> bool:
+        """Whether some text waits for its Enter, as the last line of a paste mostly does."""
+        if sys.platform != "win32" and self.is_terminal:
+            import select
+            import termios
+
+            with contextlib.suppress(termios.error):
+                # The terminal tells of such text only while it isn't editing lines.
+                modes = termios.tcgetattr(0)
+                unedited = modes.copy()
+                unedited[_LOCAL_MODES] &= ~termios.ICANON
+                termios.tcsetattr(0, termios.TCSANOW, unedited)
+                readable, _, _ = select.select([0], [], [], 0)
+                termios.tcsetattr(0, termios.TCSANOW, modes)
+                return bool(readable)
+        return bool(self._editor.line)
 
     def forget(self) -> None:
         """Drops keys that were typed for whatever came before."""

@@ -27,6 +27,8 @@ from lanplay.session.commands import (
 )
 from lanplay.session.view import LobbyView
 from lanplay.text import unaccented
+from lanplay.ui.card_lists import lines_of, listed_cards
+from lanplay.ui.dropped import each_path
 from lanplay.ui.plain.lines import at_the_table, settings_line
 from lanplay.ui.plain.replies import Reply, unknown_command
 from lanplay.ui.plain.words import meant, typed, values
@@ -64,14 +66,16 @@ def in_lobby(word: str, rest: str, lobby: LobbyView) -> Iterator[Reply]:
             yield ChangeSettings({word: traits})
 
         # The cards.
+        case "card" if len(lines_of(rest)) > 1:
+            yield from listed_cards(rest, lobby.takes_traits)
         case "card":
             yield _typed_card(rest, lobby)
         case "add":
-            yield _added_file(rest)
+            yield from _added_files(rest)
         case "take-back":
             yield TakeBack()
         case "deck":
-            yield _deck(rest)
+            yield from _deck(rest)
 
         # Who the player is, and where.
         case "team":
@@ -134,18 +138,22 @@ def _typed_card(text: str, lobby: LobbyView) -> Reply:
     return TypeCard(*parts)
 
 
-def _added_file(source: str) -> Reply:
+def _added_files(source: str) -> Iterator[Reply]:
     if not source:
-        return tr(
+        yield tr(
             "Type {add} and a path, or: {add} {mine}.", add=typed("add"), mine=values()["mine"]
         )
-    if meant(source, values()) == "mine":
-        return AddFile(KEPT_CARDS)
-    return AddFile(source)
+    elif meant(source, values()) == "mine":
+        yield AddFile(KEPT_CARDS)
+    else:
+        yield from map(AddFile, each_path(source))
 
 
-def _deck(source: str) -> Reply:
-    """With no source, the table goes back to the built-in deck."""
+def _deck(source: str) -> Iterator[Reply]:
+    """With no source, the table goes back to the built-in deck. Further files are mixed in."""
     if source:
-        return ReplaceDeck(source)
-    return ChangeSettings({"deck": ""})
+        first, *others = each_path(source)
+        yield ReplaceDeck(first)
+        yield from map(AddFile, others)
+    else:
+        yield ChangeSettings({"deck": ""})

@@ -10,6 +10,7 @@ from functools import lru_cache
 from lanplay.i18n.language import Language, spoken
 from lanplay.i18n.sentences import tr, tr_as
 from lanplay.text import unaccented
+from lanplay.ui.key_codes import in_ordinary_forms
 
 # Other words that are taken in every language, each with the command that it stands for.
 SYNONYMS = {
@@ -56,7 +57,7 @@ def read(line: str) -> tuple[str, str]:
             rest = "".join(parts[length:])
             return meanings[phrase], rest.strip()
     first, _, rest = line.partition(" ")
-    return first.lower(), rest.strip()
+    return in_ordinary_forms(first).lower(), rest.strip()
 
 
 def _meanings() -> dict[str, str]:

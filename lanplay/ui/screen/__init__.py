@@ -3,8 +3,8 @@
 Nothing on the screen is a lasting widget. For each frame and each key, the controller makes a whole
 `Page` afresh from the view: its lines, and the keys that work on it. From the outside in:
 
-- `terminal` runs prompt_toolkit, with `bindings`, `canvas` and `abilities`. Only these touch a
-  terminal, so tests can drive all the rest without one.
+- `terminal` runs prompt_toolkit, with `key_input`, `bursts`, `bindings`, `canvas` and `abilities`.
+  Only these touch a terminal, so tests can drive all the rest without one.
 - `controller` chooses the page and takes the keys, with `pacing` and `notices`. `frame` puts the
   title bar and the footer around it. `page` says what a page is, and what is remembered.
 - The pages are `lobby_page`, `play_page` and `ending_page`, each with the modules that share its

@@ -1,6 +1,7 @@
 """The lobby's pages about cards: adding one's own, replacing the deck, and leaving some out."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
 from lanplay.decks.cards import TRAIT_COLOURS, Card
@@ -17,10 +18,12 @@ from lanplay.session.commands import (
     TypeCard,
 )
 from lanplay.session.view import LobbyView
-from lanplay.ui.screen.page import Page, Room, Ui
+from lanplay.ui.card_lists import lines_of, listed_cards
+from lanplay.ui.dropped import each_path
+from lanplay.ui.screen.page import Page, Room, Ui, say
 from lanplay.ui.screen.text_card import colour_and_side
-from lanplay.ui.screen.widgets import Item, ask, menu
-from lanplay.ui.wording.lobby import added_by
+from lanplay.ui.screen.widgets import Item, ask, ask_for_lines, menu
+from lanplay.ui.wording.lobby import added_by, adding_a_list
 
 
 def cards(ui: Ui, room: Room) -> Page:
@@ -78,9 +81,24 @@ def new_card(ui: Ui, room: Room) -> Page:
     secret = tr("No screen shows it, or who wrote it, before it is drawn.")
     if lobby and lobby.takes_traits:
         about = tr("A word or two for a trait, such as Always cold.") + " " + secret
-        return ask(ui, room, tr("A new trait"), about, partial(_then, ui, _definition))
+        return _card_box(ui, room, tr("A new trait"), about, partial(_then, ui, _definition))
     about = tr("A quote, a habit or an inside joke that suits one of you.") + " " + secret
-    return ask(ui, room, tr("A new card"), about, partial(_send_card, ui))
+    return _card_box(ui, room, tr("A new card"), about, partial(_send_card, ui))
+
+
+def _card_box(ui: Ui, room: Room, title: str, about: str, take: Callable[[str], None]) -> Page:
+    """`take` is for a single line. A pasted list becomes one card for each of its lines."""
+    count = len(lines_of(ui.typed.text))
+    if count <= 1:
+        return ask_for_lines(ui, room, title, about, take)
+    page = ask_for_lines(ui, room, title, about, partial(_send_list, ui))
+    return replace(page, prompt=say(adding_a_list(count)))
+
+
+def _send_list(ui: Ui, text: str) -> None:
+    lobby = ui.view.lobby
+    for card in listed_cards(text, takes_traits=lobby is not None and lobby.takes_traits):
+        _send_card(ui, card.text, card.definition, card.colour)
 
 
 def _definition(trait: str, ui: Ui, room: Room) -> Page:
@@ -125,13 +143,20 @@ def _about_sources() -> str:
 
 def added_deck(ui: Ui, room: Room) -> Page:
     about = _about_sources() + " " + tr("Its cards are mixed in with the others.")
-    return ask(ui, room, tr("Add cards"), about, ui.send_typed(AddFile))
+    return ask_for_lines(ui, room, tr("Add cards"), about, lambda text: _add(ui, each_path(text)))
+
+
+def _add(ui: Ui, paths: Sequence[str]) -> None:
+    for path in paths:
+        ui.send(AddFile, path)()
 
 
 def deck(ui: Ui, room: Room) -> Page:
-    def take(path: str) -> None:
-        if path:
-            ui.send(ReplaceDeck, path)()
+    def take(text: str) -> None:
+        if text:
+            first, *others = each_path(text)
+            ui.send(ReplaceDeck, first)()
+            _add(ui, others)
         else:
             ui.send(ChangeSettings, {"deck": ""})()
 
@@ -140,7 +165,7 @@ def deck(ui: Ui, room: Room) -> Page:
         "template, run: lanplay deck new ours.xlsx"
     )
     about = f"{_about_sources()} {replacing}"
-    return ask(ui, room, tr("Replace the deck"), about, take)
+    return ask_for_lines(ui, room, tr("Replace the deck"), about, take)
 
 
 def colours(ui: Ui, room: Room) -> Page:

@@ -6,6 +6,8 @@ one afresh, so a key always does what the screen says. The time is whatever `Ui.
 to, and `wakes_in_s` tells the terminal when to draw again.
 """
 
+import re
+import unicodedata
 from collections.abc import Callable
 from dataclasses import replace
 from math import inf
@@ -17,7 +19,9 @@ from lanplay.session.checks import checked_name
 from lanplay.session.commands import Leave
 from lanplay.session.view import Ending, PlayView, View
 from lanplay.text import harmless
+from lanplay.ui.key_codes import in_ordinary_forms
 from lanplay.ui.screen import card_menus, frame, menus
+from lanplay.ui.screen.bursts import MAX_PASTED_CHARS
 from lanplay.ui.screen.cells import (
     Action,
     Line,
@@ -37,7 +41,6 @@ from lanplay.ui.wording.game import waits_for_you_alone
 
 # A timer is set this much late, so that the change has happened when it rings.
 _MARGIN_S = 0.005
-_MAX_TYPED_CHARS = 1000
 # A page with no room for its foot is laid out again in fewer rows.
 _MOST_REDRAWS = 3
 _AZERTY_NUMBER_ROW = frozenset("&é\"'(-§è")
@@ -84,13 +87,16 @@ class Controller:
             self.paste(name)
             return
         for key in page.keys:
-            if key.name == name.lower():
+            if key.name == in_ordinary_forms(name).lower():
                 self.do(key.action)
                 return
         takes_numbers = any(key.name.isdigit() for key in page.keys)
         if takes_numbers and name in _AZERTY_NUMBER_ROW:
             # Taking it as its number would make a slip on another keyboard into a pick.
             self.ui.flash(tr("For a number, hold Shift, or use the keypad."))
+        elif _is_of_another_alphabet(name):
+            # Layouts of one alphabet differ in where a letter is, so a guess could be a wrong key.
+            self.ui.flash(tr("The letter keys need a Latin keyboard layout. Switch to one."))
 
     def do(self, action: Action) -> None:
         """For a key or a click."""
@@ -112,9 +118,15 @@ class Controller:
         if is_in_lobby and not self.takes_text:
             # This is how a terminal tells of a file that was dragged onto it.
             ui.opens(card_menus.added_deck)()
-        if self.takes_text:
-            spare = max(_MAX_TYPED_CHARS - len(ui.typed.text), 0)
-            ui.typed.insert_text(harmless(text)[:spare])
+        page = self.page()
+        if not page.takes_text:
+            return
+        if len(ui.typed.text) + len(text) > MAX_PASTED_CHARS:
+            ui.flash(tr("That is too much to paste. Save it in a file, and add that."))
+        elif page.takes_lines:
+            ui.typed.insert_text(_harmless_lines(text))
+        else:
+            ui.typed.insert_text(harmless(text))
 
     @property
     def takes_text(self) -> bool:
@@ -274,6 +286,17 @@ def _welcome(ui: Ui, room: Room, take: Callable[[str], None]) -> Page:
     logo = banner(["lanplay"], "orange", room, room.columns)
     motto = [Span(tr("Party games for the laptops in this room."), "dim")]
     return replace(page, body=[[], *logo, motto, [], [], *page.body])
+
+
+def _is_of_another_alphabet(key: str) -> bool:
+    is_a_letter = len(key) == 1 and key.isalpha()
+    return is_a_letter and "LATIN" not in unicodedata.name(key, "")
+
+
+def _harmless_lines(text: str) -> str:
+    """Line ends stay, and so do the tabs between a spreadsheet's cells."""
+    lines = re.split(r"\r\n?|\n", text)
+    return "\n".join("\t".join(map(harmless, line.split("\t"))) for line in lines)
 
 
 def _latest_play(view: View) -> PlayView | None:

@@ -45,7 +45,8 @@ class Notices:
             elif notice.text not in self._warnings:
                 self._warnings.append(notice.text)
         if news:
-            self._news = " ".join(news)
+            # Each card of a pasted list brings the same news.
+            self._news = " ".join(dict.fromkeys(news))
             self._ui.flash(self._news, _NEWS_S)
         self._last_serial = notices[-1].serial if notices else 0
 

@@ -67,6 +67,8 @@ class Page:
     keys: Sequence[Key] = ()
     # Whether typing goes to the text field, which the page shows.
     takes_text: bool = False
+    # Whether that field keeps the lines of a paste apart.
+    takes_lines: bool = False
     # One line of large letters, beside the prompt.
     marquee: Sequence[Line] = ()
 

@@ -25,6 +25,7 @@ from prompt_toolkit.output import Output, create_output
 from lanplay.session.commands import Command
 from lanplay.session.runtime import Post
 from lanplay.session.view import Ending, View
+from lanplay.ui.escapes import PAUSE_S
 from lanplay.ui.frontend import Frontend, Taste
 from lanplay.ui.output import say
 from lanplay.ui.screen.abilities import colour_count, colour_depth, in_ascii, takes_unicode
@@ -35,12 +36,10 @@ from lanplay.ui.screen.cells import (
     Span,
 )
 from lanplay.ui.screen.controller import Controller
+from lanplay.ui.screen.key_input import KeyInput
 from lanplay.ui.screen.page import Room, Ui, do_nothing
 from lanplay.ui.screen.palette import resolve
 from lanplay.ui.wording.ending import describe_ending, outcome
-
-# How long Esc may still turn out to begin a longer key.
-_ESCAPE_S = 0.05
 
 
 def open_screen(taste: Taste, remember: Callable[..., None]) -> "ScreenFace | None":
@@ -56,11 +55,12 @@ class ScreenFace(Frontend):
     """The full-screen face. The controller is touched only on prompt_toolkit's thread."""
 
     bot_think_s = 1.2
+    pause_s = PAUSE_S
 
     def __init__(
         self, taste: Taste, remember: Callable[..., None], source: Input, output: Output
     ) -> None:
-        self._input = source
+        self._input = KeyInput(source, self.now_s, lambda: self.controller.takes_text)
         self._output = output
         self._post: Post | None = None
         self._token = trio.lowlevel.current_trio_token()
@@ -226,8 +226,8 @@ class ScreenFace(Frontend):
             # Only the main thread hears of a resize, so the size is polled.
             terminal_size_polling_interval=0.5,
         )
-        app.ttimeoutlen = _ESCAPE_S
-        app.timeoutlen = _ESCAPE_S
+        app.ttimeoutlen = self.pause_s
+        app.timeoutlen = self.pause_s
         return app
 
 

@@ -5,7 +5,7 @@ Like any page, these are made afresh for each frame. What they must remember is 
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from lanplay.errors import LanplayError
 from lanplay.i18n.sentences import tr, tr_as
@@ -33,6 +33,8 @@ _MOST_ITEM_ROWS = 3
 _MOST_MENU_CELLS = 90
 _MOST_FIELD_CELLS = 76
 _SEARCH_CELLS = 40
+# Only so much of a long paste is measured for each frame.
+_MOST_CHARS_IN_SIGHT = 400
 _QUESTION_BOX_CELLS = 60
 
 # The lines of some of a menu's items, by each item's place in the menu.
@@ -83,13 +85,18 @@ def _moves(ui: Ui, last: int, page: int) -> list[Key]:
 
 def _field(ui: Ui, cells: int) -> Line:
     """The typed text with its cursor, scrolled so that the cursor is in sight."""
-    before = end_of(ui.typed.document.text_before_cursor, cells - 2)
-    after = ui.typed.document.text_after_cursor
+    document = ui.typed.document
+    before = end_of(_on_one_line(document.text_before_cursor[-_MOST_CHARS_IN_SIGHT:]), cells - 2)
+    after = _on_one_line(document.text_after_cursor[:_MOST_CHARS_IN_SIGHT])
     if after:
         cursor = Span(after[0], "reverse")
     else:
         cursor = Span("█", "orange")
     return within([Span(before), cursor, Span(after[1:])], cells)
+
+
+def _on_one_line(text: str) -> str:
+    return text.replace("\n", " | ").replace("\t", " ")
 
 
 def menu(
@@ -165,6 +172,11 @@ def ask(
     body = [*wrap(about, cells), [], *boxed([field], cells)]
     keys = [Key("enter", done, tr_as("footer", "done")), back or back_key(ui)]
     return Page(title, "", body, say(tr("Type it, then press Enter.")), keys=keys, takes_text=True)
+
+
+def ask_for_lines(ui: Ui, room: Room, title: str, about: str, take: Callable[[str], None]) -> Page:
+    """Like `ask`, where a paste may bring several lines."""
+    return replace(ask(ui, room, title, about, take), takes_lines=True)
 
 
 def confirm(ui: Ui, room: Room, question: str, about: str, action: Action) -> Page:

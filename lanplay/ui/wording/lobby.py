@@ -35,6 +35,10 @@ def poses_as_built_in(lobby: LobbyView) -> bool:
     return borrows_a_name(lobby.deck) or "built" in likeness(lobby.deck.name)
 
 
+def adding_a_list(count: int) -> str:
+    return tr_plural("Press Enter to add {n} card.", "Press Enter to add {n} cards.", count)
+
+
 def added_by(added: Mapping[str, int]) -> str:
     if not added:
         return ""

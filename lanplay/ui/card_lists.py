@@ -1,0 +1,61 @@
+"""A list that is pasted where one card was asked for. Each of its lines becomes a card."""
+
+import re
+
+from lanplay.errors import LanplayError
+from lanplay.i18n.sentences import tr
+from lanplay.session.commands import TypeCard
+
+# Each is added and stored by itself, as a typed card is. A file is the way for more.
+MAX_LISTED_CARDS = 200
+_MARK = re.compile(r"(?:[-*•–]|\(?\d{1,3}[.):])\s+|\d{1,3}\t")
+# A spreadsheet's cells are pasted with tabs between them.
+_BETWEEN_PARTS = re.compile(r"[;\t]")
+
+
+def lines_of(text: str) -> list[str]:
+    """Those that aren't blank."""
+    return [line.strip() for line in text.splitlines() if line.strip()]
+
+
+def listed_cards(text: str, takes_traits: bool) -> list[TypeCard]:
+    """All of them, or else a LanplayError that names the line, so that none is lost unseen."""
+    lines = lines_of(text)
+    if len(lines) > MAX_LISTED_CARDS:
+        raise LanplayError(
+            tr(
+                "That is more than {number} lines. Save them in a file, and add that.",
+                number=MAX_LISTED_CARDS,
+            )
+        )
+    cards = []
+    for number, line in enumerate(_without_marks(lines), start=1):
+        try:
+            cards.append(_checked_card(line, takes_traits))
+        except LanplayError as error:
+            refusal = tr("Line {number}: {why}", number=number, why=str(error))
+            raise LanplayError(refusal) from None
+    return list(dict.fromkeys(cards))
+
+
+def _without_marks(lines: list[str]) -> list[str]:
+    """Bullets and numbers go, if every line has one."""
+    if all(map(_MARK.match, lines)):
+        return [_MARK.sub("", line, count=1) for line in lines]
+    return lines
+
+
+def _checked_card(line: str, takes_traits: bool) -> TypeCard:
+    from lanplay.decks.readers.typed import typed_card
+
+    card = TypeCard(line)
+    if takes_traits:
+        parts = [part.strip() for part in _BETWEEN_PARTS.split(line)]
+        # The colour may be left out.
+        if len(parts) not in (2, 3):
+            raise LanplayError(
+                tr("Type a trait, its definition and its colour, with ; between them.")
+            )
+        card = TypeCard(*parts)
+    typed_card(card.text, card.definition, card.colour)
+    return card
