@@ -20,7 +20,7 @@ FOLDER = Path(__file__).parent.parent / "docs" / "images"
 NAMES = ("Ann", "Bob", "Cleo", "Dev", "Emil")
 MAX_GIF_BYTES = 400_000
 # With it, the first card of One of Us is a picture.
-_SEED = 2
+_SEED = 3
 # What each player picks, by its number.
 _WHOM = (3, 3, 5, 3, 1)
 _HOW_WELL = (3, 3, 1, 3, 3)

@@ -2,7 +2,7 @@
 
 A transcript holds its deck, and the audit asks whether that is one that we shipped. So a released
 edition never changes, down to the order of its cards, and a change is a new edition. An id always
-means the same card: to reword one, retire it and add another. docs/decks.md has the steps.
+means the same card: to reword one, retire it and add another. CONTRIBUTING.md has the steps.
 """
 
 import json
