@@ -127,6 +127,7 @@ def _parsers() -> tuple[Parser, dict[str, Parser]]:
         ("cards", tr("list or delete the cards that were typed here"), _define_cards),
         ("doctor", tr("find out why laptops can't see each other"), _define_doctor),
         ("bundle", tr("make a copy that installs with no internet"), _define_bundle),
+        ("share", tr("hand lanplay to guests on this Wi-Fi"), _define_share),
     ):
         # With no defaults of its own, a command keeps the options that came before it.
         subparser = commands.add_parser(
@@ -219,6 +220,17 @@ def _define_bundle(parser: Parser) -> None:
     _add_options(parser)
 
 
+def _define_share(parser: Parser) -> None:
+    folder = tr_as("in the usage line", "FOLDER")
+    parser.grammar.append(f"[{folder}]")
+    add = _operands(parser)
+    about = tr("where the packages are; default: the data folder")
+    add("folder", nargs="?", default=None, metavar=folder, help=about)
+    add = _add_options(parser, as_json=True)
+    add("--plain", action="store_true", help=tr("lines of text, for screen readers"))
+    _add_listening(parser.section(tr("the network")))
+
+
 def _operands(parser: Parser) -> Add:
     return parser.section(tr("positional arguments"))
 
@@ -297,8 +309,12 @@ def _add_screen(add: Add) -> None:
 
 def _add_network(parser: Parser) -> None:
     add = parser.section(tr("the network"))
-    address = tr_as("in the usage line", "ADDRESS")
     add("--join", action="append", metavar=_peer(), help=tr("reach a table without mDNS"))
+    _add_listening(add)
+
+
+def _add_listening(add: Add) -> None:
+    address = tr_as("in the usage line", "ADDRESS")
     add("--port", type=int, metavar="N", help=tr("listen on this port"))
     add("--interface", metavar=address, help=tr("use only this address"))
 

@@ -15,6 +15,7 @@ import sys
 
 from lanplay.cli.arguments import language_flags, parse
 from lanplay.cli.choice_of_language import choose_language
+from lanplay.cli.signals import time_to_clean_up
 from lanplay.errors import LanplayError
 from lanplay.i18n.sentences import tr
 from lanplay.text import harmless
@@ -29,7 +30,7 @@ _OBJECTS_BETWEEN_COLLECTIONS = 20_000
 def main(argv: list[str] | None = None) -> int:
     if argv is None:
         argv = sys.argv[1:]
-    with guarded_output():
+    with time_to_clean_up(), guarded_output():
         return _run_or_complain(argv)
 
 
@@ -97,6 +98,16 @@ def _run(arguments: argparse.Namespace) -> int:
             from lanplay.cli import bundle
 
             return bundle.run(arguments.destination)
+        case "share":
+            from lanplay.cli import share
+
+            return share.run(
+                arguments.folder,
+                arguments.interface,
+                arguments.port,
+                arguments.json,
+                arguments.plain,
+            )
         case _:
             # A launch is mostly imports, which make no garbage. Looking for it less often saves
             # nearly a tenth of the time to a table.

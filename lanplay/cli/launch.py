@@ -17,6 +17,7 @@ import trio
 
 from lanplay.cli.choice_of_face import choose_face, has_terminal
 from lanplay.cli.flags import read_flags
+from lanplay.cli.signals import STOP_SIGNALS
 from lanplay.decks.builtin import builtin_deck
 from lanplay.decks.wire import MAX_CARDS
 from lanplay.errors import LanplayError
@@ -42,7 +43,6 @@ from lanplay.storage.seats import LastingSeats, PassingSeats
 from lanplay.text import likeness
 from lanplay.ui.frontend import Frontend
 
-_STOPS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
 _DEMO_PLAYERS = 4
 
 
@@ -204,7 +204,6 @@ async def _until_stopped(
     keeps_seat: bool,
 ) -> int:
     """The signal receiver is outermost, so the face always gets to restore the terminal."""
-    stops = [getattr(signal, name) for name in _STOPS if hasattr(signal, name)]
     code = 0
 
     async def watch_signals() -> None:
@@ -218,7 +217,7 @@ async def _until_stopped(
                 running[-1].post(Leave())
             code = 128 + number
 
-    with trio.open_signal_receiver(*stops) as signals:
+    with trio.open_signal_receiver(*STOP_SIGNALS) as signals:
         async with face.opened(), trio.open_nursery() as nursery:
             nursery.start_soon(watch_signals)
             await play()

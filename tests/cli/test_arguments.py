@@ -13,7 +13,7 @@ from lanplay.games import GAMES
 from lanplay.i18n.language import codes
 from tests.i18n.pseudo import PSEUDO, speaking, untranslated
 
-COMMANDS = ("", "demo", "bot", "audit", "history", "deck", "cards", "doctor", "bundle")
+COMMANDS = ("", "demo", "bot", "audit", "history", "deck", "cards", "doctor", "bundle", "share")
 # What is typed in a shell is the same in every language.
 SHELL_WORDS = (
     *COMMANDS,

@@ -6,6 +6,7 @@ event to send just now.
 
 from lanplay.games.base import Advice, Option, Result, Value
 from lanplay.i18n.sentences import sentence, tr
+from lanplay.session.invitation import InvitationView
 from lanplay.session.view import Ending, LobbyView, OtherTable, Person, PlayView, Question, Trouble
 from lanplay.ui.wording.lobby import poses_as_built_in
 
@@ -24,6 +25,16 @@ def json_loading(loading: tuple[int, int] | None) -> Event | None:
         return None
     done, total = loading
     return {"done": done, "total": total}
+
+
+def json_sharing(invitation: InvitationView) -> Event:
+    return {
+        "url": invitation.url,
+        "systems": [system.name for system in invitation.systems],
+        "downloading": invitation.downloading,
+        "downloaded": invitation.downloaded,
+        "problems": invitation.problems,
+    }
 
 
 def json_lobby(lobby: LobbyView) -> Event:

@@ -1,0 +1,40 @@
+"""What a host is told while guests can fetch lanplay from this laptop."""
+
+from urllib.parse import urlsplit
+
+from lanplay.i18n.sentences import tr, tr_plural
+from lanplay.session.invitation import InvitationView
+
+
+def short_address(url: str) -> str:
+    """What a guest has to type. A browser adds the rest to an IPv4 address, but not to all."""
+    address = url.removeprefix("http://")
+    return url if address.startswith("[") else address
+
+
+def how_to_fetch(url: str) -> str:
+    return tr("On this Wi-Fi, a guest opens {url} in a browser.", url=url)
+
+
+def on_offer(invitation: InvitationView) -> str:
+    titles = tuple(system.title for system in invitation.systems)
+    return tr("There are packages for {systems}.", systems=titles)
+
+
+def if_it_fails(url: str) -> str:
+    return tr(
+        "If their browser can't connect, allow TCP port {port} in this laptop's firewall.",
+        port=urlsplit(url).port or 80,
+    )
+
+
+def downloads(invitation: InvitationView) -> str:
+    """Empty until the first has begun."""
+    said = []
+    if under_way := invitation.downloading:
+        said.append(
+            tr_plural("{n} download is under way.", "{n} downloads are under way.", under_way)
+        )
+    if done := invitation.downloaded:
+        said.append(tr_plural("{n} download is done.", "{n} downloads are done.", done))
+    return " ".join(said)
