@@ -32,6 +32,8 @@ class Photo:
     pixels: bytes = field(repr=False)
     # Up to 256 colours, as one byte each of red, green and blue (sRGB).
     palette: bytes = field(default=b"", repr=False)
+    # Only for its owner to know it by. It is no part of a deck's bytes.
+    file_name: str = field(default="", repr=False, compare=False)
 
     @classmethod
     def from_indices(cls, width: int, height: int, indices: bytes, palette: bytes) -> Self:

@@ -7,6 +7,7 @@ module finds the files and words those notes, and `shrinking` decodes each one.
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -23,6 +24,7 @@ from lanplay.decks.readers.collector import (
 from lanplay.decks.readers.paths import read_file, typed_path
 from lanplay.i18n.sentences import in_figures, tr, tr_plural
 from lanplay.i18n.system_errors import cause
+from lanplay.text import harmless
 
 # Called with how many photos are done and how many there are, from 0 up to all of them.
 Progress = Callable[[int, int], None]
@@ -259,4 +261,5 @@ def _load(path: Path) -> Photo:
                 " Install lanplay again, or let another player add the photos."
             )
         ) from None
-    return shrink(read_file(path, MAX_PHOTO_BYTES))
+    photo = shrink(read_file(path, MAX_PHOTO_BYTES))
+    return replace(photo, file_name=harmless(path.name))
