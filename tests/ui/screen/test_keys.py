@@ -9,10 +9,12 @@ from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.keys import Keys
 
 from lanplay.session.commands import AddBot, AddFile, Rename, ReplaceDeck, TypeCard
+from lanplay.session.view import View
 from lanplay.ui.card_lists import MAX_LISTED_CARDS
 from lanplay.ui.escapes import PATIENCE_S
 from lanplay.ui.screen.bursts import MAX_PASTED_CHARS
 from lanplay.ui.screen.key_input import KeyInput
+from lanplay.ui.turns import Turns
 from tests.ui.scenes import GROUPS, WELCOME
 from tests.ui.views import PICTURE, Script, lobby
 from tools.emulator import open_terminal
@@ -75,7 +77,9 @@ async def test_no_escape_sequence_changes_anything_on_any_screen(group):
     dice = random.Random(group)
     async with open_terminal() as terminal:
         for name, view, *keys in GROUPS[group]():
-            terminal.controller.ui.overlay = None
+            terminal.show(View())
+            terminal.controller.ui.overlay, terminal.controller.ui.dial = None, 0
+            terminal.controller.ui.turns = Turns()
             terminal.controller.take_name = print if view is WELCOME else None
             await terminal.put(view)
             for key in keys:
