@@ -8,8 +8,6 @@ deck reader takes each piece out of its quoting.
 import os
 import re
 
-from lanplay.storage.paths import is_possible
-
 _DRIVE = r"[A-Za-z]:[\\/]"
 # PowerShell puts "& " before the quotation marks.
 _START = rf"""(?:& )?["']?(?:/|~/|\\\\|{_DRIVE}|file://)"""
@@ -63,6 +61,11 @@ def each_path(text: str) -> list[str]:
 
 
 def _exists(typed: str) -> bool:
+    from lanplay.decks.readers.collector import BadFile
     from lanplay.decks.readers.paths import typed_path
 
-    return is_possible(typed) and os.path.exists(typed_path(typed))
+    try:
+        return os.path.exists(typed_path(typed))
+    except (BadFile, OSError):
+        # No file can have this name. On Windows, two file URLs together raise OSError.
+        return False

@@ -28,6 +28,7 @@ _END_OF_STRING = r"(?: \x1b\\ | \x9c | \x07 )"
 _STRING = f"(?: {_OSC} | {_DCS_SOS_PM_APC} )"
 
 # The last part of each is optional, so that one which is broken off goes as a whole too.
+# untranslated: a pattern, with its comments
 _PIECE = re.compile(
     rf"""
       {_CSI} M [^\x01-\x1f]{{0,3}}      # the oldest kind of mouse report
@@ -40,6 +41,7 @@ _PIECE = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
+# untranslated: a pattern, with its comments
 _UNFINISHED = re.compile(
     rf"""
       {_CSI} (?: M [^\x01-\x1f]{{0,2}} | \[ | [ -?]* )

@@ -20,3 +20,7 @@ def test_names_with_no_folder_are_told_apart_by_what_exists(tmp_path, monkeypatc
     assert each_path("a.txt a.txt") == ["a.txt a.txt"]
     assert each_path("no such.txt") == ["no such.txt"]
     assert is_dropped("b c.txt") and not is_dropped("d.txt") and not is_dropped("bot")
+
+
+def test_an_impossible_name_is_left_for_the_reader_to_refuse():
+    assert each_path("file:///a%00b") == ["file:///a%00b"]

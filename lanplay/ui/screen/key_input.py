@@ -26,6 +26,7 @@ from lanplay.ui.key_codes import is_text, key_of
 from lanplay.ui.screen.bursts import Bursts, Pasted
 
 # Only well-formed reports, since prompt_toolkit raises on any other.
+# untranslated: a pattern, with its comment
 _MOUSE_REPORT = re.compile(
     r"""\x1b\[ (?:
           < [0-9]{1,5} ; [0-9]{1,5} ; [0-9]{1,5} [Mm]

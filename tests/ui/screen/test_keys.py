@@ -163,7 +163,7 @@ DROPS = [
     ["/home/bob/big deck.txt"],
     [r"C:\Users\Bob\deck.txt"],
     [r"b:\bob.txt"],
-    [r"\\nas\bob\deck.txt"],
+    [r"\\127.0.0.1\bob\deck.txt"],
     [r"& 'c:\Bob and me\deck.txt'"],
     [r'"D:\big deck.txt"', r"D:\b.txt"],
     ["'/b/big deck.txt'", "'/b/Bob'\\''s.txt'"],
