@@ -12,8 +12,8 @@ Each package may import only those below it, and import-linter holds them to tha
     storage   the data folder
     i18n      languages, and the one place where facts become sentences
 
-Under them all lie `errors`, `text`, and the package `lanplay_protocol`. docs/architecture.md has
-the whole picture.
+Under them all lie `errors`, `text`, `scratch`, and the package `lanplay_protocol`.
+docs/architecture.md has the whole picture.
 """
 
 __version__ = "0.1.0"

@@ -1,10 +1,10 @@
 """`lanplay cards`: list and delete the cards that were typed on this laptop."""
 
 import json
-import sys
 from collections.abc import Sequence
 from dataclasses import asdict
 
+from lanplay.cli.notices import tell
 from lanplay.decks.cards import TRAIT_COLOURS
 from lanplay.errors import LanplayError
 from lanplay.i18n.colours import colour_name
@@ -16,7 +16,7 @@ from lanplay.ui.output import say
 
 
 def run(action: str, which: list[str], as_json: bool) -> int:
-    store = TypedCards(data_folder(), _tell)
+    store = TypedCards(data_folder(), tell)
     if action == "delete":
         _delete(store, which, as_json)
     elif as_json:
@@ -24,11 +24,6 @@ def run(action: str, which: list[str], as_json: bool) -> int:
     else:
         _list(store.read())
     return 0
-
-
-def _tell(notice: str) -> None:
-    """Not on the standard output, which may be JSON."""
-    print(harmless(notice), file=sys.stderr, flush=True)
 
 
 def _delete_numbered(store: TypedCards, numbers: list[str]) -> int:

@@ -1,72 +1,91 @@
 """`lanplay history`: list, show, export and delete past games."""
 
+import contextlib
 import json
-import time
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from lanplay.cli import audit as audit_report
-from lanplay.cli.stored_games import checked_path, find_game, find_games, stored_games
+from lanplay.cli.notices import tell
+from lanplay.cli.progress_bar import progress_bar
+from lanplay.cli.stored_games import checked_path, find_game, find_games, stored_games, stored_times
 from lanplay.errors import LanplayError
 from lanplay.games import GAMES
 from lanplay.i18n.sentences import tr, tr_plural
 from lanplay.i18n.system_errors import cause
-from lanplay.record.audit import audit_file
-from lanplay.record.summary import worded
-from lanplay.storage.archive import Archive, game_id
-from lanplay.storage.forgetting import Forgotten, forget
+from lanplay.record.past import stored_summary_of, summary_after_an_audit
+from lanplay.storage.archive import Archive, game_id, is_demo
+from lanplay.storage.forgetting import Forgotten, forget_all, forget_one
+from lanplay.storage.game_times import GameTime, stored_time
 from lanplay.storage.home import data_folder
 from lanplay.text import harmless
 from lanplay.ui.output import say
 from lanplay.ui.wording.game import variant_name, verdict_name
 
+# Fewer old games are done with before a bar could be read.
+_WORTH_A_BAR = 10
+
 
 def run(action: str, which: str | None, file: str | None, as_json: bool) -> int:
-    games = stored_games()
     if action == "list":
-        _list(games, as_json)
+        _list(as_json)
     elif action == "show":
-        transcript = find_game(games, which or "1")
+        transcript = find_game(stored_games(), which or "1")
         audit_report.run([str(transcript)], as_json)
     elif action == "export":
-        _export(find_games(games, which or "1"), file, as_json)
+        _export(find_games(stored_games(), which or "1"), file, as_json)
     else:
-        _delete(games, which, as_json)
+        _delete(which, as_json)
     return 0
 
 
-def _list(games: list[Path], as_json: bool) -> None:
+def _list(as_json: bool) -> None:
     archive = Archive(data_folder())
-    rows = [_row(archive, number, path) for number, path in enumerate(games, start=1)]
+    times = stored_times()
+    summaries = _summaries(archive, times)
+    rows = [
+        _row(number, path, times[path], summaries[path])
+        for number, path in enumerate(times, start=1)
+    ]
     lines = map(json.dumps, rows) if as_json else _table(rows)
     for line in lines:
         say(line)
 
 
-def _row(archive: Archive, number: int, path: Path) -> dict[str, object]:
-    try:
-        summary = _summary(archive, path)
-        played = time.strftime("%Y-%m-%d %H:%M", time.localtime(path.stat().st_mtime))
-    except (LanplayError, OSError):
-        summary = {"verdict": "unreadable"}
-        played = ""
+def _summaries(
+    archive: Archive, times: Mapping[Path, GameTime]
+) -> dict[Path, dict[str, object] | None]:
+    """None for a file that can't be judged. Old games are brought up to date on the way."""
+    summaries = {path: stored_summary_of(archive, path) for path in times}
+    outdated = [path for path in times if not (summaries[path] and stored_time(path))]
+    notices: list[str] = []
+    # Translators: {time} is such as 00:12.
+    line = tr("Checking older games, this once: {bar} {time} left", bar="<bar>", time="<time>")
+    with progress_bar(line) as show:
+        for done, path in enumerate(outdated):
+            if len(outdated) >= _WORTH_A_BAR:
+                show(done, len(outdated))
+            archive.keep_time(path, times[path], notices.append)
+            with contextlib.suppress(LanplayError, OSError):
+                summaries[path] = summaries[path] or summary_after_an_audit(archive, path)
+    for notice in notices:
+        tell(notice)
+    return summaries
+
+
+def _row(
+    number: int, path: Path, time: GameTime, summary: Mapping[str, object] | None
+) -> dict[str, object]:
     return {
-        **summary,
+        **(summary or {"verdict": "unreadable"}),
         "event": "game",
         "number": number,
         "id": game_id(path),
-        "played": played,
+        "played": time.played.strftime("%Y-%m-%d %H:%M") if summary else "",
+        "demo": is_demo(path),
         "transcript": str(path),
     }
-
-
-def _summary(archive: Archive, path: Path) -> dict[str, object]:
-    """The stored one if it will do, since an audit is slow."""
-    stored = archive.summary(path)
-    if stored and (summary := worded(stored)):
-        return summary
-    return audit_file(path).summary()
 
 
 def _table(rows: list[dict[str, object]]) -> Iterator[str]:
@@ -89,6 +108,8 @@ def _describe(row: Mapping[str, Any]) -> Iterator[str]:
     else:
         what = tr("A damaged file")
     verdict = verdict_name(str(row.get("verdict")))
+    if row["demo"]:
+        what = tr("Demo: {game}", game=what)
     yield f"{row['number']:>4}  {row['played']}  {what}, {verdict}"
 
     players = row.get("players")
@@ -107,23 +128,27 @@ def _export(transcripts: list[Path], file: str | None, as_json: bool) -> None:
     _say_done("export", [page], message, as_json)
 
 
-def _delete(games: list[Path], which: str | None, as_json: bool) -> None:
+def _delete(which: str | None, as_json: bool) -> None:
     if which is None:
         raise LanplayError(
             tr("Say which game to delete, by its number in `lanplay history`, or: all.")
         )
-    try:
-        if which == "all":
-            gone = forget(data_folder(), None, every_copy=True)
-        else:
-            transcript = find_game(games, which)
-            # A number stands for one file, and an id for all of that game.
-            gone = forget(data_folder(), transcript, every_copy=which == game_id(transcript))
-    except OSError as error:
-        path = str(error.filename or data_folder())
-        problem = tr("Can't delete it: {cause} ({path}).", cause=cause(error), path=path)
-        raise LanplayError(problem) from None
-    _say_done("delete", gone.transcripts, _describe_deletion(gone), as_json)
+    if which == "all":
+        gone = forget_all(data_folder())
+    else:
+        transcript = find_game(stored_games(), which)
+        # A number stands for one file, and an id for all of that game.
+        gone = forget_one(data_folder(), transcript, every_copy=which == game_id(transcript))
+    if gone.games or not gone.refused:
+        _say_done("delete", gone.transcripts, _describe_deletion(gone), as_json)
+    if gone.refused:
+        raise LanplayError("\n".join(_describe_refusals(gone)))
+
+
+def _describe_refusals(gone: Forgotten) -> Iterator[str]:
+    for folder, error in gone.refused.items():
+        yield tr("Couldn't clean {folder}: {cause}.", folder=str(folder), cause=cause(error))
+    yield tr("Make sure that you may write there and that no program is using it, and try again.")
 
 
 def _describe_deletion(gone: Forgotten) -> str:
@@ -131,18 +156,27 @@ def _describe_deletion(gone: Forgotten) -> str:
         tr_plural(
             "Deleted {n} game from this laptop. The other players keep their own copies.",
             "Deleted {n} games from this laptop. The other players keep their own copies.",
-            gone.games,
+            len(gone.games),
         )
     ]
     if gone.gave_up_a_seat:
         told.append(
             tr("A game was still under way: if it goes on, you can join it as a new player.")
         )
+    for folder in gone.doubtful:
+        told.append(
+            tr(
+                "{folder} has games that an older lanplay saved there for want of a data folder. "
+                "They may be another player's, so they remain. To be rid of them, delete it.",
+                folder=harmless(str(folder)),
+            )
+        )
     if gone.in_use:
         told.append(
             tr(
-                "The journal of a game under way remains, with its picks, since lanplay is "
-                "running. Close that window, and run `lanplay history delete all`."
+                "The journal of a game under way remains in {folder}, with its picks, since "
+                "lanplay is running. Close that window, and run `lanplay history delete all`.",
+                folder=harmless(str(gone.in_use[0].parent)),
             )
         )
     return " ".join(told)

@@ -37,6 +37,7 @@ from lanplay.session.runtime import Session
 from lanplay.session.seat.recollection import Recollection
 from lanplay.storage.archive import Archive
 from lanplay.storage.debug_log import start_log
+from lanplay.storage.drafts import sweep_drafts
 from lanplay.storage.home import Home
 from lanplay.storage.memory import Memory
 from lanplay.storage.seats import LastingSeats, PassingSeats
@@ -53,6 +54,7 @@ def run(arguments: argparse.Namespace) -> int:
     home = Home()
     home.notices += flags.notes
     start_log(home.path)
+    sweep_drafts(home.path)
     if arguments.command == "demo":
         return trio.run(_demo, arguments, config, wiring, home)
     if arguments.command == "bot":
@@ -116,7 +118,7 @@ async def _bot(
     name = config.name or random.choice(BOT_NAMES)
     config = replace(config, name=name, bot=True, once=True)
     face = choose_face(arguments, home, unattended=True)
-    return await _visit(config, wiring, face, home, bots=0)
+    return await _visit(config, wiring, face, home, Archive(home.path), bots=0)
 
 
 async def _demo(
@@ -141,7 +143,8 @@ async def _demo(
     )
     _check_playable(config, players)
     wiring = Wiring("127.0.0.1", wiring.port or 0, discover=False)
-    return await _visit(config, wiring, face, home, bots=players - people)
+    archive = Archive(home.path, saves_demos=True)
+    return await _visit(config, wiring, face, home, archive, bots=players - people)
 
 
 def _demo_size(requested: Settings) -> int:
@@ -170,10 +173,9 @@ def _check_playable(config: LaunchConfig, players: int) -> None:
 
 
 async def _visit(
-    config: LaunchConfig, wiring: Wiring, face: Frontend, home: Home, bots: int
+    config: LaunchConfig, wiring: Wiring, face: Frontend, home: Home, archive: Archive, bots: int
 ) -> int:
     """With a throw-away key, which needs neither a lock nor a journal on the disk."""
-    archive = Archive(home.path)
     # With no memory: a demo's cards are not the ones that the player's friends have seen.
     past = Recollection(archive=archive)
     session = Session(replace(config, has_new_key=True), wiring, PassingSeats(archive), past)

@@ -7,15 +7,20 @@ from lanplay.errors import LanplayError
 from lanplay.i18n.sentences import tr
 from lanplay.i18n.system_errors import cause
 from lanplay.record.evening import evening_of
-from lanplay.storage.archive import Archive, game_id
+from lanplay.storage.archive import Archive, game_id, is_demo
+from lanplay.storage.game_times import GameTime
 from lanplay.storage.home import data_folder
 from lanplay.storage.paths import is_possible
 
 
 def stored_games() -> list[Path]:
     """The last game first, so that a game's number is its place here, from 1."""
+    return list(stored_times())
+
+
+def stored_times() -> dict[Path, GameTime]:
     try:
-        return Archive(data_folder()).games()
+        return Archive(data_folder()).times()
     except OSError as error:
         problem = tr(
             "Can't read the games in {folder}: {cause}. Check LANPLAY_HOME.",
@@ -37,7 +42,7 @@ def find_game(games: list[Path], which: str) -> Path:
 def find_games(games: list[Path], which: str) -> list[Path]:
     """One game, a range of numbers or the last evening, in the order in which they were played."""
     if which == "evening":
-        last = find_game(games, "1")
+        last = _last_real_game(games)
         evening = evening_of(Archive(data_folder()), last)
         if not evening:
             # It is damaged, as whoever reads it will then say.
@@ -49,6 +54,15 @@ def find_games(games: list[Path], which: str) -> list[Path]:
         newest, oldest = sorted(games.index(find_game(games, end)) for end in ends)
         return list(reversed(games[newest : oldest + 1]))
     return [find_game(games, which)]
+
+
+def _last_real_game(games: list[Path]) -> Path:
+    real = [path for path in games if not is_demo(path)]
+    if games and not real:
+        raise LanplayError(
+            tr("There are only demos here, which make no evening. Export one by its number.")
+        )
+    return find_game(real, "1")
 
 
 def find_transcript(typed: str) -> Path:

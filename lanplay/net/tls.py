@@ -2,13 +2,13 @@
 
 import base64
 import ssl
-import tempfile
 from pathlib import Path
 
 from nacl.signing import SigningKey
 
 from lanplay.net.certificate import certificate_for
 from lanplay.net.limits import MAX_PEERS
+from lanplay.scratch import scratch_folder
 
 # RFC 8410, section 7: an Ed25519 private key is these bytes and then its seed.
 _PKCS8_ED25519_HEAD = bytes.fromhex("302e020100300506032b657004220420")
@@ -34,9 +34,8 @@ class Credentials:
         # untranslated: for OpenSSL
         pem += f"-----BEGIN PRIVATE KEY-----\n{key}\n-----END PRIVATE KEY-----\n"
         # The ssl module reads keys only from a path. Only its owner can enter this folder.
-        # On Windows, a virus scanner that still has the file open makes its removal fail.
-        with tempfile.TemporaryDirectory(prefix="lanplay-", ignore_cleanup_errors=True) as folder:
-            path = Path(folder, "tls.pem")
+        with scratch_folder() as folder:
+            path = folder / "tls.pem"
             path.write_text(pem, encoding="ascii")
             self._contexts = {side: _context(side, path) for side in (False, True)}
         self._trusted.clear()

@@ -1,7 +1,8 @@
 """Which of a laptop's past games make up one evening.
 
 Nothing records where an evening begins. It is found afterwards, by walking back through the history
-from its last game until there is a long break. Games of another group in between are passed over.
+from its last game until there is a long break. Games of another group in between are passed over,
+and a demo is in no evening.
 """
 
 from collections.abc import Mapping
@@ -11,12 +12,12 @@ from typing import Any
 
 from lanplay.errors import LanplayError
 from lanplay.games import GAMES
-from lanplay.record.audit import audit_file
-from lanplay.storage.archive import Archive
+from lanplay.record.past import stored_summary_of, summary_after_an_audit
+from lanplay.storage.archive import Archive, is_demo
 
 # A longer time between the ends of two games begins another evening.
 LONGEST_BREAK_S = 4 * 60 * 60
-# Fewer players in common is another group, such as a demo's bots.
+# Fewer players in common is another group.
 _SAME_GROUP = 2
 _MOST_GAMES = 50
 # What reading a game raises if its file is missing, unreadable or altered.
@@ -53,27 +54,27 @@ class PastGame:
 
 
 def evening_of(archive: Archive, last: Path) -> tuple[PastGame, ...]:
-    """The games that led up to this one, then itself. Empty if it is damaged."""
-    paths = archive.games()
-    if last not in paths:
+    """The games that led up to this one, then itself. Empty if it is damaged, or a demo."""
+    times = {path: time.played for path, time in archive.times().items() if not is_demo(path)}
+    if last not in times:
         return ()
     try:
-        later_s = last.stat().st_mtime
         evening = [_read(archive, last)]
     except _DAMAGE:
         return ()
+    paths = list(times)
     earlier = paths[paths.index(last) + 1 :]
     for path in earlier[: _MOST_GAMES - 1]:
+        # It is negative if the clock was set back in between.
+        pause = times[evening[-1].transcript] - times[path]
+        if abs(pause.total_seconds()) > LONGEST_BREAK_S:
+            break
         try:
-            ended_s = path.stat().st_mtime
-            if later_s - ended_s > LONGEST_BREAK_S:
-                break
             game = _read(archive, path)
         except _DAMAGE:
             continue
         if _is_same_group(game, evening[-1]):
             evening.append(game)
-            later_s = ended_s
     return tuple(reversed(evening))
 
 
@@ -83,8 +84,5 @@ def _is_same_group(one: PastGame, other: PastGame) -> bool:
 
 
 def _read(archive: Archive, path: Path) -> PastGame:
-    summary = archive.summary(path)
-    # An earlier version's summary doesn't say who won.
-    if summary is None or "won" not in summary:
-        summary = audit_file(path).summary()
+    summary = stored_summary_of(archive, path) or summary_after_an_audit(archive, path)
     return PastGame.of(summary, path)

@@ -1,4 +1,4 @@
-"""Past games: each a transcript, and beside it a summary that spares the list an audit.
+"""Past games: each a transcript, and beside it its time and a summary that spares an audit.
 
 The transcript is the record, and is never lost or shortened. The summary is only a cache of what an
 audit of it would find, with a checksum of both files. Its format has had three versions:
@@ -9,15 +9,21 @@ audit of it would find, with a checksum of both files. Its format has had three 
 """
 
 import contextlib
+import glob
 import json
+import math
 import os
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, Protocol
 from zlib import crc32
 
-from lanplay.storage.files import make_folder, write_whole
+from lanplay.storage import game_times
+from lanplay.storage.attendance import Attendance
+from lanplay.storage.files import DRAFTS, make_folder, remove, write_whole
+from lanplay.storage.game_times import GameTime, store_time, stored_time, times_of
 from lanplay.storage.paths import read_at_most
 from lanplay_protocol.transcript import MAX_TRANSCRIPT_BYTES, extends
 
@@ -31,6 +37,10 @@ ID_CHARS = 12
 # On some disks, macOS puts a "._" file beside each of ours.
 _NAME = "[!.]*"
 _MAX_SUMMARY_BYTES = 64 * 1024
+# A transcript's, a summary's and a time's. One that was set aside has another after it.
+_SUFFIXES = frozenset({".lanplay", ".json", game_times.SUFFIX})
+_DEMO = "-demo"
+_ORDER_STEP = 0.001
 
 
 def _checksum(transcript: bytes, summary: Mapping[str, object]) -> int:
@@ -65,14 +75,28 @@ def game_id(path: Path) -> str:
     return path.stem.rpartition("-")[2]
 
 
+def is_demo(path: Path) -> bool:
+    """The mark is in its name, where no damage to another file can remove it."""
+    return path.stem.rpartition("-")[0].endswith(_DEMO)
+
+
 class Archive:
     """The transcripts in the data folder. Each is written whole or not at all, and never shrinks.
 
     One is replaced only by one that extends it. Any other of the same game is kept beside it.
     """
 
-    def __init__(self, home: Path) -> None:
-        self._folder = home / "transcripts"
+    def __init__(self, home: Path, saves_demos: bool = False) -> None:
+        self.folder = home / "transcripts"
+        self.attendance = Attendance(home, self._next_order)
+        self._home = home
+        self._mark = _DEMO if saves_demos else ""
+
+    def turn(self) -> AbstractContextManager[None]:
+        """For writing, since `bot` and `demo` may share the folder. Raises OSError."""
+        from lanplay.storage.lock import take_turns
+
+        return take_turns(make_folder(self.folder).with_suffix(".lock"))
 
     def save(
         self,
@@ -83,23 +107,20 @@ class Archive:
     ) -> str:
         """Writes nothing if a stored one holds all of it already. Raises OSError.
 
-        The history goes by a file's date, so a game that is saved late gives its own: `played_s`.
+        `played_s` is for a game that is saved late, and of which the archive knows nothing yet.
         """
-        from lanplay.storage.lock import take_turns
-
-        # `lanplay bot` and `lanplay demo` may share the folder with a player.
-        with take_turns(make_folder(self._folder).with_suffix(".lock")):
+        with self.turn():
             stored = dict(self._read_copies(game))
             for path, copy in stored.items():
                 if extends(copy, transcript):
                     return str(path)
             outgrown = [path for path, copy in stored.items() if extends(transcript, copy)]
-            path = outgrown[0] if outgrown else self._free_path(game, played_s)
+            when = self.time_of(game) or self._new_time(played_s)
+            path = outgrown[0] if outgrown else self._free_path(game, when)
             write_whole(path, transcript)
-            if played_s is not None:
-                with contextlib.suppress(OSError):
-                    os.utime(path, (played_s, played_s))
             # The game is safe by now, so nothing that follows is worth an error.
+            with contextlib.suppress(OSError):
+                store_time(self._home, path, when, notify=lambda _: None)
             with contextlib.suppress(OSError):
                 self._write_summary(path, transcript, summary)
                 for other in outgrown[1:]:
@@ -109,13 +130,28 @@ class Archive:
     def copies(self, game: bytes) -> Iterator[bytes]:
         return (copy for _, copy in self._read_copies(game))
 
+    def read(self, path: Path) -> bytes:
+        """Raises OSError."""
+        return read_at_most(path, MAX_TRANSCRIPT_BYTES)
+
     def games(self) -> list[Path]:
         """The last game first."""
-        found = []
-        for path in self._folder.glob(f"{_NAME}.lanplay"):
-            with contextlib.suppress(OSError):
-                found.append((path.stat().st_mtime_ns, path))
-        return [path for _, path in sorted(found, reverse=True)]
+        return list(self.times())
+
+    def times(self) -> dict[Path, GameTime]:
+        """Of each transcript, the last game first."""
+        return times_of(self.folder.glob(f"{_NAME}.lanplay"))
+
+    def time_of(self, game: bytes) -> GameTime | None:
+        """The last time at which this laptop is known to have taken part in it."""
+        of_copies = times_of(self._paths_of(game)).values()
+        return max(filter(None, (self.attendance.time_of(game), *of_copies)), default=None)
+
+    def keep_time(self, path: Path, when: GameTime, notify: Callable[[str], None]) -> None:
+        """Stores one that was only estimated, while the file's date can still add to it."""
+        with contextlib.suppress(OSError), self.turn():
+            if path.exists() and stored_time(path) is None:
+                store_time(self._home, path, when, notify)
 
     def summary(self, path: Path) -> dict[str, object] | None:
         """Of the transcript at that path. None if it is missing, or either file is damaged."""
@@ -125,34 +161,69 @@ class Archive:
                 return None
             version = summary.pop("format")
             checksum = summary.pop("crc32")
-            transcript = read_at_most(path, MAX_TRANSCRIPT_BYTES)
+            transcript = self.read(path)
             if checksum != _checksum(transcript, summary):
                 return None
             return _migrated(summary, version)
         except (OSError, ValueError, RecursionError, KeyError, TypeError):
             return None
 
+    def renew_summary(self, path: Path, transcript: bytes, summary: Mapping[str, object]) -> None:
+        """If the disk refuses it, the game will only be audited again."""
+        with contextlib.suppress(OSError), self.turn():
+            # Since the audit, the game may have gone on, or been deleted.
+            if self.read(path) == transcript:
+                self._write_summary(path, transcript, summary)
+
+    @staticmethod
+    def is_transcript(path: Path) -> bool:
+        return path.match(f"{_NAME}.lanplay")
+
+    @staticmethod
+    def owns(path: Path) -> bool:
+        """False for whatever else a player has put in the folder."""
+        return path.match(DRAFTS) or not _SUFFIXES.isdisjoint(path.suffixes)
+
+    def files_of(self, path: Path) -> list[Path]:
+        """That transcript, and all that is kept beside it."""
+        times = self.folder.glob(glob.escape(path.with_suffix(game_times.SUFFIX).name) + "*")
+        return [path, path.with_suffix(".json"), *times]
+
     def delete(self, path: Path) -> None:
         """Raises OSError."""
-        path.unlink(missing_ok=True)
-        path.with_suffix(".json").unlink(missing_ok=True)
+        for file in self.files_of(path):
+            remove(file)
+
+    def _new_time(self, played_s: float | None) -> GameTime:
+        if played_s is None:
+            return GameTime.at(time.time(), self._next_order())
+        return GameTime.at(played_s)
+
+    def _next_order(self) -> float:
+        orders = (when.order for when in self.times().values())
+        return max(orders, default=-math.inf) + _ORDER_STEP
 
     def _write_summary(self, path: Path, transcript: bytes, summary: Mapping[str, object]) -> None:
         header = {"format": SUMMARY_FORMAT, "crc32": _checksum(transcript, summary)}
         write_whole(path.with_suffix(".json"), json.dumps({**header, **summary}).encode())
 
-    def _read_copies(self, game: bytes) -> Iterator[tuple[Path, bytes]]:
-        with contextlib.suppress(OSError):
-            for path in sorted(self._folder.glob(f"{_NAME}-{game.hex()[:ID_CHARS]}.lanplay")):
-                with contextlib.suppress(OSError):
-                    yield path, read_at_most(path, MAX_TRANSCRIPT_BYTES)
+    def _paths_of(self, game: bytes) -> list[Path]:
+        try:
+            return sorted(self.folder.glob(f"{_NAME}-{game.hex()[:ID_CHARS]}.lanplay"))
+        except OSError:
+            return []
 
-    def _free_path(self, game: bytes, played_s: float | None) -> Path:
-        minute = time.strftime("%Y-%m-%d-%H%M", time.localtime(played_s))
-        ending = f"-{game.hex()[:ID_CHARS]}.lanplay"
-        path = self._folder / f"{minute}{ending}"
+    def _read_copies(self, game: bytes) -> Iterator[tuple[Path, bytes]]:
+        for path in self._paths_of(game):
+            with contextlib.suppress(OSError):
+                yield path, self.read(path)
+
+    def _free_path(self, game: bytes, when: GameTime) -> Path:
+        minute = when.played.strftime(game_times.MINUTE_IN_A_NAME)
+        ending = f"{self._mark}-{game.hex()[:ID_CHARS]}.lanplay"
+        path = self.folder / f"{minute}{ending}"
         copy = 1
         while os.path.lexists(path):
             copy += 1
-            path = self._folder / f"{minute}_{copy}{ending}"
+            path = self.folder / f"{minute}_{copy}{ending}"
         return path

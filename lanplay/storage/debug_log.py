@@ -35,7 +35,7 @@ class _PrivateLog(logging.Handler):
                     file.write(text if file.tell() else _HEADER + text)
                 full = file.tell() > MAX_LOG_BYTES
             if full:
-                os.replace(self._path, self._path.with_suffix(".old.log"))
+                os.replace(self._path, _older(self._path))
 
     # untranslated: for the log
     def _entry(self, record: logging.LogRecord) -> str:
@@ -53,6 +53,14 @@ class _PrivateLog(logging.Handler):
 
 def log_path(home: Path) -> Path:
     return home / "lanplay.log"
+
+
+def log_files(home: Path) -> list[Path]:
+    return [log_path(home), _older(log_path(home))]
+
+
+def _older(log: Path) -> Path:
+    return log.with_suffix(".old.log")
 
 
 def start_log(home: Path) -> None:

@@ -3,19 +3,17 @@
 import contextlib
 import os
 import sys
-import time
-from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
+
+from lanplay.scratch import patiently
 
 # Without it, Windows would turn each newline byte into two.
 _BINARY = getattr(os, "O_BINARY", 0)
-# Windows can't replace or remove an open file, and virus scanners open each new one for a moment.
-_PAUSES_S: tuple[float, ...] = (0.01, 0.03, 0.1, 0.3) if sys.platform == "win32" else ()
 # On Windows, 0o700 from an administrator's terminal would lock the player's usual account out.
 # Any other mode inherits the permissions of the user's profile, which is private already.
 _FOLDER_MODE = 0o777 if sys.platform == "win32" else 0o700
-_Result = TypeVar("_Result")
+# The names of the files that are being written.
+DRAFTS = "." + "[0-9a-f]" * 16 + ".tmp"
 
 
 def make_folder(path: Path) -> Path:
@@ -31,6 +29,14 @@ def check_writable(folder: Path) -> None:
     draft = _draft_in(folder)
     os.close(open_private(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL))
     discard(draft)
+
+
+def is_writable(folder: Path) -> bool:
+    try:
+        check_writable(folder)
+    except OSError:
+        return False
+    return True
 
 
 def _draft_in(folder: Path) -> Path:
@@ -60,15 +66,6 @@ def sync_folder(path: Path) -> None:
             os.fsync(descriptor)
         finally:
             os.close(descriptor)
-
-
-def patiently(act: Callable[[], _Result]) -> _Result:
-    """Gives a virus scanner a moment to let go of the file that `act` needs."""
-    for pause_s in _PAUSES_S:
-        with contextlib.suppress(PermissionError):
-            return act()
-        time.sleep(pause_s)
-    return act()
 
 
 def replace(source: Path, target: Path) -> None:

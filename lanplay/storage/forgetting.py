@@ -1,53 +1,143 @@
-"""Deleting past games, with every copy of their picks."""
+"""Deleting past games, with every copy of their picks and cards.
+
+A file that can't be deleted stops nothing. The rest goes, and the caller is told what stayed.
+"""
 
 import contextlib
-from collections.abc import Sequence
-from dataclasses import dataclass
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from lanplay.errors import LanplayError
 from lanplay.storage.archive import ID_CHARS, Archive, game_id
-from lanplay.storage.journal import journals_of
+from lanplay.storage.attendance import ATTENDANCE
+from lanplay.storage.debug_log import log_files
+from lanplay.storage.drafts import sweep_drafts
+from lanplay.storage.files import DRAFTS, is_writable, remove
 from lanplay.storage.lock import AlreadyRunning, hold
+from lanplay.storage.stand_ins import stand_ins_for, unmarked_stand_ins
+
+# The small files that tell of games. The key, the guests and one's own typed cards are no game's.
+_ABOUT_GAMES = (ATTENDANCE,)
+_JOURNALS = (".journal", ".shelved")
 
 
-@dataclass(frozen=True)
+@dataclass
 class Forgotten:
     """What went, and what had to stay."""
 
-    transcripts: Sequence[Path]
-    games: int
+    transcripts: list[Path] = field(default_factory=list)
+    # By the start of their ids.
+    games: set[str] = field(default_factory=set)
     # One of them was under way, so its seat went with its journal.
-    gave_up_a_seat: bool
-    # Journals that a running lanplay is writing to.
-    in_use: Sequence[Path]
+    gave_up_a_seat: bool = False
+    # Files of a game that a running lanplay is playing.
+    in_use: list[Path] = field(default_factory=list)
+    # The folders in which something couldn't be deleted, and why not.
+    refused: dict[Path, OSError] = field(default_factory=dict)
+    # Temporary folders with games, which may be another data folder's.
+    doubtful: list[Path] = field(default_factory=list)
+
+    def delete(self, files: Iterable[Path]) -> list[Path]:
+        """Gives those that went."""
+        gone = []
+        for file in files:
+            try:
+                remove(file)
+                gone.append(file)
+            except OSError as error:
+                self.refused.setdefault(file.parent, error)
+        return gone
+
+    def files_in(self, folder: Path) -> Iterator[Path]:
+        """At any depth. Unlike `glob`, it doesn't take a folder that it can't read for empty."""
+
+        def note(error: OSError) -> None:
+            if not isinstance(error, FileNotFoundError | NotADirectoryError):
+                self.refused.setdefault(Path(error.filename), error)
+
+        for parent, _, names in os.walk(folder, onerror=note):
+            yield from (Path(parent, name) for name in sorted(names))
 
 
-def forget(home: Path, transcript: Path | None, every_copy: bool) -> Forgotten:
-    """That game's transcripts and journals, or with None those of all games. Raises OSError.
-
-    Without `every_copy`, another transcript of that game stays, and so do the journals with it.
-    """
+def forget_one(home: Path, transcript: Path, every_copy: bool) -> Forgotten:
+    """Without `every_copy`, another transcript of that game stays, and so do its journals."""
+    gone = Forgotten()
     archive = Archive(home)
-    game = game_id(transcript) if transcript else ""
-    transcripts = [path for path in archive.games() if game_id(path).startswith(game)]
+    game = game_id(transcript)
+    copies = [path for path in archive.games() if game_id(path) == game]
     # If someone has renamed it, its name doesn't say which game it is.
-    if transcript and (len(game) != ID_CHARS or (transcripts[1:] and not every_copy)):
-        transcripts = [transcript]
-        journals = []
+    is_whole_game = len(game) == ID_CHARS and (every_copy or len(copies) == 1)
+    if is_whole_game:
+        _delete_journals(home, game, gone)
+    for path in copies if is_whole_game else [transcript]:
+        _delete_from_archive(archive.files_of(path), gone)
+    sweep_drafts(home)
+    return gone
+
+
+def forget_all(home: Path) -> Forgotten:
+    """Also in the temporary folders that were used while this one couldn't be written."""
+    gone = Forgotten()
+    folders = [home, *stand_ins_for(home)]
+    unmarked = [folder for folder in unmarked_stand_ins() if folder != home]
+    if unmarked and not is_writable(home):
+        folders += unmarked
     else:
-        journals = journals_of(home, game)
-    under_way = [path for path in journals if path.suffix == ".journal"]
-    in_use: list[Path] = []
-    with contextlib.ExitStack() as stack:
+        gone.doubtful = [folder for folder in unmarked if _holds_games(folder)]
+    for folder in folders:
         try:
-            if under_way:
-                stack.enter_context(hold(home))
-        except AlreadyRunning:
-            in_use = under_way
-        deleted = [path for path in journals if path not in in_use]
-        for path in deleted:
-            path.unlink(missing_ok=True)
-    for path in transcripts:
-        archive.delete(path)
-    games = {*map(game_id, transcripts), *(path.name[:ID_CHARS] for path in deleted)}
-    return Forgotten(transcripts, len(games), bool(under_way and not in_use), in_use)
+            _clean(folder, gone)
+        except OSError as error:
+            gone.refused.setdefault(folder, error)
+    return gone
+
+
+def _clean(home: Path, gone: Forgotten) -> None:
+    archive = Archive(home)
+    _delete_journals(home, "", gone)
+    _delete_from_archive(list(filter(archive.owns, gone.files_in(archive.folder))), gone)
+    small_files = [path for layout in _ABOUT_GAMES for path in layout.files_in(home)]
+    # The log has other people's names and addresses.
+    gone.delete([*small_files, *home.glob(DRAFTS), *filter(os.path.lexists, log_files(home))])
+
+
+def _holds_games(home: Path) -> bool:
+    return any(home.glob("transcripts/*")) or any(home.glob("journals/*"))
+
+
+def _delete_from_archive(files: Sequence[Path], gone: Forgotten) -> None:
+    transcripts = [path for path in gone.delete(files) if Archive.is_transcript(path)]
+    gone.transcripts += transcripts
+    gone.games.update(map(game_id, transcripts))
+
+
+def _delete_journals(home: Path, game: str, gone: Forgotten) -> None:
+    """With all that is kept beside them. `game` is the start of an id, or empty for all games."""
+    files = [path for path in gone.files_in(home / "journals") if path.name.startswith(game)]
+    under_way = {_game_of(path) for path in files if path.suffix == ".journal"}
+    with contextlib.ExitStack() as stack:
+        if under_way and not _keep_games_from_running(home, stack):
+            in_use = [p for p in files if _game_of(p) in under_way and p.suffix != ".shelved"]
+            gone.in_use += in_use
+            files = [path for path in files if path not in in_use]
+        journals = [path for path in gone.delete(files) if path.suffix in _JOURNALS]
+    gone.games.update(map(_game_of, journals))
+    gone.gave_up_a_seat |= any(path.suffix == ".journal" for path in journals)
+
+
+def _keep_games_from_running(home: Path, stack: contextlib.ExitStack) -> bool:
+    """False if one is running already."""
+    try:
+        stack.enter_context(hold(home))
+    except AlreadyRunning:
+        return False
+    except LanplayError:
+        # Where no lock can be taken, no lanplay can be playing either.
+        pass
+    return True
+
+
+def _game_of(journal: Path) -> str:
+    return journal.name[:ID_CHARS]

@@ -3,7 +3,6 @@
 import contextlib
 import os
 import re
-import tempfile
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -14,6 +13,7 @@ from lanplay.i18n.system_errors import cause
 from lanplay.storage.files import check_writable, set_aside, write_whole
 from lanplay.storage.paths import read_at_most
 from lanplay.storage.small_file import Layout, SmallFile, turn_at_small_files
+from lanplay.storage.stand_ins import make_stand_in
 
 _KEY_FORMAT = 1
 _KEY = re.compile(rf"\s*lanplay\s+key\s+{_KEY_FORMAT}\s+([0-9a-fA-F]{{64}})\s*")
@@ -177,7 +177,7 @@ class Home:
         why = cause(error)
         advice = tr("Set LANPLAY_HOME to a folder that you can write to.")
         try:
-            self.path = Path(tempfile.mkdtemp(prefix="lanplay-"))
+            self.path = make_stand_in(self._usual)
         except OSError:
             problem = tr("Can't write to {folder} ({cause}).", folder=usual, cause=why)
             raise LanplayError(f"{problem} {advice}") from None

@@ -24,7 +24,8 @@ from typing import Any
 
 from lanplay.i18n.sentences import tr
 from lanplay.i18n.system_errors import cause
-from lanplay.storage.files import free_name, make_folder, patiently, remove, set_aside, write_whole
+from lanplay.scratch import patiently
+from lanplay.storage.files import DRAFTS, free_name, make_folder, remove, set_aside, write_whole
 from lanplay.storage.paths import NotAFile, read_at_most
 
 # All but the `format`. A file that isn't there has none.
@@ -42,6 +43,10 @@ class Layout:
     # Gives the entries without whatever is wrong in them, since the file may have been edited.
     # If it leaves anything out, the file counts as damaged.
     sift: Callable[[Entries], Entries] = dict
+
+    def files_in(self, folder: Path) -> list[Path]:
+        """The file itself, any other version's, and all that was set aside."""
+        return sorted(folder.glob(f"{Path(self.name).stem}.*"))
 
 
 @dataclass(frozen=True)
@@ -80,6 +85,7 @@ class SmallFile:
     def __init__(self, folder: Path, layout: Layout, notify: Callable[[str], None]) -> None:
         self.path = folder / layout.name
         self._stand_in = self.path.with_stem(f"{self.path.stem}.v{layout.version}")
+        self._folder = folder
         self._layout = layout
         self._notify = notify
         self._told: set[str] = set()
@@ -102,7 +108,7 @@ class SmallFile:
         if found.problem is None:
             return found.entries
         try:
-            with turn_at_small_files(self.path.parent):
+            with turn_at_small_files(self._folder):
                 return self._mended().entries
         except OSError:
             self._tell(found.problem)
@@ -110,7 +116,7 @@ class SmallFile:
 
     def update(self, change: Callable[[Entries], Entries]) -> None:
         """Stores what `change` makes of the entries. Raises OSError, or whatever `change` does."""
-        with turn_at_small_files(self.path.parent):
+        with turn_at_small_files(self._folder):
             found = self._mended()
             self._tell_of_a_newer_one(found)
             self._write(found.path, change(found.entries))
@@ -120,8 +126,8 @@ class SmallFile:
         self.update(lambda stored: stored | entries)
 
     def erase(self) -> None:
-        """Deletes it, and all that was set aside. A newer lanplay's stays. Raises OSError."""
-        with turn_at_small_files(self.path.parent):
+        """Deletes it, with its drafts and copies. A newer lanplay's stays. Raises OSError."""
+        with turn_at_small_files(self._folder):
             for path in (self.path, self._stand_in):
                 if self._look_at(path).is_newer:
                     self._tell(_left_as_it_is(path))
@@ -129,6 +135,8 @@ class SmallFile:
                     remove(path)
                 for copy in path.parent.glob(f"{path.name}.{_SET_ASIDE}*"):
                     remove(copy)
+            for draft in self._folder.glob(DRAFTS):
+                remove(draft)
 
     def _find(self) -> _Found:
         """The file that this version uses. Raises OSError for trouble that may pass."""

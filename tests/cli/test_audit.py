@@ -112,8 +112,7 @@ def test_what_is_no_file_gets_one_line(tmp_path):
 
 def test_the_default_is_the_last_game(run, home):
     assert run()[0] == 2
-    older = Archive(home).save(b"\1" * 32, stored("two messages"), {})
-    os.utime(older, (0, 0))
+    Archive(home).save(b"\1" * 32, stored("two messages"), {})
     Archive(home).save(b"\2" * 32, stored("plain"), {})
     assert run()[0] == 0
 

@@ -19,6 +19,7 @@ from tests.record.vectors import stored
 from tests.session.table import Table
 from tools.emulator import Party
 
+LAST_YEAR_S = 1_700_000_000
 NAMES = ("<script>alert(1)</script>", '"><img src=x> &amp;', "Cleo")
 
 
@@ -90,9 +91,11 @@ def test_export_is_one_offline_page_in_which_text_stays_text(ending, tmp_path, c
 
 def test_a_damaged_file_is_listed_and_can_be_deleted(ending, home, capsys):
     (home / "transcripts" / "junk-1.lanplay").write_bytes(b"junk")
+    os.utime(home / "transcripts" / "junk-1.lanplay", (LAST_YEAR_S, LAST_YEAR_S))
     assert main(["history"]) == 0 and "A damaged file" in capsys.readouterr().out
     assert main(["history", "delete"]) == 2
-    assert main(["history", "delete", "1"]) == 0 and len(Archive(home).games()) == 1
+    assert main(["history", "delete", "2"]) == 0
+    assert len(Archive(home).games()) == 1 and not list(home.rglob("junk*"))
     assert main(["history", "delete", "all"]) == 0
     assert list((home / "transcripts").iterdir()) == []
 

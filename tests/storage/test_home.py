@@ -8,6 +8,7 @@ import tempfile
 
 import pytest
 
+from lanplay import scratch
 from lanplay.errors import LanplayError
 from lanplay.storage import files
 from lanplay.storage.archive import Archive
@@ -148,7 +149,7 @@ def test_replacing_waits_for_a_file_that_windows_holds_open(tmp_path, monkeypatc
         replace(source, target)
 
     monkeypatch.setattr(os, "replace", busy)
-    monkeypatch.setattr(files, "_PAUSES_S", (0, 0))
+    monkeypatch.setattr(scratch, "_PAUSES_S", (0, 0))
     files.write_whole(tmp_path / "file", b"new")
     refusals += [PermissionError()] * 3
     with pytest.raises(PermissionError):

@@ -38,7 +38,8 @@ def test_it_keeps_its_waves_its_proof_and_its_date(home, journal):
     (transcript,) = Archive(home).games()
     report = audit_file(transcript)
     assert (report.line[-1].height, list(report.cheats)) == (4, ["Cy"])
-    assert transcript.stat().st_mtime == LAST_YEAR_S and transcript.name.startswith("2023-11")
+    assert Archive(home).times()[transcript].played.timestamp() == LAST_YEAR_S
+    assert transcript.name.startswith("2023-11")
     assert journal.with_suffix(".shelved").read_bytes() == SAMPLE.read_bytes()
     assert retire_old_games(home) == Retired()
 

@@ -7,7 +7,8 @@ import sys
 
 import pytest
 
-from lanplay.cli import history, main
+from lanplay.cli import main
+from lanplay.record import past
 from lanplay.storage import archive
 from lanplay.storage.archive import Archive
 from tests.released import SECOND, released_program, released_source
@@ -45,9 +46,9 @@ def test_the_history_tells_them_as_it_did_with_no_audit(home, releases, capsys, 
     before = rows_in(subprocess.check_output([*released, "history", "--json"]))
     assert {row["game"] for row in before} == {"one-of-us", "orangino"}
 
-    monkeypatch.delattr(history, "audit_file")
+    monkeypatch.delattr(past, "audit_file")
     assert main(["history", "--json"]) == 0
-    assert rows_in(capsys.readouterr().out) == [{"shared": {}, **row} for row in before]
+    assert rows_in(capsys.readouterr().out) == [{"shared": {}, "demo": False, **r} for r in before]
     assert all(path.read_bytes() == data for path, data in files.items())
 
 

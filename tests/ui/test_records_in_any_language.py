@@ -12,6 +12,7 @@ from lanplay.cli import history, main
 from lanplay.decks.translated import builtin_cards
 from lanplay.errors import LanplayError
 from lanplay.games.base import results_in
+from lanplay.record import past
 from lanplay.record.audit import audit
 from lanplay.storage import archive
 from lanplay.storage.archive import Archive
@@ -106,7 +107,7 @@ def save(home, name, summary):
 @pytest.mark.parametrize("name", ["a dropped pick", "a pass", "duo", "only a start"])
 def test_the_history_words_a_stored_summary_with_no_audit(name, home, capsys, monkeypatch):
     report = audit(stored(name))
-    monkeypatch.delattr(history, "audit_file")
+    monkeypatch.delattr(past, "audit_file")
     with speaking(PSEUDO):
         save(home, name, report.stored_summary())
         history.run("list", None, None, as_json=False)

@@ -128,6 +128,8 @@ class Laptop:
                 self._look_after(seat)
         if self._known:
             self._remember()
+        active = self.owner.active
+        self._recollection.attend(self.owner.key, active.match if active else None)
 
     def close(self) -> None:
         """The process must stop. Whoever hasn't left keeps their seat."""

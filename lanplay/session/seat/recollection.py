@@ -11,10 +11,12 @@ from lanplay.games.base import Settings
 from lanplay.i18n.sentences import tr
 from lanplay.i18n.system_errors import cause
 from lanplay.record.evening import evening_of
+from lanplay.session.seat.attending import Attending
 from lanplay.session.view import Ending, LobbyView, Person
 from lanplay.storage.archive import Archive
 from lanplay.storage.memory import Memory
 from lanplay.text import likeness
+from lanplay_protocol.match import Match
 
 
 class Recollection:
@@ -23,6 +25,7 @@ class Recollection:
     def __init__(self, memory: Memory | None = None, archive: Archive | None = None) -> None:
         self._memory = memory or Memory()
         self._archive = archive
+        self._attending = Attending(archive) if archive else None
 
     @staticmethod
     def of_a_guest(seen: Mapping[bytes, int]) -> "Recollection":
@@ -35,6 +38,11 @@ class Recollection:
     def seen(self) -> Mapping[bytes, int]:
         """As of the last `save`: for each deck, a pool."""
         return carried_forward(self._memory.seen)
+
+    def attend(self, key: bytes, match: Match | None) -> None:
+        """After every input, with the owner's game."""
+        if self._attending:
+            self._attending.follow(key, match)
 
     def look_back(self, ending: Ending) -> Ending:
         """Also notes a new best."""

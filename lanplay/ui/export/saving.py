@@ -3,14 +3,14 @@
 import contextlib
 import os
 from collections.abc import Sequence
-from datetime import date
 from pathlib import Path
 
 from lanplay.errors import LanplayError
 from lanplay.i18n.sentences import tr
 from lanplay.i18n.system_errors import cause
 from lanplay.record.audit import audit_file
-from lanplay.storage.files import open_private
+from lanplay.storage.files import discard, open_private
+from lanplay.storage.game_times import day_played
 from lanplay.ui.export.page import as_html
 
 
@@ -27,7 +27,7 @@ def export(transcripts: Sequence[Path], target: Path | None = None) -> Path:
             )
     target = target or _usual_name(transcripts)
     try:
-        day = date.fromtimestamp(transcripts[0].stat().st_mtime)
+        day = day_played(transcripts[0])
         _write_new(target, as_html(*reports, day=day).encode())
         return target
     except FileExistsError:
@@ -85,6 +85,5 @@ def _write_new(target: Path, page: bytes) -> None:
         with file:
             file.write(page)
     except BaseException:
-        with contextlib.suppress(OSError):
-            target.unlink()
+        discard(target)
         raise

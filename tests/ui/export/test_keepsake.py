@@ -53,9 +53,7 @@ def store(home, tmp_path, monkeypatch):
 
     def store(hours, game):
         _, summary, game_id, transcript = game
-        path = Path(Archive(home).save(game_id, transcript, summary))
-        os.utime(path, (NOON_S + hours * HOUR_S,) * 2)
-        return path
+        return Path(Archive(home).save(game_id, transcript, summary, NOON_S + hours * HOUR_S))
 
     return store
 
