@@ -46,11 +46,9 @@ def not_a_deck(cause: str, row: int = 0) -> BadFile:
 
 
 class Cell(NamedTuple):
-    """A piece of a file's text. Its note and its fault count only if it becomes part of a card."""
+    """A piece of a file's text. Its fault counts only if it becomes part of a card."""
 
     text: str = ""
-    # What the owner should check about it.
-    note: str = ""
     # Why it can't be used.
     fault: str = ""
 
@@ -179,8 +177,6 @@ class Collector:
         return text
 
     def _note_changes(self, row: int, cell: Cell, typed: str) -> None:
-        if cell.note:
-            self.note(cell.note, row)
         if "\n" in cell.text.strip():
             self.note(tr("a line break inside a card became a space."), row)
         if harmless(typed) != typed:

@@ -1,43 +1,41 @@
-"""Reads a text file as a table, or as one card a line.
+"""Divides a text into columns, into lines, or into the items between its commas.
 
-The hard part is that a comma may divide two columns, or be part of a card. The header decides: the
+The hard part is that a comma may divide two columns, or be part of a card. A header decides: the
 top of the file is split at each separator in turn, and the one that gives the best header wins.
-With no header, a .csv or .tsv file is read as a spreadsheet saves one column, and any other file
-line by line, exactly as it was typed.
-
-The csv module does the splitting. People who type such a file don't escape their quotation marks,
-so those that are part of a card are hidden from it first.
+With no header, a separator must be used as a spreadsheet would, and not as people punctuate.
 """
 
-import csv
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
-from io import StringIO
 from itertools import islice
+from statistics import fmean
 
-from lanplay.decks.readers.collector import BadFile, Cell, Collector, not_a_deck, quoted
+from lanplay.decks.choices import SPLITS
+from lanplay.decks.readers.collector import BadFile, Cell, Collector, quoted
+from lanplay.decks.readers.contents import ends_a_sentence, word_count
+from lanplay.decks.readers.decider import Decider
 from lanplay.decks.readers.headers import MAX_TITLE_ROWS, find_header, header_advice
-from lanplay.decks.readers.rows import MAX_CELLS, MAX_ROWS, Row, too_large
-from lanplay.decks.readers.table import read_rows
+from lanplay.decks.readers.marks import without_mark
+from lanplay.decks.readers.rows import Grid, Row
+from lanplay.decks.readers.splitting import (
+    NO_SEPARATOR,
+    SEPARATORS,
+    has_commas,
+    split,
+    split_at_commas,
+)
+from lanplay.decks.vocabulary import meaning_of
+from lanplay.decks.wire import MAX_TEXT_CHARS
 from lanplay.i18n.sentences import tr
 
-_SEPARATORS = ",;\t|"
-_LINE_END = re.compile("\r{1,2}\n|[\r\x85\u2028\u2029]")
-# What DOS and some exports put after the last line.
-_END_MARKS = "\x1a\0"
-# `_clean_lines` leaves neither of these in a text. So splitting at the first keeps each row in one
-# cell, and the second can stand in for a quotation mark that is part of a card.
-_NO_SEPARATOR = "\0"
-_HIDDEN_QUOTE = "\u2028"
 # A comma before a space or inside a number is punctuation.
 _PUNCTUATION = re.compile(r"[,;|] |\d,\d")
+# The line under the header of a Markdown table.
+_UNDERLINE = re.compile(r"(?=.*\|)(?=.*-)[-:| ]+")
 # Enough for the longest title, the header, and some cards below it.
 _SAMPLE_ROWS = 2 * MAX_TITLE_ROWS
-_MAX_LAST_ROW_PADDING = 100
-
-# The file's own limit bounds a cell, and a long one gets its message from the collector.
-csv.field_size_limit(2**31 - 1)
+_FEWEST_ITEMS = 5
+_MOST_WORDS_OF_AN_ITEM = 5
 
 
 @dataclass(frozen=True)
@@ -50,52 +48,81 @@ class _Layout:
     sure_columns: int
 
 
-def read_text(text: str, suffix: str, into: Collector) -> None:
-    text = _clean_lines(text)
-    text = _within_limits(text)
-    layout = _best_layout(text)
-    if layout:
-        rows = list(_split(text, layout.separator))
-        _check_widths(rows, layout)
-    else:
-        rows = _rows_without_header(text, suffix)
-        _note_possible_table(rows, into)
-    read_rows(rows, into)
+def parse_text(text: str, suffix: str, decider: Decider, into: Collector) -> Grid:
+    """Takes a text that has been through `clean_lines`."""
+    lines = _lines(text)
+    is_from_a_sheet = suffix in (".csv", ".tsv")
+    is_a_line_of_items = _is_a_line_of_items(lines)
+    layout = None if is_a_line_of_items else _best_layout(text)
+    separator = layout.separator if layout else _separator_of(lines, is_from_a_sheet)
+    guess = "lines" if separator == NO_SEPARATOR else "columns"
+    if is_a_line_of_items:
+        guess = "commas"
+    if separator == NO_SEPARATOR:
+        separator = _separator_in_every_line(lines)
+    likely = () if layout else _likely_splits(lines, separator)
+
+    match decider.decide("split", guess, likely=likely, possible=SPLITS):
+        case "commas":
+            into.note(tr("Read as a list, with commas between its cards."))
+            return Grid(split_at_commas(text))
+        case "columns":
+            rows = list(split(text, separator))
+            _check_widths(rows, separator, layout)
+            return Grid(rows)
+        case _:
+            if guess == "lines" and "columns" in likely:
+                doubt = tr("This may be a table, but each line is one card.")
+                into.note(f"{doubt} {header_advice()}")
+            # A spreadsheet puts quotation marks around a cell, and a person around a quotation.
+            return Grid(list(split(text, NO_SEPARATOR)) if layout or is_from_a_sheet else lines)
 
 
-def _clean_lines(text: str) -> str:
-    """The text with a line feed for every kind of line ending. Refuses one that holds NUL."""
-    text = _LINE_END.sub("\n", text.rstrip(_END_MARKS))
-    before, nul, _ = text.partition("\0")
-    if nul:
-        raise not_a_deck(tr("this is not text."), row=before.count("\n") + 1)
-    return text
+def _lines(text: str) -> list[Row]:
+    """Those that aren't empty, exactly as they were typed."""
+    lines = enumerate(text.split("\n"), start=1)
+    rows = (Row(number, [Cell(line)]) for number, line in lines)
+    return [row for row in rows if row.cells]
 
 
-def _within_limits(text: str) -> str:
-    """Drops the empty rows that a spreadsheet may pad its export with, and bounds the rest."""
-    content = text.rstrip(_SEPARATORS + " \n")
-    line_ends = content.count("\n")
-    separators = sum(content.count(separator) for separator in _SEPARATORS)
-    if line_ends >= MAX_ROWS or separators > MAX_CELLS:
-        raise too_large()
-    # The last row keeps its own separators, which may be empty cells or the end of a card.
-    padding = text[len(content) :]
-    rest_of_last_row, _, _ = padding.partition("\n")
-    return content + rest_of_last_row[:_MAX_LAST_ROW_PADDING]
+def _likely_splits(lines: list[Row], separator: str) -> list[str]:
+    splits = ["lines"]
+    if sum(has_commas(line.words) for line in lines) >= len(lines) / 2:
+        splits.append("commas")
+    if separator != NO_SEPARATOR and len(lines) > 1:
+        splits.append("columns")
+    return splits
+
+
+def _is_a_line_of_items(lines: list[Row]) -> bool:
+    """Whether the text is one line of short items between commas, rather than a sentence."""
+    content = [line.words for line in lines if not line.begins_as_a_heading]
+    if len(content) != 1:
+        return False
+    (line,) = content
+    items = [row.words for row in split_at_commas(line)]
+    if len(items) < _FEWEST_ITEMS:
+        return False
+    if len(line) > MAX_TEXT_CHARS:
+        return True
+    word_counts = [word_count(item) for item in items]
+    if ends_a_sentence(line) or max(word_counts) > _MOST_WORDS_OF_AN_ITEM:
+        return False
+    has_one_capital = line[0].isupper() and items[1][0].islower()
+    return not has_one_capital or fmean(word_counts) <= 2
 
 
 def _best_layout(text: str) -> _Layout | None:
     """The layout with the most columns. In a tie, not splitting at all comes first."""
     layouts = []
-    for separator in _NO_SEPARATOR + _SEPARATORS:
+    for separator in NO_SEPARATOR + SEPARATORS:
         if layout := _try_separator(text, separator):
             layouts.append(layout)
     return max(layouts, key=lambda layout: layout.sure_columns, default=None)
 
 
 def _try_separator(text: str, separator: str) -> _Layout | None:
-    sample = list(islice(_split(text, separator), _SAMPLE_ROWS))
+    sample = list(islice(split(text, separator), _SAMPLE_ROWS))
     header = find_header(sample)
     if header is None or _is_a_sentence(header, sample):
         return None
@@ -129,88 +156,59 @@ def _widths_below(header: Row, rows: list[Row]) -> list[int]:
     return [row.width for row in rows if row.number > header.number]
 
 
-def _check_widths(rows: list[Row], layout: _Layout) -> None:
-    """Refuses a row that is wider than the header, as a separator inside a card makes it."""
+def _check_widths(rows: list[Row], separator: str, layout: _Layout | None) -> None:
+    """Refuses a row that is wider than the table, as a separator inside a card makes it."""
+    if layout:
+        rows = [row for row in rows if row.number > layout.header.number]
+        width = layout.header.width
+    else:
+        width = min((row.width for row in rows if len(row.cells) > 1), default=0)
+        # With no header, rows may differ. But no spreadsheet puts a space after its separator.
+        rows = [row for row in rows if len(row.cells) > 1 and _has_a_spaced_cell(row)]
     for row in rows:
-        if row.number <= layout.header.number:
-            continue
         # An unclosed quotation mark is the better explanation, and the collector gives it.
         if any(cell.fault for cell in row.cells.values()):
             continue
         last = max(row.cells)
-        if last >= layout.header.width:
-            mark = repr(layout.separator)
+        if last >= width:
             cause = tr("{text} is beyond the last column.", text=quoted(row.cells[last].text))
-            advice = tr("Put quotation marks around a cell with {mark}.", mark=mark)
+            advice = tr("Put quotation marks around a cell with {mark}.", mark=repr(separator))
             raise BadFile(cause, row.number, advice)
 
 
-def _rows_without_header(text: str, suffix: str) -> list[Row]:
-    if suffix in (".csv", ".tsv"):
-        return list(_split(text, _spreadsheets_separator(text)))
-    lines = enumerate(text.split("\n"), start=1)
-    rows = (Row(number, [Cell(line)]) for number, line in lines)
-    return [row for row in rows if row.cells]
+def _has_a_spaced_cell(row: Row) -> bool:
+    return any(cell.text.startswith(" ") for column, cell in row.cells.items() if column > 0)
 
 
-def _spreadsheets_separator(text: str) -> str:
-    """The first separator that is used as a spreadsheet would, and not as people punctuate."""
-    lines = [_PUNCTUATION.sub("", line) for line in text.split("\n") if line]
-    for separator in _SEPARATORS:
-        divided_lines = sum(separator in line for line in lines)
-        divides_most_lines = divided_lines > len(lines) / 2
-        pads_a_row = f"{separator}{separator}\n" in text + "\n"
-        if divides_most_lines or pads_a_row:
+def _separator_of(lines: list[Row], is_from_a_sheet: bool) -> str:
+    """The separator of a table with no header that we know, or NO_SEPARATOR for a list."""
+    texts = [line.cells[0].text for line in lines]
+    if any(_UNDERLINE.fullmatch(text) for text in texts[:_SAMPLE_ROWS]):
+        return "|"
+    for separator in SEPARATORS:
+        if _divides_columns(separator, texts, is_from_a_sheet):
             return separator
-    return _NO_SEPARATOR
+    separator = _separator_in_every_line(lines)
+    names = texts[0].split(separator) if texts else []
+    names_definitions = any(meaning_of(name) == "definition" for name in names)
+    return separator if names_definitions else NO_SEPARATOR
 
 
-def _note_possible_table(rows: list[Row], into: Collector) -> None:
-    if len(rows) < 2:
-        return
-    for separator in _SEPARATORS:
-        if all(separator in row.words for row in rows):
-            doubt = tr("This may be a table, but each line is one card.")
-            into.note(f"{doubt} {header_advice()}")
-            return
+def _divides_columns(separator: str, texts: list[str], is_from_a_sheet: bool) -> bool:
+    if not is_from_a_sheet:
+        # A list that someone typed may have a tab after each bullet or number.
+        texts = [without_mark(text).strip() for text in texts]
+    bare = [_PUNCTUATION.sub("", text) for text in texts]
+    divided_lines = sum(separator in line for line in bare)
+    if is_from_a_sheet:
+        pads_a_row = any(line.endswith(separator * 2) for line in bare)
+        return divided_lines > len(bare) / 2 or pads_a_row
+    return divided_lines > max(1, len(bare) * 2 / 3)
 
 
-def _split(text: str, separator: str) -> Iterator[Row]:
-    """The rows that aren't empty, numbered as a spreadsheet would."""
-    strict_csv = _hide_typed_quotes(text, separator)
-    records = csv.reader(StringIO(strict_csv), delimiter=separator)
-    for number, fields in enumerate(records, start=1):
-        row = Row(number, [_cell(field) for field in fields])
-        if row.cells:
-            yield row
-
-
-def _hide_typed_quotes(text: str, separator: str) -> str:
-    """Leaves only the quotation marks that enclose a whole cell, each at the cell's very edge.
-
-    The csv module would drop the marks of `"Oops" is my motto`, and miss one after a space.
-    """
-    cell_start = rf"(?<![^{separator}\n])"
-    cell_end = rf"(?![^{separator}\n])"
-    spaces = r"[ \xa0]*+"
-    content = r'(?:[^"]++|"")*+'
-    quoted_cell = f'{cell_start}(?P<spaces>{spaces})"(?P<content>{content})"{spaces}{cell_end}'
-    pieces = []
-    position = 0
-    for cell in re.finditer(quoted_cell, text):
-        unquoted = text[position : cell.start()]
-        pieces.append(unquoted.replace('"', _HIDDEN_QUOTE))
-        pieces.append(f'"{cell["spaces"]}{cell["content"]}"')
-        position = cell.end()
-    pieces.append(text[position:].replace('"', _HIDDEN_QUOTE))
-    return "".join(pieces)
-
-
-def _cell(field: str) -> Cell:
-    """Gives the field its hidden quotation marks back."""
-    text = field.replace(_HIDDEN_QUOTE, '"')
-    opens_with_quote = field.lstrip(" \xa0").startswith(_HIDDEN_QUOTE)
-    if opens_with_quote and field.count(_HIDDEN_QUOTE) % 2 == 1:
-        fault = tr('a quotation mark (") opens a cell and is never closed. Close it or remove it.')
-        return Cell(text, fault=fault)
-    return Cell(text)
+def _separator_in_every_line(lines: list[Row]) -> str:
+    if len(lines) > 1:
+        for separator in SEPARATORS:
+            if all(separator in without_mark(line.words) for line in lines):
+                return separator
+    return NO_SEPARATOR

@@ -11,12 +11,20 @@ from pathlib import Path
 
 from lanplay.decks.builtin import BUILTIN_DECKS, builtin_deck
 from lanplay.decks.cards import Card, Deck
+from lanplay.decks.choices import Choice, Choices
 from lanplay.decks.readers import photos
-from lanplay.decks.readers.collector import BadFile, Collector, not_a_deck, tidy
+from lanplay.decks.readers.collector import BadFile, Cell, Collector, ImageRow, not_a_deck, tidy
+from lanplay.decks.readers.columns import Roles, choose_columns
+from lanplay.decks.readers.decider import Decider
 from lanplay.decks.readers.decoding import decode
-from lanplay.decks.readers.delimited import read_text
-from lanplay.decks.readers.json_cards import looks_like_json, read_json
+from lanplay.decks.readers.delimited import parse_text
+from lanplay.decks.readers.json_cards import looks_like_json, parse_json
+from lanplay.decks.readers.lists import Item, read_list
 from lanplay.decks.readers.paths import read_file, typed_path
+from lanplay.decks.readers.rows import Row
+from lanplay.decks.readers.splitting import clean_lines
+from lanplay.decks.readers.table import Table, find_table
+from lanplay.decks.readers.workbook import parse_workbook
 from lanplay.decks.wire import MAX_NAME_CHARS, MAX_PACKED_BYTES, pack_deck
 from lanplay.errors import LanplayError
 from lanplay.i18n.sentences import labelled, listed, tr
@@ -27,6 +35,9 @@ MAX_FILE_BYTES = 10 * 1024 * 1024
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 # Documents that would pass for text: %PDF-, {\rtf, <?xml, <html and <!doctype html.
 _DOCUMENT = re.compile(rb"(?i)\W*?(?:%|\{\\|<\??|<!doctype )(?P<kind>pdf(?=-)|rtf|xml|html)")
+_MARKDOWN_SUFFIXES = (".md", ".markdown")
+# Bold words or a link, as in a list that was pasted from a chat. "*sighs*" is a card.
+_MARKDOWN = re.compile(r"(?<![\w*])\*\*\w[^*\n]{0,300}\*\*(?![\w*])|\w\]\(https?://")
 
 
 @dataclass(frozen=True)
@@ -36,23 +47,35 @@ class Reading:
     deck: Deck
     # All that was left out, changed or assumed, in sentences to show to the deck's owner.
     notes: tuple[str, ...] = ()
+    # Where the file could have been read in another way.
+    choices: tuple[Choice, ...] = ()
 
 
-def read_deck(source: str, progress: photos.Progress = lambda done, total: None) -> Reading:
+def read_deck(
+    source: str,
+    progress: photos.Progress = lambda done, total: None,
+    choices: Choices | None = None,
+) -> Reading:
     """Raises nothing but LanplayError. Only photos are slow enough to report their progress."""
-    name = source.strip().lower()
-    if name in BUILTIN_DECKS:
-        return Reading(builtin_deck(name))
+    decider = Decider(choices or Choices())
     collector = Collector()
     try:
-        path = _find(source)
-        _collect_cards(path, collector, progress)
-        photos.read_image_rows(path.parent, collector, progress)
-        deck = _make_deck(path, collector.cards)
+        deck = _read(source, decider, collector, progress)
+        decider.check_all_were_used()
     except BadFile as error:
         shown = harmless(source.strip()) or '""'
         raise LanplayError(labelled(shown, str(error))) from None
-    return Reading(deck, tuple(collector.notes()))
+    return Reading(deck, tuple(collector.notes()), tuple(decider.offered))
+
+
+def _read(source: str, decider: Decider, into: Collector, progress: photos.Progress) -> Deck:
+    name = source.strip().lower()
+    if name in BUILTIN_DECKS:
+        return builtin_deck(name)
+    path = _find(source)
+    _collect_cards(path, decider, into, progress)
+    photos.read_image_rows(path.parent, into, progress)
+    return _make_deck(path, into.cards)
 
 
 def _find(source: str) -> Path:
@@ -65,28 +88,57 @@ def _find(source: str) -> Path:
     return path
 
 
-def _collect_cards(path: Path, into: Collector, progress: photos.Progress) -> None:
-    """Hands the file to the reader of its format."""
+def _collect_cards(
+    path: Path, decider: Decider, into: Collector, progress: photos.Progress
+) -> None:
     suffix = path.suffix.lower()
     if os.path.isdir(path) or suffix in photos.SUFFIXES:
         photos.read_photos(path, into, progress)
         return
     data = read_file(path, MAX_FILE_BYTES)
-    if data.startswith(_WORKBOOK_SIGNATURES):
-        from lanplay.decks.readers.workbook import read_workbook
-
-        read_workbook(data, into)
-    elif photos.SIGNATURE.match(data):
+    if photos.SIGNATURE.match(data):
         photos.read_photos(path, into, progress)
-    elif document := _DOCUMENT.match(data[:64]):
+        return
+    table = _parse(data, suffix, decider, into)
+    if table.body:
+        roles = choose_columns(table, decider, into)
+        _collect_rows(table.body, roles, decider, into)
+
+
+def _parse(data: bytes, suffix: str, decider: Decider, into: Collector) -> Table:
+    """Hands the file to the parser of its format."""
+    if data.startswith(_WORKBOOK_SIGNATURES):
+        return find_table(parse_workbook(data, into), decider, into)
+    if document := _DOCUMENT.match(data[:64]):
         kind = document["kind"].decode().upper()
         raise not_a_deck(tr("its format is {kind}.", kind=kind))
+    text = decode(data, into)
+    if suffix == ".json" or looks_like_json(text):
+        return parse_json(text)
+    text = clean_lines(text)
+    if suffix in _MARKDOWN_SUFFIXES or (suffix == ".txt" and _MARKDOWN.search(text)):
+        from lanplay.decks.readers.markdown import plain_text
+
+        text = plain_text(text)
+    return find_table(parse_text(text, suffix, decider, into), decider, into)
+
+
+def _collect_rows(rows: list[Row], roles: Roles, decider: Decider, into: Collector) -> None:
+    def cell(row: Row, role: str) -> Cell:
+        if role not in roles:
+            return Cell()
+        return row.cells.get(roles[role], Cell())
+
+    if "trait" in roles:
+        for row in rows:
+            into.add_trait(
+                row.number, cell(row, "trait"), cell(row, "definition"), cell(row, "colour")
+            )
+    elif "image" in roles:
+        for row in rows:
+            into.image_rows.append(ImageRow(row.number, cell(row, "text"), cell(row, "image")))
     else:
-        text = decode(data, into)
-        if suffix == ".json" or looks_like_json(text):
-            read_json(text, into)
-        else:
-            read_text(text, suffix, into)
+        read_list([Item(row.number, cell(row, "text")) for row in rows], decider, into)
 
 
 def _make_deck(path: Path, cards: list[Card]) -> Deck:

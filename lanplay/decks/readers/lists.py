@@ -1,62 +1,83 @@
 """Makes text cards from one column, which may be a list with bullets or numbers.
 
-A dash or a number in front may also be part of a card: "- and then silence", "1. FC Köln". So these
-marks are removed only if they mark the whole list, or all of it under a title.
+In a list that is marked, the marked lines are the cards, and the rest are headings and prose.
 """
 
-import re
+from typing import NamedTuple
 
 from lanplay.decks.readers.collector import Cell, Collector, quoted
+from lanplay.decks.readers.decider import Decider
+from lanplay.decks.readers.marks import mark_lengths, mark_the_list
 from lanplay.decks.vocabulary import meaning_of
 from lanplay.i18n.sentences import tr
 
-_DASH = r"[-*+–]\s"
-_TASK_BOX = r"\s*\[[ xX]\]\s"
-# The last two are Word's, as they are pasted.
-_BULLET = "[•◦▪●·\uf0b7\uf0a7]"
-_NUMBER = r"(?P<number>\d{1,5})[.)]\s"
-_MARK = re.compile(rf"\s*({_DASH}({_TASK_BOX})?|{_BULLET}|{_NUMBER})")
+
+class Item(NamedTuple):
+    """One cell of the column."""
+
+    row: int
+    cell: Cell
 
 
-def read_list(cells: dict[int, Cell], into: Collector) -> None:
-    """Takes each cell by the number of its row."""
-    is_marked = _is_marked([cell.text for cell in cells.values() if cell.text])
-    if not is_marked:
-        _note_possible_title(list(cells), into)
-    for row, cell in cells.items():
-        _note_possible_header(row, cell, into)
-        if is_marked and cell.text:
-            _add_without_mark(row, cell, into)
-        else:
-            into.add_text(row, cell)
+def read_list(items: list[Item], decider: Decider, into: Collector) -> None:
+    for item in items:
+        if item.cell.is_empty:
+            into.add_text(*item)
+    items = [item for item in items if not item.cell.is_empty]
+    lengths = mark_lengths([item.cell.text for item in items])
+    is_marked = mark_the_list(lengths)
+    ways = (True, False) if any(lengths) else (False,)
+    is_in_doubt = any(lengths) and not all(lengths)
+    only_marked = decider.decide(
+        "marked", is_marked, likely=ways if is_in_doubt else (), possible=ways
+    )
+    if only_marked:
+        for item in _marked_items(items, lengths, into):
+            into.add_text(*item)
+        return
+    _note_possible_title([item.row for item in items], into)
+    for item, length in zip(items, lengths, strict=True):
+        _note_possible_header(item, into)
+        if is_marked and length:
+            item = _without_mark(item, length, into)
+        into.add_text(*item)
 
 
 def note_title(text: str, row: int, into: Collector) -> None:
     into.note(tr("{text} is a title, not a card.", text=quoted(text)), row)
 
 
-def _is_marked(texts: list[str]) -> bool:
-    """Whether at least two texts have a mark, and none lacks one but perhaps the first."""
-    marks = []
-    for place, text in enumerate(texts):
-        if mark := _MARK.match(text):
-            marks.append(mark)
-        elif place > 0:
-            return False
-    numbers = [int(mark["number"]) for mark in marks if mark["number"]]
-    # Numbering starts at 0 or 1. Otherwise these are cards such as "1984. What a year".
-    if numbers and numbers[0] > 1:
-        return False
-    return len(marks) > 1
+def _marked_items(items: list[Item], lengths: list[int], into: Collector) -> list[Item]:
+    """Without their marks, and with the lines onto which they were wrapped."""
+    kept: list[Item] = []
+    # The latest marked line, and the row on which its card would go on.
+    marked_line = ""
+    next_row = 0
+    for item, length in zip(items, lengths, strict=True):
+        text = item.cell.text
+        if length:
+            kept.append(_without_mark(item, length, into))
+            marked_line = text
+        elif item.row == next_row and _indent(text) > _indent(marked_line):
+            row, start = kept.pop()
+            kept.append(Item(row, start._replace(text=f"{start.text}\n{text}")))
+        elif item is items[0]:
+            note_title(text, item.row, into)
+            continue
+        else:
+            into.note(tr("no bullet or number, so left out as a heading or a remark."), item.row)
+            continue
+        next_row = item.row + 1
+    return kept
 
 
-def _add_without_mark(row: int, cell: Cell, into: Collector) -> None:
-    mark = _MARK.match(cell.text)
-    if mark is None:
-        note_title(cell.text, row, into)
-        return
-    into.note(tr("the bullet or number in front was removed."), row)
-    into.add_text(row, cell._replace(text=cell.text[mark.end() :]))
+def _indent(text: str) -> int:
+    return len(text) - len(text.lstrip())
+
+
+def _without_mark(item: Item, length: int, into: Collector) -> Item:
+    into.note(tr("the bullet or number in front was removed."), item.row)
+    return Item(item.row, item.cell._replace(text=item.cell.text[length:]))
 
 
 def _note_possible_title(rows: list[int], into: Collector) -> None:
@@ -68,7 +89,7 @@ def _note_possible_title(rows: list[int], into: Collector) -> None:
         into.note(tr('read as a card. If it is a title, put "# " in front of it.'), first)
 
 
-def _note_possible_header(row: int, cell: Cell, into: Collector) -> None:
-    is_one_word = " " not in cell.text.strip()
-    if is_one_word and meaning_of(cell.text) == "text":
-        into.note(tr("read as a card. If it is the header, move it to the top."), row)
+def _note_possible_header(item: Item, into: Collector) -> None:
+    is_one_word = " " not in item.cell.text.strip()
+    if is_one_word and meaning_of(item.cell.text) == "text":
+        into.note(tr("read as a card. If it is the header, move it to the top."), item.row)

@@ -1,6 +1,7 @@
 """The form that every file of cards is parsed into: numbered rows of cells."""
 
 import re
+from dataclasses import dataclass
 
 from lanplay.decks.readers.collector import BadFile, Cell
 from lanplay.decks.vocabulary import meaning_of
@@ -15,9 +16,10 @@ _HEADING = re.compile(r"(?!# \d+ )#{1,6} ")
 class Row:
     """One row of a sheet, line of a text or item of a JSON list."""
 
-    def __init__(self, number: int, cells: list[Cell]) -> None:
+    def __init__(self, number: int, cells: list[Cell], is_hidden: bool = False) -> None:
         # As a spreadsheet would show it, so that a message can send the owner there.
         self.number = number
+        self.is_hidden = is_hidden
         # Empty cells count toward the width, but are not kept.
         self.width = len(cells)
         self.cells = {column: cell for column, cell in enumerate(cells) if not cell.is_empty}
@@ -37,6 +39,14 @@ class Row:
             for column, cell in self.cells.items()
             if meaning_of(cell.text, usual=usual) == role
         ]
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A sheet or a text, as the rows that aren't empty."""
+
+    rows: list[Row]
+    hidden_columns: frozenset[int] = frozenset()
 
 
 def too_large() -> BadFile:

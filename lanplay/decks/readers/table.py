@@ -1,148 +1,135 @@
-"""Decides which cells are cards, whatever kind of file the rows came from.
+"""Sets a table's header and its rows of cards apart from the rest, whatever file they came from.
 
-First the rows that are only layout go: titles, headings and dividing lines. Then the header says
-which column holds which part of a card, and so whether these are traits, texts or photos. Rows
-with no header must have one cell each, and are a list of texts.
+The rest is layout: titles, headings, dividing lines and hidden rows. Each gets a note.
 """
 
 import re
+from dataclasses import dataclass, replace
 
-from lanplay.decks.readers.collector import BadFile, Cell, Collector, ImageRow, first_few, quoted
-from lanplay.decks.readers.headers import find_header, header_advice
-from lanplay.decks.readers.lists import note_title, read_list
-from lanplay.decks.readers.rows import Row
+from lanplay.decks.readers.collector import BadFile, Collector, quoted
+from lanplay.decks.readers.contents import columns_of, is_number
+from lanplay.decks.readers.decider import Decider
+from lanplay.decks.readers.headers import find_header, first_of_the_table, looks_like_a_header
+from lanplay.decks.readers.lists import note_title
+from lanplay.decks.readers.marks import mark_lengths, mark_the_list
+from lanplay.decks.readers.rows import Grid, Row
 from lanplay.decks.vocabulary import meaning_of
 from lanplay.i18n.sentences import tr
 
-# For each role that the table has, such as "text" or "colour", the place of its column.
-Columns = dict[str, int]
-
-_ROLES_OF_A_TRAIT = ("trait", "definition", "colour")
-_ROLES_OF_A_TEXT = ("text", "image")
 # Markdown's rules and fences, and Excel's hint at the separator.
 _DIVIDER = re.compile(r"\s*(sep=.?|:?-+:?|\*{3,}|_{3,}|={3,}|```\w*)\s*")
 # Anything shorter, such as a lone dash, is a card.
 _SHORTEST_DIVIDER = 3
 
 
-def read_rows(rows: list[Row], into: Collector) -> None:
-    header = find_header(rows)
-    body = _without_layout(rows, header, into)
-    if header:
-        read_table(header, body, into)
-    else:
-        read_list(_only_cells(body), into)
+@dataclass(frozen=True)
+class Table:
+    """The rows that hold cards, and the row that names their columns."""
+
+    header: Row | None
+    body: list[Row]
+    hidden_columns: frozenset[int] = frozenset()
 
 
-def read_table(header: Row, body: list[Row], into: Collector) -> None:
-    columns = _choose_columns(header)
-    _note_ignored_columns(header, body, columns, into)
+def find_table(grid: Grid, decider: Decider, into: Collector) -> Table:
+    content = [row for row in grid.rows if not (row.is_hidden or _is_layout(row))]
+    named = find_header(grid.rows)
+    first = named or first_of_the_table(content)
+    if not content and any(row.is_hidden for row in grid.rows):
+        raise _all_are_hidden()
+    if first is None:
+        return Table(None, [])
+    below = [row for row in content if row.number > first.number]
+    is_header = named is not None or _is_underlined(first, grid.rows)
+    is_header = is_header or looks_like_a_header(first, below)
+    is_header = decider.decide(
+        "header",
+        is_header,
+        likely=(True, False) if _is_in_doubt(first, below) else (),
+        possible=(True, False),
+        labels=dict.fromkeys((True, False), quoted(first.words)),
+    )
+    header = first if is_header else None
+    if header and not _is_obvious(header):
+        into.note(tr("{text} is the header.", text=quoted(header.words)), header.number)
+    body = _without_layout(grid.rows, first, header, into)
+    if not body and any(row.is_hidden for row in grid.rows):
+        raise _all_are_hidden()
+    table = Table(header, body, grid.hidden_columns)
+    return table if header else _as_one_column_if_it_is(table)
 
-    def cell(row: Row, role: str) -> Cell:
-        if role not in columns:
-            return Cell()
-        return row.cells.get(columns[role], Cell())
 
-    if "trait" in columns:
-        for row in body:
-            into.add_trait(
-                row.number, cell(row, "trait"), cell(row, "definition"), cell(row, "colour")
-            )
-    elif "image" in columns:
-        for row in body:
-            into.image_rows.append(ImageRow(row.number, cell(row, "text"), cell(row, "image")))
-    else:
-        read_list({row.number: cell(row, "text") for row in body}, into)
+def _all_are_hidden() -> BadFile:
+    return BadFile(tr("all its cards are in hidden rows. Show them, or clear the filter."))
 
 
-def _without_layout(rows: list[Row], header: Row | None, into: Collector) -> list[Row]:
-    """The rows that hold cards. The others get a note."""
+def _is_underlined(row: Row, rows: list[Row]) -> bool:
+    """As the header of a Markdown table is."""
+    below = next((each for each in rows if each.number == row.number + 1), None)
+    return row.width > 1 and below is not None and _is_divider(below)
+
+
+def _is_obvious(header: Row) -> bool:
+    """A lone word such as "Question", or words that we don't know, may be meant as a card."""
+    if len(header.cells) == 1:
+        return bool(meaning_of(header.words, usual=True))
+    return any(header.columns_for(role) for role in ("text", "trait", "image"))
+
+
+def _is_in_doubt(first: Row, below: list[Row]) -> bool:
+    if not below or _is_obvious(first):
+        return False
+    if len(first.cells) > 1:
+        return True
+    # Whatever stands above a marked list is left out anyway.
+    return not mark_the_list(mark_lengths([row.words for row in (first, *below)]))
+
+
+def _without_layout(rows: list[Row], first: Row, header: Row | None, into: Collector) -> list[Row]:
     body = []
     for row in rows:
         if row is header:
-            _note_header_if_in_doubt(row, into)
-        elif header and row.number < header.number:
+            continue
+        if row.is_hidden:
+            into.note(tr("hidden in the sheet, so left out."), row.number)
+        elif row.number < first.number and (header or not _is_layout(row)):
             note_title(row.words, row.number, into)
         elif header and row.words == header.words:
             into.note(tr("the header again, so left out."), row.number)
-        elif _is_heading(row) or _is_divider(row):
+        elif _is_layout(row):
             into.note(tr("a heading or a dividing line, so left out."), row.number)
         else:
             body.append(row)
     return body
 
 
-def _note_header_if_in_doubt(header: Row, into: Collector) -> None:
-    """A lone word such as "Question" may have been meant as a card."""
-    is_obvious = len(header.cells) > 1 or meaning_of(header.words, usual=True)
-    if not is_obvious:
-        into.note(tr("{text} is the header.", text=quoted(header.words)), header.number)
-
-
-def _is_heading(row: Row) -> bool:
-    return len(row.cells) == 1 and row.begins_as_a_heading
+def _is_layout(row: Row) -> bool:
+    is_heading = len(row.cells) == 1 and row.begins_as_a_heading
+    return is_heading or _is_divider(row)
 
 
 def _is_divider(row: Row) -> bool:
-    if len(row.words) < _SHORTEST_DIVIDER:
+    is_between_bars = row.width > 2 and 0 not in row.cells
+    if len(row.words) < _SHORTEST_DIVIDER and not is_between_bars:
         return False
     return all(_DIVIDER.fullmatch(cell.text) for cell in row.cells.values())
 
 
-def _only_cells(body: list[Row]) -> dict[int, Cell]:
-    """Each row's one cell, by the row's number. With no header, a second cell is an error."""
-    cells = {}
-    for row in body:
-        if len(row.cells) > 1:
-            raise BadFile(tr("several columns, but no header."), row.number, header_advice())
-        (cells[row.number],) = row.cells.values()
-    return cells
+def _as_one_column_if_it_is(table: Table) -> Table:
+    """With no header, a list may wander from column to column, or run along a single row."""
+    is_a_list = all(len(row.cells) == 1 for row in table.body)
+    if not is_a_list and not _runs_along_a_row(table):
+        return table
+    body = [Row(row.number, [cell]) for row in table.body for cell in row.cells.values()]
+    return replace(table, body=body, hidden_columns=frozenset())
 
 
-def _choose_columns(header: Row) -> Columns:
-    columns = {}
-    for role in _roles_in(header):
-        column = _choose_column(header, role)
-        if column is not None:
-            columns[role] = column
-    return columns
-
-
-def _roles_in(header: Row) -> tuple[str, ...]:
-    """The roles to look for, which depend on the game that the table is for."""
-    if not header.columns_for("trait"):
-        return _ROLES_OF_A_TEXT
-    if header.columns_for("text", usual=True):
-        cause = tr('"text" is for One of Us and "trait" for Orangino. Keep one.')
-        raise BadFile(cause, header.number)
-    if not header.columns_for("definition"):
-        raise BadFile(tr('"trait" needs a column "definition" beside it. Add one.'), header.number)
-    return _ROLES_OF_A_TRAIT
-
-
-def _choose_column(header: Row, role: str) -> int | None:
-    """The column whose name fits best: "text" before "Card texts", and that before "question"."""
-    candidates = header.columns_for(role, usual=True) or header.columns_for(role)
-    if not candidates:
-        return None
-    closer = [column for column in candidates if role in header.cells[column].text.lower()]
-    best = closer or candidates
-    if len(best) > 1:
-        names = tuple(_column_name(header, column) for column in best[:2])
-        cause = tr("the headers {names} mean the same. Keep one.", names=names)
-        raise BadFile(cause, header.number)
-    return best[0]
-
-
-def _note_ignored_columns(header: Row, body: list[Row], columns: Columns, into: Collector) -> None:
-    filled = {column for row in body for column in row.cells}
-    ignored = sorted(filled - set(columns.values()))
-    if ignored:
-        names = [_column_name(header, column) for column in ignored]
-        into.note(tr("Ignored columns: {columns}.", columns=first_few(names)))
-
-
-def _column_name(header: Row, column: int) -> str:
-    if column in header.cells:
-        return quoted(header.cells[column].text)
-    return quoted(f"#{column + 1}")
+def _runs_along_a_row(table: Table) -> bool:
+    if len(table.body) > 1:
+        return False
+    cells = list(table.body[0].cells.values())
+    is_numbered = is_number(cells[0])
+    could_be_a_trait = len(cells) <= 3 and any(
+        column.holds_statements for column in columns_of(table.body).values()
+    )
+    return not (is_numbered or could_be_a_trait or table.hidden_columns)

@@ -1,4 +1,4 @@
-"""Reads a spreadsheet: XLSX, ODS or XLS. Import this late, since openpyxl is slow to load.
+"""Reads a spreadsheet: XLSX, ODS or XLS. Only the library for its own format is imported.
 
 A small workbook can unpack to gigabytes, or declare a billion empty cells. So its archive is
 unpacked here, within limits, before a library sees it, and the cells are counted as they come.
@@ -10,16 +10,12 @@ import warnings
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from io import BytesIO
-from typing import Any
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
 
-from openpyxl import load_workbook
-
-from lanplay.decks.readers.cells import as_typed, lost
-from lanplay.decks.readers.collector import BadFile, Cell, Collector, first_few, not_a_deck, quoted
+from lanplay.decks.readers.collector import BadFile, Collector, first_few, not_a_deck, quoted
 from lanplay.decks.readers.headers import find_header
-from lanplay.decks.readers.rows import Row, too_large
-from lanplay.decks.readers.table import read_rows
+from lanplay.decks.readers.rows import MAX_ROWS, Grid, Row, too_large
+from lanplay.decks.readers.sheets import UnreadSheet
 from lanplay.i18n.sentences import tr
 
 MAX_UNPACKED_BYTES = 32 * 1024 * 1024
@@ -32,17 +28,6 @@ _MAX_CELLS = 3_000_000
 _SHEET_TAG = re.compile(rb"<(?:\w+:)?sheet\s")
 # Other documents are zip archives too. Each is known by how the name of some part begins.
 _OTHER_DOCUMENTS = {"word/": "Word", "Index": "Numbers/Pages"}
-# One for all, since a sheet may have millions.
-_EMPTY = Cell()
-
-
-@dataclass(frozen=True)
-class _UnreadSheet:
-    """A sheet as a library offers it. Its cells are made only as they are asked for."""
-
-    name: str
-    is_hidden: bool
-    lines: Iterable[list[Cell]]
 
 
 @dataclass(frozen=True)
@@ -51,19 +36,19 @@ class _Sheet:
 
     name: str
     is_hidden: bool
-    rows: list[Row]
+    grid: Grid
 
 
-def read_workbook(data: bytes, into: Collector) -> None:
+def parse_workbook(data: bytes, into: Collector) -> Grid:
     sheets = _load(data)
     if not sheets:
-        return
+        return Grid([])
     chosen = _best_sheet(sheets)
     others = [quoted(sheet.name) for sheet in sheets if sheet.name != chosen.name]
     if others:
         read = quoted(chosen.name)
         into.note(tr("Read only the sheet {read}, not {rest}.", read=read, rest=first_few(others)))
-    read_rows(chosen.rows, into)
+    return chosen.grid
 
 
 def _best_sheet(sheets: list[_Sheet]) -> _Sheet:
@@ -71,7 +56,7 @@ def _best_sheet(sheets: list[_Sheet]) -> _Sheet:
     visible = [sheet for sheet in sheets if not sheet.is_hidden]
     candidates = visible or sheets
     for sheet in candidates:
-        if find_header(sheet.rows):
+        if find_header(sheet.grid.rows):
             return sheet
     return candidates[0]
 
@@ -84,20 +69,28 @@ def _load(data: bytes) -> list[_Sheet]:
             return _read_sheets(_open(data))
     except BadFile:
         raise
-    except ImportError:
-        raise not_a_deck(tr("this copy of lanplay can't read .xls or .ods.")) from None
+    except ImportError as error:
+        cause = tr("this copy of lanplay lacks {library}, which reads it.", library=str(error.name))
+        raise BadFile(cause, advice=tr("Save it as .csv or plain text.")) from None
     except Exception:  # On a damaged file, the libraries raise a dozen unrelated types.
         raise not_a_deck(tr("it is damaged, has a password, is huge or is no workbook.")) from None
 
 
-def _open(data: bytes) -> Iterator[_UnreadSheet]:
+def _open(data: bytes) -> Iterator[UnreadSheet]:
     is_archive = data.startswith(b"PK")
-    if is_archive:
-        data = _uncompressed(data)
-        _check_tags(data)
-        if _is_xlsx(data):
-            return _xlsx_sheets(data)
-    return _xls_or_ods_sheets(data)
+    if not is_archive:
+        from lanplay.decks.readers.xls import xls_sheets
+
+        return xls_sheets(data)
+    archive = _uncompressed(data)
+    _check_tags(archive)
+    if _is_xlsx(archive):
+        from lanplay.decks.readers.xlsx import xlsx_sheets
+
+        return xlsx_sheets(archive)
+    from lanplay.decks.readers.ods import ods_sheets
+
+    return ods_sheets(archive)
 
 
 def _uncompressed(archive: bytes) -> bytes:
@@ -136,61 +129,22 @@ def _is_xlsx(archive: bytes) -> bool:
         return "[Content_Types].xml" in parts.namelist()
 
 
-def _read_sheets(unread: Iterable[_UnreadSheet]) -> list[_Sheet]:
+def _read_sheets(unread: Iterable[UnreadSheet]) -> list[_Sheet]:
     sheets = []
     cells_seen = 0
+    chars_seen = 0
     for sheet in unread:
-        rows = []
-        for number, cells in enumerate(sheet.lines, start=1):
+        rows: list[Row] = []
+        for line in sheet.lines:
             # One more for the row itself, which may have no cells.
-            cells_seen += len(cells) + 1
-            if cells_seen > _MAX_CELLS:
+            cells_seen += len(line.cells) + 1
+            # A file may hold a long text once, and show it in every cell.
+            chars_seen += sum(len(cell.text) for cell in line.cells)
+            if cells_seen > _MAX_CELLS or chars_seen > MAX_UNPACKED_BYTES or len(rows) > MAX_ROWS:
                 raise too_large()
-            row = Row(number, cells)
+            row = Row(*line)
             if row.cells:
                 rows.append(row)
         if rows:
-            sheets.append(_Sheet(sheet.name, sheet.is_hidden, rows))
+            sheets.append(_Sheet(sheet.name, sheet.is_hidden, Grid(rows, sheet.hidden_columns)))
     return sheets
-
-
-def _xlsx_sheets(data: bytes) -> Iterator[_UnreadSheet]:
-    """Uses openpyxl, since calamine drops number formats: 007 would be read as 7."""
-    # openpyxl gives either a cell's formula or its result, so the book is opened once for each.
-    formula_book = load_workbook(BytesIO(data), read_only=True, data_only=False)
-    result_book = load_workbook(BytesIO(data), read_only=True, data_only=True)
-    for formulas, results in zip(formula_book.worksheets, result_book.worksheets, strict=True):
-        is_hidden = results.sheet_state != "visible"
-        yield _UnreadSheet(results.title, is_hidden, _xlsx_lines(formulas, results))
-
-
-def _xlsx_lines(formulas: Any, results: Any) -> Iterator[list[Cell]]:
-    # Some programs declare too small a size, and openpyxl would silently stop there.
-    formulas.reset_dimensions()
-    results.reset_dimensions()
-    for formula_row, result_row in zip(formulas, results, strict=True):
-        yield list(map(_xlsx_cell, formula_row, result_row))
-
-
-def _xlsx_cell(formula: Any, result: Any) -> Cell:
-    is_error = result.data_type == "e"
-    if is_error:
-        return lost(tr("the cell shows the error {error}.", error=quoted(str(result.value))))
-    if result.value is not None:
-        return as_typed(result.value, result.number_format)
-    is_formula = formula.data_type == "f"
-    gave_empty_text = result.data_type == "str"
-    if is_formula and not gave_empty_text:
-        return lost(tr("the cell holds a formula with no saved result."))
-    return _EMPTY
-
-
-def _xls_or_ods_sheets(data: bytes) -> Iterator[_UnreadSheet]:
-    from lanplay.decks.readers.other_sheets import load
-
-    for name, is_hidden, rows in load(data):
-        yield _UnreadSheet(name, is_hidden, map(_unformatted_cells, rows))
-
-
-def _unformatted_cells(values: list[object]) -> list[Cell]:
-    return [as_typed(value, number_format="") for value in values]

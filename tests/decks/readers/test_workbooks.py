@@ -1,5 +1,6 @@
 import contextlib
 import datetime
+import importlib.metadata
 import io
 import struct
 import sys
@@ -9,6 +10,7 @@ import zipfile
 
 import openpyxl
 import pytest
+import xlwt
 
 from lanplay.decks.cards import Card
 from lanplay.decks.readers.files import read_deck
@@ -39,9 +41,7 @@ def workbook(*sheets, number_format="General", hide_first=False):
         sheet["A2"].number_format = number_format
     if hide_first:
         book.worksheets[0].sheet_state = "hidden"
-    file = io.BytesIO()
-    book.save(file)
-    return file.getvalue()
+    return saved(book)
 
 
 def edited(data, old, new):
@@ -87,6 +87,9 @@ def test_a_sheet_as_people_lay_it_out(read):
         (9.99, "[$£-809]#,##0.00", "£9.99"),
         (7, "[$€-x-euro2]\\ #,##0", "€ 7"),
         (-5, '#,##0.00\\ "€"', "-5.00 €"),
+        (1.125, "0%", "113%"),
+        (12, "#", "12"),
+        (1200, '_-* #,##0_-;-* #,##0_-;_-* "-"_-', "1,200"),
         (True, "General", "TRUE"),
         (datetime.time(9, 30), "h:mm", "9:30"),
         (datetime.date(1999, 12, 31), "yyyy\\-mm\\-dd", "1999-12-31"),
@@ -97,11 +100,10 @@ def test_a_card_that_the_spreadsheet_took_for_a_number(read, value, number_forma
     assert (texts(reading), reading.notes) == ([typed], ())
 
 
-@pytest.mark.parametrize("number_format", ["# ?/?", "000", '0.0"%"', r"0.0\%"])
-def test_a_number_shown_in_some_other_way_is_noted(read, number_format):
-    reading = read(workbook([["text"], [0.5]], number_format=number_format))
-    assert texts(reading) == ["0.5"]
-    assert reading.notes[0].startswith("Row 2: read as a plain number")
+@pytest.mark.parametrize("number_format", ["# ?/?", '0.0"%"', r"0.0\%"])
+def test_a_number_shown_in_some_other_way_is_refused(read, number_format):
+    with pytest.raises(LanplayError, match=r"row 2: the sheet shows 0\.5 in a form.*apostrophe"):
+        read(workbook([["text"], [0.5]], number_format=number_format))
 
 
 @pytest.mark.parametrize(
@@ -131,10 +133,16 @@ def test_the_first_visible_sheet_with_a_header_is_read_and_the_rest_are_named(re
     assert reading.notes == ('Read only the sheet "Sheet3", not "Sheet1", "Sheet2".',)
 
 
-def test_only_a_single_column_can_do_without_a_header(read):
+def test_a_sheet_needs_no_header(read):
     assert texts(read(workbook([["Tea"], ["Cake"]]))) == ["Tea", "Cake"]
-    with pytest.raises(LanplayError, match="row 2: several columns, but no header"):
-        read(workbook([["Tea"], ["Cake", "Ada"]]))
+    assert texts(read(workbook([["Tea"], ["Cake", "Ada"]]))) == ["Tea", "Cake"]
+    assert texts(read(workbook([["Tea", "Cake", "Jam"]]))) == ["Tea", "Cake", "Jam"]
+
+
+def test_a_forms_dates_and_numbers_are_not_its_cards(read):
+    sent = datetime.datetime(2024, 1, 2, 9, 30)
+    rows = [["Cards"], ["No", "Sent", "Your idea?"], [1, sent, "Tea"], [2, sent, "Cake"]]
+    assert texts(read(workbook(rows))) == ["Tea", "Cake"]
 
 
 def test_a_wrongly_declared_size_loses_no_cards(read):
@@ -199,83 +207,164 @@ def ods(rows):
     return zipped({"mimetype": mimetype, "META-INF/manifest.xml": "<m/>", "content.xml": content})
 
 
-def ods_row(text, rows=1, columns=1):
+def ods_row(*texts, rows=1, columns=1, kind="string", visibility="visible"):
+    cells = "".join(
+        f'<table:table-cell office:value-type="{kind}" table:number-columns-repeated="{columns}">'
+        f"<text:p>{text}</text:p></table:table-cell>"
+        for text in texts
+    )
     return (
-        f'<table:table-row table:number-rows-repeated="{rows}">'
-        f'<table:table-cell office:value-type="string" table:number-columns-repeated="{columns}">'
-        f"<text:p>{text}</text:p></table:table-cell></table:table-row>"
+        f'<table:table-row table:number-rows-repeated="{rows}" table:visibility="{visibility}">'
+        f"{cells}</table:table-row>"
     )
 
 
-def xls(cards):
-    """The least that is an Excel 97 file: one column of labels, in a compound file."""
+def saved(book):
+    file = io.BytesIO()
+    book.save(file)
+    return file.getvalue()
 
-    def record(kind, body=b""):
-        return struct.pack("<HH", kind, len(body)) + body
 
-    def book(sheet_at):
-        name = record(0x85, struct.pack("<IHBB", sheet_at, 0, 1, 0) + b"A")
-        return record(0x809, struct.pack("<HH12x", 0x600, 5)) + name + record(0xA)
-
-    def entry(name, kind, child, start, size):
-        about = name.encode("utf-16-le"), 2 * len(name) + 2, kind, 1, -1, -1, child, start, size
-        return struct.pack("<64sHBBiii36xiQ", *about)
-
-    labels = (
-        record(0x204, struct.pack("<HHHHB", row, 0, 0, len(card), 1) + card.encode("utf-16-le"))
-        for row, card in enumerate(cards)
-    )
-    sheet = record(0x809, struct.pack("<HH12x", 0x600, 16)) + b"".join(labels) + record(0xA)
-    stream = (book(len(book(0))) + sheet).ljust(4096, b"\0")
-    header = bytes.fromhex("d0cf11e0a1b11ae1") + struct.pack(
-        "<16x5H10xIi4xIiIiIi", 62, 3, 0xFFFE, 9, 6, 1, 1, 4096, -2, 0, -2, 0, 0
-    )
-    chains = struct.pack("<10i", -3, -2, *range(3, 10), -2)
-    folder = entry("Root Entry", 5, 1, -2, 0) + entry("Workbook", 2, -1, 2, 4096)
-    sectors = header.ljust(512, b"\xff"), chains.ljust(512, b"\xff"), folder.ljust(512, b"\0")
-    return b"".join(sectors) + stream
+def xls(cells):
+    """One column, of values with their number formats."""
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("Cards")
+    for row, (value, number_format) in enumerate(cells):
+        sheet.write(row, 0, value, xlwt.easyxf(num_format_str=number_format))
+    return saved(book)
 
 
 ROWS = ["Question", "Чай", "Yes, please"]
+ODS = ods("".join(map(ods_row, ROWS)))
+XLS = xls([(text, "General") for text in ROWS])
 
 
-@pytest.mark.parametrize("data", [ods("".join(map(ods_row, ROWS))), xls(ROWS)], ids=["ods", "xls"])
-def test_other_spreadsheets_are_read_where_their_library_is_installed(read, monkeypatch, data):
+@pytest.mark.parametrize("data", [ODS, XLS], ids=["ods", "xls"])
+def test_other_spreadsheets_are_read(read, data):
     assert texts(read(data)) == ROWS[1:]
     with pytest.raises(LanplayError, match="damaged"):
         read(data[:600])
-    monkeypatch.delitem(sys.modules, "lanplay.decks.readers.other_sheets")
-    monkeypatch.setitem(sys.modules, "python_calamine", None)
-    with pytest.raises(LanplayError, match=r"can't read \.xls or \.ods\. Save it as"):
-        read(data)
+
+
+@pytest.mark.parametrize("library", ["openpyxl", "xlrd", "defusedxml", "markdown-it-py"])
+def test_no_reader_needs_a_wheel_that_some_system_may_lack(library):
+    assert "-none-any" in importlib.metadata.distribution(library).read_text("WHEEL")
+
+
+def test_a_missing_library_costs_only_its_own_format(read, monkeypatch):
+    for module in ("xls", "xls_process"):
+        monkeypatch.delitem(sys.modules, f"lanplay.decks.readers.{module}", raising=False)
+        monkeypatch.delattr(f"lanplay.decks.readers.{module}", raising=False)
+    monkeypatch.setitem(sys.modules, "xlrd", None)
+    with pytest.raises(LanplayError, match=r"lacks xlrd, which reads it\. Save it as \.csv"):
+        read(XLS)
+    for data in (ODS, workbook([[text] for text in ROWS]), "\n".join(ROWS).encode()):
+        assert texts(read(data)) == ROWS[1:]
+
+
+def test_an_xls_is_read_as_it_is_shown(read):
+    nine_thirty = datetime.time(9, 30)
+    cells = [("Tea", "@"), (1.1, "0%"), (7, "000"), (1984, "General"), (nine_thirty, "h:mm")]
+    assert texts(read(xls(cells))) == ["Tea", "110%", "007", "1984", "9:30"]
+    with pytest.raises(LanplayError, match="row 6: the spreadsheet made a date"):
+        read(xls([*cells, (datetime.date(2024, 1, 2), "d-mmm")]))
+
+
+def test_an_ods_is_read_as_it_is_shown(read):
+    comment = "<office:annotation><text:p>Private</text:p></office:annotation>"
+    rows = [
+        ods_row(f"Cold<text:s/><text:span>toast</text:span>{comment}"),
+        ods_row("", rows=3, columns=16_384),
+        ods_row("110 %", kind="percentage"),
+        ods_row("2,50 €", kind="currency"),
+        ods_row("9:30", kind="time"),
+    ]
+    padding = ods_row("", rows=1_048_000, columns=16_384)
+    assert texts(read(ods("".join(rows) + padding))) == ["Cold toast", "110 %", "2,50 €", "9:30"]
+    for changed in (ods_row("01/02/24", kind="date"), ods_row("1.2E+19", kind="float")):
+        with pytest.raises(LanplayError, match="row 8: the spreadsheet made a date or a rounded"):
+            read(ods("".join(rows) + changed))
+
+
+# The third row is hidden, and so is the column with the most words.
+PARTLY_HIDDEN = [["1", "Tea", "Bo said so"], ["2", "Jam", "Cy said it"], ["3", "Secret", "Shh"]]
+
+
+def partly_hidden_xlsx():
+    book = openpyxl.Workbook()
+    for row in PARTLY_HIDDEN:
+        book.active.append(row)
+    book.active.row_dimensions[3].hidden = True
+    book.active.column_dimensions["C"].hidden = True
+    return saved(book)
+
+
+def partly_hidden_xls():
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("Cards")
+    for row, cells in enumerate(PARTLY_HIDDEN):
+        for column, text in enumerate(cells):
+            sheet.write(row, column, text)
+    sheet.row(2).hidden = True
+    sheet.col(2).hidden = True
+    return saved(book)
+
+
+def partly_hidden_ods():
+    first, second, third = PARTLY_HIDDEN
+    return ods(
+        '<table:table-column table:number-columns-repeated="2"/>'
+        '<table:table-column table:visibility="collapse"/>'
+        + ods_row(*first)
+        + ods_row(*second)
+        + ods_row(*third, visibility="filter")
+    )
+
+
+@pytest.mark.parametrize("make", [partly_hidden_xlsx, partly_hidden_xls, partly_hidden_ods])
+def test_what_a_sheet_hides_is_left_out_with_a_note(read, make):
+    reading = read(make())
+    assert texts(reading) == ["Tea", "Jam"]
+    assert reading.notes == (
+        "Row 3: hidden in the sheet, so left out.",
+        'Ignored columns: "#1", "#3".',
+    )
+
+
+@pytest.mark.parametrize("header", ["", ods_row("text")], ids=["alone", "under a header"])
+def test_a_sheet_whose_cards_are_all_hidden_says_so(read, header):
+    with pytest.raises(LanplayError, match="all its cards are in hidden rows"):
+        read(ods(header + ods_row("Tea", visibility="collapse")))
 
 
 @pytest.mark.slow
-def test_an_ods_that_repeats_a_cell_millions_of_times_is_refused(read):
-    with pytest.raises(LanplayError, match=r"far larger|is huge"):
-        read(ods(ods_row("Tea", rows=4000, columns=1000)))
+@pytest.mark.parametrize(
+    "row",
+    [
+        ods_row("Tea", rows=10**9),
+        ods_row("Tea", columns=10**9),
+        ods_row("x" * 10**5, columns=10**4),
+    ],
+    ids=["rows", "columns", "text"],
+)
+def test_an_ods_that_repeats_a_cell_without_end_is_refused(read, row):
+    with pytest.raises(LanplayError, match="far larger"):
+        read(ods(row))
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux limits a process's memory")
-def test_an_ods_that_would_fill_the_memory_stops_at_the_limit(read):
-    # A gigabyte of text in few cells. Loaded, it would be refused for its several columns.
+def test_an_xls_that_takes_too_long_is_refused(read, monkeypatch):
+    monkeypatch.setattr("lanplay.decks.readers.xls._MAX_S", 0)
     with pytest.raises(LanplayError, match="is huge"):
-        read(ods(ods_row("x" * 100_000, rows=10, columns=1000)))
-
-
-def test_an_ods_that_takes_too_long_is_refused(read, monkeypatch):
-    monkeypatch.setattr("lanplay.decks.readers.other_sheets._MAX_S", 0)
-    with pytest.raises(LanplayError, match="is huge"):
-        read(ods(ods_row("Tea")))
+        read(XLS)
 
 
 def test_a_loader_that_is_killed_as_it_starts_leaves_nobody_waiting(read, monkeypatch):
     def try_to_read():
         with contextlib.suppress(LanplayError):
-            read(ods(ods_row("Tea")))
+            read(XLS)
 
     for milliseconds in range(0, 30, 2):
-        monkeypatch.setattr("lanplay.decks.readers.other_sheets._MAX_S", milliseconds / 1000)
+        monkeypatch.setattr("lanplay.decks.readers.xls._MAX_S", milliseconds / 1000)
         reader = threading.Thread(target=try_to_read, daemon=True)
         reader.start()
         reader.join(60)  # A guard against a hang, and no measure of speed.

@@ -1,0 +1,100 @@
+"""Finds the bullets and numbers that mark the items of a list.
+
+What looks like a mark may also be part of a card: "- and then silence", "1. FC Köln", "#1 fan". So
+numbers are marks only if they count, and a list is marked only if enough of its lines are.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import groupby, pairwise
+
+_TASK_BOX = r"\[[ xX]\]\s"
+_BULLET = re.compile(
+    rf"\s*([-*+–—]\s|-(?=[^\W\d_])|{_TASK_BOX}"
+    # The last two are Word's, as they are pasted.
+    "|[•◦▪●·‣☐☑☒\uf0b7\uf0a7])"
+    rf"(\s*{_TASK_BOX})?"
+)
+_NUMBER = re.compile(
+    r"\s*(?P<before>[(\[#]?)(?P<number>\d{1,5})"
+    r"(?P<after>\t|\s*(\.?[)\]]|\.-|[-–—.:,;|])(?![\d-])|(?<=\d)\s)"
+    rf"(\s*{_TASK_BOX})?"
+)
+# Markdown numbers such a list for its writer, who may give every item a 1.
+_USUAL_STYLES = ("1.", "1)")
+# From here on, numbers in a row are more likely years.
+_FIRST_YEAR = 1000
+_CONVINCING_RUN = 3
+
+
+def mark_lengths(texts: Sequence[str]) -> list[int]:
+    """For each text, how many characters its mark takes, or 0. A list has two marks of a style."""
+    lengths = [0] * len(texts)
+    is_a_list = False
+    for style, marks in _by_style(texts).items():
+        if style != "-" and not _are_numbering(style, list(marks.values())):
+            continue
+        is_a_list = is_a_list or len(marks) > 1
+        for place, mark in marks.items():
+            lengths[place] = mark.end()
+    return lengths if is_a_list else [0] * len(texts)
+
+
+def mark_the_list(lengths: Sequence[int]) -> bool:
+    """Whether the marked lines are the list, and the others only its headings and prose."""
+    runs = [len(list(run)) for is_marked, run in groupby(lengths, key=bool) if is_marked]
+    if not runs:
+        return False
+    share = sum(runs) / len(lengths)
+    if max(runs) >= _CONVINCING_RUN:
+        return share >= 1 / 3
+    if max(runs) > 1:
+        return share >= 1 / 2
+    # Each mark stands alone, as when every item has a heading or a remark.
+    return len(runs) >= _CONVINCING_RUN and share >= 1 / 2
+
+
+def without_mark(text: str) -> str:
+    """Whether or not the rest of the list bears that mark out."""
+    _, mark = _find_mark(text)
+    return text[mark.end() :] if mark else text
+
+
+def count_up(numbers: Sequence[int]) -> bool:
+    """Whether these number the items of a list, which may have gaps and start again."""
+    steps = [later - earlier for earlier, later in pairwise(numbers)]
+    if numbers[0] <= 1:
+        return 1 in steps or not steps
+    # One page of a longer list.
+    has_no_gaps = set(steps) == {1}
+    return has_no_gaps and len(numbers) >= _CONVINCING_RUN and numbers[0] < _FIRST_YEAR
+
+
+def _by_style(texts: Sequence[str]) -> dict[str, dict[int, re.Match[str]]]:
+    """For each style of mark, such as "-" or "(1)", those marks by the place of their text."""
+    styles: dict[str, dict[int, re.Match[str]]] = defaultdict(dict)
+    for place, text in enumerate(texts):
+        style, mark = _find_mark(text)
+        if mark:
+            styles[style][place] = mark
+    return styles
+
+
+def _find_mark(text: str) -> tuple[str, re.Match[str] | None]:
+    if bullet := _BULLET.match(text):
+        return "-", bullet
+    number = _NUMBER.match(text)
+    if number is None:
+        return "", None
+    style = f"{number['before']}1{number['after'].strip(' ')}"
+    # A number and a space, as in "2 cats", are no mark.
+    is_bare = not number["before"] and number["after"] != "\t" and number["after"].isspace()
+    return style, None if is_bare else number
+
+
+def _are_numbering(style: str, marks: list[re.Match[str]]) -> bool:
+    numbers = [int(mark["number"]) for mark in marks]
+    if style in _USUAL_STYLES and numbers[0] <= 1:
+        return True
+    return len(numbers) > 1 and count_up(numbers)
