@@ -15,6 +15,7 @@ import sys
 
 from lanplay.cli.arguments import language_flags, parse
 from lanplay.cli.choice_of_language import choose_language
+from lanplay.cli.powershell import mended
 from lanplay.cli.signals import time_to_clean_up
 from lanplay.errors import LanplayError
 from lanplay.i18n.sentences import tr
@@ -31,7 +32,7 @@ def main(argv: list[str] | None = None) -> int:
     if argv is None:
         argv = sys.argv[1:]
     with time_to_clean_up(), guarded_output():
-        return _run_or_complain(argv)
+        return _run_or_complain(mended(argv))
 
 
 def _run_or_complain(argv: list[str]) -> int:
