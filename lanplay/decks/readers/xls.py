@@ -6,13 +6,12 @@ The sectors of a small damaged file can form a ring, which xlrd would follow for
 import pickle
 import sys
 from collections.abc import Iterator
-from pathlib import Path
 from subprocess import DEVNULL, check_call
-from tempfile import TemporaryDirectory
 
 from lanplay.decks.readers import xls_process
 from lanplay.decks.readers.cells import as_typed, shows_an_error
 from lanplay.decks.readers.sheets import EMPTY, Line, UnreadSheet
+from lanplay.scratch import scratch_folder
 
 _MAX_S = 10
 
@@ -24,9 +23,8 @@ def xls_sheets(data: bytes) -> Iterator[UnreadSheet]:
 
 def _load(data: bytes) -> list[xls_process.Sheet]:
     # No pipes: on Windows, a child that is killed as it starts can hold them open for ever.
-    # A virus scanner may hold the file too, which is no reason to refuse its cards.
-    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        file = Path(folder, "sheets")
+    with scratch_folder() as folder:
+        file = folder / "sheets"
         file.write_bytes(data)
         command = [sys.executable, "-P", xls_process.__file__, str(file)]
         check_call(command, stdin=DEVNULL, stdout=DEVNULL, stderr=DEVNULL, timeout=_MAX_S)
