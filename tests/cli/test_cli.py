@@ -47,8 +47,11 @@ def test_a_bad_flag_gets_one_line_that_says_why(arguments, reason):
     assert done.stderr.count("\n") == 1
 
 
-def test_with_no_terminal_the_demo_plays_itself_and_the_audit_finds_its_game():
+def test_with_no_terminal_the_demo_plays_itself_and_the_audit_finds_its_game(home):
+    home.mkdir()
+    (draft := home / ".0123456789abcdef.tmp").write_text("left by a kill")
     demo, audit = run("demo", "--cards", "2"), run("audit", "--json")
+    assert not draft.exists() and len(list(home.glob("transcripts/*-demo-*.lanplay"))) == 1
     facts = json.loads(audit.stdout)
     assert (demo.returncode, demo.stderr, audit.returncode) == (0, "", 0)
     assert "fair" in demo.stdout

@@ -1,5 +1,6 @@
 """A game keeps its time and its place through a copy, a wrong clock and a lost summary."""
 
+import contextlib
 import json
 import os
 import shutil
@@ -9,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from lanplay.cli import main
+from lanplay.cli import history, main
 from lanplay.record import past
 from lanplay.record.audit import audit
 from lanplay.record.evening import evening_of
@@ -74,6 +75,17 @@ def test_a_lost_summary_costs_no_time_and_one_audit(save, home, capsys, monkeypa
     assert listed(capsys) == before
     monkeypatch.delattr(past, "audit_file")
     assert listed(capsys) == before
+
+
+def test_many_old_games_show_a_bar_the_first_time_only(home, capsys, monkeypatch):
+    shown = []
+    bar = contextlib.nullcontext(lambda *progress: shown.append(progress))
+    monkeypatch.setattr(history, "progress_bar", lambda line: bar)
+    (home / "transcripts").mkdir(parents=True)
+    for day in range(10, 20):
+        (home / f"transcripts/2026-01-{day}-2000-ab.lanplay").write_bytes(PLAIN)
+    assert listed(capsys) == listed(capsys)
+    assert shown == [(done, 10) for done in range(10)]
 
 
 @pytest.mark.parametrize(

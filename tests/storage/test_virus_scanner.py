@@ -11,9 +11,11 @@ import pytest
 
 from lanplay import scratch
 from lanplay.cli import main
+from lanplay.decks.readers.xls import xls_sheets
 from lanplay.net.tls import Credentials
 from lanplay.storage.archive import Archive
 from lanplay.storage.home import Home
+from tests.decks.readers.test_workbooks import XLS
 
 
 class Scanner:
@@ -50,7 +52,11 @@ def hand_the_key_to_openssl():
     Credentials(bytes(32)).load()
 
 
-USES = [hand_the_key_to_openssl]
+def read_an_xls_file():
+    assert len(list(xls_sheets(XLS))) == 1
+
+
+USES = [hand_the_key_to_openssl, pytest.param(read_an_xls_file, marks=pytest.mark.slow)]
 
 
 @pytest.mark.parametrize("use", USES)
