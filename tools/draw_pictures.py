@@ -19,7 +19,7 @@ from xml.etree import ElementTree
 import resvg_py
 from PIL import Image
 
-from lanplay.decks.pictures import SIZES, XTERM_COLOURS
+from lanplay.decks.pictures import LARGE_SIDE, SIZES, XTERM_COLOURS
 
 ROOT = Path(__file__).resolve().parent.parent
 ART = ROOT / "art"
@@ -55,6 +55,7 @@ class Picture:
     rasters: dict[int, bytes]
     # The drawing itself, for the exported page.
     symbol: str
+    svg: str
 
 
 def read_picture(path: Path) -> Picture:
@@ -62,7 +63,7 @@ def read_picture(path: Path) -> Picture:
     try:
         card = read_card(path.stem, svg)
         rasters = {size: rasterise(svg, size) for size in SIZES}
-        return Picture(card, rasters, as_symbol(card["id"], svg))
+        return Picture(card, rasters, as_symbol(card["id"], svg), svg)
     except (ArtError, ElementTree.ParseError) as error:
         raise ArtError(f"{path.name}: {error}") from error
 
@@ -105,12 +106,17 @@ def rasterise(svg: str, size: int) -> bytes:
     return bytes(raster)
 
 
-def sample_colours(svg: str, side: int) -> Image.Image:
-    """Render without anti-aliasing, to an image whose values are xterm colour numbers."""
+def render(svg: str, side: int) -> Image.Image:
+    """Without anti-aliasing, so it has only the colours that were drawn."""
     png = resvg_py.svg_to_bytes(
         svg, width=side, height=side, shape_rendering="crisp_edges", skip_system_fonts=True
     )
-    image = Image.open(io.BytesIO(png)).convert("RGBA")
+    return Image.open(io.BytesIO(png)).convert("RGBA")
+
+
+def sample_colours(svg: str, side: int) -> Image.Image:
+    """An image whose values are xterm colour numbers."""
+    image = render(svg, side)
     if image.size != (side, side):
         raise ArtError("needs a square viewBox")
     if image.getchannel("A").getextrema() != (255, 255):
@@ -134,6 +140,17 @@ def write_package_data(pictures: list[Picture], folder: Path) -> None:
     write_json(cards, folder / "pictures.json")
     write_json(packed, folder / "pixels.json")
     write_json({each.card["id"]: each.symbol for each in pictures}, folder / "drawings.json")
+    write_large_pictures(pictures, folder / "large")
+
+
+def write_large_pictures(pictures: list[Picture], folder: Path) -> None:
+    """Flat colours pack well. The edges become smooth when a picture is scaled down."""
+    folder.mkdir(exist_ok=True)
+    for stale in folder.glob("*.webp"):
+        stale.unlink()
+    for picture in pictures:
+        image = render(picture.svg, LARGE_SIDE).convert("RGB")
+        image.save(folder / f"{picture.card['id']}.webp", lossless=True)
 
 
 def write_json(content: object, path: Path) -> None:

@@ -1,23 +1,26 @@
-"""The pixels of picture cards, for the screen and the export.
+"""The pixels of picture cards: their sizes, and their colours for half blocks.
 
-tools/draw_pictures.py rasterises the built-in ones ahead of time. Photos are scaled here in plain
-Python, because every laptop shows them, and one installed from the bundle has no image library.
+tools/draw_pictures.py rasterises the built-in ones ahead of time. The small sizes are read here
+without an image library, so a usual game on a usual terminal never loads one. All else is scaled
+by `images`.
 """
 
 import json
 import zlib
 from binascii import a2b_base64
 from functools import cache
-from math import ceil
 from pathlib import Path
-from typing import NamedTuple
 
-from lanplay.decks.cards import Card, Photo
+from lanplay.decks.cards import Card
 
 # Rows from the top, each of "#rrggbb" colours from the left.
 Grid = tuple[tuple[str, ...], ...]
 
 SIZES = (24, 32, 48)
+# Enough for half of a 4K television.
+LARGE_SIDE = 1920
+# From here on a drawing is scaled from the large one. Below, that would lose eyes and whiskers.
+_LEAST_SCALED_SIDE = 64
 
 # {card id: {size: base64 of zlib of one xterm colour number a pixel, row by row}}
 _PIXELS_FILE = Path(__file__).with_name("data") / "pixels.json"
@@ -29,20 +32,35 @@ _GREYS = ["#" + f"{level:02x}" * 3 for level in range(8, 239, 10)]
 XTERM_COLOURS: dict[int, str] = dict(enumerate(_CUBE + _GREYS, start=16))
 
 
-class _Share(NamedTuple):
-    """A row or a column of a photo, and how much of a scaled pixel it makes up."""
+def size_of(card: Card) -> tuple[int, int] | None:
+    """The width and height of the card's picture at its best. None if it has no picture."""
+    if card.kind != "picture":
+        return None
+    if card.photo:
+        return card.photo.width, card.photo.height
+    if card.id in _packed_pictures():
+        return LARGE_SIDE, LARGE_SIDE
+    return None
 
-    place: int
-    weight: float
+
+def size_within(card: Card, width: int, height: int) -> tuple[int, int] | None:
+    """The largest size of the picture's own shape that fits into so many pixels."""
+    size = size_of(card)
+    if size is None or min(width, height) < 1:
+        return None
+    own_width, own_height = size
+    scale = min(width / own_width, height / own_height)
+    return max(round(own_width * scale), 1), max(round(own_height * scale), 1)
 
 
 def picture_of(card: Card, width: int, height: int) -> Grid | None:
     """Any card's picture, as large as fits into so many pixels. None if there is none that fits."""
-    if card.kind != "picture" or min(width, height) < 1:
+    size = size_within(card, width, height)
+    if size is None:
         return None
-    if card.photo:
-        return _scaled(card.photo, width, height)
-    fitting = [size for size in SIZES if size <= min(width, height)]
+    if card.photo or min(size) >= _LEAST_SCALED_SIDE:
+        return _scaled(card, size)
+    fitting = [side for side in SIZES if side <= min(size)]
     if not fitting:
         return None
     return pixels(card.id, max(fitting))
@@ -70,42 +88,17 @@ def _unpack(card_id: str, size: int) -> Grid:
     packed = _packed_pictures()[card_id][str(size)]
     numbers = zlib.decompress(a2b_base64(packed))
     colours = [XTERM_COLOURS[number] for number in numbers]
-    return tuple(tuple(colours[start : start + size]) for start in range(0, size * size, size))
+    return _in_rows(colours, size)
 
 
-def _scaled(photo: Photo, width: int, height: int) -> Grid:
-    """Keeps the photo's shape. Each new pixel is the average of the area that it covers."""
-    scale = min(width / photo.width, height / photo.height)
-    across = _shares(photo.width, scale)
-    down = _shares(photo.height, scale)
-    grid = []
-    for rows in down:
-        grid.append(tuple(_average_colour(photo, rows, columns) for columns in across))
-    return tuple(grid)
+def _scaled(card: Card, size: tuple[int, int]) -> Grid:
+    from lanplay.decks.images import coarse_image
+
+    image = coarse_image(card, size)
+    colours = [f"#{colour}" for colour in image.tobytes().hex(" ", 3).split()]
+    return _in_rows(colours, image.width)
 
 
-def _shares(length: int, scale: float) -> list[list[_Share]]:
-    """For each new pixel along one side: the old pixels under it, with weights that add up to 1."""
-    new_length = max(1, round(length * scale))
-    shares = []
-    for new in range(new_length):
-        start = new * length / new_length
-        end = (new + 1) * length / new_length
-        under = []
-        for old in range(int(start), ceil(end)):
-            overlap = min(end, old + 1) - max(start, old)
-            under.append(_Share(old, overlap / (end - start)))
-        shares.append(under)
-    return shares
-
-
-def _average_colour(photo: Photo, rows: list[_Share], columns: list[_Share]) -> str:
-    red = green = blue = 0.0
-    for row in rows:
-        for column in columns:
-            offset = 3 * (row.place * photo.width + column.place)
-            weight = row.weight * column.weight
-            red += weight * photo.rgb[offset]
-            green += weight * photo.rgb[offset + 1]
-            blue += weight * photo.rgb[offset + 2]
-    return f"#{round(red):02x}{round(green):02x}{round(blue):02x}"
+def _in_rows(colours: list[str], width: int) -> Grid:
+    starts = range(0, len(colours), width)
+    return tuple(tuple(colours[start : start + width]) for start in starts)
