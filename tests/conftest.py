@@ -12,6 +12,12 @@ LAN_TESTS = Path(__file__).parent / "lan"
 # No test may reach this machine's own network. Tests in namespaces drop it for their children.
 os.environ["LANPLAY_INTERFACE"] = "127.0.0.1"
 os.environ["LANPLAY_LANG"] = "en"
+# Nor may the terminal that the suite is run in change the colours and pictures of a screen.
+for name in ("COLORTERM", "TERM_PROGRAM", "LC_TERMINAL", "WT_SESSION", "KONSOLE_VERSION"):
+    os.environ.pop(name, None)
+for name in ("TMUX", "STY", "ZELLIJ"):
+    os.environ.pop(name, None)
+os.environ["TERM"] = "xterm-256color"
 
 # A worker holds thousands of tests, which the collector would otherwise search again and again.
 gc.set_threshold(50_000)

@@ -92,6 +92,8 @@ class Terminal(ScreenFace):
 
     # So that each `press` is followed by a pause, with no wait for it.
     pause_s = 0.0
+    # It answers no question, unless a test does.
+    answer_s = 0.0
 
     def __init__(
         self, size: tuple[int, int], taste: Taste, depth: ColorDepth, encoding: str

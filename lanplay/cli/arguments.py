@@ -304,6 +304,7 @@ def _add_screen(add: Add) -> None:
     add("--json", action="store_true", help=tr("one JSON object a line, for scripts"))
     add("--theme", choices=("dark", "light"), help=tr("your terminal's background"))
     add("--no-motion", action="store_true", help=tr("no countdown before a reveal"))
+    add("--no-pixels", action="store_true", help=tr("draw pictures in blocks, on any terminal"))
     add("--bell", action="store_true", help=tr("ring when the table waits for you alone"))
 
 

@@ -84,4 +84,5 @@ def _taste(arguments: argparse.Namespace, home: Home) -> Taste:
         motion=not arguments.no_motion and stored.get("motion") is not False,
         bell=arguments.bell or stored.get("bell") is True,
         language=spoken().code if has_chosen_language else None,
+        pixels=not arguments.no_pixels and stored.get("pixels") is not False,
     )

@@ -25,6 +25,8 @@ class Taste:
     bell: bool = False
     # A language's code. None: the system's.
     language: str | None = None
+    # Whether pictures are in real pixels, where the terminal has them.
+    pixels: bool = True
 
 
 class Frontend:

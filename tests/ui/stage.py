@@ -11,6 +11,7 @@ from itertools import chain
 from unittest.mock import patch
 
 from lanplay.i18n.language import codes
+from lanplay.session.view import Person
 from lanplay.ui.frontend import Taste
 from lanplay.ui.screen import cells, frame, text_card
 from lanplay.ui.screen.controller import Controller
@@ -50,6 +51,14 @@ def every_scene():
             elif view.play and not keys and not view.seats:
                 play = replace(view.play, role="watching", question=None, can_swap=False)
                 yield f"tv: {group}: {name}", TELEVISION, replace(view, play=play), keys
+            elif view.lobby and not keys and not view.seats:
+                yield f"tv: {group}: {name}", TELEVISION, watched_lobby(view), keys
+
+
+def watched_lobby(view):
+    people = tuple(replace(person, you=False) for person in view.lobby.people)
+    watchers = (Person("TV", you=True),)
+    return replace(view, lobby=replace(view.lobby, people=people, watchers=watchers))
 
 
 def shoot(view, keys=(), window=LAPTOP):

@@ -10,6 +10,13 @@ from lanplay.ui.screen.cells import (
 )
 
 _FEW_COLOURS = ("linux", "ansi", "vt100", "vt220", "xterm-color", "xterm-16color", "eterm-color")
+# Terminals that have true colour. Not all set COLORTERM, and ssh and sudo don't pass it on.
+_TRUE_COLOUR_TERMS = ("xterm-kitty", "xterm-ghostty", "alacritty", "foot", "wezterm", "contour")
+# tmux passes true colour on, or else takes the nearest colours itself.
+_TRUE_COLOUR_PROGRAMS = ("iTerm.app", "WezTerm", "ghostty", "vscode", "tmux")
+# Windows Terminal, which a program under WSL knows only by this, and Konsole.
+_TRUE_COLOUR_VARIABLES = ("WT_SESSION", "KONSOLE_VERSION")
+_FIRST_APPLE_TERMINAL_WITH_TRUE_COLOUR = 464
 _COLOURS = {ColorDepth.DEPTH_1_BIT: 0, ColorDepth.DEPTH_4_BIT: 16, ColorDepth.DEPTH_24_BIT: 1 << 24}
 
 
@@ -23,7 +30,27 @@ def colour_depth(output: Output) -> ColorDepth:
         return ColorDepth.DEPTH_24_BIT
     if not claim and os.environ.get("TERM") in _FEW_COLOURS:
         return ColorDepth.DEPTH_4_BIT
+    if _is_known_for_true_colour():
+        return ColorDepth.DEPTH_24_BIT
     return output.get_default_color_depth()
+
+
+def _is_known_for_true_colour() -> bool:
+    if os.environ.get("STY"):
+        # GNU screen has none, and inherits the variables of the terminal around it.
+        return False
+    program = os.environ.get("TERM_PROGRAM")
+    if program == "Apple_Terminal":
+        build, _, _ = os.environ.get("TERM_PROGRAM_VERSION", "").partition(".")
+        return build.isdecimal() and int(build) >= _FIRST_APPLE_TERMINAL_WITH_TRUE_COLOUR
+    term = os.environ.get("TERM", "")
+    return (
+        program in _TRUE_COLOUR_PROGRAMS
+        or term.startswith(_TRUE_COLOUR_TERMS)
+        or term.endswith("-direct")
+        or os.environ.get("LC_TERMINAL") == "iTerm2"
+        or any(os.environ.get(name) for name in _TRUE_COLOUR_VARIABLES)
+    )
 
 
 def colour_count(depth: ColorDepth) -> int:

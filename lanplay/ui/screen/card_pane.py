@@ -1,6 +1,7 @@
 """A card, as large as the room allows.
 
-A picture is drawn in half blocks: each cell holds two pixels, the upper in the colour of its
+Where the terminal has real pixels, a picture is only blank cells here, and `pixels` paints it.
+Elsewhere it is drawn in half blocks: each cell holds two pixels, the upper in the colour of its
 character and the lower in that of its background. So pixels are about square, and a picture of 32
 by 32 takes 32 columns and 16 rows. Where it can't be drawn, a `text_card` describes it.
 """
@@ -8,9 +9,10 @@ by 32 takes 32 columns and 16 rows. Where it can't be drawn, a `text_card` descr
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import groupby
+from math import ceil
 
 from lanplay.decks.cards import Card
-from lanplay.decks.pictures import picture_of
+from lanplay.decks.pictures import picture_of, size_within
 from lanplay.decks.translated import translated
 from lanplay.ui.screen.blocks import (
     BOX_CELLS,
@@ -20,7 +22,9 @@ from lanplay.ui.screen.blocks import (
 )
 from lanplay.ui.screen.cells import (
     Line,
+    Picture,
     Span,
+    Strip,
     centred,
     wrap,
 )
@@ -28,7 +32,6 @@ from lanplay.ui.screen.page import Room
 from lanplay.ui.screen.palette import among_sixteen
 from lanplay.ui.screen.text_card import text_card
 
-THUMBNAIL = 24
 _SMALL_CARD = 32
 _LARGE_CARD = 48
 _COLUMNS_FOR_A_LARGE_CARD = 96
@@ -37,6 +40,8 @@ _CAPTION_ROWS = 2
 # A photo grows with the window, until the people beside it would be cramped or it is only blur.
 _BESIDE_A_PHOTO = 55
 _WIDEST_PHOTO = 120
+# prompt_toolkit may erase the blanks at a line's end, unless they have a colour.
+_UNDER_PIXELS = "#000000"
 
 # A colour for each pixel of a row.
 _Pixels = Sequence[str]
@@ -47,7 +52,8 @@ def card_columns(room: Room, card: Card | None = None) -> int:
     usual = _LARGE_CARD if is_roomy else _SMALL_CARD
     if card is None or card.photo is None or not room.colours:
         return usual
-    full_height = 2 * (room.rows - _CAPTION_ROWS)
+    caption_rows = _CAPTION_ROWS if card.text else 0
+    full_height = 2 * (room.rows - caption_rows)
     full_width = full_height * card.photo.width // card.photo.height
     most = min(room.columns - _BESIDE_A_PHOTO, _WIDEST_PHOTO)
     return max(usual, min(full_width, most))
@@ -61,10 +67,8 @@ def card_pane(card: Card | None, room: Room, rows: int) -> list[Line]:
         return boxed(middled([logo], rows - BOX_ROWS), cells)
     if card.photo and room.colours:
         caption = _caption(card.text, cells, _CAPTION_ROWS)
-        height = 2 * (rows - len(caption))
-        photo = _picture(card, cells, height, 1, room.colours, room.unicode)
-        return [*map(list, photo), *caption]
-    drawing = picture(card, cells, room)
+        return [*picture(card, room, cells, rows - len(caption)), *caption]
+    drawing = picture(card, room, cells, cells // 2)
     if drawing:
         caption_rows = max(rows - len(drawing), _CAPTION_ROWS)
         return [*drawing, *_caption(translated(card).text, cells, caption_rows)]
@@ -75,51 +79,40 @@ def _caption(text: str, cells: int, rows: int) -> list[Line]:
     return [centred(line, cells) for line in wrap(text, cells, "bold", most=rows)]
 
 
-def thumbnail(card: Card, room: Room) -> list[Line]:
-    lines = picture(card, THUMBNAIL, room)
-    if not lines:
+def picture(card: Card, room: Room, cells: int, rows: int) -> list[Line]:
+    """As large as fits, and in the middle of that width. Empty if it can't be shown."""
+    if not room.colours:
         return []
-    return middled(lines, THUMBNAIL // 2)
+    if room.cell:
+        lines = _strips(card, room.cell, cells, rows)
+    else:
+        lines = _in_half_blocks(card, cells, rows, room.colours, room.unicode)
+    return [centred(line, cells) for line in lines]
 
 
-def picture(card: Card, size: int, room: Room, times: int = 1) -> list[Line]:
-    """In a square of `size` pixels, each drawn `times` as large. Empty if it can't be shown."""
-    if card.photo:
-        # A photo can be scaled to any size.
-        size *= times
-        times = 1
-    lines = _picture(card, size, size, times, room.colours, room.unicode)
-    return [list(line) for line in lines]
+def _strips(card: Card, cell: tuple[int, int], cells: int, rows: int) -> tuple[Line, ...]:
+    cell_width, cell_height = cell
+    size = size_within(card, cells * cell_width, rows * cell_height)
+    if size is None:
+        return ()
+    width, height = size
+    blanks = " " * ceil(width / cell_width)
+    strips = [Strip(Picture(card, size), row) for row in range(ceil(height / cell_height))]
+    return tuple([Span(blanks, _UNDER_PIXELS, pixels=strip)] for strip in strips)
 
 
 @lru_cache(8)
-def _picture(
-    card: Card, columns: int, height: int, times: int, colours: int, unicode: bool
+def _in_half_blocks(
+    card: Card, cells: int, rows: int, colours: int, unicode: bool
 ) -> tuple[Line, ...]:
-    """Empty where it can't be shown. These lines are cached, so callers take copies."""
-    if not colours:
-        return ()
-    grid = picture_of(card, columns, height)
-    if grid is None:
-        return ()
+    grid = list(picture_of(card, cells, 2 * rows) or ())
     if colours <= 16:
-        grid = tuple(tuple(map(among_sixteen, row)) for row in grid)
-    rows = _enlarged(grid, times)
-    if len(rows) % 2 == 1:
+        grid = [tuple(map(among_sixteen, row)) for row in grid]
+    if len(grid) % 2 == 1:
         # A line holds two rows of pixels, and a photo may have an odd number.
-        rows.append(rows[-1])
-    lines = []
-    for tops, bottoms in zip(rows[::2], rows[1::2], strict=True):
-        lines.append(centred(_half_blocks(tops, bottoms, unicode), columns * times))
-    return tuple(lines)
-
-
-def _enlarged(grid: Sequence[_Pixels], times: int) -> list[_Pixels]:
-    rows: list[_Pixels] = []
-    for row in grid:
-        wider = [pixel for pixel in row for _ in range(times)]
-        rows += [wider] * times
-    return rows
+        grid.append(grid[-1])
+    pairs = zip(grid[::2], grid[1::2], strict=True)
+    return tuple(_half_blocks(tops, bottoms, unicode) for tops, bottoms in pairs)
 
 
 def _half_blocks(tops: _Pixels, bottoms: _Pixels, unicode: bool) -> Line:

@@ -18,6 +18,7 @@ from typing import NamedTuple
 import wcwidth
 from prompt_toolkit.utils import get_cwidth
 
+from lanplay.decks.cards import Card
 from lanplay.i18n.sentences import tr_plural
 from lanplay.text import harmless
 
@@ -40,12 +41,28 @@ _LONG_NAME_CELLS = 36
 _SHORT_NAME_CELLS = 12
 
 
+class Picture(NamedTuple):
+    """A card's picture in real pixels, and its width and height in those."""
+
+    card: Card
+    size: tuple[int, int]
+
+
+class Strip(NamedTuple):
+    """One row of the cells that a picture covers, counted from its top."""
+
+    picture: Picture
+    row: int
+
+
 class Span(NamedTuple):
     """A run of text in one style, and what a click on it does."""
 
     text: str
     style: str = ""
     click: Action | None = None
+    # On blank cells that real pixels will cover.
+    pixels: Strip | None = None
 
 
 Line = list[Span]
@@ -203,8 +220,8 @@ def _without_last_spaces(line: Line) -> Line:
 
 
 def is_blank(line: Line) -> bool:
-    """Whether nothing of it can be seen. Spaces can be, if they have a background."""
-    return not any(span.text.strip() or "bg:" in span.style for span in line)
+    """Whether nothing of it can be seen. Spaces can be, with a background or a picture."""
+    return not any(span.text.strip() or "bg:" in span.style or span.pixels for span in line)
 
 
 def names_within(names: Sequence[str], cells: int) -> str:

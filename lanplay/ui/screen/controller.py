@@ -138,7 +138,8 @@ class Controller:
         ui = self.ui
         if self._pacing.count:
             return self._pacing.next_count_in_s + _MARGIN_S
-        due_s = [at_s for at_s in (ui.message_until_s, self._recap_s) if ui.now_s < at_s < inf]
+        changes_s = (ui.message_until_s, self._recap_s, ui.slideshow.turns_at_s)
+        due_s = [at_s for at_s in changes_s if ui.now_s < at_s < inf]
         if not due_s:
             return None
         return min(due_s) - ui.now_s + _MARGIN_S
@@ -148,8 +149,7 @@ class Controller:
         if self._too_small:
             return frame.too_small(terminal)
         ui = self.ui
-        is_watching = ui.shown_play is not None and ui.shown_play.role == "watching"
-        room = frame.room_in(terminal, is_watching)
+        room = frame.room_in(terminal, ui.is_watching)
         self._room = room
         page = self.page()
         warning = self._notices.warning(room.columns)

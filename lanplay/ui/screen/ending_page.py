@@ -28,6 +28,7 @@ from lanplay.ui.screen.ending_story import story
 from lanplay.ui.screen.page import Key, Page, Room, Ui, say
 from lanplay.ui.screen.play_body import play_body
 from lanplay.ui.screen.play_page import play_page
+from lanplay.ui.screen.television_recap import television_story
 from lanplay.ui.screen.widgets import back_key, scrolled
 from lanplay.ui.wording.ending import describe_ending
 from lanplay.ui.wording.game import title
@@ -60,7 +61,12 @@ def _recap(ui: Ui, room: Room, ending: Ending) -> Page:
     # The audit's lines stay in sight, and the story scrolls above them.
     audit = _audit(ending, room.columns)
     rows = room.rows - len(audit)
-    in_sight, scrolling_keys = scrolled(ui, replace(room, rows=rows), story(ending, room, rows))
+    if room.is_television:
+        in_sight = television_story(ui, ending, room, rows)
+        scrolling_keys = _slide_keys(ui)
+    else:
+        lines = story(ending, room, rows)
+        in_sight, scrolling_keys = scrolled(ui, replace(room, rows=rows), lines)
     body = [*filled(in_sight, rows), *audit]
 
     keys = [Key("enter", play_again, tr_as("footer", "play again")), *scrolling_keys]
@@ -77,6 +83,18 @@ def _recap(ui: Ui, room: Room, ending: Ending) -> Page:
     else:
         waiting = [Span(_keepsake_offer(ending), "dim")]
     return Page(title(play.game, play.settings), tr("Game over"), body, prompt, waiting, keys)
+
+
+def _slide_keys(ui: Ui) -> list[Key]:
+    def turn(by: int) -> None:
+        ui.slideshow.turn(by, ui.now_s)
+
+    if not ui.slideshow.has_several:
+        return []
+    return [
+        Key("left", partial(turn, -1), tr_as("footer", "earlier")),
+        Key("right", partial(turn, 1), tr_as("footer", "later")),
+    ]
 
 
 def _ready_again(lobby: LobbyView | None) -> list[str]:

@@ -4,6 +4,7 @@ It may scroll, but it is better if it needn't. So in a small window it gives up 
 and then the blank rows between its sections.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -15,10 +16,11 @@ from lanplay.ui.screen.blocks import (
     beside,
     first_that_fits,
     in_two_columns,
+    middled,
     ruled,
     stacked,
 )
-from lanplay.ui.screen.card_pane import THUMBNAIL, thumbnail
+from lanplay.ui.screen.card_pane import picture
 from lanplay.ui.screen.cells import (
     Line,
     Span,
@@ -34,7 +36,6 @@ from lanplay.ui.screen.lettering import banner, with_gap_below
 from lanplay.ui.screen.page import Room
 from lanplay.ui.screen.people_pane import ranking
 from lanplay.ui.screen.reveal import favourite, track
-from lanplay.ui.screen.television import scoreboard
 from lanplay.ui.wording.ending import against_the_best, outcome, tonight
 from lanplay.ui.wording.game import label_of
 from lanplay.ui.wording.recap import Highlight, recap
@@ -44,9 +45,10 @@ _OUTCOME_CELLS = 31
 # What a score's row needs besides the name and the coins: the place and the number.
 _PLACE_AND_SCORE_CELLS = 9
 _LEAST_COINS = 7
+_THUMBNAIL_CELLS = 24
 
 
-class _Cheer(NamedTuple):
+class Cheer(NamedTuple):
     """The first of its texts that fits is drawn in large letters."""
 
     texts: list[str]
@@ -54,30 +56,28 @@ class _Cheer(NamedTuple):
 
 
 def story(ending: Ending, room: Room, rows: int) -> list[Line]:
-    sections = _sections(ending, room, rows)
+    sections = _sections(ending, room)
     airy = stacked(sections, gap=1)
     top = _top(ending, room)
     layouts = []
-    gallery = _gallery(ending.play, room)
-    if gallery:
+    pictures = gallery(ending.play, room, _THUMBNAIL_CELLS, _name_below)
+    if pictures:
         # A room with no rows gets the smallest letters.
         small_top = _top(ending, replace(room, rows=0))
-        layouts.append([*top, *airy, [], *gallery])
-        layouts.append([*small_top, *airy, [], *gallery])
+        layouts.append([*top, *airy, [], *pictures])
+        layouts.append([*small_top, *airy, [], *pictures])
     layouts.append([*top, *airy])
     layouts.append([*top, *stacked(sections)])
     return first_that_fits(layouts, rows) or [*top, *airy]
 
 
-def _sections(ending: Ending, room: Room, rows: int) -> list[list[Line]]:
+def _sections(ending: Ending, room: Room) -> list[list[Line]]:
     standing = ending.play.standing
     cells = room.columns
     sections = []
     is_each_for_themselves = standing.won is None
     if is_each_for_themselves and standing.scores:
-        large = scoreboard(standing, cells, rows // 2) if room.is_television else []
-        scores = large or _scores(standing, cells)
-        sections.append([ruled(tr("Scores"), cells), *scores])
+        sections.append([ruled(tr("Scores"), cells), *_scores(standing, cells)])
     totals = tonight(ending)
     if totals:
         lines = stacked(wrap(total, cells, most=4) for total in totals)
@@ -108,30 +108,36 @@ def _highlight(highlight: Highlight, play: PlayView, column: int, cells: int) ->
     return beside(wrap(who, column, f"bold {colour}"), column, what, gap=2)
 
 
-def _gallery(play: PlayView, room: Room) -> list[Line]:
-    """Pictures that won a point, each over the name of the player whom it suits."""
+def gallery(
+    play: PlayView, room: Room, cells: int, label: Callable[[str, int], list[Line]]
+) -> list[Line]:
+    """Pictures that won a point, each so wide, over the name of the player whom it suits."""
     lines: list[Line] = []
     used = 0
     for result in results_in(play.log):
-        if used + THUMBNAIL > room.columns:
+        if used + cells > room.columns:
             break
         suits_someone = result.scored and result.layout is Layout.PEOPLE
         if not suits_someone:
             continue
-        picture = thumbnail(result.card, room)
-        if not picture:
+        drawn = picture(result.card, room, cells, cells // 2)
+        if not drawn:
             continue
-        name = centred([Span(label_of(favourite(result)), "bold")], THUMBNAIL)
-        exhibit = [fit(line, THUMBNAIL) for line in (*picture, name)]
+        name = [centred(line, cells) for line in label(label_of(favourite(result)), cells)]
+        exhibit = [fit(line, cells) for line in (*middled(drawn, cells // 2), *name)]
         lines = beside(lines, used, exhibit, gap=0)
-        used += THUMBNAIL + 2
+        used += cells + 2
     return lines
+
+
+def _name_below(name: str, cells: int) -> list[Line]:
+    return [[Span(clip(name, cells), "bold")]]
 
 
 def _top(ending: Ending, room: Room) -> list[Line]:
     """The cheer, with the outcome beside it."""
-    cheer = _cheer(ending)
-    letters = banner(cheer.texts, cheer.colour, room, room.columns - _OUTCOME_CELLS - GAP)
+    texts, colour = cheer(ending)
+    letters = banner(texts, colour, room, room.columns - _OUTCOME_CELLS - GAP)
     indent = width(letters[0]) if letters else 0
     cells = room.columns - indent - GAP
     said = wrap(outcome(ending), cells, "bold", most=6)
@@ -143,31 +149,31 @@ def _top(ending: Ending, room: Room) -> list[Line]:
     return with_gap_below(beside(letters, indent, said))
 
 
-def _cheer(ending: Ending) -> _Cheer:
+def cheer(ending: Ending) -> Cheer:
     standing = ending.play.standing
     if not ending.finished:
-        return _Cheer([], "")
+        return Cheer([], "")
     if standing.cheer:
         went_well = standing.won or standing.is_proud
         colour = "green" if went_well else "orange"
-        return _Cheer([sentence(standing.cheer)], colour)
+        return Cheer([sentence(standing.cheer)], colour)
     if standing.won is None:
         return _cheer_for_the_best(standing)
     if standing.won:
         # Translators: In large letters if it has at most 10. "You" is the whole table.
-        return _Cheer([tr("You win!"), tr("Bravo!")], "green")
-    return _Cheer([tr("Next time")], "orange")
+        return Cheer([tr("You win!"), tr("Bravo!")], "green")
+    return Cheer([tr("Next time")], "orange")
 
 
-def _cheer_for_the_best(standing: Standing) -> _Cheer:
+def _cheer_for_the_best(standing: Standing) -> Cheer:
     if not standing.scores:
-        return _Cheer([tr("The end")], "orange")
+        return Cheer([tr("The end")], "orange")
     best = max(standing.scores.values())
     winners = [name for name, score in standing.scores.items() if score == best]
     if len(winners) > 1:
-        return _Cheer([tr("A tie!")], "orange")
+        return Cheer([tr("A tie!")], "orange")
     name = winners[0]
-    return _Cheer([tr("{name} wins!", name=name), tr("{name}!", name=name), tr("Bravo!")], "green")
+    return Cheer([tr("{name} wins!", name=name), tr("{name}!", name=name), tr("Bravo!")], "green")
 
 
 def _scores(standing: Standing, cells: int) -> list[Line]:

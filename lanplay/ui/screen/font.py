@@ -2,6 +2,7 @@
 
 import unicodedata
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 # Five rows of pixels each.
@@ -36,6 +37,8 @@ _SHAPES = {
     "ß": ".##. #..# #.#. #..# #.#.",
     "Æ": ".#### #.#.. ####. #.#.. #.###",
     "Œ": ".##### #..#.. #..##. #..#.. .#####",
+    "Ø": ".###. #..## #.#.# ##..# .###.",
+    "Ł": ".#.. .##. ##.. .#.. .###",
     "0": "### #.# #.# #.# ###",
     "1": ".#. ##. .#. .#. ###",
     "2": "### ..# ### #.. ###",
@@ -70,19 +73,34 @@ _SHAPES = {
     "(": ".# #. #. #. .#",
     ")": "#. .# .# .# #.",
     "►": "#.. ##. ### ##. #..",
+    "◄": "..# .## ### .## ..#",
+    "♦": "..#.. .###. ##### .###. ..#..",
+    "·": ". . # . .",
     "√": "..... ....# ...#. #.#.. .#...",
 }
-# For a letter that is three pixels wide, and one that is four. Only the ring touches its letter.
+# Under a mark, U is wider. Otherwise the dots of Ü would stand on its stems, and look like them.
+# untranslated: pixels
+_MARKED_SHAPES = {"U": "#...# #...# #...# #...# .###."}
+# For a letter of an odd width, and one of an even width. Only the ring touches its letter.
 _MARKS_ABOVE = {
     "\N{COMBINING GRAVE ACCENT}": ("#.. .#. ...", ".#.. ..#. ...."),
     "\N{COMBINING ACUTE ACCENT}": ("..# .#. ...", "..#. .#.. ...."),
     "\N{COMBINING CIRCUMFLEX ACCENT}": (".#. #.# ...", ".##. #..# ...."),
     "\N{COMBINING TILDE}": (".## ##. ...", ".#.# #.#. ...."),
     "\N{COMBINING DIAERESIS}": ("#.# ...", "#..# ...."),
-    "\N{COMBINING RING ABOVE}": ("### #.# ###", ".##. .##. ...."),
+    "\N{COMBINING RING ABOVE}": ("### #.# ###", ".##. #..# .##."),
+    "\N{COMBINING CARON}": ("#.# .#. ...", "#..# .##. ...."),
+    "\N{COMBINING BREVE}": ("#.# ### ...", "#..# #### ...."),
+    "\N{COMBINING MACRON}": ("### ...", "#### ...."),
+    "\N{COMBINING DOT ABOVE}": (".#. ...", ".##. ...."),
+    "\N{COMBINING DOUBLE ACUTE ACCENT}": ("#.# #.# ...", "#..# #..# ...."),
 }
-_MARKS_BELOW = {"\N{COMBINING CEDILLA}": ("..# .#.", "..#. .#..")}
-_STAND_INS = str.maketrans("‘’‚“”–—ØŁĐ", "'',\"\"--OLD")
+_MARKS_BELOW = {
+    "\N{COMBINING CEDILLA}": ("..# .#.", "..#. .#.."),
+    "\N{COMBINING COMMA BELOW}": ("... .#.", ".... .##."),
+    "\N{COMBINING OGONEK}": (".#. ..#", ".#.. ..#."),
+}
+_STAND_INS = str.maketrans("‘’‚“”–—Đ", "'',\"\"--D")
 
 
 class Glyph(NamedTuple):
@@ -103,8 +121,11 @@ def glyphs(text: str) -> tuple[Glyph, ...]:
     # Python would make ß into SS.
     capitals = "ß".join(part.upper() for part in text.split("ß"))
     found: list[Glyph] = []
-    for char in unicodedata.normalize("NFKD", capitals.translate(_STAND_INS)):
-        if char in _SHAPES:
+    chars = unicodedata.normalize("NFKD", capitals.translate(_STAND_INS))
+    for char, following in pairwise(chars + " "):
+        if char in _MARKED_SHAPES and following in _MARKS_ABOVE:
+            found.append(Glyph(tuple(_MARKED_SHAPES[char].split())))
+        elif char in _SHAPES:
             found.append(Glyph(tuple(_SHAPES[char].split())))
         elif not unicodedata.combining(char):
             return ()

@@ -43,8 +43,14 @@ class KeyInput(Input):
     """Stands between prompt_toolkit's own input and the application."""
 
     def __init__(
-        self, source: Input, now_s: Callable[[], float], is_in_a_field: Callable[[], bool]
+        self,
+        source: Input,
+        now_s: Callable[[], float],
+        is_in_a_field: Callable[[], bool],
+        overhear: Callable[[str], None],
     ) -> None:
+        """`overhear` is given every character and sequence, to look for answers among them."""
+        self._overhear = overhear
         self._source = source
         self._now_s = now_s
         self._splitter = Splitter()
@@ -71,6 +77,8 @@ class KeyInput(Input):
         return presses
 
     def _presses(self, pieces: list[str]) -> list[KeyPress]:
+        for piece in pieces:
+            self._overhear(piece)
         given: list[str | Pasted] = []
         keys = filter(None, map(_key_or_mouse_report, pieces))
         for can_be_pasted, group in groupby(keys, _can_be_pasted):

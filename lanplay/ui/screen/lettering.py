@@ -57,7 +57,7 @@ def paragraph(text: str, style: str, room: Room, cells: int, rows: int, largest:
     if not room.unicode:
         return []
     for size in range(largest, 0, -1):
-        full_lines = _broken(text, size, cells)
+        full_lines = broken(text, size, cells)
         if not full_lines:
             continue
         # Lines of equal length look better than a full one and a single word.
@@ -123,7 +123,7 @@ def _in_cells(pixels: Sequence[str], style: str, size: int) -> list[Line]:
     return [[Span(_halved(top, bottom), style)] for top, bottom in pairs]
 
 
-def _broken(text: str, size: int, cells: int) -> list[str]:
+def broken(text: str, size: int, cells: int) -> list[str]:
     """Empty if some word can't be drawn in that width. A no-break space joins two words."""
     lines: list[str] = []
     for word in filter(None, text.split(" ")):
@@ -138,10 +138,10 @@ def _broken(text: str, size: int, cells: int) -> list[str]:
 
 def _balanced(text: str, size: int, cells: int) -> list[str]:
     """Broken at the narrowest width that takes no more lines. The text must fit in `cells`."""
-    line_count = len(_broken(text, size, cells))
-    while len(_broken(text, size, cells - 1)) == line_count:
+    line_count = len(broken(text, size, cells))
+    while len(broken(text, size, cells - 1)) == line_count:
         cells -= 1
-    return _broken(text, size, cells)
+    return broken(text, size, cells)
 
 
 def _halved(top: str, bottom: str) -> str:

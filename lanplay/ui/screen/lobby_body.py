@@ -122,22 +122,32 @@ def _state(person: Person, wordy: bool) -> Span:
 
 def _lower_half(ui: Ui, lobby: LobbyView, room: Room, rows: int) -> list[Line]:
     cells = room.columns
-    problems = stacked(wrap(text, cells, "red", most=3) for text in ui.view.problems[:2])
     if lobby.lonely:
-        advice = stacked(wrap(text, cells) for text in alone_advice())
-        return [ruled(tr("Nobody else has turned up"), cells), *advice, *problems]
-    notes = [*problems, *wrap(" ".join(_news(lobby)), cells, "blue", most=5)]
+        return lonely_advice(ui, cells)
     check_words = [Span(tr("Check words:") + " ", "dim"), Span(" ".join(lobby.words))]
-    below = [
-        *flow(check_words, cells),
-        *wrap(sentence(Explains.KEEPS_A_RECORD()), cells, "dim"),
-        *notes,
-    ]
-    lines = _how_to_play(lobby, cells, rows - len(below))
-    is_cramped = notes and not room.is_tall
+    below = [*flow(check_words, cells), *small_print(ui, lobby, cells)]
+    lines = how_to_play(lobby, cells, rows - len(below))
+    is_cramped = _notes(ui, lobby, cells) and not room.is_tall
     if not is_cramped:
         lines.append([])
     return [*lines, *below]
+
+
+def lonely_advice(ui: Ui, cells: int) -> list[Line]:
+    advice = stacked(wrap(text, cells) for text in alone_advice())
+    return [ruled(tr("Nobody else has turned up"), cells), *advice, *_problems(ui, cells)]
+
+
+def small_print(ui: Ui, lobby: LobbyView, cells: int) -> list[Line]:
+    return [*wrap(sentence(Explains.KEEPS_A_RECORD()), cells, "dim"), *_notes(ui, lobby, cells)]
+
+
+def _notes(ui: Ui, lobby: LobbyView, cells: int) -> list[Line]:
+    return [*_problems(ui, cells), *wrap(" ".join(_news(lobby)), cells, "blue", most=5)]
+
+
+def _problems(ui: Ui, cells: int) -> list[Line]:
+    return stacked(wrap(text, cells, "red", most=3) for text in ui.view.problems[:2])
 
 
 def _news(lobby: LobbyView) -> Iterator[str]:
@@ -150,7 +160,7 @@ def _news(lobby: LobbyView) -> Iterator[str]:
         yield tr("Press t.")
 
 
-def _how_to_play(lobby: LobbyView, cells: int, rows: int) -> list[Line]:
+def how_to_play(lobby: LobbyView, cells: int, rows: int) -> list[Line]:
     """A list, or else a paragraph. A crowded lobby only points to the rules, which begin so."""
     heading = ruled(tr("How to play"), cells)
     as_list = [heading]

@@ -17,6 +17,7 @@ from lanplay.ui.screen.lobby_body import lobby_body
 from lanplay.ui.screen.lobby_settings import settings_keys
 from lanplay.ui.screen.page import Key, Page, Room, Ui, say
 from lanplay.ui.screen.people_pane import waiting_for, you_among_the_awaited
+from lanplay.ui.screen.television_lobby import television_lobby
 from lanplay.ui.wording.game import fix_label
 
 _BAR_CELLS = 40
@@ -30,7 +31,10 @@ def lobby_page(ui: Ui, room: Room, lobby: LobbyView) -> Page:
         *(Key(item.key, item.action) for item in lobby_menus.more_items(ui, lobby)),
         *menus.usual_keys(ui),
     ]
-    body = lobby_body(ui, room, lobby)
+    if room.is_television:
+        body = television_lobby(ui, room, lobby)
+    else:
+        body = lobby_body(ui, room, lobby)
     name = "lanplay"
     if lobby.table:
         name = tr("lanplay: table {name}", name=lobby.table)

@@ -54,6 +54,12 @@ def settings_pane(ui: Ui, lobby: LobbyView, most_cells: int) -> list[Line]:
     return lines
 
 
+def settings_in_words(ui: Ui, lobby: LobbyView) -> list[tuple[str, str]]:
+    """Each one's label and value, but for the game and its variant."""
+    _game, _variant, *rows = _rows(ui, lobby)
+    return [(row.label, row.value) for row in rows]
+
+
 def settings_keys(ui: Ui, lobby: LobbyView) -> list[Key]:
     """This also brings the cursor back into the list."""
     rows = list(_rows(ui, lobby))

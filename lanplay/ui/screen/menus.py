@@ -97,6 +97,11 @@ def preferences(ui: Ui, room: Room) -> Page:
             partial(change, bell=not taste.bell),
             "b",
         ),
+        Item(
+            tr("Sharp pictures, if the terminal can: {on_or_off}", on_or_off=on[taste.pixels]),
+            partial(change, pixels=not taste.pixels),
+            "p",
+        ),
         # Translators: {language} is a language's own name, or "the system's".
         Item(tr("Language: {language}", language=language), change_language, "l"),
     ]

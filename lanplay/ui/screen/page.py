@@ -22,6 +22,7 @@ from lanplay.ui.screen.cells import (
     Line,
     Span,
 )
+from lanplay.ui.screen.slides import Slideshow
 from lanplay.ui.turns import Turns
 
 P = ParamSpec("P")
@@ -88,6 +89,8 @@ class Room:
     unicode: bool = True
     # A spectator's large window, which is read from afar.
     is_television: bool = False
+    # The width and height of a cell in pixels, where pictures are made of real ones.
+    cell: tuple[int, int] | None = None
 
     @property
     def is_tall(self) -> bool:
@@ -121,6 +124,7 @@ class Ui:
     # The teammate's pointing that the player has looked at.
     looked_at: Option | None = field(default=None, repr=False)
     ending_stage: Literal["reveal", "recap", "lobby"] = "lobby"
+    slideshow: Slideshow = field(default_factory=Slideshow)
     message: str = field(default="", repr=False)
     message_until_s: float = 0.0
 
@@ -128,6 +132,14 @@ class Ui:
     def is_on_the_ending(self) -> bool:
         """Whether the last game's ending is up, and not yet the lobby behind it."""
         return self.view.ending is not None and self.ending_stage != "lobby"
+
+    @property
+    def is_watching(self) -> bool:
+        """Whether we are a spectator of the game or the lobby that is on the screen."""
+        if self.shown_play:
+            return self.shown_play.role == "watching"
+        lobby = self.view.lobby
+        return lobby is not None and any(person.you for person in lobby.watchers)
 
     @property
     def shown_play(self) -> PlayView | None:

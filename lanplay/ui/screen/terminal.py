@@ -39,7 +39,10 @@ from lanplay.ui.screen.controller import Controller
 from lanplay.ui.screen.key_input import KeyInput
 from lanplay.ui.screen.page import Room, Ui, do_nothing
 from lanplay.ui.screen.palette import resolve
+from lanplay.ui.screen.pixels.projector import Projector
 from lanplay.ui.wording.ending import describe_ending, outcome
+
+_LOOK_AGAIN_S = 0.01
 
 
 def open_screen(taste: Taste, remember: Callable[..., None]) -> "ScreenFace | None":
@@ -56,11 +59,13 @@ class ScreenFace(Frontend):
 
     bot_think_s = 1.2
     pause_s = PAUSE_S
+    # How long after a question to the terminal we stay for its answer.
+    answer_s = 0.5
 
     def __init__(
         self, taste: Taste, remember: Callable[..., None], source: Input, output: Output
     ) -> None:
-        self._input = KeyInput(source, self.now_s, lambda: self.controller.takes_text)
+        self._input = KeyInput(source, self.now_s, lambda: self.controller.takes_text, self._hear)
         self._output = output
         self._post: Post | None = None
         self._token = trio.lowlevel.current_trio_token()
@@ -77,6 +82,7 @@ class ScreenFace(Frontend):
             taste=taste,
         )
         self.controller = Controller(ui, output.bell)
+        self._projector = Projector(ui, output, colour_count(self._depth))
 
     @contextlib.asynccontextmanager
     async def opened(self) -> AsyncIterator[None]:
@@ -129,14 +135,16 @@ class ScreenFace(Frontend):
             self._app.layout.focus(self._field)
         else:
             self._app.layout.focus(self._page)
-        if self._closing and self._can_exit():
-            self._app.exit()
+        if self._closing:
+            self._exit_once_answered()
         self._app.invalidate()
 
     def draw(self, columns: int, rows: int) -> list[Line]:
         self.controller.ui.now_s = self.now_s()
-        room = Room(columns, rows, colour_count(self._depth), self._unicode)
+        cell = self._projector.cell
+        room = Room(columns, rows, colour_count(self._depth), self._unicode, cell=cell)
         lines = self.controller.draw(room)
+        self._projector.before_the_text(self._app, lines)
         self._set_timer()
         theme = self.controller.ui.taste.theme
         return [_for_the_terminal(line, room, theme) for line in lines]
@@ -148,6 +156,15 @@ class ScreenFace(Frontend):
         delay_s = self.controller.wakes_in_s()
         if self._loop is not None and delay_s is not None:
             self._timer = self._loop.call_later(delay_s, self._app.invalidate)
+
+    def _hear(self, sequence: str) -> None:
+        self._projector.hear(self._app, sequence)
+
+    def _exit_once_answered(self) -> None:
+        if self._projector.expects_an_answer(self.answer_s):
+            asyncio.get_running_loop().call_later(_LOOK_AGAIN_S, self._exit_once_answered)
+        elif self._can_exit():
+            self._app.exit()
 
     def _can_exit(self) -> bool:
         return self._app.is_running and not self._app.is_done
@@ -223,6 +240,7 @@ class ScreenFace(Frontend):
             color_depth=self._depth,
             include_default_pygments_style=False,
             max_render_postpone_time=None,
+            after_render=self._projector.after_the_text,
             # Only the main thread hears of a resize, so the size is polled.
             terminal_size_polling_interval=0.5,
         )
@@ -234,7 +252,7 @@ class ScreenFace(Frontend):
 def _for_the_terminal(line: Line, room: Room, theme: str | None) -> Line:
     """In the characters and the colours that it has."""
     spans = []
-    for text, style, click in line:
+    for text, style, click, _ in line:
         if not room.unicode:
             text = in_ascii(text)
         spans.append(Span(text, resolve(style, theme, room.colours), click))

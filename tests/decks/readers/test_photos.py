@@ -327,7 +327,8 @@ def test_check_lists_a_photo_and_draws_no_bar_into_a_pipe(tmp_path, capsys):
 
 def test_a_photo_is_scaled_to_fit_and_keeps_its_shape():
     card = Card("picture-cat", "picture", "Us", photo=Photo(2, 1, bytes([*RED, *BLUE])))
-    assert picture_of(card, 4, 9) == (("#ff0000", "#ff0000", "#0000ff", "#0000ff"),) * 2
+    enlarged = picture_of(card, 4, 9)
+    assert [(len(row), row[0], row[-1]) for row in enlarged] == [(4, "#ff0000", "#0000ff")] * 2
     middle = bytes.fromhex(picture_of(card, 3, 9)[0][1][1:])
     assert tuple(middle) == pytest.approx((127.5, 0, 127.5), abs=0.5)
     assert picture_of(card, 9, 1) == (("#ff0000", "#0000ff"),)

@@ -12,6 +12,7 @@ from lanplay.session.commands import AddBot, AddFile, Rename, ReplaceDeck, TypeC
 from lanplay.session.view import View
 from lanplay.ui.card_lists import MAX_LISTED_CARDS
 from lanplay.ui.escapes import PATIENCE_S
+from lanplay.ui.frontend import Taste
 from lanplay.ui.screen.bursts import MAX_PASTED_CHARS
 from lanplay.ui.screen.key_input import KeyInput
 from lanplay.ui.turns import Turns
@@ -75,7 +76,8 @@ def all_that_can_change(terminal):
 @pytest.mark.parametrize("group", GROUPS)
 async def test_no_escape_sequence_changes_anything_on_any_screen(group):
     dice = random.Random(group)
-    async with open_terminal() as terminal:
+    # Some of these sequences would rightly turn real pixels on.
+    async with open_terminal(taste=Taste(pixels=False)) as terminal:
         for name, view, *keys in GROUPS[group]():
             terminal.show(View())
             terminal.controller.ui.overlay, terminal.controller.ui.dial = None, 0
@@ -155,7 +157,7 @@ def test_an_old_windows_console_gives_alt_as_escape_and_a_key():
         def read_keys(self):
             return [KeyPress(Keys.Escape, ESC), KeyPress("2"), mouse, KeyPress(Keys.Up, "\x1b[A")]
 
-    keys = KeyInput(Console(), lambda: 0.0, lambda: False)
+    keys = KeyInput(Console(), lambda: 0.0, lambda: False, lambda piece: None)
     assert [press.key for press in keys.read_keys()] == [Keys.WindowsMouseEvent, Keys.Up]
 
 

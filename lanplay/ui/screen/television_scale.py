@@ -1,0 +1,156 @@
+"""A reveal on a scale, across a television: each name stands under the number that they gave.
+
+        1           2           3           4
+    not at all   somewhat     mostly    very well
+    ▀▀▀▀█▀▀▀▀▀▀▀▀▀▀▀█▀▀▀▀▀▀▀▀▀▀▀█▀▀▀▀▀▀▀▀▀▀▀█▀▀▀▀
+       Cy                      ♦Ada
+                                Bo
+
+Where two players rate each other, each gets a band, with their own view and the other's.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from lanplay.games.base import Layout, Option, Result
+from lanplay.i18n.sentences import tr
+from lanplay.ui.screen.blocks import beside, filled, stacked
+from lanplay.ui.screen.cells import Line, Span, centred, fit, width, wrap
+from lanplay.ui.screen.lettering import letters
+from lanplay.ui.screen.reveal import why_missing
+from lanplay.ui.screen.television_text import (
+    ATTEMPTS,
+    LARGE_ATTEMPTS,
+    Attempt,
+    Row,
+    large_words,
+    table,
+)
+from lanplay.ui.wording.game import label_of
+
+# Between the names of two steps.
+_MARGIN = 3
+_MOST_LABEL_ROWS = 8
+_MOST_ROWS_OF_THE_MISSING = 4
+
+# Who stands at each step that anyone stands at.
+_Band = dict[Option, list[Row]]
+
+
+def large_scale(result: Result, cells: int, rows: int) -> list[Line]:
+    """The heading shrinks before the names give up their large letters."""
+    step = cells // len(result.options)
+    missing = table(_missing(result), cells, _MOST_ROWS_OF_THE_MISSING)
+    rows -= len(missing)
+    bands = _bands(result)
+    for size, label_rows, attempts in (
+        (2, _MOST_LABEL_ROWS, LARGE_ATTEMPTS),
+        (1, _MOST_LABEL_ROWS, LARGE_ATTEMPTS),
+        (1, 0, ATTEMPTS),
+    ):
+        heading = _heading(result, step, size, label_rows)
+        names = _names(bands, result.options, step, rows - len(heading), attempts)
+        if names:
+            break
+    return [*filled([*heading, *names], rows), *missing]
+
+
+def _heading(result: Result, step: int, size: int, label_rows: int) -> list[Line]:
+    """The self-image's step stands out."""
+    own = _answer(result, result.focus) if result.focus else None
+    styles = ["orange" if option == own else "dim" for option in result.options]
+    numbers = []
+    large_labels = []
+    small_labels = []
+    axis = []
+    for option, style in zip(result.options, styles, strict=True):
+        numbers.append(letters(str(option.number), style, size))
+        large_labels.append(large_words(label_of(option), style, step - 1, label_rows))
+        small_labels.append(wrap(label_of(option), step - _MARGIN, f"bold {style}", most=2))
+        axis.append(Span("██".center(step, "▀"), style))
+    labels = large_labels if all(large_labels) else small_labels
+    return [*_across(numbers, step), *_across(labels, step), axis, []]
+
+
+def _names(
+    bands: Sequence[_Band],
+    options: Sequence[Option],
+    step: int,
+    rows: int,
+    attempts: Sequence[Attempt],
+) -> list[Line]:
+    """All in one size of letters. Empty if they don't fit."""
+    band_rows = (rows + 1) // max(len(bands), 1) - 1
+    for attempt in attempts:
+        blocks = []
+        for band in bands:
+            drawn = {at: table(band[at], step - _MARGIN, band_rows, [attempt]) for at in band}
+            if not all(drawn.values()):
+                break
+            blocks.append(_across([drawn.get(option, []) for option in options], step))
+        else:
+            return stacked(blocks, gap=1)
+    return []
+
+
+def _across(blocks: Sequence[Sequence[Line]], step: int) -> list[Line]:
+    """Each in the middle of its step."""
+    lines: list[Line] = []
+    for at, block in enumerate(blocks):
+        cells = max(map(width, block), default=0)
+        middle = [centred(fit(line, cells), step) for line in block]
+        lines = beside(lines, at * step, middle, gap=0)
+    return lines
+
+
+def _bands(result: Result) -> list[_Band]:
+    if result.layout is Layout.MUTUAL:
+        bands = [_two_views(result, name) for name in (*result.picks, *result.passed)]
+    else:
+        bands = [_panel(result)]
+    return [band for band in bands if band]
+
+
+def _panel(result: Result) -> _Band:
+    """The focus player comes first. An arrow shows where someone was talked round to."""
+    band: _Band = defaultdict(list)
+    own = _answer(result, result.focus) if result.focus else None
+    if own:
+        band[own].append([Span(f"♦{result.focus}", "orange")])
+    for name in result.picks:
+        rating = _answer(result, name)
+        if rating is None or name == result.focus:
+            continue
+        if own and name in result.converts:
+            arrow = "►" if rating.number < own.number else "◄"
+            band[rating].append([Span(arrow + name, "green")])
+        else:
+            band[rating].append([Span(name, "green" if rating == own else "")])
+    return band
+
+
+def _two_views(result: Result, name: str) -> _Band:
+    """Each has answered two questions: first about themselves, and then about the other."""
+    band: _Band = defaultdict(list)
+    own = _answer(result, name)
+    if own:
+        band[own].append([Span(f"♦{name}", "orange")])
+    for other in result.picks:
+        rating = _answer(result, other, question=1)
+        if rating and other != name:
+            # Translators: Below a player's own rating, how {name} rated them. End on the name.
+            rater = tr("by {name}", name=other)
+            band[rating].append([Span(rater, "green" if rating == own else "")])
+    return band
+
+
+def _missing(result: Result) -> list[Row]:
+    """Those who stand nowhere, and why."""
+    everyone = dict.fromkeys(filter(None, (result.focus, *result.picks, *result.passed)))
+    names = [name for name in everyone if not result.picks.get(name)]
+    return [[Span(name), Span(why_missing(result, name), "dim")] for name in names]
+
+
+def _answer(result: Result, name: str, question: int = 0) -> Option | None:
+    pick = result.picks.get(name)
+    return pick[question] if pick else None
