@@ -81,7 +81,7 @@ async def _play(
 
     code = await _until_stopped(face, play, running, keeps_seat=True)
     home.save_the_rest()
-    if code and running and (active := running[0].laptop.owner.active):
+    if running and (active := running[0].laptop.owner.active):
         with contextlib.suppress(OSError):
             print(_about_the_seat(home, active.journal.exists), file=sys.stderr)
     return code

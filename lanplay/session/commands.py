@@ -55,7 +55,12 @@ class GameCommand(Command):
     """Has a meaning during a game."""
 
 
-# These need the network or a file.
+# These need the network, a file or the process.
+
+
+@dataclass(frozen=True)
+class KeepForLater(Command):
+    """Stop, and keep this laptop's seats in the game, as when its window is closed."""
 
 
 @dataclass(frozen=True)

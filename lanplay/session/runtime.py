@@ -15,9 +15,10 @@ from typing import Protocol
 import trio
 
 from lanplay.errors import LanplayError
+from lanplay.i18n.sentences import tr
 from lanplay.net.pacing import Bell
 from lanplay.session.bot import Bot
-from lanplay.session.commands import AddFile, Command, Connect, ReplaceDeck, TypeCard
+from lanplay.session.commands import AddFile, Command, Connect, KeepForLater, ReplaceDeck, TypeCard
 from lanplay.session.config import LaunchConfig
 from lanplay.session.door import Door, Wiring
 from lanplay.session.laptop.desk import Desk
@@ -27,7 +28,7 @@ from lanplay.session.seat.recollection import Recollection
 from lanplay.session.table_cards.loader import CardLoader
 from lanplay.session.view import View
 from lanplay.storage.home import data_folder
-from lanplay.storage.seats import SeatStore
+from lanplay.storage.seats import LastingSeats, SeatStore
 
 # Only the bots of this process know it, so nobody at the table can work out their picks.
 _BOTS_SECRET = os.urandom(32)
@@ -113,7 +114,7 @@ class Session:
         self._bots: dict[bytes, _RunningBot] = {}
 
     async def run(self, face: Face) -> None:
-        """Returns when the laptop is done. If cancelled, it keeps its seats for a restart."""
+        """Returns when the laptop is done. If stopped sooner, it keeps its seats for a restart."""
         self._face = face
         try:
             async with trio.open_nursery() as self._nursery:
@@ -134,6 +135,8 @@ class Session:
         """Does what needs the network or a file, and sends all else on to the desk."""
         with self._refusing():
             match command:
+                case KeepForLater():
+                    self._stop_for_now()
                 case Connect(address):
                     self._connect(address)
                 case TypeCard():
@@ -157,6 +160,16 @@ class Session:
     def _obey(self, command: Command) -> None:
         self._catch_up()
         self._desk.command(command, trio.current_time())
+
+    def _stop_for_now(self) -> None:
+        if not self._can_keep_the_game():
+            raise LanplayError(tr("There is no game that this laptop could come back to."))
+        self._nursery.cancel_scope.cancel()
+
+    def _can_keep_the_game(self) -> bool:
+        active = self.laptop.owner.active
+        is_stored = isinstance(self._store, LastingSeats) and self._store.check() is None
+        return is_stored and active is not None and active.journal.exists
 
     def _connect(self, address: str) -> None:
         self._doors[self.laptop.owner.key].network.join(address)
@@ -276,4 +289,5 @@ class Session:
             problems=tuple(filter(None, problems)),
             loading=self._loader.progress,
             kept_cards=self._loader.kept,
+            can_keep_the_game=self._can_keep_the_game(),
         )

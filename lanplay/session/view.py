@@ -309,6 +309,10 @@ class View:
     kept_cards: int = 0
     # The owner and their guests. Empty if there are no guests.
     seats: tuple[SeatView, ...] = ()
+    # No person on another laptop is in our game, or nobody at all in our lobby.
+    is_by_itself: bool = False
+    # Whether the next launch would come back to this game.
+    can_keep_the_game: bool = False
     # Nothing more will happen.
     done: bool = False
 

@@ -42,7 +42,12 @@ class Desk:
         """The owner's view, with each person's game beside it if there are guests."""
         laptop = self._laptop
         owner, *guests = laptop.people
-        view = replace(owner.view(), notices=laptop.notices.latest, done=laptop.done)
+        view = replace(
+            owner.view(),
+            notices=laptop.notices.latest,
+            is_by_itself=self._is_by_itself(),
+            done=laptop.done,
+        )
         if not guests:
             return view
         seats = [_seat_view(owner, view), *(_seat_view(guest, guest.view()) for guest in guests)]
@@ -69,6 +74,14 @@ class Desk:
                         self._give(commands.End(), [companion], now_s)
             case _:
                 self._give(command, self._seats_for(command), now_s)
+
+    def _is_by_itself(self) -> bool:
+        owner = self._laptop.owner
+        here = self._laptop.seats.keys()
+        if owner.active is None:
+            return owner.table_keys <= here
+        people = owner.active.match.people
+        return owner.key in people and people <= here
 
     def _seats_for(self, command: Command) -> list[LocalSeat]:
         owner = self._laptop.owner

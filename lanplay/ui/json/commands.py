@@ -136,6 +136,7 @@ _WITH_A_VALUE: dict[str, Callable[[object], Command]] = {
     "connect": lambda value: commands.Connect(str(value)),
     "bot": lambda _: commands.AddBot(),
     "guest": lambda value: commands.AddGuest(_text(value)),
+    "later": lambda _: commands.KeepForLater(),
     "leave": lambda _: commands.Leave(),
 }
 # Every `do`. docs/interface.md lists them.

@@ -21,9 +21,9 @@ import trio
 
 from lanplay.errors import LanplayError
 from lanplay.i18n.language import load, own_name, speak
-from lanplay.i18n.sentences import sentence, tr
+from lanplay.i18n.sentences import tr
 from lanplay.session.checks import checked_name
-from lanplay.session.commands import Command, End, Leave, Swap
+from lanplay.session.commands import Command, End, KeepForLater, Leave, Swap
 from lanplay.session.runtime import Post
 from lanplay.session.view import Form, PlayView, View
 from lanplay.text import harmless, likeness
@@ -38,7 +38,8 @@ from lanplay.ui.plain.printer import Printer
 from lanplay.ui.plain.replies import Confirm, Keepsake, Reply, Secret, Speak
 from lanplay.ui.plain.words import read, type_yes_or_no, typed
 from lanplay.ui.turns import Turns
-from lanplay.ui.wording.game import Explains, waits_for_you_alone
+from lanplay.ui.wording.game import waits_for_you_alone
+from lanplay.ui.wording.leaving import about_leaving, offers_to_keep
 from lanplay.ui.wording.lobby import adding_a_list
 
 # These mean the same whoever has the keyboard.
@@ -51,6 +52,7 @@ _IN_ANY_TURN = (
     "guest",
     "help",
     "language",
+    "later",
     "leave",
     "remove",
     "rules",
@@ -140,7 +142,9 @@ class PlainFace(Frontend):
         if self._post is None:
             return False
         if self._view.play and not _is_about(self._confirming, Leave):
-            self._ask(_about_leaving())
+            self._ask(_about_leaving(self._view))
+        elif offers_to_keep(self._view):
+            self._post(KeepForLater())
         else:
             self._post(Leave())
         return True
@@ -256,9 +260,11 @@ class PlainFace(Frontend):
             self._write(_card_prompt(self._view, hides_keys=self._keyboard.is_terminal))
         elif word_alone in ("leave", END_OF_INPUT):
             if self._view.play and not _is_about(confirming, Leave, End):
-                self._ask(_about_leaving())
+                self._ask(_about_leaving(self._view))
             else:
                 post(Leave())
+        elif word_alone == "later" and _is_about(confirming, Leave):
+            post(KeepForLater())
         elif confirming and word_alone == "yes":
             post(confirming.command)
         elif confirming:
@@ -373,8 +379,12 @@ def _card_prompt(view: View, hides_keys: bool) -> str:
     return prompt
 
 
-def _about_leaving() -> Confirm:
-    question = tr("Leave the table?") + " " + sentence(Explains.LEAVING())
+def _about_leaving(view: View) -> Confirm:
+    question = tr("Leave the table?") + " " + about_leaving(view)
+    if offers_to_keep(view):
+        question += " " + tr(
+            "To keep it until you start lanplay again, type {later} instead.", later=typed("later")
+        )
     return Confirm(question, Leave(), otherwise=tr("You stay."))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from lanplay.games.base import Option
 from lanplay.i18n.sentences import sentence, sentences, tr
-from lanplay.session.commands import Answer, ComeBack, End, Fork, GoOn, Point, Swap
+from lanplay.session.commands import Answer, ComeBack, End, Fork, GoOn, KeepForLater, Point, Swap
 from lanplay.session.view import Form, PlayView, Question
 from lanplay.text import likeness
 from lanplay.ui.key_codes import in_ordinary_forms
@@ -40,6 +40,8 @@ def in_game(word: str, rest: str, play: PlayView) -> Iterator[Reply]:
         case "end":
             question = tr("End this game on your laptop, and go back to a lobby?")
             yield Confirm(question, End(), otherwise=tr("You stay."))
+        case "later":
+            yield KeepForLater()
         case "carry-on":
             yield _carry_on(play)
         case "admit" if play.admit:

@@ -70,6 +70,7 @@ def game_help() -> list[str]:
             "{again} NAME (to change a pick).",
             **words,
         ),
+        tr("{later}: stop, and keep your seat until you start lanplay again.", **words),
     ]
 
 

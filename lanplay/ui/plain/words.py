@@ -114,6 +114,8 @@ def _commands_in(language: Language) -> Mapping[str, str]:
         "language": tr_as("key: a typed command", "language"),
         # Translators: leave the table.
         "leave": tr_as("key: a typed command", "leave"),
+        # Translators: stop, and keep the game for later.
+        "later": tr_as("key: a typed command", "later"),
         "yes": tr_as("key: a typed command", "yes"),
         "no": tr_as("key: a typed command", "no"),
         "ready": tr_as("key: a typed command", "ready"),

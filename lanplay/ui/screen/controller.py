@@ -16,7 +16,7 @@ from lanplay.errors import LanplayError
 from lanplay.games.base import Result
 from lanplay.i18n.sentences import tr, tr_as
 from lanplay.session.checks import checked_name
-from lanplay.session.commands import Leave
+from lanplay.session.commands import KeepForLater, Leave
 from lanplay.session.view import Ending, PlayView, View
 from lanplay.text import harmless
 from lanplay.ui.key_codes import in_ordinary_forms
@@ -38,6 +38,7 @@ from lanplay.ui.screen.page import Key, Page, Room, Ui, say
 from lanplay.ui.screen.play_page import play_page
 from lanplay.ui.screen.widgets import ask
 from lanplay.ui.wording.game import waits_for_you_alone
+from lanplay.ui.wording.leaving import is_in_a_game, offers_to_keep
 
 # A timer is set this much late, so that the change has happened when it rings.
 _MARGIN_S = 0.005
@@ -267,11 +268,12 @@ class Controller:
     def _interrupt(self) -> None:
         """Ctrl-C leaves at once, but in a game only when it is pressed for the second time."""
         ui = self.ui
-        is_in_a_game = ui.view.play is not None and ui.view.ending is None
         if self.take_name is not None:
             self.take_name("")
-        elif is_in_a_game and ui.overlay is not menus.confirm_leave:
+        elif is_in_a_game(ui.view) and ui.overlay is not menus.confirm_leave:
             ui.opens(menus.confirm_leave)()
+        elif offers_to_keep(ui.view):
+            ui.send(KeepForLater)()
         else:
             ui.send(Leave)()
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from lanplay.i18n.language import codes, load, own_name, speak, system_code
 from lanplay.i18n.sentences import sentence, sentences, tr, tr_as
-from lanplay.session.commands import End, Fork, Leave, Remove, Skip, Swap, Unskip
+from lanplay.session.commands import End, Fork, KeepForLater, Leave, Remove, Skip, Swap, Unskip
 from lanplay.session.view import LobbyView, Person, PlayView
 from lanplay.ui.screen.blocks import (
     ruled,
@@ -19,8 +19,9 @@ from lanplay.ui.screen.cells import (
 )
 from lanplay.ui.screen.page import Key, Page, Room, Ui, say
 from lanplay.ui.screen.palette import THEMES
-from lanplay.ui.screen.widgets import Item, back_key, confirm, menu, scrolled
+from lanplay.ui.screen.widgets import Item, back_key, confirm, menu, scrolled, yes_and_no
 from lanplay.ui.wording.game import Explains, describe_card
+from lanplay.ui.wording.leaving import about_leaving, offers_to_keep
 
 NAME_CELLS = 32
 _MOST_TEXT_CELLS = 90
@@ -176,11 +177,18 @@ def taking_back_a_vote(ui: Ui, person: Person) -> Item:
 
 
 def confirm_leave(ui: Ui, room: Room) -> Page:
-    if ui.view.play and not ui.view.ending:
-        about = sentence(Explains.LEAVING())
-    else:
-        about = tr("The others stay at the table.")
-    return confirm(ui, room, tr("Leave the table?"), about, ui.send(Leave))
+    question = tr("Leave the table?")
+    about = about_leaving(ui.view)
+    if not offers_to_keep(ui.view):
+        return confirm(ui, room, question, about, ui.send(Leave))
+    offer = tr("Or press Enter to keep it for later: it goes on when you start lanplay again.")
+    page = confirm(ui, room, question, f"{about} {offer}", ui.send(Leave))
+    keep = Key("enter", ui.send(KeepForLater), tr_as("footer", "keep it for later"))
+    for_yes, for_no = yes_and_no()
+    # Translators: These are the letters for yes and for no.
+    others = tr("{yes} ends it, and {no} plays on.", yes=for_yes, no=for_no)
+    prompt = say(tr("Enter keeps the game."), others)
+    return replace(page, prompt=prompt, keys=[keep, *page.keys])
 
 
 def confirm_end(ui: Ui, room: Room) -> Page:

@@ -20,7 +20,6 @@ class Explains(Phrasebook):
         "the table skips you just then, your pick may be seen, but it won't count, and you are "
         "told. `lanplay audit` checks a game afterwards."
     )
-    LEAVING = "The others play on, and you can ask them to let you back in."
     SWAPPING = "Picks are sealed already. A swap throws them away, and all start on a new card."
     FORKING = (
         "This splits the game: those here go on by themselves, with the score so far and a new "

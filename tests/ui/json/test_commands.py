@@ -20,6 +20,7 @@ MEANINGS = [
     ({"do": "fork"}, commands.Fork()),
     ({"do": "end"}, commands.End()),
     ({"do": "leave", "seat": "Gus"}, commands.Leave(seat="Gus")),
+    ({"do": "later"}, commands.KeepForLater()),
     ({"do": "ready"}, commands.Ready(True)),
     ({"do": "ready", "value": False}, commands.Ready(False)),
     ({"do": "start"}, commands.Start()),
