@@ -24,6 +24,7 @@ from lanplay.session.config import LaunchConfig
 from lanplay.session.view import View
 from lanplay.ui.frontend import Frontend, Taste
 from lanplay.ui.screen.terminal import ScreenFace
+from tools.pixel_layer import PixelLayer, Placed
 from tools.simulator.machine import Node
 from tools.simulator.world import World
 
@@ -39,6 +40,9 @@ KEYS = {
     "pagedown": "\x1b[6~",
     "delete": "\x1b[3~",
 }
+# What two terminals answer, both with cells of 9 by 18 pixels.
+KITTY = "\x1b_Gi=1;OK\x1b\\\x1b[6;18;9t\x1b[?62;c"
+SIXEL = "\x1b[6;18;9t\x1b[?1;0;1024S\x1b[?63;1;2;4;6;9;15;16;22;28c"
 _SETTLING_TURNS = 10_000
 
 
@@ -104,7 +108,7 @@ class Terminal(ScreenFace):
         self._keys, self._wire, self._fed = _Keys(), _Wire(), 0
         self._wire.encoding = encoding
         self._screen = pyte.Screen(*size)
-        self._stream = pyte.Stream(self._screen)
+        self._layer = PixelLayer(self._screen)
         output = Vt100_Output(self._wire, self._size, "xterm-256color", depth, enable_cpr=False)
         super().__init__(taste, self.remembered.update, self._keys, output)
 
@@ -114,9 +118,7 @@ class Terminal(ScreenFace):
 
     @property
     def screen(self) -> pyte.Screen:
-        written = self.written
-        self._stream.feed(written[self._fed :])
-        self._fed = len(written)
+        self._catch_up()
         return self._screen
 
     @property
@@ -127,6 +129,17 @@ class Terminal(ScreenFace):
     def cells(self) -> list[list[pyte.screens.Char]]:
         screen = self.screen
         return [[screen.buffer[y][x] for x in range(screen.columns)] for y in range(screen.lines)]
+
+    @property
+    def pictures(self) -> list[Placed]:
+        """Those that kitty's protocol has put on the screen."""
+        self._catch_up()
+        return list(self._layer.placed.values())
+
+    async def answer_as(self, answer: str) -> None:
+        """Answers both rounds of the face's questions. It asks once it has a lobby or a game."""
+        await self.send(answer)
+        await self.send(answer)
 
     def now_s(self) -> float:
         return self._now_s
@@ -149,8 +162,11 @@ class Terminal(ScreenFace):
 
     async def send(self, *reads: str) -> None:
         """Input that comes in several reads, with no pause between them."""
-        self._screen_loop().call_soon_threadsafe(self._keys.send, *reads)
+        self.send_soon(*reads)
         await self.settle()
+
+    def send_soon(self, *reads: str) -> None:
+        self._screen_loop().call_soon_threadsafe(self._keys.send, *reads)
 
     async def click(self, text: str) -> None:
         for y, row in enumerate(self.cells, start=1):
@@ -181,6 +197,11 @@ class Terminal(ScreenFace):
         # A failure there must fail the test, and not leave it waiting.
         settling.result()
         self.frames = self._app.render_counter
+
+    def _catch_up(self) -> None:
+        written = self.written
+        self._layer.feed(written[self._fed :])
+        self._fed = len(written)
 
     def _screen_loop(self) -> asyncio.AbstractEventLoop:
         if self._loop is None:

@@ -13,6 +13,8 @@ from lanplay.decks.cards import Card
 
 # Each drawing in flat colours and without loss, as `CARD-ID.webp`.
 _DRAWINGS = Path(__file__).with_name("data") / "large"
+# The screen is slow to draw each new pair of colours, and remembers it for good.
+_COARSE_COLOURS = 64
 
 
 def smooth_image(card: Card, size: tuple[int, int]) -> Image.Image:
@@ -26,7 +28,8 @@ def smooth_image(card: Card, size: tuple[int, int]) -> Image.Image:
 def coarse_image(card: Card, size: tuple[int, int]) -> Image.Image:
     """For half blocks. A drawing keeps its own colours, since blends turn to mud among 256."""
     if card.photo:
-        return smooth_image(card, size)
+        reduced = smooth_image(card, size).quantize(_COARSE_COLOURS, dither=Image.Dither.NONE)
+        return reduced.convert("RGB")
     return _original(card).resize(size, Image.Resampling.NEAREST)
 
 

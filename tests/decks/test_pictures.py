@@ -5,12 +5,14 @@ from collections import Counter
 from itertools import combinations
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageChops
 
 from lanplay.decks.builtin import builtin_deck
+from lanplay.decks.cards import Card
+from lanplay.decks.images import coarse_image, smooth_image
 from lanplay.decks.pictures import SIZES, XTERM_COLOURS, pixels
 from tools import draw_pictures
-from tools.draw_pictures import ART, DATA, ROOT, ArtError, read_picture
+from tools.draw_pictures import ART, DATA, ROOT, ArtError, read_picture, render
 
 CARDS = {card["id"]: card for card in json.loads((DATA / "pictures.json").read_bytes())}
 SVGS = sorted(ART.glob("*.svg"))
@@ -63,6 +65,29 @@ def test_the_package_data_is_in_step_with_the_svg(path):
         assert flat_pixels(card_id, size) == drawn, STALE
 
 
+@pytest.mark.parametrize("path", SVGS[::35], ids=lambda path: path.stem)
+def test_a_large_drawing_is_that_of_its_svg(path):
+    """A few will do, since the tool writes them all with the small ones. Edges may differ."""
+    large = coarse_image(Card(f"picture-{path.stem}", "picture", "A drawing"), (128, 128))
+    drawn = render(path.read_text(encoding="utf-8"), 128).convert("RGB")
+    difference = ImageChops.difference(large, drawn)
+    assert difference.convert("L").histogram()[0] > 0.96 * 128 * 128, STALE
+
+
+def test_the_large_drawings_are_all_there_and_take_under_a_megabyte():
+    files = list((DATA / "large").iterdir())
+    assert {file.stem for file in files} == set(CARDS), STALE
+    assert sum(file.stat().st_size for file in files) < 1_000_000
+
+
+def test_a_drawing_is_sharp_at_a_televisions_size():
+    image = smooth_image(Card("picture-cat", "picture", "A cat"), (1800, 1800))
+    drawn = set(flat_pixels("picture-cat", 48))
+    areas = image.getcolors(1800 * 1800)
+    blurred = sum(area for area, colour in areas if f"#{bytes(colour).hex()}" not in drawn)
+    assert blurred < 0.01 * 1800 * 1800
+
+
 def test_svgs_are_small_and_made_of_shapes_alone():
     for path in SVGS:
         svg = path.read_text(encoding="utf-8")
@@ -108,7 +133,7 @@ def test_an_unknown_size_is_refused():
         pixels("picture-cat", 16)
 
 
-def test_players_need_no_image_library():
+def test_a_drawing_in_half_blocks_needs_no_image_library():
     script = (
         "import sys; sys.modules.update(PIL=None, resvg_py=None);"
         "from lanplay.decks.pictures import pixels; assert pixels('picture-cat')"

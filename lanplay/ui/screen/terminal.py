@@ -240,6 +240,7 @@ class ScreenFace(Frontend):
             color_depth=self._depth,
             include_default_pygments_style=False,
             max_render_postpone_time=None,
+            before_render=self._projector.before_a_frame,
             after_render=self._projector.after_the_text,
             # Only the main thread hears of a resize, so the size is polled.
             terminal_size_polling_interval=0.5,

@@ -10,6 +10,7 @@ from lanplay.i18n.language import codes
 from lanplay.ui.screen import frame
 from lanplay.ui.screen.asking import under_a_wide_card
 from lanplay.ui.screen.cells import width
+from lanplay.ui.screen.font import glyphs
 from lanplay.ui.screen.lettering import letters, paragraph
 from lanplay.ui.screen.page import Room
 from lanplay.ui.screen.play_body import play_body
@@ -108,10 +109,26 @@ def test_a_wide_card_leaves_room_for_any_table(game, colours):
 
 
 def test_each_letter_and_mark_of_our_languages_has_a_shape_of_its_own():
-    alphabet = "AÄÅÀÂÁEÉÈÊËIÍÌÎÏOÖÓÔUÜÚÙÛNÑCÇYŸSBßŒÆ?¿!¡«»‹›„“"
+    alphabet = "AÄÅÀÂÁEÉÈÊËIÍÌÎÏOÖÓÔUÜÚÙÛNÑCÇYŸSŠŞȘBßŒÆØŐÕŮŰĄLŁZŽŻ?¿!¡«»‹›„“"
     shapes = {text_of(letters(char, "", 1)) for char in alphabet}
     assert len(shapes) == len(alphabet) and all(shape.strip() for shape in shapes)
     assert letters("straße, åh, œuf", "", 1) == letters("STRAßE, ÅH, ŒUF", "", 1)
+
+
+@pytest.mark.parametrize("letter", "ÄÅÂÃĂĀËÊĚĖÏÎİÖÔÕŐÜÛŮŰŪÑŇČĞŠŽŻŸŴÀÁÈÉÌÍÒÓÙÚÝĆŃŚŹ")
+def test_each_accent_is_over_the_middle_of_its_letter(letter):
+    [glyph] = glyphs(letter)
+    ink = [[at for at, pixel in enumerate(row) if pixel == "#"] for row in glyph.above]
+    inked = [at for row in ink for at in row]
+    assert {len(row) for row in glyph.above} == {glyph.width}
+    is_centred = min(inked) + max(inked) == glyph.width - 1
+    # A narrow acute or grave has only its foot in the middle.
+    assert is_centred or ink[1] == [glyph.width // 2]
+
+
+def test_the_dots_of_an_umlaut_stand_between_the_stems_of_a_u():
+    [glyph] = glyphs("ü")
+    assert (glyph.above[0], glyph.body[0]) == (".#.#.", "#...#")
 
 
 def test_only_a_line_with_marks_is_taller():

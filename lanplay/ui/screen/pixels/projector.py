@@ -42,10 +42,12 @@ class Projector:
             app.renderer.erase(leave_alternate_screen=False)
         app.invalidate()
 
-    def before_the_text(self, app: Application[None], lines: Sequence[Line]) -> None:
+    def before_a_frame(self, app: Application[None]) -> None:
+        """The last frame has no page. It only gives the screen back."""
         if app.is_done:
             self._painter.clear()
-            return
+
+    def before_the_text(self, app: Application[None], lines: Sequence[Line]) -> None:
         # As after a resize, or Ctrl-L.
         is_drawn_afresh = app.renderer.last_rendered_screen is None
         if is_drawn_afresh:
