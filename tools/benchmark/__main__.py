@@ -8,7 +8,7 @@ from pathlib import Path
 
 import platformdirs
 
-from tools.benchmark import BenchmarkError, evening, launch, machine, reveal
+from tools.benchmark import BenchmarkError, evening, launch, machine, pictures, reveal
 from tools.benchmark.bench import FULL_ROUNDS, Bench
 from tools.benchmark.report import Report
 
@@ -18,6 +18,7 @@ PARTS = {
     "disk": reveal.with_slow_disk,
     "launch": launch.measure,
     "evening": evening.measure,
+    "pictures": pictures.measure,
 }
 _MOST_ROUNDS = 900
 _ABOUT_PARTS = """\
@@ -27,6 +28,7 @@ parts:
   disk      a reveal with a disk that takes 20 ms to flush
   launch    launch to seated
   evening   memory, CPU while people talk, and key press to redraw
+  pictures  a new picture and a key press, for drawings and photos on each kind of terminal
 """
 
 

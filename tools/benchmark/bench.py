@@ -11,7 +11,7 @@ from pathlib import Path
 from tools.benchmark import BenchmarkError
 from tools.benchmark.lan import Host
 from tools.benchmark.process import JsonProcess
-from tools.benchmark.screen import ScreenProcess
+from tools.benchmark.screen import BLOCKS, Model, ScreenProcess
 
 FULL_ROUNDS = 100
 _HERE = Path(__file__).resolve().parent
@@ -71,9 +71,11 @@ class Bench:
         argv = host.command([sys.executable, "-m", module, "--json", "--name", name, *flags])
         return JsonProcess(name, argv, self._env_of(host, home))
 
-    def screen(self, host: Host, home: Path, name: str, flags: Sequence[object]) -> ScreenProcess:
+    def screen(
+        self, host: Host, home: Path, name: str, flags: Sequence[object], model: Model = BLOCKS
+    ) -> ScreenProcess:
         argv = host.command([sys.executable, "-m", "lanplay", "--name", name, *flags])
-        return ScreenProcess(name, argv, self._env_of(host, home))
+        return ScreenProcess(name, argv, self._env_of(host, home), model)
 
     def baseline_server(self, host: Host) -> tuple[JsonProcess, str]:
         """Returns once it listens, with its address."""

@@ -10,7 +10,7 @@ from tools.benchmark.bench import Bench
 from tools.benchmark.lan import loopback
 from tools.benchmark.process import Process, rest
 from tools.benchmark.report import Report
-from tools.benchmark.screen import REDRAW_S, ScreenProcess
+from tools.benchmark.screen import KEY_PRESS_GOAL_MS, READING_S, REDRAW_S, ScreenProcess
 from tools.benchmark.table import (
     USUAL_CARDS,
     USUAL_PLAYERS,
@@ -20,12 +20,9 @@ from tools.benchmark.table import (
     seat_lanplay,
 )
 
-# The screen ignores a key that comes too soon after a new question.
-_READING_S = 0.4
 _SETTLE_S = 2.0
 _PICTURE = "▀"
 _MOST_CARDS = 60
-_KEY_PRESS_GOAL_MS = 25
 
 
 def measure(bench: Bench, report: Report) -> None:
@@ -54,9 +51,7 @@ def measure(bench: Bench, report: Report) -> None:
     talk = "CPU while people talk"
     report.against_limit(f"{talk}, JSON", "%", median(json_percent), 1, client_percent)
     report.against_limit(f"{talk}, full screen", "%", screen_percent, 1)
-    report.against_limit(
-        "Key press to redraw, median", "ms", median(presses_ms), _KEY_PRESS_GOAL_MS
-    )
+    report.against_limit("Key press to redraw, median", "ms", median(presses_ms), KEY_PRESS_GOAL_MS)
     report.aside("Key press to redraw, slowest", "ms", max(presses_ms), None)
     report.aside("Memory of the server", "MiB", None, server_mib)
 
@@ -66,10 +61,10 @@ def _play(table: Table, screen: ScreenProcess, cards: int) -> list[float]:
     everyone, presses_ms = [*table.players, screen], []
     for number in range(_MOST_CARDS):
         if number:
-            rest(everyone, _READING_S)
+            rest(everyone, READING_S)
             screen.write(b"\r")
         table.deal()
-        rest(everyone, _READING_S)
+        rest(everyone, READING_S)
         has_picture = _PICTURE in screen.text()
         pressed_s = screen.write(b"1")
         rest(everyone, REDRAW_S)
