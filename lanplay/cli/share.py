@@ -13,7 +13,8 @@ from lanplay.cli.signals import STOP_SIGNALS
 from lanplay.decks.readers.paths import typed_path
 from lanplay.errors import LanplayError
 from lanplay.i18n.sentences import tr
-from lanplay.session.invitation import Invitation, InvitationView
+from lanplay.session.invitation import Invitation
+from lanplay.session.view import InvitationView
 from lanplay.text import harmless
 from lanplay.ui.changes import Differ
 from lanplay.ui.export.guests_page import guests_page
@@ -66,10 +67,7 @@ class _Report:
     def _invite(self, url: str, view: InvitationView) -> None:
         if self._has_large_letters:
             say("\n".join(["", *_in_large_letters(wording.short_address(url)), ""]))
-        say_in_rows(wording.how_to_fetch(url))
-        say_in_rows(wording.on_offer(view))
-        say_in_rows(wording.if_it_fails(url))
-        say_in_rows(tr("Press Ctrl-C to stop."))
+        say_in_rows("\n".join([*wording.in_full(view), tr("Press Ctrl-C to stop.")]))
 
 
 def _in_large_letters(text: str) -> list[str]:

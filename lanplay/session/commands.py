@@ -71,6 +71,13 @@ class Connect(Command):
 
 
 @dataclass(frozen=True)
+class Invite(Command):
+    """Hand lanplay to the browsers on this network until the game begins, or stop that now."""
+
+    is_on: bool = True
+
+
+@dataclass(frozen=True)
 class TypeCard(Command):
     """Add a card in the player's own words, and keep it. Only a trait has the last two fields."""
 

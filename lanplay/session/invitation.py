@@ -1,7 +1,6 @@
 """Hands lanplay itself to the laptops that don't have it, for a lobby or for `lanplay share`."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,25 +10,14 @@ import trio
 from lanplay.errors import LanplayError
 from lanplay.i18n.sentences import tr
 from lanplay.net.web.content import Content, Visit
+from lanplay.session.view import InvitationView as InvitationView
 
 if TYPE_CHECKING:
     from lanplay.net.web.server import Server
-    from lanplay.storage.packages import Package, System
+    from lanplay.storage.packages import Package
 
 # Gives the HTML of the page that a guest sees.
 GuestsPage = Callable[[Sequence["Package"], Visit], str]
-
-
-@dataclass(frozen=True)
-class InvitationView:
-    """What the host is shown. It has no systems yet while the packages are being looked for."""
-
-    # None if a browser has nothing to open.
-    url: str | None = None
-    systems: tuple["System", ...] = ()
-    problems: tuple[str, ...] = ()
-    downloading: int = 0
-    downloaded: int = 0
 
 
 class Invitation:
@@ -43,6 +31,8 @@ class Invitation:
         port: int | None = None,
         folder: Path | None = None,
     ) -> None:
+        # Whether it has stopped taking guests. Their downloads may go on.
+        self.has_ended = False
         self._page = page
         self._changed = changed
         self._interface = interface
@@ -55,13 +45,14 @@ class Invitation:
     def view(self) -> InvitationView:
         server = self._server
         if server is None:
-            return InvitationView()
+            return InvitationView(has_ended=self.has_ended)
         return InvitationView(
-            server.url,
+            None if self.has_ended else server.url,
             tuple(package.system for package in self._packages),
             (*server.problems, *_about_outdated(self._packages)),
             server.downloading,
             server.downloaded,
+            self.has_ended,
         )
 
     async def run(self) -> None:
@@ -75,12 +66,14 @@ class Invitation:
 
     def wind_down(self) -> None:
         """Nothing new is served, but a download that is under way may finish."""
+        self.has_ended = True
         if self._server is None:
             self.stop()
         else:
             self._server.wind_down()
 
     def stop(self) -> None:
+        self.has_ended = True
         self._scope.cancel()
 
     def _prepare(self) -> "Server":

@@ -7,20 +7,30 @@ is made for the face. All of that happens on trio's thread, so nothing below nee
 
 import contextlib
 import os
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from random import SystemRandom
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 import trio
 
 from lanplay.errors import LanplayError
 from lanplay.i18n.sentences import tr
 from lanplay.net.pacing import Bell
+from lanplay.net.web.content import Visit
 from lanplay.session.bot import Bot
-from lanplay.session.commands import AddFile, Command, Connect, KeepForLater, ReplaceDeck, TypeCard
+from lanplay.session.commands import (
+    AddFile,
+    Command,
+    Connect,
+    Invite,
+    KeepForLater,
+    ReplaceDeck,
+    TypeCard,
+)
 from lanplay.session.config import LaunchConfig
 from lanplay.session.door import Door, Wiring
+from lanplay.session.invitation import Invitation
 from lanplay.session.laptop.desk import Desk
 from lanplay.session.laptop.laptop import Laptop
 from lanplay.session.seat.local_seat import LocalSeat
@@ -29,6 +39,9 @@ from lanplay.session.table_cards.loader import CardLoader
 from lanplay.session.view import View
 from lanplay.storage.home import data_folder
 from lanplay.storage.seats import LastingSeats, SeatStore
+
+if TYPE_CHECKING:
+    from lanplay.storage.packages import Package
 
 # Only the bots of this process know it, so nobody at the table can work out their picks.
 _BOTS_SECRET = os.urandom(32)
@@ -51,6 +64,9 @@ class Face(Protocol):
 
     async def run(self, post: Post) -> None:
         """Takes input until cancelled. `post` must be called on the trio thread."""
+
+    def guests_page(self, packages: Sequence["Package"], visit: Visit) -> str:
+        """The HTML for an invited laptop's browser. This alone is called in another thread."""
 
 
 class BotFace:
@@ -103,6 +119,7 @@ class Session:
         self._desk = Desk(self.laptop)
         self._wiring = wiring
         self._store = store
+        self._invitation: Invitation | None = None
         # It rings when the face needs a new view.
         self._stale = Bell()
         # It rings when a seat has had an input that no flush has acted on yet.
@@ -139,6 +156,10 @@ class Session:
                     self._stop_for_now()
                 case Connect(address):
                     self._connect(address)
+                case Invite(is_on=True):
+                    self._invite()
+                case Invite():
+                    self._stop_inviting()
                 case TypeCard():
                     typed = self._loader.typed(command)
                     self._obey(typed)
@@ -176,6 +197,25 @@ class Session:
         # If the owner takes a new key, its new door dials these again.
         joins = (*self._wiring.joins, address)[-_REMEMBERED_JOINS:]
         self._wiring = replace(self._wiring, joins=joins)
+
+    def _invite(self) -> None:
+        if self._desk.view().lobby is None:
+            raise LanplayError(tr("That only works in the lobby, and a game is under way."))
+        if self._invitation is None or self._invitation.has_ended:
+            interface = self._wiring.interface
+            self._invitation = Invitation(self._face.guests_page, self._stale.ring, interface)
+            self._nursery.start_soon(self._run_invitation, self._invitation)
+
+    async def _run_invitation(self, invitation: Invitation) -> None:
+        with self._refusing():
+            try:
+                await invitation.run()
+            finally:
+                invitation.stop()
+
+    def _stop_inviting(self) -> None:
+        if self._invitation:
+            self._invitation.stop()
 
     async def _read_cards(self, command: AddFile | ReplaceDeck) -> None:
         with self._refusing():
@@ -273,6 +313,9 @@ class Session:
             await self._stale.wait()
             self._catch_up()
             view = self._view()
+            if self._invitation and view.open_invitation and view.lobby is None:
+                # It rings for another view. A guest who is half way through can still ask to join.
+                self._invitation.wind_down()
             if view != shown:
                 shown = view
                 self._face.show(view)
@@ -290,4 +333,5 @@ class Session:
             loading=self._loader.progress,
             kept_cards=self._loader.kept,
             can_keep_the_game=self._can_keep_the_game(),
+            invitation=self._invitation.view() if self._invitation else None,
         )

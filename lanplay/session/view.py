@@ -8,7 +8,7 @@ never changes, and it holds no other player's pick before the reveal. The way ba
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from lanplay.decks.cards import Card, Deck
 from lanplay.games.base import (
@@ -27,6 +27,9 @@ from lanplay.i18n.facts import Fact, Phrasebook
 from lanplay.record.caveats import Caveat
 from lanplay.record.evening import PastGame
 from lanplay_protocol.proofs import Offence
+
+if TYPE_CHECKING:
+    from lanplay.storage.packages import System
 
 GO_ON = (Option(1, True, Common.GO_ON()),)
 
@@ -285,6 +288,21 @@ class Notice:
 
 
 @dataclass(frozen=True)
+class InvitationView:
+    """This laptop's offer of lanplay itself, to those that don't have it."""
+
+    # None if a browser has nothing to open.
+    url: str | None = None
+    # Empty until the packages have been found.
+    systems: tuple["System", ...] = ()
+    problems: tuple[str, ...] = ()
+    downloading: int = 0
+    downloaded: int = 0
+    # No new download can begin.
+    has_ended: bool = False
+
+
+@dataclass(frozen=True)
 class SeatView:
     """One of the people who share this laptop, and the game as they may see it."""
 
@@ -313,8 +331,16 @@ class View:
     is_by_itself: bool = False
     # Whether the next launch would come back to this game.
     can_keep_the_game: bool = False
+    # The latest, if the player has ever invited a laptop.
+    invitation: InvitationView | None = None
     # Nothing more will happen.
     done: bool = False
+
+    @property
+    def open_invitation(self) -> InvitationView | None:
+        if self.invitation and not self.invitation.has_ended:
+            return self.invitation
+        return None
 
     @property
     def tables(self) -> tuple[OtherTable, ...]:

@@ -6,13 +6,18 @@ command that can't be done.
 """
 
 import contextlib
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from lanplay.errors import LanplayError
 from lanplay.i18n.sentences import tr
+from lanplay.net.web.content import Visit
 from lanplay.session.runtime import Post
 from lanplay.session.view import View
+
+if TYPE_CHECKING:
+    from lanplay.storage.packages import Package
 
 
 @dataclass(frozen=True)
@@ -50,6 +55,12 @@ class Frontend:
     async def ask_name(self) -> str:
         """Empty if the player would rather go. A face that can't ask raises LanplayError."""
         raise LanplayError(tr("lanplay needs to know your name. Add --name NAME, just this once."))
+
+    def guests_page(self, packages: Sequence["Package"], visit: Visit) -> str:
+        """The same for every face, and imported only once a guest asks for it."""
+        from lanplay.ui.export.guests_page import guests_page
+
+        return guests_page(packages, visit)
 
     def interrupt(self) -> bool:
         """Ctrl-C, as a signal. True if the face deals with it."""

@@ -7,6 +7,7 @@ from lanplay.games.base import YES_NO, Layout, Result
 from lanplay.record.caveats import Caveat, CaveatKind
 from lanplay.record.evening import PastGame
 from lanplay.session.view import (
+    InvitationView,
     Notice,
     OtherTable,
     Person,
@@ -16,6 +17,7 @@ from lanplay.session.view import (
     Trouble,
     View,
 )
+from lanplay.storage.packages import SYSTEMS
 from lanplay_protocol.proofs import Offence
 from tests.ui.views import (
     BLUE,
@@ -51,6 +53,8 @@ PEOPLES_TEXT = (
     *lobby().lobby.words,
     *("Eve", "Finn", "TV", "Owls", "kitchen", "ours.csv", "Tidy", "Folds socks."),
     Script("one-of-us").ending().ending.transcript,
+    *(system.title for system in SYSTEMS),
+    "http",
     NO_NETWORK,
     PAUSED,
     OUT_OF_REACH,
@@ -196,6 +200,13 @@ def shared(game, done=(), **changes):
 
 
 def lobby_menus():
+    invitation = InvitationView("http://192.168.100.200:8080", SYSTEMS, (NO_NETWORK,), 2, 1)
+    yield "an invitation", replace(lobby(), invitation=invitation)
+    yield "an invitation on its way", replace(lobby(), invitation=InvitationView())
+    yield "inviting", replace(lobby(), invitation=invitation), "escape"
+    alone = lobby(names=FOUR[:1], lonely=True)
+    yield "inviting alone", replace(alone, invitation=invitation), "escape"
+    yield "leaving a download", replace(lobby(), invitation=invitation), "escape", "q"
     table = OtherTable("1", "kitchen", ("Eve", "Finn"), True)
     yield "welcome", WELCOME
     yield "starting", View()

@@ -134,6 +134,7 @@ _WITH_A_VALUE: dict[str, Callable[[object], Command]] = {
     "team": _team,
     "watch": lambda value: commands.Watch(value is not False),
     "connect": lambda value: commands.Connect(str(value)),
+    "share": lambda value: commands.Invite(value is not False),
     "bot": lambda _: commands.AddBot(),
     "guest": lambda value: commands.AddGuest(_text(value)),
     "later": lambda _: commands.KeepForLater(),

@@ -84,6 +84,8 @@ class JsonFace(Frontend):
         if view.addresses or view.problems:
             self._on_change("network", {"addresses": view.addresses, "problems": view.problems})
         self._on_change("loading", events.json_loading(view.loading))
+        if view.invitation and view.invitation.systems:
+            self._on_change("sharing", events.json_sharing(view.invitation))
         for change in self._differ.changes(view):
             match change:
                 case Notice():

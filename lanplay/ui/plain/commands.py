@@ -17,7 +17,7 @@ from pathlib import Path
 from lanplay.errors import LanplayError
 from lanplay.i18n.language import code_in, codes, own_name
 from lanplay.i18n.sentences import listed, sentence, sentences, tr
-from lanplay.session.commands import AddBot, AddGuest, Command, Join, Remove, Skip, Unskip
+from lanplay.session.commands import AddBot, AddGuest, Command, Invite, Join, Remove, Skip, Unskip
 from lanplay.session.view import Ending, LobbyView, OtherTable, PlayView, View
 from lanplay.text import likeness
 from lanplay.ui.dropped import is_dropped
@@ -28,6 +28,7 @@ from lanplay.ui.plain.lobby_commands import in_lobby
 from lanplay.ui.plain.replies import Keepsake, Reply, Speak, not_understood
 from lanplay.ui.plain.words import meant, read, typed, values
 from lanplay.ui.wording import game as wording
+from lanplay.ui.wording import invitation as invitation_wording
 from lanplay.ui.wording import lobby as lobby_wording
 
 # Alone on a line, these stay commands even if a player has that name. Their number still works.
@@ -92,6 +93,8 @@ def _replies(line: str, view: View) -> Iterator[Reply]:
             yield AddBot()
         case "skip" | "unskip" | "remove":
             yield _vote(word, rest, table)
+        case "share":
+            yield from _invite(rest, view)
         case "tables":
             yield from _list_tables(view)
         case "join":
@@ -141,6 +144,16 @@ def _guest(name: str) -> Reply:
     if not name:
         return tr("Type {guest} and a name.", guest=typed("guest"))
     return AddGuest(name)
+
+
+def _invite(rest: str, view: View) -> Iterator[Reply]:
+    """Typed again, it repeats the address."""
+    if meant(rest, values()) == "off":
+        yield Invite(is_on=False)
+    elif view.open_invitation:
+        yield from invitation_wording.in_full(view.open_invitation)
+    else:
+        yield Invite()
 
 
 def _vote(word: str, name: str, table: PlayView | LobbyView) -> Reply:

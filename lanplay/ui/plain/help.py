@@ -41,6 +41,7 @@ def lobby_help() -> list[str]:
             "{tables}, {join} NUMBER, {new}, {connect} ADDRESS, {language}.",
             **words,
         ),
+        tr("{share}: hand lanplay to a laptop that doesn't have it. {share} {off}.", **words),
         tr("After a game: {save}, {save} {evening}.", **words),
     ]
 

@@ -15,7 +15,16 @@ from lanplay.decks.cards import Card
 from lanplay.games.base import Result
 from lanplay.i18n.sentences import sentence, tr
 from lanplay.net.advice import alone_advice
-from lanplay.session.view import Ending, LobbyView, Notice, PlayView, Question, Trouble, View
+from lanplay.session.view import (
+    Ending,
+    InvitationView,
+    LobbyView,
+    Notice,
+    PlayView,
+    Question,
+    Trouble,
+    View,
+)
 from lanplay.text import harmless
 from lanplay.ui.changes import Began, Change, Differ, Logged
 from lanplay.ui.frontend import Frontend
@@ -23,10 +32,11 @@ from lanplay.ui.output import say_in_rows
 from lanplay.ui.plain import lines
 from lanplay.ui.turns import Turn
 from lanplay.ui.wording import game as wording
+from lanplay.ui.wording import invitation as invitation_wording
 from lanplay.ui.wording import lobby as lobby_wording
 
 # Every other topic is told afresh after each game.
-_SAID_ONCE_A_NIGHT = ("record", "address", "lesson")
+_SAID_ONCE_A_NIGHT = ("record", "address", "lesson", "invitation", "downloads")
 
 
 class Narrator(Frontend):
@@ -44,6 +54,8 @@ class Narrator(Frontend):
         news: list[str] = []
         for change in self._differ.changes(view):
             news.extend(self._tell(change, view))
+        if view.invitation and view.invitation.systems:
+            news.extend(self._invitation(view.invitation))
         if news:
             self._write("\n".join(harmless(line) for line in news))
 
@@ -113,6 +125,14 @@ class Narrator(Frontend):
         if has_company and not is_blocked:
             yield from self._if_new("words", lines.check_words_line(lobby))
             yield from self._if_new("ready", lines.ready_line(lobby))
+
+    def _invitation(self, invitation: InvitationView) -> Iterator[str]:
+        if invitation.has_ended:
+            said = [tr("The invitation has ended.")]
+        else:
+            said = [*invitation_wording.in_full(invitation), *invitation.problems]
+        yield from self._if_new("invitation", *said)
+        yield from self._if_new("downloads", invitation_wording.downloads(invitation))
 
     # A game.
 

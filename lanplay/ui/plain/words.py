@@ -165,6 +165,8 @@ def _commands_in(language: Language) -> Mapping[str, str]:
         # Translators: start a new table.
         "new": tr_as("key: a typed command", "new"),
         "connect": tr_as("key: a typed command", "connect"),
+        # Translators: hand lanplay to a laptop that doesn't have it.
+        "share": tr_as("key: a typed command", "share"),
         # Translators: save a page about the game.
         "save": tr_as("key: a typed command", "save"),
         # Translators: hear one's own pick.

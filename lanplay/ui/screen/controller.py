@@ -30,6 +30,7 @@ from lanplay.ui.screen.cells import (
 )
 from lanplay.ui.screen.ending_page import ending_page
 from lanplay.ui.screen.guests import with_turns
+from lanplay.ui.screen.invitation_page import follow_the_invitation
 from lanplay.ui.screen.lettering import banner
 from lanplay.ui.screen.lobby_page import lobby_page, with_a_way_back
 from lanplay.ui.screen.notices import Notices, game_note
@@ -74,6 +75,7 @@ class Controller:
         self._follow_the_game(old)
         self._follow_the_question(old)
         self._follow_the_ending(old)
+        follow_the_invitation(ui, old)
         self._notices.take(ui.view.notices)
         has_become_last = waits_for_you_alone(ui.view.play) and not waits_for_you_alone(old.play)
         if ui.taste.bell and has_become_last:

@@ -135,7 +135,9 @@ def _lower_half(ui: Ui, lobby: LobbyView, room: Room, rows: int) -> list[Line]:
 
 def lonely_advice(ui: Ui, cells: int) -> list[Line]:
     advice = stacked(wrap(text, cells) for text in alone_advice())
-    return [ruled(tr("Nobody else has turned up"), cells), *advice, *_problems(ui, cells)]
+    reminder = stacked(wrap(text, cells, "blue") for text in _about_the_invitation(ui))
+    heading = ruled(tr("Nobody else has turned up"), cells)
+    return [heading, *advice, *reminder, *_problems(ui, cells)]
 
 
 def small_print(ui: Ui, lobby: LobbyView, cells: int) -> list[Line]:
@@ -143,11 +145,19 @@ def small_print(ui: Ui, lobby: LobbyView, cells: int) -> list[Line]:
 
 
 def _notes(ui: Ui, lobby: LobbyView, cells: int) -> list[Line]:
-    return [*_problems(ui, cells), *wrap(" ".join(_news(lobby)), cells, "blue", most=5)]
+    news = " ".join([*_about_the_invitation(ui), *_news(lobby)])
+    return [*_problems(ui, cells), *wrap(news, cells, "blue", most=5)]
 
 
 def _problems(ui: Ui, cells: int) -> list[Line]:
     return stacked(wrap(text, cells, "red", most=3) for text in ui.view.problems[:2])
+
+
+def _about_the_invitation(ui: Ui) -> list[str]:
+    invitation = ui.view.open_invitation
+    if invitation is None or invitation.url is None:
+        return []
+    return [tr("Guests get lanplay at {url} (press i).", url=invitation.url)]
 
 
 def _news(lobby: LobbyView) -> Iterator[str]:

@@ -14,6 +14,7 @@ from lanplay.session.commands import (
 from lanplay.session.view import LobbyView, Person
 from lanplay.ui.screen import card_menus, guests, menus
 from lanplay.ui.screen.cells import Action, clip
+from lanplay.ui.screen.invitation_page import invite
 from lanplay.ui.screen.page import Key, Page, Room, Ui
 from lanplay.ui.screen.widgets import Item, ask, menu
 from lanplay.ui.wording.lobby import describe_table
@@ -39,6 +40,7 @@ def more_items(ui: Ui, lobby: LobbyView) -> list[Item]:
     return [
         Item(tr("Add a bot"), ui.send(AddBot), "b"),
         Item(tr("Add a guest, who plays on this laptop"), add_guest(ui), "g"),
+        Item(tr("Invite a laptop that doesn't have lanplay"), invite(ui), "i"),
         Item(tr("Type a card of your own"), ui.opens(card_menus.new_card), "c"),
         Item(tr("Add files or photos, or leave cards out"), ui.opens(card_menus.cards), "e"),
         Item(tr("Replace the deck with your own"), ui.opens(card_menus.deck), "d"),

@@ -13,6 +13,7 @@ from lanplay.ui.screen.cells import (
     names_within,
     text_width,
 )
+from lanplay.ui.screen.invitation_page import invite
 from lanplay.ui.screen.lobby_body import lobby_body
 from lanplay.ui.screen.lobby_settings import settings_keys
 from lanplay.ui.screen.page import Key, Page, Room, Ui, say
@@ -83,6 +84,8 @@ def _main_keys(ui: Ui, lobby: LobbyView) -> Iterator[Key]:
     yield from lobby_menus.join_after_all(ui, lobby)
     if lobby.left_behind:
         return
+    if len(lobby.people) == 1:
+        yield Key("i", invite(ui), tr_as("footer", "invite"))
     if len(lobby.people) < 3:
         yield Key("b", ui.send(AddBot), tr_as("footer", "bot"))
     if me and not lobby.stragglers:

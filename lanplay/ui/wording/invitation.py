@@ -3,17 +3,24 @@
 from urllib.parse import urlsplit
 
 from lanplay.i18n.sentences import tr, tr_plural
-from lanplay.session.invitation import InvitationView
+from lanplay.session.view import InvitationView
 
 
 def short_address(url: str) -> str:
-    """What a guest has to type. A browser adds the rest to an IPv4 address, but not to all."""
+    """What a guest has to type. Not every browser takes a bare IPv6 address for one."""
     address = url.removeprefix("http://")
     return url if address.startswith("[") else address
 
 
 def how_to_fetch(url: str) -> str:
     return tr("On this Wi-Fi, a guest opens {url} in a browser.", url=url)
+
+
+def in_full(invitation: InvitationView) -> list[str]:
+    """Empty while there is no address."""
+    if invitation.url is None:
+        return []
+    return [how_to_fetch(invitation.url), on_offer(invitation), if_it_fails(invitation.url)]
 
 
 def on_offer(invitation: InvitationView) -> str:

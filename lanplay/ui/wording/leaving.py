@@ -14,6 +14,13 @@ def offers_to_keep(view: View) -> bool:
 
 
 def about_leaving(view: View) -> str:
+    about = _about_the_table(view)
+    if view.invitation and view.invitation.downloading:
+        return about + " " + tr("Leaving cuts off a guest's download.")
+    return about
+
+
+def _about_the_table(view: View) -> str:
     if view.is_by_itself and is_in_a_game(view):
         return tr("Nobody plays on another laptop, so that ends the game for good.")
     if view.is_by_itself:

@@ -39,6 +39,8 @@ MEANINGS = [
     ({"do": "join"}, commands.Join(None)),
     ({"do": "table", "value": "kitchen"}, commands.SitAt("kitchen")),
     ({"do": "connect", "value": "10.0.0.2:1"}, commands.Connect("10.0.0.2:1")),
+    ({"do": "share"}, commands.Invite(True)),
+    ({"do": "share", "value": False}, commands.Invite(False)),
     ({"do": "bot"}, commands.AddBot()),
     ({"do": "guest", "value": "Gus"}, commands.AddGuest("Gus")),
 ]

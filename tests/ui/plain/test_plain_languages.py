@@ -212,6 +212,9 @@ def test_all_that_plain_mode_says_is_translated(group):
                 *(notice.text for notice in view.notices),
                 *([view.play.trouble.text] if view.play and view.play.trouble else []),
             ]
+            if view.invitation:
+                given += "http", *view.invitation.problems
+                given += [system.title for system in view.invitation.systems]
             if view.ending:
                 given += view.ending.fingerprint, view.ending.transcript or ""
             assert untranslated(" ".join(said), *allowed, *given) == set(), name
