@@ -40,7 +40,8 @@ def anchors(page):
 
 
 def test_every_dependency_is_listed_with_its_licence():
-    required = tomllib.loads(read(ROOT / "pyproject.toml"))["project"]["dependencies"]
+    hook = tomllib.loads(read(ROOT / "pyproject.toml"))["tool"]["hatch"]["metadata"]["hooks"]
+    required = hook["custom"]["dependencies"] + hook["custom"]["only-64-bit"]
     table = read(ROOT / "docs/architecture.md").partition("## Dependencies")[2]
     listed = re.findall(r"(?m)^\| ([a-z][\w-]+) \|.+\|.+\|$", table)
     assert sorted(listed) == sorted(re.match(r"[\w-]+", each)[0] for each in required)

@@ -1,4 +1,4 @@
-# The README's two commands on each system, as a newcomer would type them.
+# The README's two commands on each system, as a newcomer would type them, and a game found by mDNS.
 name: Test
 
 on:
@@ -35,6 +35,13 @@ jobs:
           check-latest: true
       # On Windows, `py` would choose among all of the runner's Pythons.
       - run: python run.py demo
+      # The demo and the suite keep to loopback. From macOS 15, a runner lets only root use the
+      # local network.
+      - name: Two players find each other by mDNS
+        shell: bash
+        run: ${{ runner.os == 'macOS' && 'sudo' || '' }} "$(command -v python)" -B -m tools.bots "$VENV_PYTHON" -B -m lanplay
+        env:
+          VENV_PYTHON: ${{ runner.os == 'Windows' && '.venv\Scripts\python.exe' || '.venv/bin/python' }}
       - run: python run.py test
 
   dependencies:

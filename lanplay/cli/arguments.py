@@ -126,7 +126,7 @@ def _parsers() -> tuple[Parser, dict[str, Parser]]:
         ("deck", tr("check a deck of your own, or start one"), _define_deck),
         ("cards", tr("list or delete the cards that were typed here"), _define_cards),
         ("doctor", tr("find out why laptops can't see each other"), _define_doctor),
-        ("bundle", tr("make a copy that installs with no internet"), _define_bundle),
+        ("bundle", tr("make a package of lanplay for each system"), _define_bundle),
         ("share", tr("hand lanplay to guests on this Wi-Fi"), _define_share),
     ):
         # With no defaults of its own, a command keeps the options that came before it.
@@ -213,11 +213,21 @@ def _define_doctor(parser: Parser) -> None:
 
 
 def _define_bundle(parser: Parser) -> None:
-    parser.grammar.append(f"[{_file()}]")
-    about = tr("a .zip file or a folder")
+    folder = tr_as("in the usage line", "FOLDER")
+    parser.grammar.append(f"[{folder}]")
     add = _operands(parser)
-    add("destination", nargs="?", default=None, metavar=_file(), help=about)
-    _add_options(parser)
+    about = tr("where the packages go; default: the data folder")
+    add("folder", nargs="?", default=None, metavar=folder, help=about)
+    add = _add_options(parser)
+    system = tr_as("in the usage line", "SYSTEM")
+    add("--for", dest="systems", action="append", default=[], metavar=system, lazy_help=_systems)
+
+
+def _systems() -> str:
+    from lanplay.storage.packages import SYSTEMS
+
+    names = ", ".join(system.name for system in SYSTEMS)
+    return tr("only for this one; give it for each: {systems}", systems=names)
 
 
 def _define_share(parser: Parser) -> None:

@@ -98,7 +98,7 @@ def _run(arguments: argparse.Namespace) -> int:
         case "bundle":
             from lanplay.cli import bundle
 
-            return bundle.run(arguments.destination)
+            return bundle.run(arguments.folder, arguments.systems)
         case "share":
             from lanplay.cli import share
 

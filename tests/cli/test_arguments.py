@@ -11,6 +11,7 @@ from lanplay.cli.arguments import language_flags, parse
 from lanplay.errors import LanplayError
 from lanplay.games import GAMES
 from lanplay.i18n.language import codes
+from lanplay.storage.packages import SYSTEMS
 from tests.i18n.pseudo import PSEUDO, speaking, untranslated
 
 COMMANDS = ("", "demo", "bot", "audit", "history", "deck", "cards", "doctor", "bundle", "share")
@@ -20,6 +21,7 @@ SHELL_WORDS = (
     *codes(),
     "lanplay list show export delete check new evening all mine pictures texts dark light",
     "together panel-first photos",
+    *(system.name for system in SYSTEMS),
     *GAMES,
     *(variant for game in GAMES.values() for variant in game.variants),
 )

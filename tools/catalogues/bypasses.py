@@ -28,8 +28,8 @@ _PROSE = re.compile(
 _STYLE = re.compile(r"(bold reverse|reverse bold|bold)( \w+)?|\S+ bg:0")
 # The two exceptions end a connection, and only the log says why.
 _LOGGING = ("debug", "info", "warning", "exception", "log", "BadFrame", "ConnectionLost")
-# Modules whose strings are for programs, or must run with nothing installed.
-_IN_ENGLISH = ("ui/json/face.py", "ui/json/commands.py", "cli/bundle/installer.py")
+# Modules whose strings are for programs.
+_IN_ENGLISH = ("ui/json/face.py", "ui/json/commands.py")
 
 
 def bypasses(path: Path) -> list[str]:

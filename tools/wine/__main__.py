@@ -1,9 +1,7 @@
-"""The checks, in order: the offline bundle, a table of Windows and Linux players, and the suite."""
+"""The checks, in order: a guest with the Windows package, at a table with Linux, and the suite."""
 
 import argparse
 import contextlib
-import json
-import os
 import platform
 import shutil
 import signal
@@ -12,16 +10,24 @@ import sys
 import tempfile
 import threading
 import time
+import zipfile
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from lanplay.cli.bundle.command import make_bundle
+from lanplay.cli.bundle.command import make_package
+from lanplay.cli.bundle.pins import PYTHON
 from lanplay.errors import LanplayError
+from lanplay.storage.packages import SYSTEMS
 from tools.benchmark import BenchmarkError
 from tools.benchmark.lan import Host, lan
+from tools.bots import NoFairGame, bot_arguments, check_one_fair_game, environment
+from tools.packages import PackageError
+from tools.packages.guest import LANPLAY, fetch, sharing, started, try_own_files
 from tools.wine import WineError, supplies
 from tools.wine.windows import Windows, windows_path
 
 _CHECKS = ("table", "suite")
+[_SYSTEM] = [system for system in SYSTEMS if system.family == "windows"]
 # Guards against a hang, and no measures of speed.
 _STEP_S = 600
 _SUITE_S = 3600
@@ -37,6 +43,8 @@ def main() -> int:
     )
     parser.add_argument("--only", choices=_CHECKS, help="run just this check")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="work here, and reuse it")
+    about = "what `lanplay bundle FOLDER` has made; default: make the one for Windows"
+    parser.add_argument("--packages", type=Path, metavar="FOLDER", help=about)
     options, for_pytest = parser.parse_known_args()
     if (platform.system(), platform.machine()) != ("Linux", "x86_64"):
         parser.error("Wine runs Windows Python only on x86-64 Linux")
@@ -45,14 +53,15 @@ def main() -> int:
     try:
         with tempfile.TemporaryDirectory(prefix="lanplay-wine-") as scratch:
             folder = (options.keep or Path(scratch)).resolve()
-            _check(folder, [options.only] if options.only else list(_CHECKS), for_pytest)
-    except (WineError, BenchmarkError, LanplayError) as error:
+            checks = [options.only] if options.only else list(_CHECKS)
+            _check(folder, checks, options.packages, for_pytest)
+    except (WineError, BenchmarkError, LanplayError, PackageError, NoFairGame) as error:
         print(error, file=sys.stderr)
         return 1
     return 0
 
 
-def _check(folder: Path, checks: list[str], for_pytest: list[str]) -> None:
+def _check(folder: Path, checks: list[str], packages: Path | None, for_pytest: list[str]) -> None:
     began = time.monotonic()
 
     def report(done: str) -> None:
@@ -60,59 +69,58 @@ def _check(folder: Path, checks: list[str], for_pytest: list[str]) -> None:
 
     folder.mkdir(parents=True, exist_ok=True)
     supplies.install_programs()
-    supplies.install_python(folder / "python")
-    python = folder / "python" / "python.exe"
     with lan(3) as (first, *others):
         windows = Windows(first, folder)
         with windows.switched_on():
-            report(f"Wine is running, with Python {supplies.WINDOWS.version} for Windows.")
+            report("Wine is running.")
             if "table" in checks:
-                guest = folder / "guest"
-                shutil.rmtree(guest, ignore_errors=True)
-                guest.mkdir()
-                lanplay = _install_from_bundle(windows, python, guest)
-                report("A bundle that was made on Linux has installed itself on Windows.")
-                _play_mixed_table(windows, lanplay, others, guest)
-                report("It found two Linux players by mDNS, and all three saw one fair game.")
+                if packages is None:
+                    packages = make_package(_SYSTEM, folder, step=lambda: None).parent
+                _spend_an_evening(windows, others, packages.resolve(), folder / "guest", report)
             if "suite" in checks:
-                _run_suite(windows, python, folder, for_pytest)
-                report("The README's two commands have passed.")
+                supplies.install_python(folder / "python")
+                _run_suite(windows, folder / "python" / "python.exe", folder, for_pytest)
+                report(f"The README's two commands have passed, with Python {PYTHON} for Windows.")
 
 
-def _install_from_bundle(windows: Windows, python: Path, guest: Path) -> Path:
-    """Returns the installed program."""
-    bundle, home = guest / "lanplay-offline.zip", guest / "Zoë's games"
-    make_bundle(bundle, [supplies.WINDOWS.system], [supplies.WINDOWS.python])
-    _finish(windows.start(python, windows_path(bundle), "--into", windows_path(home)), _STEP_S)
-    return home / "Scripts" / "lanplay.exe"
+def _spend_an_evening(
+    windows: Windows, others: list[Host], packages: Path, guest: Path, report: Callable[[str], None]
+) -> None:
+    shutil.rmtree(guest, ignore_errors=True)
+    home = guest / "Zoë's games (2)"
+    home.mkdir(parents=True)
+    # Wine has neither curl.exe nor tar.exe, so Linux's tools fetch and unpack for that laptop.
+    with sharing(others[0], [*LANPLAY, "share", packages], guest / "sharer") as url:
+        fetch(windows.host, f"{url}/{_SYSTEM.file_name}", home / _SYSTEM.file_name)
+    with zipfile.ZipFile(home / _SYSTEM.file_name) as archive:
+        archive.extractall(home)
+    supplies.fill_gaps_in_wine_8(home / "lanplay" / "python")
+    report("The Windows laptop has fetched its package from a Linux one.")
 
+    def start(launcher: str, arguments: Sequence[str]) -> subprocess.Popen[str]:
+        variables = {"LANPLAY_HOME": windows_path(guest / "data"), "PYTHONHOME": "C:\\gone"}
+        line = ["/c", f"lanplay\\{launcher}", *arguments]
+        return windows.start(Path("cmd"), *line, cwd=home, **variables)
 
-def _play_mixed_table(windows: Windows, lanplay: Path, others: list[Host], guest: Path) -> None:
-    """Nobody is given an address or an interface."""
-    bot = ["bot", "--json", "--players", str(len(others) + 1), "--cards", "3"]
-    inherited = {name: value for name, value in os.environ.items() if name != "LANPLAY_INTERFACE"}
+    def run(arguments: Sequence[str]) -> list[str]:
+        return _finish(start(_SYSTEM.launcher, arguments), _STEP_S, echo=False)
+
+    bot = bot_arguments(len(others) + 1)
     with contextlib.ExitStack() as running:
-        players = [windows.start(lanplay, *bot, LANPLAY_HOME=windows_path(guest / "data"))]
+        players = [start(_SYSTEM.double_click, bot)]
+        # A launcher that fails would wait for a key.
+        assert players[0].stdin
+        players[0].stdin.close()
         for host in others:
-            player = subprocess.Popen(
-                host.command([sys.executable, "-m", "lanplay", *bot]),
-                env=inherited | {"LANPLAY_HOME": str(guest / host.address)},
-                stdout=subprocess.PIPE,
-                text=True,
-            )
-            running.enter_context(player)
-            running.callback(player.kill)
-            players.append(player)
-        endings = [_ending(_finish(player, _STEP_S, echo=False)) for player in players]
-    if len(set(endings)) != 1 or endings[0][0] != "fair":
-        raise WineError(f"The players didn't all see one fair game: {endings}")
-
-
-def _ending(printed: list[str]) -> tuple[str, str]:
-    for event in map(json.loads, printed):
-        if event["event"] == "over":
-            return event["verdict"], event["fingerprint"]
-    raise WineError("A player left before the game was over:\n" + "".join(printed))
+            player = started(host.command([*LANPLAY, *bot]), environment(guest / host.address))
+            players.append(running.enter_context(player))
+        outputs = [_finish(players[0], _STEP_S, echo=False)]
+        check_one_fair_game(outputs)
+        outputs += [_finish(player, _STEP_S, echo=False) for player in players[1:]]
+    check_one_fair_game(outputs)
+    report("It found two Linux players by mDNS, and all three saw one fair game.")
+    try_own_files(run, guest / "my files", windows_path)
+    report("It read photos and spreadsheets.")
 
 
 def _run_suite(windows: Windows, python: Path, folder: Path, for_pytest: list[str]) -> None:

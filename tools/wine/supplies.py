@@ -9,12 +9,19 @@ from pathlib import Path
 
 from packaging.requirements import Requirement
 
-from lanplay.cli.bundle.download import download
-from lanplay.cli.bundle.targets import SYSTEMS, Target
+from lanplay.cli.bundle.pins import PYTHON
 from tools.wine import WineError
 
 ROOT = Path(__file__).resolve().parents[2]
-WINDOWS = Target(next(system for system in SYSTEMS if "win_amd64" in system.platforms), (3, 14))
+# What Windows would say, where it differs from this machine.
+_MARKERS = {
+    "os_name": "nt",
+    "sys_platform": "win32",
+    "platform_system": "Windows",
+    "platform_machine": "AMD64",
+    "python_version": PYTHON,
+    "python_full_version": f"{PYTHON}.0",
+}
 _PIP = [sys.executable, "-m", "pip"]
 _LINKER = "x86_64-w64-mingw32-ld"
 _DEBIAN_PACKAGES = (("wine", "wine"), ("wine", "wine64"), (_LINKER, "binutils-mingw-w64-x86-64"))
@@ -39,7 +46,7 @@ def install_python(folder: Path) -> None:
     shutil.rmtree(folder, ignore_errors=True)
     if not shutil.which("micromamba"):
         raise WineError("This needs micromamba, to fetch Python for Windows. Install it.")
-    wanted = ["--channel", "conda-forge", "--platform", "win-64", f"python={WINDOWS.version}"]
+    wanted = ["--channel", "conda-forge", "--platform", "win-64", f"python={PYTHON}"]
     places = ["--root-prefix", str(folder.parent / "mamba"), "--prefix", str(folder)]
     _run("micromamba", "create", "--yes", "--quiet", *places, *wanted)
     # On Linux, micromamba puts pip in `lib`, which Windows can't tell from `Lib`.
@@ -47,18 +54,18 @@ def install_python(folder: Path) -> None:
     # OpenSSL and the like must load whatever PATH a test sets.
     for library in (folder / "Library" / "bin").glob("*.dll"):
         shutil.copy(library, folder / "DLLs")
-    _fill_gaps_in_wine_8(folder)
+    # Wine aborts a program that calls CopyFile2. Without that function, shutil copies by hand.
+    with (folder / "Lib" / "shutil.py").open("a") as source:
+        source.write('\nvars(_winapi).pop("CopyFile2", None)\n')
+    fill_gaps_in_wine_8(folder)
 
 
-def _fill_gaps_in_wine_8(folder: Path) -> None:
-    """Each of these changes only the Python under Wine, and nothing of lanplay's."""
+def fill_gaps_in_wine_8(folder: Path) -> None:
+    """Adds to the Python in that folder, and changes none of its files or lanplay's."""
     # Rust's wheels take random bytes from a library that Wine lacks. This one passes the call on.
     exports = folder / "bcryptprimitives.def"
     exports.write_text("EXPORTS\nProcessPrng = advapi32.SystemFunction036\n")
     _run(_LINKER, "--shared", "--entry=0", "-o", exports.with_suffix(".dll"), exports)
-    # Wine aborts a program that calls CopyFile2. Without that function, shutil copies by hand.
-    with (folder / "Lib" / "shutil.py").open("a") as source:
-        source.write('\nvars(_winapi).pop("CopyFile2", None)\n')
     shutil.copy(Path(__file__).with_name("mend_trio.py"), folder / "Lib" / "sitecustomize.py")
 
 
@@ -70,10 +77,10 @@ def fetch_wheels(folder: Path) -> None:
     pins = [
         f"{need.name}{need.specifier}"
         for need in locked
-        if need.marker is None or need.marker.evaluate(WINDOWS.markers)
+        if need.marker is None or need.marker.evaluate(_MARKERS)
     ]
-    if not download(_PIP, pins, WINDOWS, folder):
-        raise WineError("A package in requirements.lock has no wheel for Windows.")
+    target = ["--platform", "win_amd64", "--python-version", PYTHON, "--only-binary", ":all:"]
+    _run(*_PIP, "download", "--dest", folder, "--no-deps", *target, *pins)
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
     # These are pure Python. hatchling asks for `editables` only once it runs.
     builders = [*project["build-system"]["requires"], "editables"]

@@ -32,7 +32,7 @@ class Windows:
     """Starts Windows programs. They inherit none of this machine's settings, and no `CI`."""
 
     def __init__(self, host: Host, folder: Path) -> None:
-        self._host, self._folder = host, folder
+        self.host, self._folder = host, folder
         self._environment = {
             "PATH": os.environ["PATH"],
             "HOME": str(folder),
@@ -59,7 +59,7 @@ class Windows:
     ) -> subprocess.Popen[str]:
         """On pipes, since under Wine Python can't start with a Linux file as its output."""
         return subprocess.Popen(
-            self._host.command(["wine", program, *arguments]),
+            self.host.command(["wine", program, *arguments]),
             cwd=cwd or self._folder,
             env=self._environment | variables,
             stdin=subprocess.PIPE,
@@ -74,7 +74,7 @@ class Windows:
         log = self._folder / "wine.log"
         with log.open("w") as output:
             failed = subprocess.call(
-                self._host.command(argv),
+                self.host.command(argv),
                 env=self._environment,
                 stdin=subprocess.DEVNULL,
                 stdout=output,

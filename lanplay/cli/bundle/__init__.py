@@ -1,8 +1,9 @@
-"""`lanplay bundle`: a copy of the game that installs with no network.
+"""`lanplay bundle`: a package for each system, with a Python of its own, from any one machine.
 
-`command` makes it. The `wheelhouse` works out which wheels the systems in `targets` need, and gets
-them by `repack`, from what is installed here, or by `download`. The `installer` is copied into the
-bundle and runs on a friend's laptop before lanplay is there, so it imports nothing of ours.
+`pins` names every file that goes in, with its hash. `supplies` fetches those, with `pip` and the
+`conda_client`. The `assembly` chooses from them and lays them out, with the `launchers` and the
+`notices`. Nothing is compiled, run or patched, so the machine that builds leaves no trace, and
+macOS's signatures stay valid. `storage.package_contents` writes the archive.
 
 In the program, only `dispatch` imports this package, and only for `run`.
 """

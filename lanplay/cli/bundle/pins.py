@@ -1,0 +1,70 @@
+"""The very files from which each package is made. `python -m tools.pins` writes the list."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from lanplay.storage.packages import System
+
+PINS = Path(__file__).with_name("pins.json")
+FORMAT = 1
+PYTHON = "3.14"
+
+
+@dataclass(frozen=True)
+class Wheel:
+    """A file on the Python package index."""
+
+    file: str
+    sha256: str
+
+    @property
+    def name(self) -> str:
+        return self.file.split("-")[0]
+
+    @property
+    def version(self) -> str:
+        return self.file.split("-")[1]
+
+    @property
+    def platform(self) -> str:
+        """One of those that its name lists."""
+        return self.file.removesuffix(".whl").split("-")[-1].split(".")[0]
+
+
+@dataclass(frozen=True)
+class CondaPackage:
+    """A file of conda-forge's: Python itself, or a library that it loads."""
+
+    # Within the channel, so with the folder of its platform.
+    file: str
+    sha256: str
+
+    @property
+    def name(self) -> str:
+        return self.file.partition("/")[2].rsplit("-", 2)[0]
+
+    @property
+    def version(self) -> str:
+        return self.file.rsplit("-", 2)[1]
+
+
+Pin = Wheel | CondaPackage
+
+
+def wheels_for(system: System) -> list[Wheel]:
+    return [Wheel(*pin) for pin in _section(system.name, "wheels").items()]
+
+
+def conda_packages_for(system: System) -> list[CondaPackage]:
+    return [CondaPackage(*pin) for pin in _section(system.name, "conda").items()]
+
+
+def builders_wheels() -> list[Wheel]:
+    """py-rattler, for each kind of machine that may build. It goes into no package."""
+    return [Wheel(*pin) for pin in _section("builder", "wheels").items()]
+
+
+def _section(whose: str, kind: str) -> dict[str, str]:
+    digests: dict[str, str] = json.loads(PINS.read_bytes())[whose][kind]
+    return digests
