@@ -11,6 +11,7 @@ import itertools
 import json
 import sys
 import unicodedata
+import zlib
 from collections import Counter, namedtuple
 from collections.abc import Set
 from typing import Any
@@ -59,10 +60,21 @@ SEAT = [BIN32, NAME, NAME, bool, BIN32, bool, bool]
 SETTINGS = Sized(list, 0, 32, [NAME, {int, Sized(str, 0, 8000)}])
 GENESIS = [int, bytes, Sized(list, 1, 16, BIN32), SETTINGS, BIN32, Sized(bytes, 0, 1250)]
 MIX = [int, Sized(list, 0, 16, [BIN32, int])]
-CARD, PHOTO, PHOTO_SIDES = [str] * 5, [int, int, bytes], range(1, 81)
+PRIVATE = [Sized(bytes, 0, 2048 * 32), {NIL, BIN32}, {NIL, BIN32}]
+GENESIS_OF_VERSION = {1: GENESIS, 2: GENESIS + MIX, 3: GENESIS + MIX + PRIVATE}
+CARD = [str] * 5
+BARE_PHOTO = [int, int, bytes]
+PHOTO = [int, int, Sized(bytes, 0, 79_000), Sized(bytes, 3, 768)]
 DECK = [int, str, Sized(list, 0, 10_000, list)]
 TASK = [str, bytes, int, {NIL, BIN32}]
 MESSAGES = Sized(list, 1, 16, Sized(bytes, 65, 8192))
+OPENING_RECORD, WAVE_RECORD, PROOF_RECORD, CARD_RECORD = range(4)
+RECORDS: dict[int, list[Any]] = {
+    OPENING_RECORD: [bytes, bytes],
+    WAVE_RECORD: [MESSAGES],
+    PROOF_RECORD: [MESSAGES],
+    CARD_RECORD: [BIN32, Sized(bytes, 0, 256 << 10)],
+}
 HEADER = [int, BIN32, BIN32, EPOCH, int, BIN32]
 PAYLOAD: dict[int, list[Any]] = {
     START: [],
@@ -104,15 +116,33 @@ def decode(raw: bytes, shape: Any, what: str) -> Any:
 
 
 def is_card(card: list[Any]) -> bool:
-    if not fits(card, CARD + PHOTO):
-        return fits(card, CARD)
-    width, height, rgb = card[len(CARD) :]
-    is_sized = width in PHOTO_SIDES and height in PHOTO_SIDES and len(rgb) == 3 * width * height
-    return is_sized and card[1] == "picture"
+    if fits(card, CARD + BARE_PHOTO):
+        width, height, rgb = card[len(CARD) :]
+        is_sized = 0 < min(width, height) <= max(width, height) <= 80
+        return is_sized and len(rgb) == 3 * width * height and card[1] == "picture"
+    if fits(card, CARD + PHOTO):
+        return is_photo(*card[len(CARD) :]) and card[1] == "picture"
+    return fits(card, CARD)
+
+
+def is_photo(width: int, height: int, pixels: bytes, palette: bytes) -> bool:
+    if not 0 < min(width, height) <= max(width, height) <= 320 or len(palette) % 3:
+        return False
+    inflater = zlib.decompressobj()
+    indices = inflater.decompress(pixels, width * height + 1)
+    is_whole = len(indices) == width * height and inflater.eof and not inflater.unused_data
+    return is_whole and 3 * max(indices) < len(palette)
 
 
 def version_of(cards: list[list[Any]]) -> int:
-    return 2 if any(len(card) > len(CARD) for card in cards) else 1
+    longest = max(map(len, cards), default=len(CARD))
+    return {len(CARD): 1, len(CARD + BARE_PHOTO): 2, len(CARD + PHOTO): 3}[longest]
+
+
+def read_deck(raw: bytes) -> tuple[str, list[list[Any]]]:
+    version, name, cards = decode(raw, DECK, "deck")
+    need(all(map(is_card, cards)) and version == version_of(cards), "a malformed deck")
+    return name, cards
 
 
 def digest(purpose: str, data: bytes) -> bytes:
@@ -200,14 +230,22 @@ def named_head(m: Message) -> tuple[bytes, int]:
 class Game:
     """The state after the waves so far. Its methods raise an error when a rule is broken."""
 
-    def __init__(self, announced: int, genesis: bytes, deck: bytes) -> None:
-        need(len(genesis) <= 64 << 10, "the genesis is too long")
-        fields = decode(genesis, GENESIS if announced == 1 else GENESIS + MIX, "genesis")
-        version, roster, nonces, settings, deck_hash, pool, *mix = fields
+    def __init__(self, announced: int, genesis: bytes, deck: bytes, drawn: list[Any]) -> None:
+        """`drawn` has the salt and the content of each private card that the file holds."""
+        need(len(genesis) <= 128 << 10, "the genesis is too long")
+        fields = decode(genesis, GENESIS_OF_VERSION[announced], "genesis")
+        version, roster, nonces, settings, deck_hash, pool = fields[:6]
+        self.span, shares = fields[6:8] or (0, [])
+        joined, parcel, deck_owner = fields[8:] or (b"", None, None)
+        need(version == announced, "an unknown version")
         need(len(deck) <= 4 << 20 and digest("blob", deck) == deck_hash, "the wrong deck")
-        deck_version, deck_name, self.deck = decode(deck, DECK, "deck")
-        need(all(map(is_card, self.deck)), "a malformed deck")
-        need((version, deck_version) == (announced, version_of(self.deck)), "an unknown version")
+        need((deck_owner is None) == bool(deck), "a player's own deck beside another")
+        deck_name, self.deck = read_deck(deck) if deck else ("", [])
+        self.private = [joined[at : at + 32] for at in range(0, len(joined), 32)]
+        is_a_list = 32 * len(set(self.private)) == len(joined)
+        need(is_a_list and bool(joined) == bool(parcel), "a malformed list of private cards")
+        self.unused = list(drawn)
+        size = len(self.deck) + len(self.private)
         self.counts_laptops = version == 3
         self.roster = first = read_roster(roster, self.counts_laptops)
         if self.counts_laptops:
@@ -219,17 +257,20 @@ class Game:
         need(not first.fork, "the first roster is a fork")
         need(all(a[0] < b[0] for a, b in itertools.pairwise(settings)), "settings out of order")
         bits = int.from_bytes(pool, "little")
-        need(not pool.endswith(b"\0") and bits >> len(self.deck) == 0, "a malformed pool")
-        self.pool = [i for i in range(len(self.deck)) if bits >> i & 1]
-        self.span, shares = mix or (0, [])
+        need(not pool.endswith(b"\0") and bits >> size == 0, "a malformed pool")
+        self.pool = [i for i in range(size) if bits >> i & 1]
         sharers = [key for key, cards in shares if cards]
         need([s[0] for s in shares] == [k for k in first.names if k in sharers], "a wrong share")
-        self.first_added = len(self.deck) - sum(cards for _, cards in shares)
+        self.first_added = size - sum(cards for _, cards in shares)
         need(self.first_added > 0 or not shares, "more added cards than the deck holds")
+        if deck_owner is not None:
+            need(deck_owner in first.names, "a stranger's deck")
+        elif version == 3:
+            need(self.first_added == len(self.deck), "the added cards aren't the private ones")
         ends = list(itertools.accumulate((c for _, c in shares), initial=self.first_added))
         self.shares = dict(zip(sharers, map(range, ends, ends[1:]), strict=True))
-        added = range(self.first_added, len(self.deck))
-        need(all(bits >> i & 1 for i in added), "an added card isn't in the pool")
+        brought = range(min(self.first_added, len(self.deck)), size)
+        need(all(bits >> i & 1 for i in brought), "one of the table's own cards isn't in the pool")
         self.id = self.head = self.deal = digest("blob", genesis)
         self.rank = (bytes(8) + digest("roster", roster), 0)
         self.ids, self.names = {self.id}, dict(first.names)  # all that the game has ever had
@@ -250,6 +291,8 @@ class Game:
         self.exposed = False  # whether someone who is left out now may have opened
         # Of every person who ever had a seat.
         self.laptops = {key: first.laptops[key] for key in first.people}
+        if deck_owner is not None:
+            self.story.append(f"{self.who(deck_owner)} brought the deck")
         self.story += [f"{self.who(key)} added {cards} of the cards" for key, cards in shares]
         table_cards = self.deck[: self.first_added]
         edition = digest("blob", msgpack.packb([version_of(table_cards), deck_name, table_cards]))
@@ -358,9 +401,18 @@ class Game:
         seed = digest("seed", b"".join(self.opened[key][:32] for key in sorted(self.opened)))
         candidates = self.candidates(seed)
         self.pool.remove(drawn := candidates[uniform("card", seed, len(candidates))])
-        card = self.deck[drawn]
+        card = self.deck[drawn] if drawn < len(self.deck) else self.private_card(drawn)
         self.cards.append(card[0])
         self.story.append(f"Card {self.card}, {card[0]}: {card[2]}")
+
+    def private_card(self, place: int) -> list[Any]:
+        need(self.unused, "a card that was drawn is missing")
+        salt, content = self.unused.pop(0)
+        signed = self.private[place - len(self.deck)]
+        need(digest("private", salt + content) == signed, "a card doesn't fit its hash")
+        name, cards = read_deck(content)
+        need(name == "card" and len(cards) == 1, "a malformed card")
+        return cards[0]
 
     def candidates(self, seed: bytes) -> list[int]:
         slots = self.span - len(self.cards)
@@ -498,7 +550,7 @@ def check(data: bytes) -> tuple[dict[str, Any], list[str]]:
     if magic is None or len(data) > MAX_BYTES:
         return refuse("unreadable", "not a lanplay transcript, or over 128 MiB")
     where, data = "the file", data[len(magic) :]
-    records: list[list[Any]] = [[], [], []]
+    records: dict[int, list[Any]] = {kind: [] for kind in RECORDS}
     try:
         stream = msgpack.Unpacker(max_buffer_size=MAX_BYTES)
         stream.feed(data)
@@ -506,22 +558,26 @@ def check(data: bytes) -> tuple[dict[str, Any], list[str]]:
             stream.skip()  # measure first: a huge record would fill the memory as Python objects
             need(stream.tell() - start <= 5 << 20, "a record is too large")
             record = msgpack.unpackb(data[start : stream.tell()])
-            need(
-                fits(record, [int, MESSAGES] if start else [int, bytes, bytes]),
-                "a malformed record",
-            )
-            need(record[0] in ((1, 2) if start else (0,)), "a record of the wrong type")
-            records[record[0]].append(record[1] if start else record[1:])
-            need(len(records[1]) <= MAX_WAVES, "over 100,000 waves")
-        need(records[1], "there is no wave")
-        game = Game(MAGICS[magic], *records[0][0])
-        for name, step, items in ("wave", game.add, records[1]), ("proof", game.prove, records[2]):
-            for number, messages in enumerate(items, 1):
+            need(type(record) is list and record and fits(record[0], int), "a malformed record")
+            kind, *parts = record
+            is_in_place = (kind == OPENING_RECORD) == (start == 0)
+            need(kind in RECORDS and is_in_place, "a record of the wrong type")
+            need(fits(parts, RECORDS[kind]), "a malformed record")
+            records[kind].append(parts)
+            need(len(records[kind]) <= MAX_WAVES, "over 100,000 records of one type")
+        need(records[WAVE_RECORD], "there is no wave")
+        genesis, deck = records[OPENING_RECORD][0]
+        game = Game(MAGICS[magic], genesis, deck, records[CARD_RECORD])
+        steps = ("wave", game.add, WAVE_RECORD), ("proof", game.prove, PROOF_RECORD)
+        for name, step, kind in steps:
+            for number, (messages,) in enumerate(records[kind], 1):
                 where = f"{name} {number}"
                 step([read_message(raw, game.counts_laptops) for raw in messages])
+        where = "the file"
+        need(not game.unused, "it holds a card that wasn't drawn")
     except OverflowError as error:
         return refuse("unreadable", f"{where}: {error}")
-    except (ValueError, CryptoError, msgpack.UnpackException) as error:
+    except (ValueError, CryptoError, msgpack.UnpackException, zlib.error) as error:
         return refuse("altered", f"{where}: {str(error) or 'invalid msgpack'}")
     return {
         "verdict": "cheated" if game.cheats else "unfinished" if game.next else "fair",

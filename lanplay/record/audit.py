@@ -19,19 +19,18 @@ from itertools import combinations
 from pathlib import Path
 from typing import Literal, cast
 
-from lanplay.decks.wire import unpack_deck
 from lanplay.errors import LanplayError
 from lanplay.i18n.facts import Phrasebook
 from lanplay.i18n.sentences import sentence, tr
 from lanplay.i18n.system_errors import cause
 from lanplay.record.caveats import Caveat, merged
 from lanplay.record.dealer import Dealer
+from lanplay.record.private_cards import dealer_for
 from lanplay.record.reasons import Reason, UnsoundGame, describe_code, describe_error
 from lanplay.record.summary import stored_caveat, stored_fact, with_words
 from lanplay.storage.paths import read_at_most
 from lanplay_protocol.codec import Fields
 from lanplay_protocol.errors import BeyondLimit, ProtocolError
-from lanplay_protocol.genesis import blob_hash
 from lanplay_protocol.messages import read_wave
 from lanplay_protocol.position import Position
 from lanplay_protocol.proofs import Offence, Proof, Witness
@@ -39,6 +38,7 @@ from lanplay_protocol.transcript import (
     HEADERS,
     MAGIC,
     MAX_TRANSCRIPT_BYTES,
+    private_card_drawn_at,
     read_transcript,
     why_unreadable,
 )
@@ -185,16 +185,18 @@ def audit(data: bytes) -> Report:
         transcript = read_transcript(data)
         place = _Place.FAILED_IN_SET_UP()
         genesis = transcript.genesis
-        if blob_hash(transcript.deck) != genesis.deck:
-            raise UnsoundGame(Reason.OTHER_DECK)
         if not transcript.waves:
             raise UnsoundGame(Reason.UNSIGNED)
-        dealer = Dealer.start(genesis, unpack_deck(transcript.deck))
+        dealer = dealer_for(genesis, transcript.deck, transcript.cards)
         line.append(Position.before(genesis, dealer))
         for number, raws in enumerate(transcript.waves, start=1):
             place = _Place.FAILED_IN_STEP(step=number, steps=len(transcript.waves))
             wave = tuple(message.verify() for message in read_wave(Fields([raws])))
             line.append(line[-1].then(wave))
+        place = _Place.FAILED_IN_FILE()
+        drawn = list(filter(None, map(private_card_drawn_at, line)))
+        if [card.hash for card in transcript.cards] != drawn:
+            raise UnsoundGame(Reason.STRAY_CARD)
         place = _Place.FAILED_IN_PROOF()
         proofs = [Proof.read(Fields([raws])) for raws in transcript.proofs]
         if belonging(proofs, line) != proofs:

@@ -71,6 +71,10 @@ def suits(game: Game, deck: Deck) -> bool:
     return deck.holds_traits == takes_traits(game)
 
 
+def is_for(game: Game, card: Card) -> bool:
+    return (card.kind == "trait") == takes_traits(game)
+
+
 def takes_traits(game: Game) -> bool:
     return builtin_deck(game.deck).holds_traits
 
@@ -81,7 +85,11 @@ class Dealer:
 
     game: Game
     settings: Settings
-    deck: Deck
+    # None if a player's own takes the place of the built-in one.
+    deck: Deck | None
+    deck_owner: str | None
+    # The table's own cards, by their places. An audit knows only those that were drawn.
+    private: Mapping[int, Card] = field(repr=False)
     roster: Roster
     # Everyone who was ever seated.
     players: Mapping[bytes, Player]
@@ -111,29 +119,44 @@ class Dealer:
     redrawing: bool = False
 
     @staticmethod
-    def start(genesis: Genesis, deck: Deck) -> "Dealer":
-        """Raises UnsoundGame for a genesis that no honest lobby would have agreed on."""
+    def start(
+        genesis: Genesis, deck: Deck | None, private: Mapping[bytes, Card] | None = None
+    ) -> "Dealer":
+        """Raises UnsoundGame for a genesis that no honest lobby would have agreed on.
+
+        `private` has the table's own cards by their hashes, as far as they are known.
+        """
         settings = genesis.settings
         roster = genesis.roster
         game = game_of(settings)
-        if settle(settings) != settings or not suits(game, deck):
+        placed = _placed(genesis, deck, private or {})
+        are_for_this_game = all(is_for(game, card) for card in placed.values())
+        if settle(settings) != settings or not are_for_this_game:
+            raise UnsoundGame(Reason.UNKNOWN_SETTINGS)
+        if deck is not None and not suits(game, deck):
             raise UnsoundGame(Reason.UNKNOWN_SETTINGS)
 
         players = players_of(roster.seats, {})
         table = _table(roster, players, genesis.pool.bit_count())
-        plain_deck = without_added(deck, genesis.mix.shares)
-        added = as_pool(range(len(plain_deck.cards), len(deck.cards)))
-        allowed = as_pool(chosen_cards(game, settings, plain_deck)) | added
+        plain_deck = deck
+        if deck is not None and not genesis.is_current:
+            plain_deck = without_added(deck, genesis.mix.shares)
+        brought = _brought(genesis, plain_deck)
+        chosen = chosen_cards(game, settings, plain_deck) if plain_deck else ()
+        allowed = as_pool(chosen) | brought
         _check_playable(genesis, game, table, allowed)
-        _check_added_cards(genesis, game, plain_deck, added)
+        _check_brought_cards(genesis, game, plain_deck, brought)
 
+        owner = genesis.private.deck_owner
         caveats = Log[Caveat]()
-        if borrows_a_name(plain_deck):
+        if plain_deck and borrows_a_name(plain_deck):
             caveats = caveats.plus(Caveat(CaveatKind.DECK, others=_names(players, players)))
         return Dealer(
             game=game,
             settings=settings,
             deck=deck,
+            deck_owner=None if owner is None else players[owner].name,
+            private=placed,
             roster=roster,
             players=players,
             seats={seat.key: seat for seat in roster.seats},
@@ -200,6 +223,14 @@ class Dealer:
 
     def name(self, key: bytes) -> str:
         return self.players[key].name
+
+    def card_at(self, place: int) -> Card:
+        """Raises UnsoundGame for one of the table's own that we don't hold."""
+        if self.deck is not None and place < len(self.deck.cards):
+            return self.deck.cards[place]
+        if place not in self.private:
+            raise UnsoundGame(Reason.CARD_MISSING)
+        return self.private[place]
 
     def options(self, pick: bytes | None) -> tuple[Option, ...] | None:
         """What a pick for the open ask stands for. None if it is no answer to that."""
@@ -289,7 +320,7 @@ class Dealer:
         table = replace(self.table, cards_left=self.table.cards_left - 1)
         turns_the_page = self.step == Deal(waits=True)
         page = len(self.log) if turns_the_page else self.page
-        dealt = base.Dealt(self.deck.cards[drawn.card], lot, drawn.time_up)
+        dealt = base.Dealt(self.card_at(drawn.card), lot, drawn.time_up)
         return replace(self, table=table, page=page)._told(dealt)
 
     def _voided(self) -> "Dealer":
@@ -430,13 +461,29 @@ def _check_playable(genesis: Genesis, game: Game, table: Table, allowed: int) ->
         raise UnsoundGame(Reason.SETTINGS_TOO_NEW)
 
 
-def _check_added_cards(genesis: Genesis, game: Game, plain_deck: Deck, added: int) -> None:
-    """All must be in the pool, and be spread over exactly the game's length."""
+def _placed(genesis: Genesis, deck: Deck | None, private: Mapping[bytes, Card]) -> dict[int, Card]:
+    first = len(deck.cards) if deck else 0
+    places = enumerate(genesis.private.hashes, start=first)
+    return {place: private[digest] for place, digest in places if digest in private}
+
+
+def _brought(genesis: Genesis, plain_deck: Deck | None) -> int:
+    """The cards that follow the deck's, as a pool."""
+    first = len(plain_deck.cards) if plain_deck else 0
+    count = len(genesis.private.hashes) if genesis.is_current else genesis.mix.added
+    return as_pool(range(first, first + count))
+
+
+def _check_brought_cards(
+    genesis: Genesis, game: Game, plain_deck: Deck | None, brought: int
+) -> None:
+    """All must be in the pool, and the added ones be spread over exactly the game's length."""
     span = 0
     if genesis.mix.shares:
         span = game.length(genesis.settings, len(genesis.roster.seats))
-    missing_cards = added & ~genesis.pool
-    if missing_cards or genesis.mix.span != span or not plain_deck.cards:
+    missing_cards = brought & ~genesis.pool
+    is_all_added = plain_deck is not None and not plain_deck.cards
+    if missing_cards or genesis.mix.span != span or is_all_added:
         raise UnsoundGame(Reason.ADDED_NOT_DUE)
 
 

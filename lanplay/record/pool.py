@@ -1,17 +1,15 @@
 """Which cards can be drawn: the game's own choice, what the table leaves out, and what it adds.
 
 The *pool* is the set of cards that a draw chooses from. It starts as the part of the table's deck
-that the game's rules want, less what the settings leave out (`chosen_cards`). The cards that
-players add go at the end of the deck, one player's after another's (`mixed`), so the genesis needs
-to record only how many came from each.
+that the game's rules want, less what the settings leave out (`chosen_cards`). The table's own
+cards are numbered on from the deck's, and are all in the pool.
 
 The lobby builds the pool with these functions, and the dealer checks it with them. Every laptop
 must come to the same answer, so nothing here may depend on the laptop or its language.
 """
 
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from itertools import count
+from collections.abc import Sequence
+from dataclasses import replace
 
 from lanplay.decks.builtin import NOT_FOR_CHILDREN
 from lanplay.decks.cards import Card, Deck
@@ -21,14 +19,6 @@ from lanplay_protocol.mix import Share
 
 # The one kind of card that each value of the setting `kinds` keeps.
 _KINDS = {"pictures": "picture", "texts": "text"}
-
-
-@dataclass(frozen=True)
-class Mixed:
-    """The table's deck, followed by each player's added cards."""
-
-    deck: Deck
-    shares: tuple[Share, ...]
 
 
 def chosen_cards(game: Game, settings: Settings, deck: Deck) -> list[int]:
@@ -56,39 +46,8 @@ def is_wanted(card: Card, settings: Settings) -> bool:
     return not ("family" in settings and is_for_adults)
 
 
-def mixed(deck: Deck, additions: Mapping[bytes, Iterable[Card]]) -> Mixed:
-    """Appends each player's cards, in the order given, but for those that are there already."""
-    cards = list(deck.cards)
-    ids = {card.id for card in cards}
-    faces = {face_of(card) for card in cards}
-    spare_ids = _spare_ids(ids)
-    shares = []
-    for key, added in additions.items():
-        size_before = len(cards)
-        for card in added:
-            face = face_of(card)
-            if face in faces:
-                continue
-            if card.id in ids:
-                card = replace(card, id=next(spare_ids))
-            cards.append(card)
-            ids.add(card.id)
-            faces.add(face)
-        if len(cards) > size_before:
-            shares.append(Share(key, len(cards) - size_before))
-    return Mixed(replace(deck, cards=tuple(cards)), tuple(shares))
-
-
-def _spare_ids(taken: Container[str]) -> Iterator[str]:
-    """Each is free at the moment when it is asked for, so `taken` may grow meanwhile."""
-    for number in count(1):
-        spare = f"added-{number}"
-        if spare not in taken:
-            yield spare
-
-
 def without_added(deck: Deck, shares: Sequence[Share]) -> Deck:
-    """The table's deck, which `mixed` began with."""
+    """For a stored game of version 2, whose deck ends with the cards that the players added."""
     if not shares:
         return deck
     added = sum(share.cards for share in shares)

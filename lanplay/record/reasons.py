@@ -26,6 +26,8 @@ class Reason(Phrasebook):
     SETTINGS_TOO_NEW = "the game's settings are of a later version than its genesis"
     ADDED_NOT_DUE = "the added cards aren't all due to come up"
     OTHER_DECK = "the deck isn't the one that the players signed"
+    CARD_MISSING = "a card that was drawn is missing, or isn't the one that the players signed"
+    STRAY_CARD = "it holds a card that wasn't drawn"
     UNSIGNED = "nobody signed it"
     STRANGE_PROOF = "it is about a stranger or another game"
 

@@ -2,6 +2,9 @@
 
 A file is a header line, then batches. A batch is its length, a checksum of that length, a
 checksum of its body, and the body: records, each behind its own length. Zeros fill the rest.
+
+The table's own cards lie beside the journal, in a file that goes when the journal is shelved. So a
+game outlasts a restart, and the cards that weren't drawn don't outlast the game.
 """
 
 import contextlib
@@ -18,6 +21,7 @@ from lanplay.storage.files import open_private, replace, sync, write_whole
 from lanplay.storage.paths import read_at_most
 
 HEADER = b"lanplay journal 1\n"
+PARCEL_HEADER = b"lanplay parcel 1\n"
 MAX_JOURNAL_BYTES = 256 * 1024 * 1024
 _BATCH = struct.Struct(">III")
 _LENGTH = struct.Struct(">I")
@@ -50,8 +54,14 @@ class Journals(Protocol):
     def append(self, game: bytes, records: Sequence[bytes]) -> None:
         """Durable when it returns. Raises OSError."""
 
+    def parcel(self, game: bytes) -> bytes | None:
+        """What `keep_parcel` was given, unchecked, unless the journal has been shelved since."""
+
+    def keep_parcel(self, game: bytes, parcel: bytes) -> None:
+        """Durable when it returns. Raises OSError."""
+
     def shelve(self, game: bytes) -> None:
-        """No longer resumed at launch, but still there in case we rejoin."""
+        """No longer resumed at launch, but still there in case we rejoin. Its parcel goes."""
 
     def close(self) -> None: ...
 
@@ -108,6 +118,14 @@ def shelve_journal(path: Path) -> None:
                 old.unlink()
 
 
+def drop_spent_parcels(folder: Path) -> None:
+    """Of any game with no journal under way, so also one that a crash has left behind."""
+    for parcel in _newest(folder, "*.cards"):
+        with contextlib.suppress(OSError):
+            if not parcel.with_suffix(".journal").exists():
+                parcel.unlink()
+
+
 def _newest(folder: Path, pattern: str) -> list[Path]:
     try:
         return sorted(folder.glob(pattern), key=os.path.getmtime, reverse=True)
@@ -131,6 +149,7 @@ class FileJournals:
         self._end = self._size = 0
 
     def active(self) -> bytes | None:
+        drop_spent_parcels(self._folder)
         for path in _newest(self._folder, f"*-{self._owner}.journal"):
             with contextlib.suppress(ValueError):
                 game = bytes.fromhex(_game_of(path))
@@ -163,10 +182,21 @@ class FileJournals:
             self.close()
             raise
 
+    def parcel(self, game: bytes) -> bytes | None:
+        try:
+            stored = read_at_most(self._path(game, "cards"), MAX_JOURNAL_BYTES)
+        except OSError:
+            return None
+        return stored.removeprefix(PARCEL_HEADER)
+
+    def keep_parcel(self, game: bytes, parcel: bytes) -> None:
+        write_whole(self._path(game, "cards"), PARCEL_HEADER + parcel)
+
     def shelve(self, game: bytes) -> None:
         # Windows can't rename a file that is open.
         self.close()
         shelve_journal(self._path(game))
+        drop_spent_parcels(self._folder)
 
     def close(self) -> None:
         if self._file is not None:
@@ -212,6 +242,7 @@ class MemoryJournals:
 
     def __init__(self) -> None:
         self.games: dict[bytes, list[bytes]] = {}
+        self.parcels: dict[bytes, bytes] = {}
         self._active: bytes | None = None
 
     def active(self) -> bytes | None:
@@ -224,8 +255,15 @@ class MemoryJournals:
         self.games.setdefault(game, []).extend(records)
         self._active = game
 
+    def parcel(self, game: bytes) -> bytes | None:
+        return self.parcels.get(game)
+
+    def keep_parcel(self, game: bytes, parcel: bytes) -> None:
+        self.parcels = {game: parcel}
+
     def shelve(self, game: bytes) -> None:
         self._active = None
+        self.parcels.clear()
         for old in list(self.games)[:-2]:
             del self.games[old]
 
@@ -239,7 +277,7 @@ def under_way(home: Path) -> list[Path]:
 
 
 def journals_of(home: Path, game: str = "") -> list[Path]:
-    """Every seat's journals, of the game whose id starts with these hex digits or of all games."""
+    """Every seat's journals and parcels, of the game whose id starts with this, or of all."""
     folder = home / "journals"
-    paths = (*folder.glob("*.journal"), *folder.glob("*.shelved"))
+    paths = (*folder.glob("*.journal"), *folder.glob("*.shelved"), *folder.glob("*.cards"))
     return sorted(path for path in paths if path.name.startswith(game))

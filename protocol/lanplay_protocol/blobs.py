@@ -1,8 +1,8 @@
-"""Fetching a deck or a genesis by its hash, in chunks, from any neighbour that holds it.
+"""Fetching a deck, a genesis or a parcel by its hash, in chunks, from a neighbour that holds it.
 
 A *blob* is named by its hash, so it doesn't matter who sends it. The one who lacks it asks for one
 chunk at a time, and the holder keeps no state. Chunks grow while they come quickly, and start small
-again when one is late.
+again when one is late. Knowing a hash gives no right to its blob: the holder decides whom to serve.
 """
 
 from collections.abc import Sequence
@@ -10,7 +10,8 @@ from dataclasses import dataclass
 
 from lanplay_protocol.codec import HASH_BYTES, Fields
 from lanplay_protocol.frames import Frame, Outbox
-from lanplay_protocol.genesis import MAX_DECK_BYTES, blob_hash
+from lanplay_protocol.genesis import blob_hash
+from lanplay_protocol.private import MAX_PARCEL_BYTES
 
 MAX_CHUNK_BYTES = 128 * 1024
 # A chunk holds up every frame behind it, so it is kept to what the link carries in a moment.
@@ -27,7 +28,7 @@ def serve(blob: bytes, offset: int, most: int) -> bytes:
 def read_want(fields: Fields) -> tuple[bytes, int, int]:
     """The hash, the offset, and the size of the chunk."""
     digest = fields.blob(HASH_BYTES)
-    offset = fields.number(MAX_DECK_BYTES)
+    offset = fields.number(MAX_PARCEL_BYTES)
     most = fields.number()
     return digest, offset, min(max(most, MIN_CHUNK_BYTES), MAX_CHUNK_BYTES)
 
@@ -81,10 +82,16 @@ class Fetcher:
                 self._data.clear()
             self._ask(now_s)
 
+    def stop(self) -> None:
+        """Whatever was on its way is no longer wanted."""
+        self.arrival = Arrival()
+        self._source = b""
+        self._data.clear()
+
     def receive(self, sender: bytes, fields: Fields, now_s: float) -> bytes | None:
         """The blob, once it is whole and matches its hash."""
-        total = fields.number(MAX_DECK_BYTES)
-        offset = fields.number(MAX_DECK_BYTES)
+        total = fields.number(MAX_PARCEL_BYTES)
+        offset = fields.number(MAX_PARCEL_BYTES)
         chunk = fields.blob(0, MAX_CHUNK_BYTES)
         is_next = (sender, offset) == (self._source, len(self._data))
         if not is_next or len(chunk) < min(MIN_CHUNK_BYTES, total - offset):

@@ -1,9 +1,9 @@
 """All that the players agree on before the first card. Its hash is the game's id.
 
-The *genesis* holds the roster, a random nonce from each seat, the settings, the deck's hash and the
-pool of cards that may be drawn. Every player signs its id in the start wave, and each later wave
-names the one before. So none of it can change during the game, and the nonces keep one game's
-messages from counting in another.
+The *genesis* holds the roster, a random nonce from each seat, the settings, the deck's hash, a
+salted hash of each of the table's own cards, and the pool of cards that may be drawn. Every player
+signs its id in the start wave, and each later wave names the one before. So none of it can change
+during the game, and the nonces keep one game's messages from counting in another.
 """
 
 from collections.abc import Iterable, Mapping
@@ -13,24 +13,29 @@ from lanplay_protocol.codec import HASH_BYTES, KEY_BYTES, Fields, pack, unpack
 from lanplay_protocol.crypto import digest
 from lanplay_protocol.errors import ProtocolError
 from lanplay_protocol.mix import NO_MIX, Mix, Share
+from lanplay_protocol.private import MAX_PRIVATE_CARDS
 from lanplay_protocol.roster import MAX_ROSTER_BYTES, MAX_SEATS, Roster, usual_voters
 
-MAX_GENESIS_BYTES = 64 * 1024
+MAX_GENESIS_BYTES = 128 * 1024
 MAX_DECK_BYTES = 4 * 1024 * 1024
 MAX_POOL_BYTES = 1250
 MAX_SETTINGS = 32
 MAX_SETTING_NAME_CHARS = 32
 MAX_SETTING_CHARS = 8000
 # Laptops play by this version alone. Stored games keep theirs: 2 counts seats and not laptops, and
-# 1 has no added cards either.
+# has the table's own cards in its deck. 1 has no added cards either.
 GENESIS_VERSION = 3
 
 Settings = Mapping[str, int | str]
 
 
 def blob_hash(data: bytes) -> bytes:
-    """Names a genesis or a deck, so that either can be fetched from anyone."""
+    """Names a genesis, a deck or a parcel, so that it doesn't matter who sends it."""
     return digest("blob", data)
+
+
+# The deck of a game in which a player's own takes the place of the built-in one.
+NO_DECK = blob_hash(b"")
 
 
 def as_pool(cards: Iterable[int]) -> int:
@@ -49,6 +54,20 @@ def pool_bytes(pool: int) -> bytes:
 
 
 @dataclass(frozen=True)
+class PrivateList:
+    """The table's own cards, by their salted hashes. They are numbered on from the deck's."""
+
+    # Those of a player's whole deck come first, and the added ones last.
+    hashes: tuple[bytes, ...] = ()
+    # The hash of the parcel that holds them all.
+    parcel: bytes | None = None
+    deck_owner: bytes | None = None
+
+
+NO_PRIVATE_CARDS = PrivateList()
+
+
+@dataclass(frozen=True)
 class Genesis:
     """One game's set-up. It has only one valid `packed` form, so equal games have equal ids."""
 
@@ -59,6 +78,7 @@ class Genesis:
     deck: bytes
     pool: int
     mix: Mix
+    private: PrivateList
     version: int
 
     @property
@@ -73,14 +93,18 @@ class Genesis:
         deck: bytes,
         pool: int,
         mix: Mix = NO_MIX,
+        private: PrivateList = NO_PRIVATE_CARDS,
         version: int = GENESIS_VERSION,
     ) -> "Genesis":
         rows = sorted(settings.items())
         fields: list[object] = [roster.packed, list(nonces), rows, deck, pool_bytes(pool)]
         if version > 1:
             fields += mix.span, [(share.key, share.cards) for share in mix.shares]
+        if version > 2:
+            fields += b"".join(private.hashes), private.parcel, private.deck_owner
         packed = pack(version, *fields)
-        return Genesis(blob_hash(packed), packed, roster, dict(rows), deck, pool, mix, version)
+        game = blob_hash(packed)
+        return Genesis(game, packed, roster, dict(rows), deck, pool, mix, private, version)
 
     @staticmethod
     def parse(data: bytes) -> "Genesis":
@@ -97,7 +121,8 @@ class Genesis:
         deck = fields.blob(HASH_BYTES)
         pool = int.from_bytes(fields.blob(0, MAX_POOL_BYTES), "little")
         mix = _read_mix(fields, roster, pool) if version > 1 else NO_MIX
-        genesis = Genesis.make(roster, nonces, settings, deck, pool, mix, version)
+        private = _read_private(fields, roster, deck, mix) if version > 2 else NO_PRIVATE_CARDS
+        genesis = Genesis.make(roster, nonces, settings, deck, pool, mix, private, version)
         if genesis.packed != data:
             raise ProtocolError("the genesis isn't in its shortest form")
         if roster.fork or roster.present != roster.keys or len(nonces) != len(roster.seats):
@@ -117,3 +142,20 @@ def _read_mix(fields: Fields, roster: Roster, pool: int) -> Mix:
     if [share.key for share in mix.shares] != in_seat_order or mix.added > pool.bit_count():
         raise ProtocolError("the added cards aren't the players', or aren't in the pool")
     return mix
+
+
+def _read_private(fields: Fields, roster: Roster, deck: bytes, mix: Mix) -> PrivateList:
+    joined = fields.blob(0, MAX_PRIVATE_CARDS * HASH_BYTES)
+    parcel = fields.blob_or_nil(HASH_BYTES)
+    deck_owner = fields.blob_or_nil(KEY_BYTES)
+    hashes = tuple(joined[at : at + HASH_BYTES] for at in range(0, len(joined), HASH_BYTES))
+    are_distinct = len(set(hashes)) * HASH_BYTES == len(joined)
+    if not are_distinct or bool(hashes) != (parcel is not None):
+        raise ProtocolError("the list of private cards is malformed")
+    if deck_owner is None:
+        is_accounted_for = len(hashes) == mix.added
+    else:
+        is_accounted_for = len(hashes) > mix.added and deck_owner in roster.keys
+    if not is_accounted_for or (deck == NO_DECK) != (deck_owner is not None):
+        raise ProtocolError("the private cards aren't the players'")
+    return PrivateList(hashes, parcel, deck_owner)

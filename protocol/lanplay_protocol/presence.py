@@ -16,12 +16,14 @@ from lanplay_protocol.genesis import (
     MAX_SETTINGS,
     pool_bytes,
 )
+from lanplay_protocol.plan import Offer
 from lanplay_protocol.roster import MAX_NAME_CHARS, Seat
 
 MAX_KEYS = 64
 MAX_ADDRESSES = 16
 MAX_ADDRESS_CHARS = 80
 MAX_HELD = 8
+_NO_OFFER = Offer()
 
 # A setting's name, its counter and its value.
 Change = tuple[str, int, int | str]
@@ -36,13 +38,20 @@ class Presence:
     table: str = ""
     links: frozenset[bytes] = frozenset()
     addresses: tuple[str, ...] = ()
-    # Hashes of what can be fetched from here. The built-in decks come first.
+    # Hashes of the decks and geneses that are here. The built-in decks come first.
     holds: tuple[bytes, ...] = ()
     # In a lobby.
     nonce: bytes = bytes(HASH_BYTES)
     changes: tuple[Change, ...] = ()
     seen: int = 0
+    offer: Offer = _NO_OFFER
     removes: frozenset[bytes] = frozenset()
+    # Those of them whom a table has turned away this evening.
+    bars: frozenset[bytes] = frozenset()
+    # The id of the plan that this player is ready for, and the hash of their parcel for it.
+    consents: bytes | None = None
+    parcel: bytes | None = None
+    # The id of that plan's genesis, once we hold all of its cards.
     ready: bytes | None = None
     knocks: bytes | None = None
     # In a game.
@@ -54,8 +63,6 @@ class Presence:
     voters: frozenset[bytes] = frozenset()
     # A guest or a bot names its laptop in its seat, and the laptop's owner names it here.
     companions: frozenset[bytes] = frozenset()
-    # The hash of the cards that this player adds to the lobby's deck.
-    adds: bytes | None = None
 
     def fields(self) -> tuple[object, ...]:
         return (
@@ -68,7 +75,11 @@ class Presence:
             self.nonce,
             self.changes,
             pool_bytes(self.seen),
+            *self.offer.fields(),
             sorted(self.removes),
+            sorted(self.bars),
+            self.consents,
+            self.parcel,
             self.ready,
             self.knocks,
             self.game,
@@ -78,7 +89,6 @@ class Presence:
             sorted(self.declined),
             sorted(self.voters),
             sorted(self.companions),
-            self.adds,
         )
 
     @staticmethod
@@ -104,7 +114,11 @@ class Presence:
             nonce=fields.blob(HASH_BYTES),
             changes=tuple(map(change, fields.rows(MAX_SETTINGS))),
             seen=int.from_bytes(fields.blob(0, MAX_POOL_BYTES), "little"),
+            offer=Offer.read(fields),
             removes=keys(),
+            bars=keys(),
+            consents=fields.blob_or_nil(HASH_BYTES),
+            parcel=fields.blob_or_nil(HASH_BYTES),
             ready=fields.blob_or_nil(HASH_BYTES),
             knocks=fields.blob_or_nil(HASH_BYTES),
             game=fields.blob_or_nil(HASH_BYTES),
@@ -114,7 +128,6 @@ class Presence:
             declined=keys(),
             voters=keys(),
             companions=keys(),
-            adds=fields.blob_or_nil(HASH_BYTES),
         )
 
 

@@ -211,17 +211,21 @@ def doctor(party, laptop, home, program=LANPLAY):
 @pytest.fixture
 def big_deck(tmp_path):
     chance = Random(1)
-    lines = (f"Card {chance.randbytes(60).hex()}" for _ in range(2000))
+    lines = (f"Card {chance.randbytes(140).hex()}" for _ in range(2000))
     (path := tmp_path / "big.txt").write_text("\n".join(lines))
     return path
+
+
+# A game so long that 300 KB of that deck travel.
+LONG_GAME = "--guest", "Gus", "--players", 3, "--cards", 420
 
 
 async def test_a_deck_arrives_over_a_slow_link_and_shows_its_progress(sealed, big_deck):
     async with sealed(2) as party:
         party.lan.slow_down(2, kbit_per_s=400)
-        await party.launch("Ada", "--deck", big_deck)
-        bo = await party.launch("Bo")
-        await party.until(lambda: bo.last("lobby").get("pool") == 2000)
+        await party.launch("Ada", "--deck", big_deck, *LONG_GAME, holds={"next", "pick"})
+        bo = await party.launch("Bo", "--players", 3)
+        await party.until(lambda: bo.last("playing"))
     steps = [
         int(a["message"].split("%")[0].split()[-1]) for a in bo.all("advice") if "%" in a["message"]
     ]
@@ -236,13 +240,13 @@ async def test_a_deck_and_a_game_get_through_where_full_size_packets_vanish(seal
         await party.until(lambda: ada.last("lobby"))
         others = [await party.launch(name, *flags) for name in ("Bo", "Cy")]
         report = await party.finish(ada, *others)
-    assert len(report.dealer.deck.cards) == 2000
+    assert report.dealer.deck_owner == "Ada"
 
 
 async def test_where_they_cannot_the_lobby_and_the_doctor_say_so(sealed, big_deck):
     async with sealed(2) as party:
         party.lan.lose_large_packets(2)
-        await party.launch("Ada", "--deck", big_deck, program=FULL_SIZE_PACKETS)
-        bo = await party.launch("Bo", program=FULL_SIZE_PACKETS)
+        await party.launch("Ada", "--deck", big_deck, *LONG_GAME, program=FULL_SIZE_PACKETS)
+        bo = await party.launch("Bo", "--players", 3, program=FULL_SIZE_PACKETS)
         await party.until(lambda: "losing large packets" in said(bo, "advice"))
         assert "large packets to it are being lost" in doctor(party, 2, bo.home, FULL_SIZE_PACKETS)

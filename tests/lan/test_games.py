@@ -123,7 +123,7 @@ async def test_only_one_player_needs_the_deck_and_bots_can_fill_the_table(sealed
         await party.until(lambda: len(owner.last("lobby")["ready"]) == 2)
         await owner.send(do="ready")
         report = await party.finish(owner, guest)
-    assert report.dealer.deck.name == "ours"
+    assert report.dealer.deck_owner == "Ada"
     assert all(r["card"]["text"].startswith("Tidy") for r in guest.all("result"))
 
 

@@ -21,7 +21,9 @@ from lanplay_protocol.match import Match
 from lanplay_protocol.mesh import Mesh
 from lanplay_protocol.messages import Kind, parse_message, sign_message
 from lanplay_protocol.notes import Board
+from lanplay_protocol.plan import added_quotas
 from lanplay_protocol.presence import Presence
+from lanplay_protocol.private import read_parcel
 from lanplay_protocol.roster import Roster
 from lanplay_protocol.stance import Stance
 from lanplay_protocol.words import WORDS, check_words
@@ -63,6 +65,26 @@ def test_deck_with_a_photo():
     deck = unpack_deck(unhex(vector["bytes"]))
     assert deck.cards[1].photo.rgb == bytes(range(18))
     assert blob_hash(pack_deck(deck)).hex() == vector["hash"]
+
+
+def test_private_cards():
+    vector = VECTORS["private_cards"]
+    cards = read_parcel(unhex(vector["parcel"]["bytes"]))
+    private = Genesis.parse(unhex(vector["genesis"]["bytes"])).private
+    assert private.parcel.hex() == vector["parcel"]["hash"]
+    for card, digest_, each in zip(cards, private.hashes, vector["cards"], strict=True):
+        assert (card.salt.hex(), card.content.hex()) == (each["salt"], each["content"]["bytes"])
+        assert digest_.hex() == each["hash"] == plain_hash("private", card.salt + card.content)
+
+
+def test_plans():
+    quotas = [list(vector["quotas"].values()) for vector in VECTORS["plans"]]
+    assert quotas == [[0, 0, 0], [3, 1, 0], [5, 5, 5], [4, 4, 1]]
+    for vector in VECTORS["plans"]:
+        assert added_quotas(vector["offers"], vector["length"]) == vector["quotas"]
+        rows = sorted([unhex(key), 0, cards] for key, cards in vector["quotas"].items() if cards)
+        fields = [unhex(vector["draft"]), rows, list(map(unhex, vector["spectators"]))]
+        assert plain_hash("plan", msgpack.packb(fields)) == vector["id"]
 
 
 def test_every_kind_of_message_has_a_vector():

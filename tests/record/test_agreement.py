@@ -19,6 +19,7 @@ from protocol.verify import BUILT_IN, FEWEST_PICKS, verify
 from tests.record.vectors import ROOT, TRANSCRIPTS, records_of, stored
 from tests.released import RELEASES, released_vectors
 from tests.simulated import VERIFIED_SEEDS, play_to_a_verdict
+from tools.vectors.games import own_deck
 
 SEEN_WITHOUT_RULES = ("pick-dropped", "pick-withheld", "redraw")
 
@@ -26,7 +27,7 @@ SEEN_WITHOUT_RULES = ("pick-dropped", "pick-withheld", "redraw")
 def drawn_cards(report):
     pools = [position.play.pool for position in report.line]
     drawn = (before ^ after for before, after in pairwise(pools))
-    return [report.dealer.deck.cards[bit.bit_length() - 1].id for bit in drawn if bit]
+    return [report.dealer.card_at(bit.bit_length() - 1).id for bit in drawn if bit]
 
 
 def without_words(caveats):
@@ -98,13 +99,15 @@ def test_the_verifier_knows_every_edition_of_the_decks_that_we_ship():
     assert {name: hashes(name) for name in BUILTIN_DECKS} == BUILT_IN
 
 
-def test_the_product_writes_the_stored_bytes():
-    data = stored("a fork without the cheat")
+@pytest.mark.parametrize("name", ["a fork without the cheat", "a player's own deck"])
+def test_the_product_writes_the_stored_bytes(name):
+    data = stored(name)
     report = audit(data)
     _, genesis, deck = records_of(data)[0]
-    assert (
-        b"".join(write_transcript(Genesis.parse(genesis), deck, report.line, report.proofs)) == data
-    )
+    # It is given the undrawn cards too.
+    private = own_deck().private
+    parts = write_transcript(Genesis.parse(genesis), deck, report.line, report.proofs, private)
+    assert b"".join(parts) == data
 
 
 @pytest.mark.slow

@@ -13,7 +13,6 @@ from lanplay.games.base import results_in
 from lanplay.session.commands import AddCards, ChangeSettings, UseDeck
 from lanplay.ui.json.face import JsonFace
 from lanplay.ui.plain.narrator import Narrator
-from lanplay_protocol.frames import Frame
 from lanplay_protocol.genesis import cards_in
 from tests.session.table import NAMES, Table
 from tools.simulator.schemes import claims
@@ -48,7 +47,7 @@ def notices(node):
 
 def pool_of(node):
     proposal = node.owner.lobby.proposal
-    return [proposal.mixed.deck.cards[number] for number in cards_in(proposal.pool)]
+    return [proposal.deck.cards[number] for number in cards_in(proposal.pool)]
 
 
 def test_every_players_cards_come_up_among_the_others(table):
@@ -93,13 +92,16 @@ def test_a_player_takes_back_their_own_cards_alone_and_ready_marks_are_cleared(t
 
 
 def test_a_card_that_is_there_already_is_not_added_twice(table):
-    ada, bo, _ = gather(table)
+    ada, bo, _ = nodes = gather(table)
     for node in (ada, bo):
         node.post(AddCards(jokes("both", 1)))
     with pytest.raises(LanplayError, match="already"):
         ada.post(AddCards((typed_card("JOKE 0  of both"),), is_typed=True))
     table.wait(1)
-    assert bo.view.lobby.added == {"Ada": 1}
+    for node in nodes:
+        node.do("ready")
+    table.until(lambda: bo.view.play)
+    assert bo.owner.active.dealer.added == {"Ada": 1}
 
 
 def test_no_face_shows_an_added_card_before_it_is_drawn(table):
@@ -121,7 +123,8 @@ def test_a_rematch_keeps_only_the_added_cards_that_have_not_come_up(table):
     table.wait(3)
     assert ada.view.lobby.added == {"Ada": 1}
     assert ada.view.lobby.deck_owner is None
-    assert first.isdisjoint(card.text for card in pool_of(ada))
+    second = {card.text for card in play(table, nodes)}
+    assert first | second >= {card.text for card in jokes("Ada", 3)}
 
 
 def test_added_cards_reach_a_laptop_that_has_no_link_to_their_owner(table):
@@ -132,7 +135,7 @@ def test_added_cards_reach_a_laptop_that_has_no_link_to_their_owner(table):
     assert [card.text for card in play(table, nodes)] == ["Joke 0 of Ada"]
 
 
-def test_a_latecomer_gets_the_mixed_deck(table):
+def test_a_latecomer_gets_the_games_cards(table):
     ada, *_ = nodes = gather(table, cards=1, target=1)
     ada.post(AddCards(jokes("Ada", 1)))
     table.wait(1)
@@ -168,22 +171,16 @@ def test_the_built_in_deck_is_never_announced_as_someones_own(table, command):
         assert notices(node)[-1] == "Cy went back to the built-in deck."
 
 
-def test_too_many_cards_are_refused_for_one_player_and_block_the_start_for_several(table):
-    ada, bo, cy = gather(table)
+def test_too_many_cards_are_refused(table):
     with pytest.raises(LanplayError, match="at most 10,000 cards"):
-        ada.post(AddCards(jokes("Ada", MAX_CARDS + 1)))
-    for node in (ada, bo):
-        node.post(AddCards(jokes(node.name, MAX_CARDS // 2)))
-    table.wait(3)
-    with pytest.raises(LanplayError, match="too many for one game"):
-        cy.do("ready")
+        table.launch("Ada").post(AddCards(jokes("Ada", MAX_CARDS + 1)))
 
 
-def test_an_addition_that_is_no_valid_deck_counts_as_empty(table):
-    ada, bo, _ = gather(table)
+def test_a_parcel_with_a_bad_card_counts_as_empty(table):
+    ada, *_ = nodes = gather(table, cards=1, target=1)
     ada.post(AddCards((Card("own-1", "text", "\x1b[2J"),)))
-    table.wait(3)
-    assert (bo.view.lobby.added, bo.view.lobby.pool) == ({}, len(BUILT_IN.cards))
+    (card,) = play(table, nodes)
+    assert card in BUILT_IN.cards
 
 
 def test_a_spectator_adds_nothing(table):
@@ -214,7 +211,7 @@ def test_the_lobby_says_that_photos_will_be_kept(table):
     table.wait(1)
     lines = []
     Narrator(lines.append, prompts=True).show(bo.view)
-    assert "Every laptop will keep the photos." in "\n".join(lines)
+    assert "Every laptop will keep the photos that come up." in "\n".join(lines)
 
 
 @pytest.mark.parametrize(("kinds", "kind"), [("pictures", "picture"), ("texts", "text")])
@@ -265,44 +262,12 @@ def test_the_table_can_start_without_someone_who_added_cards(table):
     table.until(lambda: all(node.view.play for node in others))
 
 
-@pytest.mark.parametrize("way", ["adds", "deck"])
-def test_a_stranger_in_the_next_lobby_cannot_fetch_the_last_games_cards(table, way):
-    ada, *_ = nodes = gather(table, cards=1, target=1)
-    ada.post(AddCards((typed_card("Xylophone"),), is_typed=True))
-    play(table, nodes)
-    table.wait(3)
-    played = ada.owner.previous.header.genesis.deck
-    mal = table.launch("Mal", table=ada.view.lobby.table)
-    heard = table.record(mal)
-    table.wait(1)
-    claims(mal.owner, **{"adds": played} if way == "adds" else {})
-    mal.owner.lobby.change({"deck": played.hex()} if way == "deck" else {})
-    mal.do("name", "Mallory")
-    table.wait(3)
-    with mal.step() as seat:
-        seat._outbox.append((ada.owner.key, Frame.WANT.of(played, 0, 2**14)))
-    table.wait(3)
-    assert ada.owner.lobby.proposal.missing == played
-    assert not any(b"Xylophone" in frame for frame in heard)
-
-
-def test_the_deck_arrives_though_someone_passes_it_off_as_their_added_cards(table):
-    ada, mal, _ = gather(table)
-    ada.post(UseDeck(Deck("ours", jokes("Ada", 20))))
-    table.wait(1)
-    claims(mal.owner, adds=ada.owner.lobby.proposal.deck_hash)
-    mal.do("name", "Mallory")
-    di = table.launch("Di")
-    table.until(lambda: di.view.lobby and di.view.lobby.pool == 20)
-
-
-@pytest.mark.slow
 def test_cards_that_never_come_do_not_keep_a_latecomer_from_a_games_deck(table):
-    deck = Deck("ours", jokes("Ada", 9000))
+    deck = Deck("ours", jokes("Ada", 90))
     nodes = [table.launch(name, players=3, deck=deck) for name in NAMES[:3]]
     table.until(lambda: all(node.view.play for node in nodes))
     mal = table.launch("Mal")
-    claims(mal.owner, adds=bytes(32), knocks=None)
+    claims(mal.owner, holds=(bytes([255]) * 32,), knocks=None)
     di = table.launch("Di")
     table.until(lambda: all(node.view.play.admit for node in nodes))
     for node in nodes:

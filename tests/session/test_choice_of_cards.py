@@ -14,7 +14,8 @@ from lanplay.ui.json.face import JsonFace
 from lanplay.ui.plain.narrator import Narrator
 from lanplay.ui.wording.audit import story
 from lanplay.ui.wording.lobby import deck_summary
-from lanplay_protocol.genesis import as_pool, blob_hash
+from lanplay_protocol.genesis import as_pool
+from lanplay_protocol.plan import Offer
 from tests.session.table import NAMES
 from tools.simulator.cast import TEXTS
 from tools.simulator.schemes import claims, holds_edition
@@ -99,7 +100,7 @@ def test_a_spectators_choice_of_cards_is_refused_or_ignored(table):
     for wish in ({"deck": ""}, {"colours": "red"}, {"only": "Kind"}, {"game": "orangino"}):
         with pytest.raises(LanplayError, match="no say"):
             spectator.do("set", wish)
-    claims(spectator.owner, changes=(("deck", 7, blob_hash(b"theirs").hex()),))
+    claims(spectator.owner, changes=(("deck", 7, spectator.key.hex()),), offer=Offer(deck=9))
     table.wait(1)
     assert play(table, players).dealer.deck == BUILT_IN
 
@@ -113,13 +114,14 @@ def test_a_spectator_cannot_choose_the_deck_by_playing_for_a_moment(table):
     assert owner.view.lobby.deck == play(table, players).dealer.deck == BUILT_IN
 
 
-def test_a_deck_whose_owner_has_gone_is_still_called_theirs(table):
+def test_a_deck_goes_with_its_owner(table):
     *players, owner = gather(table, 4)
     owner.post(UseDeck(TEXTS))
     table.wait(1)
     owner.stop()
     table.wait(1)
-    assert [(p.view.lobby.deck, p.view.lobby.deck_owner) for p in players] == [(TEXTS, "Di")] * 3
+    assert [(p.view.lobby.deck, p.view.lobby.deck_owner) for p in players] == [(BUILT_IN, None)] * 3
+    assert "Di has gone, and their deck with them." in narration(players[0])
 
 
 def test_a_pool_that_half_of_the_table_narrows_is_told_everywhere(table):

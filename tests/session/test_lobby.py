@@ -177,20 +177,25 @@ def test_alone_for_ten_seconds_the_lobby_says_so(table):
     assert alone.view.lobby.lonely
 
 
-def test_one_players_deck_reaches_the_others_even_by_relay_and_travels_in_the_transcript(table):
+def test_one_players_deck_reaches_the_others_even_by_relay(table):
     cards = tuple(Card(f"own-{n}", "text", f"{n} " + "long " * 40) for n in range(2000))
     a = table.launch("Ada", deck=Deck("ours", cards), players=3, requested={"cards": 2})
     b, c = table.launch("Bo", players=3), table.launch("Cy", players=3)
     table.world.cut([a], [c])
     table.until(lambda: c.view.play)
     report = table.finish(a, b, c)
-    assert (report.verdict, report.dealer.deck.cards) == ("fair", cards)
+    assert (report.verdict, report.dealer.deck_owner) == ("fair", "Ada")
+    assert {result.card for result in results(c)} < set(cards)
 
 
 def test_a_peers_bad_deck_is_refused_with_a_way_out(table):
-    table.launch("Eve", deck=Deck("bad", (Card("own-1", "text", "\x1b[2J"),)))
+    deck = Deck("bad", (Card("own-1", "text", "\x1b[2J"),))
+    eve = table.launch("Eve", deck=deck, requested={"cards": 1})
     a, b = gather(table, 2)
-    assert "card 1" in sentence(a.view.lobby.advice.text)
+    for node in (a, b, eve):
+        node.do("ready")
+    table.wait(1)
+    assert "Eve's deck can't be used" in sentence(a.view.lobby.advice.text)
     a.do("set", a.view.lobby.advice.fix)
     table.wait()
     assert b.view.lobby.advice is None

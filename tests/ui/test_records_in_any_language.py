@@ -9,6 +9,7 @@ import pytest
 from lanplay.cli import audit as audit_report
 from lanplay.cli import cards as kept_cards
 from lanplay.cli import history, main
+from lanplay.decks.cards import Deck
 from lanplay.decks.translated import builtin_cards
 from lanplay.errors import LanplayError
 from lanplay.games.base import results_in
@@ -40,8 +41,10 @@ def plain_words(text, *reports):
     """But for fingerprints, names and people's own cards."""
     theirs = [NEVER_TRANSLATED]
     for dealer in (report.dealer for report in reports):
-        own = (card for card in dealer.deck.cards if builtin_cards().get(card.id) != card)
-        theirs += dealer.deck.name, *(f"{p.name} {p.team}" for p in dealer.players.values())
+        deck = dealer.deck or Deck("", ())
+        own = [card for card in deck.cards if builtin_cards().get(card.id) != card]
+        own += dealer.private.values()
+        theirs += deck.name, *(f"{p.name} {p.team}" for p in dealer.players.values())
         theirs += (f"{card.text} {card.detail}" for card in own)
         theirs += (r.card.text for r in results_in(dealer.log) if r.card.detail == "song")
     return untranslated(re.sub(HEX, "", text), *theirs)

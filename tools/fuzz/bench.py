@@ -73,7 +73,7 @@ class Bench:
     def presence(self, name: str) -> Presence:
         """In Ada's lobby and ready, or in her game. The stranger knocks."""
         seat, key = self.seat, key_of(name)
-        active, proposed = seat.active, seat.lobby.proposal.genesis
+        active, proposed = seat.active, seat.lobby.proposal.plan
         game = active.header.genesis.id if active else None
         seated = active.match.head.roster.keys if active else frozenset()
         own = seat.mesh.presence(seat.key)
@@ -81,7 +81,8 @@ class Bench:
             Seat(key, name),
             links=frozenset([seat.key]),
             holds=own.holds if own else (),
-            ready=proposed.id if proposed else None,
+            consents=proposed.id if proposed else None,
+            ready=proposed.draft.id if proposed else None,
             knocks=None if key in seated else game,
             game=game,
             started=key in seated,

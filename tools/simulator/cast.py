@@ -9,11 +9,13 @@ from lanplay.session.config import LaunchConfig
 from tools.simulator.cheats import TRICKS, Crook
 from tools.simulator.machine import Node
 from tools.simulator.people import Players
+from tools.simulator.privacy import private_text
 from tools.simulator.schemes import DROP_OWN, FORESEE, PEEK, SCHEMES, STEP_OUT, Plot, Schemer
 from tools.simulator.world import World
 
 NAMES = ("Ada", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal", "Ivy", "Jo", "Kim", "Lou", "Max")
 LATECOMER = "Zoe"
+STRANGER = "Sam"
 _WITH_FOCUS = ("coins", "reasons", "no-markers")
 _TABLES = ("all honest", "one cheat", "colluding cheats")
 _ORANGINO: dict[str, int | str] = {"game": "orangino", "turns": 1}
@@ -89,6 +91,9 @@ def cast(world: World, name: str) -> Scenario:
         world.add(
             LaunchConfig(LATECOMER, watching=not guests and world.happens(0.3), guests=guests)
         )
+    if world.happens(0.15):
+        # Nobody hears of it, so nobody lists it or admits it. It only asks for their cards.
+        world.add(LaunchConfig(STRANGER, watching=True)).tamper = lambda key, frame: None
     bots_secret = chance.randbytes(32)
     for node in world.nodes:
         players = Players(node, fidget=0.15, bots_secret=bots_secret)
@@ -126,12 +131,14 @@ def _choose_the_cards(scenario: Scenario, requested: Settings) -> None:
     world, size = scenario.world, _seats(scenario)
     deck = TRAITS if "game" in requested else TEXTS
     forges, adds_cards = world.happens(0.05), world.happens(0.3)
+    brings_a_deck = not forges and world.happens(0.6)
     for node in world.nodes:
         added = range(world.chance.randint(0, 3) if adds_cards else 0)
-        cards = tuple(replace(deck.cards[n], text=f"{node.name}'s {n}") for n in added)
+        cards = tuple(replace(deck.cards[n], text=private_text(node.name, n)) for n in added)
         node.config = replace(node.config, players=size, requested=requested, added=cards)
-        if not forges:
-            node.config = replace(node.config, deck=deck)
+        if brings_a_deck:
+            marked = (replace(c, text=private_text(node.name, c.text)) for c in deck.cards)
+            node.config = replace(node.config, deck=replace(deck, cards=tuple(marked)))
     if forges:
         televisions = [f"TV {n}" for n in range(size + 1)]
         spectators = [world.add(LaunchConfig(name, watching=True)) for name in televisions]
@@ -151,6 +158,7 @@ def _count(scenario: Scenario, variant: str) -> None:
     counts["table: with bots"] += bool(scenario.bots) or voting != playing
     counts["table: with guests"] += any(node.config.guests for node in playing)
     counts["table: with added cards"] += any(node.config.added for node in playing)
+    counts["table: with a player's own deck"] += any(node.config.deck for node in playing)
     counts["table: one laptop has a vote"] += len(voting) == 1
     counts["table: two laptops have a vote"] += len(voting) == 2
     counts["table: cheats hold most seats"] += 2 * crooked_seats > size

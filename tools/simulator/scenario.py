@@ -5,13 +5,15 @@ from functools import partial
 
 from lanplay.record.audit import audit
 from lanplay.record.caveats import CaveatKind
-from lanplay.record.pool import without_added
+from lanplay.record.pool import chosen_cards
 from lanplay_protocol.genesis import as_pool
+from lanplay_protocol.plan import Offer
 from lanplay_protocol.script import DRAW
 from lanplay_protocol.stance import Vote
-from tools.simulator.cast import TEXTS, TRAITS, VARIANTS, Scenario, cast
+from tools.simulator.cast import STRANGER, VARIANTS, Scenario, cast
 from tools.simulator.machine import Node
 from tools.simulator.observer import Observer
+from tools.simulator.privacy import Privacy
 from tools.simulator.promises import require
 from tools.simulator.schemes import claims, holds_edition
 from tools.simulator.world import REDIAL_S, Weather, World
@@ -28,7 +30,9 @@ def play(seed: int) -> Scenario:
     chance, honest = world.chance, scenario.honest
     starters = [node for node in world.nodes if node.config.players]
     observer = Observer(world, honest)
-    for node in dict.fromkeys((*scenario.forgers, *starters)):
+    privacy = Privacy(world, honest.keys())
+    strangers = [node for node in world.nodes if node.name == STRANGER]
+    for node in dict.fromkeys((*strangers, *scenario.forgers, *starters)):
         # A spectator must be seen before the players are ready, or its say wouldn't be tested.
         delay_s = chance.random() / 20 + (2 * REDIAL_S if node in starters else 0)
         world.after(delay_s, partial(_enter_lobby, scenario, node))
@@ -66,6 +70,7 @@ def play(seed: int) -> Scenario:
     if not (scenario.crooks or someone_left or chose_to_part):
         finished = any(not honest[node].gave_up for node in stayers)
         require(finished, "P6: an honest table had to give up")
+    privacy.conclude()
     # Bots and spectators may still be seated, and their transcripts count too.
     for node in honest:
         if node.laptop:
@@ -89,7 +94,7 @@ def _enter_lobby(scenario: Scenario, node: Node) -> None:
         for seat in node.seats.values():
             holds_edition(seat, scenario.forgery)
         if node.config.watching:
-            claims(owner, changes=(("deck", 9, owner.cards.keep_deck(scenario.forgery).hex()),))
+            claims(owner, changes=(("deck", 9, node.key.hex()),), offer=Offer(deck=9))
     elif owner and node in scenario.crooks and len(scenario.crooks) > 1:
         counts["cheat: lie about the cards seen"] += 1
         claims(owner, seen=as_pool(range(2)))
@@ -119,13 +124,14 @@ def _check_the_cards(scenario: Scenario) -> None:
     for node in scenario.honest:
         for report in map(audit, node.transcripts.values()):
             genesis, facts = report.line[0].genesis, report.summary()
-            deck = without_added(report.dealer.deck, genesis.mix.shares)
-            forged = deck == scenario.forgery
+            dealer = report.dealer
+            forged = dealer.deck is not None and dealer.deck == scenario.forgery
             require(forging_player or not forged, "P9: spectators chose the deck")
             told = any(caveat.kind is CaveatKind.DECK for caveat in report.caveats)
             require(told == forged, "P9: a made-up edition has no caveat")
-            if deck in (TEXTS, TRAITS):
-                left_out = len(report.dealer.deck.cards) - genesis.pool.bit_count()
+            if dealer.deck is not None:
+                allowed = chosen_cards(dealer.game, dealer.settings, dealer.deck)
+                left_out = len(allowed) + genesis.mix.added - genesis.pool.bit_count()
                 require(facts["left_out"] == left_out, "P9: the pool was narrowed in silence")
                 scenario.world.counts["edge: the pool was narrowed"] += left_out > 0
 

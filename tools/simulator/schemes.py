@@ -251,7 +251,7 @@ def sits_down_as(seat: LocalSeat, **lies: Any) -> None:
     """Its presence stays true, but in a game it asks for a seat with these fields."""
     sit_down = seat._joiner._sit_down
 
-    def lie(header: JournalHeader, own: Presence, now_s: float) -> ActiveGame:
-        return sit_down(header, replace(own, seat=replace(own.seat, **lies)), now_s)
+    def lie(header: JournalHeader, parcel: bytes, own: Presence, now_s: float) -> ActiveGame:
+        return sit_down(header, parcel, replace(own, seat=replace(own.seat, **lies)), now_s)
 
     seat._joiner._sit_down = lie  # type: ignore[method-assign]

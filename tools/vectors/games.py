@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from lanplay.decks.cards import Card, Deck, Photo
 from lanplay_protocol.messages import Kind, Message, Wave
-from lanplay_protocol.mix import Mix, Share
 from lanplay_protocol.roster import Roster
 from tools.vectors.table import (
     BOT,
@@ -14,6 +13,7 @@ from tools.vectors.table import (
     ONE_CARD,
     PHOTO,
     PHOTOS,
+    SHARP_PHOTO,
     TEXTS,
     TRIO,
     Table,
@@ -104,6 +104,7 @@ def _fair() -> Iterator[tuple[str, Table]]:
     yield "a borrowed name", Table(deck=replace(TEXTS, name="One-of-Us")).finish()
     yield "a deck with a photo", Table(requested={"cards": 2, "target": 2}, deck=PHOTOS).finish()
     yield "added cards all come up", _mixed(5, Ada=1, Cy=2).finish()
+    yield "a player's own deck", own_deck().finish()
     yield "a fair share of added cards", _mixed(4, Ada=1, Bo=5, Cy=4).finish()
     crowded = _mixed(7, Ada=3, Bo=9, Cy=9).play()
     yield (
@@ -151,10 +152,33 @@ def _with_shared_laptops() -> Iterator[tuple[str, Table]]:
 
 
 def _mixed(cards: int, **added: int) -> Table:
-    shares = tuple(Share(key_of(name), count) for name, count in added.items())
-    ids = [f"{name}-{n}" for name, count in added.items() for n in range(count)]
-    deck = replace(TEXTS, cards=(*TEXTS.cards, *(Card(each, "text", each) for each in ids)))
-    return Table(requested={"cards": cards, "target": 1}, deck=deck, mix=Mix(cards, shares))
+    def cards_of(name: str) -> list[Card]:
+        return [Card(f"{name}-{n}", "text", f"{name}-{n}") for n in range(added[name])]
+
+    by_name = {name: cards_of(name) for name in added}
+    return Table(requested={"cards": cards, "target": 1}, added=by_name)
+
+
+def own_deck() -> Table:
+    """Bo's, with two photos, and Cy adds a card."""
+    deck = replace(PHOTOS, cards=(*PHOTOS.cards, SHARP_PHOTO, TEXTS.cards[1]))
+    added = {"Cy": [Card("added-5", "text", "Hums")]}
+    return Table(requested={"cards": 4, "target": 1}, deck=deck, added=added, deck_owner="Bo")
+
+
+def _with_wrong_cards() -> Iterator[tuple[str, bytes]]:
+    table = own_deck().play()
+    ((number, drawn),) = table.drawn.items()
+    undrawn = next(card for card in table.private if card != drawn)
+    for name, cards in {
+        "a drawn card is missing": {},
+        "an undrawn card in its place": {number: undrawn},
+        "an undrawn card as well": {1: undrawn, number: drawn},
+        "a card twice": {1: drawn, number: drawn},
+        "another salt": {number: replace(drawn, salt=fixed_bytes("other"))},
+    }.items():
+        table.drawn = cards
+        yield name, table.transcript()
 
 
 def _unfinished() -> Iterator[tuple[str, Table]]:
@@ -211,6 +235,7 @@ def _damaged() -> Iterator[tuple[str, bytes]]:
     yield "messages out of order", with_waves(start, commits[::-1])
     yield "a dropped wave", with_waves(start, locks)
     yield "a repeated wave", with_waves(start, start)
+    yield from _with_wrong_cards()
 
 
 def _against_the_rules() -> Iterator[tuple[str, Table]]:
@@ -244,9 +269,15 @@ def _against_the_rules() -> Iterator[tuple[str, Table]]:
     for name, card in {
         "a photo with too few pixels": replace(PHOTO, photo=Photo(2, 3, bytes(17))),
         "a photo too wide": replace(PHOTO, photo=Photo(81, 1, bytes(243))),
+        "a pixel outside the palette": replace(SHARP_PHOTO, photo=_with_one_colour()),
         "a photo on a text": replace(PHOTO, kind="text"),
     }.items():
         yield name, Table(deck=Deck("photos", (card,)))
+
+
+def _with_one_colour() -> Photo:
+    assert SHARP_PHOTO.photo is not None
+    return replace(SHARP_PHOTO.photo, palette=bytes(3))
 
 
 def _against_the_laptops() -> Iterator[tuple[str, Table]]:

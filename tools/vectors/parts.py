@@ -7,14 +7,16 @@ import msgpack
 from lanplay_protocol.blobs import MIN_CHUNK_BYTES, serve
 from lanplay_protocol.crypto import SIGNATURE_BYTES, commitment, digest, uniform
 from lanplay_protocol.frames import Frame, tag
-from lanplay_protocol.genesis import as_pool, pool_bytes
+from lanplay_protocol.genesis import as_pool, blob_hash, pool_bytes
 from lanplay_protocol.messages import Kind, wave_hash
 from lanplay_protocol.notes import Board, Note
+from lanplay_protocol.plan import Offer, Quota, added_quotas, plan_id
 from lanplay_protocol.presence import Presence
+from lanplay_protocol.private import pack_parcel
 from lanplay_protocol.roster import Claim, Seat
 from lanplay_protocol.stance import Ballot, Stance, Vote
 from lanplay_protocol.words import WORDS, check_words
-from tools.vectors.games import FAMILY, FOUR, WITHOUT_CY, Vector, by, reasons
+from tools.vectors.games import FAMILY, FOUR, WITHOUT_CY, Vector, by, own_deck, reasons
 from tools.vectors.table import (
     OWNERS,
     PHOTOS,
@@ -25,6 +27,9 @@ from tools.vectors.table import (
     key_of,
     roster_of,
 )
+
+# How many cards each of three players adds, and the game's length.
+_OFFERS = ((0, 0, 0), 15), ((3, 1, 0), 15), ((200, 200, 200), 15), ((40, 5, 1), 8)
 
 
 def as_json(value: object) -> object:
@@ -47,6 +52,8 @@ def parts() -> Vector:
         "deck": _packed(table.deck) | {"hash": genesis.deck.hex()},
         "deck_with_a_photo": _packed(photos.deck) | {"hash": photos.genesis.deck.hex()},
         "genesis": _packed(genesis.packed) | {"hash": genesis.id.hex()},
+        "private_cards": _private_cards(),
+        "plans": [_plan(offers, length) for offers, length in _OFFERS],
         "messages": _messages(),
         "wave": {
             "hashes": [message.hash.hex() for message in table.waves[0]],
@@ -59,6 +66,36 @@ def parts() -> Vector:
         "uniform": [_uniform(below) for below in (1, 2, 7, 10_000, 2**255 + 1)],
         "words": WORDS,
         "check_words": [_check_words(names) for names in (TRIO[:1], TRIO, FOUR)],
+    }
+
+
+def _private_cards() -> Vector:
+    table = own_deck()
+    cards = [
+        {"salt": card.salt.hex(), "content": _packed(card.content), "hash": card.hash.hex()}
+        for card in table.private
+    ]
+    parcel = pack_parcel(table.private)
+    return {
+        "cards": cards,
+        "parcel": {"bytes": parcel.hex(), "hash": blob_hash(parcel).hex()},
+        "genesis": _packed(table.genesis.packed) | {"hash": table.genesis.id.hex()},
+    }
+
+
+def _plan(offers: tuple[int, ...], length: int) -> Vector:
+    """Of the three players' added cards, with Di watching."""
+    offered = dict(zip(map(key_of, TRIO), offers, strict=True))
+    added = added_quotas(offered, length)
+    quotas = {key: Quota(added=cards) for key, cards in added.items() if cards}
+    draft = Table().genesis.id
+    return {
+        "draft": draft.hex(),
+        "length": length,
+        "offers": {key.hex(): cards for key, cards in offered.items()},
+        "quotas": {key.hex(): cards for key, cards in added.items()},
+        "spectators": [key_of("Di").hex()],
+        "id": plan_id(draft, quotas, [key_of("Di")]).hex(),
     }
 
 
@@ -95,6 +132,9 @@ def _notes(table: Table) -> list[Vector]:
         nonce=fixed_bytes("Ada's nonce"),
         changes=(("cards", 1, 10), ("game", 2, "one-of-us")),
         seen=as_pool([0, 9]),
+        offer=Offer(serial=2, added=3),
+        consents=fixed_bytes("a plan"),
+        parcel=fixed_bytes("a parcel"),
         ready=game,
     )
     point = ada.whisper(key_of("Bo"), table.head.hash + b"\2", lambda size: bytes(range(size)))

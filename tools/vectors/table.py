@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from hashlib import sha256
+from itertools import chain
 
 from lanplay.decks.cards import Card, Deck, Photo
 from lanplay.decks.wire import pack_deck
@@ -10,15 +11,18 @@ from lanplay.games import game_of, settle
 from lanplay.games.base import Settings
 from lanplay.record.dealer import Dealer
 from lanplay.record.pool import chosen_cards
+from lanplay.record.private_cards import content_of
 from lanplay_protocol.codec import pack
 from lanplay_protocol.crypto import SECRET_BYTES, Identity, commitment
-from lanplay_protocol.genesis import Genesis, as_pool, blob_hash
+from lanplay_protocol.genesis import Genesis, PrivateList, as_pool, blob_hash
 from lanplay_protocol.messages import Kind, Message, Wave, sign_message, sign_wish
-from lanplay_protocol.mix import NO_MIX, Mix
+from lanplay_protocol.mix import Mix, Share
 from lanplay_protocol.position import Position
+from lanplay_protocol.private import PrivateCard, pack_parcel
 from lanplay_protocol.roster import Roster, Seat, epoch_number
 from lanplay_protocol.rounds import Round
 from lanplay_protocol.script import DRAW
+from lanplay_protocol.transcript import private_card_drawn_at
 
 TRIO = ("Ada", "Bo", "Cy")
 BOT = "Pixel"
@@ -30,7 +34,10 @@ _TEXTS = ("Always late", "Café au lait", "One more song", "Brings snacks")
 TEXTS = Deck("texts", tuple(Card(f"own-{n}", "text", text) for n, text in enumerate(_TEXTS)))
 TRAITS = Deck("traits", tuple(Card(f"own-{n}", "trait", f"T{n}", "Is.", "red") for n in range(6)))
 PHOTO = Card("own-2", "picture", "Our cat", photo=Photo(2, 3, bytes(range(18))))
+# The indices 0, 1, 1, 0 as zlib's "stored" block, since compressors differ in their bytes.
+_STORED_PIXELS = bytes.fromhex("7801 010400fbff 00010100 00090003")
 PHOTOS = Deck("photos", (TEXTS.cards[0], PHOTO))
+SHARP_PHOTO = Card("own-3", "picture", "", photo=Photo(2, 2, _STORED_PIXELS, bytes(range(6))))
 _MOST_ROUNDS = 100
 
 
@@ -65,23 +72,42 @@ class Table:
         names: Sequence[str] = TRIO,
         requested: Settings = ONE_CARD,
         deck: Deck | None = None,
-        mix: Mix = NO_MIX,
+        added: Mapping[str, Sequence[Card]] | None = None,
+        deck_owner: str = "",
     ) -> None:
+        """With a `deck_owner`, the deck is their own, and so private."""
         settings, game = settle(requested), game_of(requested)
         deck = deck or (TRAITS if requested.get("game") == "orangino" else TEXTS)
         nonces = (fixed_bytes(f"{name}'s nonce") for name in names)
-        self.deck, pool = pack_deck(deck), as_pool(chosen_cards(game, settings, deck))
+        public = None if deck_owner else deck
+        self.deck = pack_deck(public) if public else b""
+        own = [*(deck.cards if deck_owner else ()), *chain(*(added or {}).values())]
+        self.private = [PrivateCard(fixed_bytes(card.id), content_of(card)) for card in own]
+        hashes = tuple(card.hash for card in self.private)
+        parcel = blob_hash(pack_parcel(self.private)) if own else None
+        first_own = len(public.cards) if public else 0
+        chosen = chosen_cards(game, settings, public) if public else ()
+        shares = tuple(Share(key_of(name), len(cards)) for name, cards in (added or {}).items())
         self.genesis = Genesis.make(
-            roster_of(names), nonces, settings, blob_hash(self.deck), pool, mix
+            roster_of(names),
+            nonces,
+            settings,
+            blob_hash(self.deck),
+            as_pool([*chosen, *range(first_own, first_own + len(own))]),
+            Mix(game.length(settings, len(names)) if shares else 0, shares),
+            PrivateList(hashes, parcel, key_of(deck_owner) if deck_owner else None),
         )
-        self.head = Position.before(self.genesis, Dealer.start(self.genesis, deck))
+        dealer = Dealer.start(self.genesis, public, dict(zip(hashes, own, strict=True)))
+        self.head = Position.before(self.genesis, dealer)
         self.waves: list[Wave] = []
         self.proofs: list[tuple[Message, Message]] = []
         self.openings: dict[str, bytes] = {}
         # What a verifier should find, noted while the game is played.
         self.cards: list[str] = []
         self.rounds: list[dict[str, object]] = []
-        self._deck = deck
+        # For the number of each wave that drew a private card, that card.
+        self.drawn: dict[int, PrivateCard] = {}
+        self._dealer = dealer
         self.add(self.signed(Kind.START))
 
     @property
@@ -105,7 +131,10 @@ class Table:
         before, self.head = self.head, self.head.then(wave)
         self.waves.append(wave)
         if drawn := before.play.pool ^ self.head.play.pool:
-            self.cards.append(self._deck.cards[drawn.bit_length() - 1].id)
+            self.cards.append(self._dealer.card_at(drawn.bit_length() - 1).id)
+        for card in self.private:
+            if card.hash == private_card_drawn_at(self.head):
+                self.drawn[len(self.waves)] = card
         return self
 
     def force(self, wave: Wave) -> "Table":
@@ -201,6 +230,7 @@ class Table:
             self.deck,
             [[message.raw for message in wave] for wave in self.waves],
             [[message.raw for message in proof] for proof in self.proofs],
+            self.drawn,
         )
 
 
@@ -209,9 +239,15 @@ def pack_transcript(
     deck: bytes,
     waves: Iterable[object],
     proofs: Iterable[object] = (),
+    drawn: Mapping[int, PrivateCard] | None = None,
 ) -> bytes:
     """Unlike the product's writer, it writes whatever it is given."""
-    records = [(0, genesis, deck), *((1, w) for w in waves), *((2, p) for p in proofs)]
+    records: list[tuple[object, ...]] = [(0, genesis, deck)]
+    for number, wave in enumerate(waves, start=1):
+        records.append((1, wave))
+        if drawn and number in drawn:
+            records.append((3, drawn[number].salt, drawn[number].content))
+    records += ((2, proof) for proof in proofs)
     return b"lanplay transcript 2\n" + b"".join(pack(*record) for record in records)
 
 

@@ -155,7 +155,7 @@ class Gathering:
     def _make_way(self, everyone: Mapping[bytes, Presence], is_ready: bool) -> None:
         """The table has voted us off."""
         voters = sorted(key for key, p in everyone.items() if self._key in p.removes)
-        is_starting = any(everyone[key].ready for key in voters) and not is_ready
+        is_starting = any(everyone[key].consents for key in voters) and not is_ready
         table = likeness(self.table)
         # Many keys can outvote a table, so those who were voted out together stay together.
         self._ignored = set(voters) | (self._ignored & everyone.keys())

@@ -1,33 +1,39 @@
 """Before a game: what our table would play, and whether we are ready for it.
 
 Nobody runs a lobby. Each seat says in its presence who it is, which settings it has changed and
-which cards it adds. From those notes, every seat works out the same `Proposal`, down to the very
-bytes of the genesis. Being ready means naming that genesis's hash, so a ready mark can't carry
-over to a game that its player hasn't seen. When every player names it, the table has agreed.
+how many cards it has. From those notes, every seat works out the same `Proposal`, down to the hash
+of its plan. Being ready means naming that hash, so a ready mark can't carry over to a game or a
+company that its player hasn't seen. When every player names it, their own cards travel
+(`exchange.py`). Whoever holds them all names the genesis, and when all do, the table has agreed.
 """
 
 from collections.abc import Callable
 from dataclasses import replace
 
+from lanplay.decks.cards import Deck
 from lanplay.errors import LanplayError
-from lanplay.games.base import Settings
+from lanplay.games.base import Advice, Settings
 from lanplay.i18n.sentences import tr
-from lanplay.record.dealer import players_of, takes_traits
+from lanplay.record.dealer import players_of
+from lanplay.session.checks import settings_for_deck
 from lanplay.session.config import Wishes
-from lanplay.session.lobby.deck_news import about_the_new_deck, note_who_brought_the_deck
+from lanplay.session.lobby.deck_news import DeckNews
+from lanplay.session.lobby.exchange import Exchange
 from lanplay.session.lobby.gathering import Gathering
-from lanplay.session.lobby.proposal import Proposal, propose, sources_in
+from lanplay.session.lobby.proposal import Plan, Proposal, about_unknown_names, propose, sources_in
 from lanplay.session.lobby.settings import PLAYERS_ONLY, SharedSettings
 from lanplay.session.lobby.terms import Member, Terms
 from lanplay.session.table_cards.cards import TableCards
+from lanplay.session.table_cards.own_deck import NAMING_SETTINGS, OwnDeck
 from lanplay_protocol.codec import HASH_BYTES
 from lanplay_protocol.crypto import Entropy
-from lanplay_protocol.genesis import Genesis, as_pool
+from lanplay_protocol.genesis import Genesis
 from lanplay_protocol.mesh import Mesh
+from lanplay_protocol.plan import Offer
 from lanplay_protocol.presence import MAX_KEYS, Presence
 from lanplay_protocol.roster import is_majority
 
-# A deck that arrives this quickly needs no word about it.
+# Cards that arrive this quickly need no word about them.
 _QUICK_FETCH_S = 0.75
 
 
@@ -56,19 +62,23 @@ class Lobby:
         self.awaited_players = wishes.players
         self._cards = cards
         self._notify = notify
-        self._wished = _wished_settings(wishes, cards, own.watching)
+        self.exchange = Exchange(self.key, cards, entropy)
+        self._wished = self._wished_settings(wishes, own.watching)
         self._nonce = entropy(HASH_BYTES)
         self._now_s = now_s
-        # When we last held all the cards of the proposal.
+        # When no card was last on its way.
         self._complete_s = now_s
         self._start_afresh()
         self.proposal: Proposal = propose(self._wished, {}, cards)
         self._proposed_from: object = None
+        self._offer = Offer()
+        self._offered_from: object = None
+        self._consents_to: Plan | None = None
 
     def _start_afresh(self) -> None:
         """At each new table, only the player's own wishes hold."""
         self._settings = SharedSettings(self.key, self._wished)
-        self._told_deck = self._wished.get("deck", "")
+        self._deck_news = DeckNews(self._wished.get("deck", ""))
         self._ready_for: Terms | None = None
 
     # What the table would play.
@@ -82,14 +92,42 @@ class Lobby:
         return self._settings.requested
 
     @property
-    def shared(self) -> set[bytes]:
-        """What the others at this table may fetch from us."""
-        return {self.proposal.deck_hash, *self._additions().values()}
+    def own_deck(self) -> OwnDeck | None:
+        """Ours, if the table plays with it."""
+        return self._cards.own_deck if self.proposal.own_deck_of == self.key else None
+
+    @property
+    def advice(self) -> Advice | None:
+        """The proposal's, unless we know of something that the others can't."""
+        if (own := self.own_deck) is not None:
+            settings = own.settings_with_choices(self.proposal.settings)
+            if advice := about_unknown_names(settings, own.deck):
+                return advice
+        return self.exchange.gathered.advice or self.proposal.advice
+
+    @property
+    def still_fetching(self) -> list[bytes]:
+        """Once we hold all the cards of a plan that all are ready for: the players who don't."""
+        genesis = self.exchange.gathered.genesis
+        if genesis is None or not genesis.private.hashes:
+            return []
+        return [key for key in self.proposal.players if self.members[key].ready != genesis.id]
 
     @property
     def is_fetching_briefly(self) -> bool:
-        is_fetching = self.proposal.missing is not None
-        return is_fetching and self._now_s - self._complete_s <= _QUICK_FETCH_S
+        return self._are_cards_on_their_way() and self._now_s - self._complete_s <= _QUICK_FETCH_S
+
+    def blob_for(self, key: bytes, wanted: bytes) -> bytes | None:
+        """What that seat may fetch from us: our table's built-in deck, or a parcel of its plan."""
+        if key not in self.members:
+            return None
+        if wanted == self.proposal.deck_hash and self.proposal.deck is not None:
+            return self._cards.blob(wanted)
+        return self.exchange.blob_for(key, wanted)
+
+    def is_ready(self, key: bytes) -> bool:
+        plan = self.proposal.plan
+        return plan is not None and self.members[key].consents == plan.id
 
     def names(self) -> dict[bytes, str]:
         """Of all its members, and all different."""
@@ -99,24 +137,25 @@ class Lobby:
 
     def agreed(self) -> Genesis | None:
         """The genesis, once every player is ready for this very one."""
-        genesis = self.proposal.genesis
-        if genesis is None or self.key not in genesis.roster.keys:
+        genesis = self.exchange.gathered.genesis
+        if genesis is None:
             return None
-        all_are_ready = all(self.members[key].ready == genesis.id for key in genesis.roster.keys)
-        return genesis if all_are_ready else None
+        players = genesis.roster.keys
+        all_name_it = all(self.members[key].ready == genesis.id for key in players)
+        return genesis if all_name_it and all(map(self.is_ready, players)) else None
 
     def stragglers(self) -> frozenset[bytes]:
         """The seats of the laptops that aren't ready, if ours and a majority can play without."""
-        genesis = self.proposal.genesis
-        if genesis is None or self.key not in genesis.roster.keys:
+        plan = self.proposal.plan
+        if plan is None or self.key not in self.proposal.players:
             return frozenset()
-        roster = genesis.roster
+        roster = plan.draft.roster
         people = (seat.key for seat in roster.seats if not seat.bot)
-        late = roster.with_housemates(k for k in people if self.members[k].ready != genesis.id)
+        late = roster.with_housemates(key for key in people if not self.is_ready(key))
         if not late or self.key in late or not is_majority(roster.keys - late, roster.voters):
             return frozenset()
         rest = {key: presence for key, presence in self.members.items() if key not in late}
-        the_rest_can_play = propose(self.requested, rest, self._cards).genesis is not None
+        the_rest_can_play = propose(self.requested, rest, self._cards).plan is not None
         return late if the_rest_can_play else frozenset()
 
     # The seat calls these two after every input.
@@ -128,27 +167,31 @@ class Lobby:
         self._settings.merge(self.members, self.gathering.removed)
         if self.gathering.is_arriving:
             self._press_our_wishes()
-        self._cards.expect(set(self._additions().values()))
         self._propose()
-        if self.proposal.missing is None:
-            self._complete_s = now_s
-        note_who_brought_the_deck(self._cards, self.proposal, self._settings, self.members)
-        self._tell_of_a_new_deck()
+        self._make_our_offer(own)
+        self._tell_of_the_deck()
         if self._ready_for and not self._ready_for.still_hold(self._terms(), self._voted_out()):
             self._ready_for = None
+        self._consents_to = self._plan_that_we_are_ready_for(own)
+        self.exchange.review(self.proposal, self.members, self._consents_to is not None)
+        if not self._are_cards_on_their_way():
+            self._complete_s = now_s
 
     def presence(self, own: Presence) -> Presence:
-        genesis = self.proposal.genesis
+        """As of the last `review`."""
+        genesis = self.exchange.gathered.genesis
         return replace(
             own,
             table=self.gathering.table,
             nonce=self._nonce,
             changes=self._settings.changes,
             seen=self._cards.seen.get(self.proposal.deck_hash, 0),
+            offer=self._offer,
             removes=frozenset(sorted(self.gathering.removes)[:MAX_KEYS]),
-            ready=genesis.id if genesis and self._is_ready(own, genesis) else None,
+            consents=self._consents_to.id if self._consents_to else None,
+            parcel=self.exchange.own_hash,
+            ready=genesis.id if genesis else None,
             knocks=self.gathering.knocks,
-            adds=self._cards.own_hash(takes_traits(self.proposal.game)),
         )
 
     # What the player can do. Each raises LanplayError if it can't be done.
@@ -158,14 +201,18 @@ class Lobby:
             self._ready_for = None
             self.awaited_players = None
             return
-        advice = self.proposal.advice
-        if advice and advice.blocks:
+        advice = self.advice
+        is_just_a_wait = self.exchange.awaited is not None
+        if advice and advice.blocks and not is_just_a_wait:
             raise LanplayError(tr("The game can't start yet. {why}", why=advice.text))
         self._ready_for = self._terms()
 
     def change(self, requested: Settings) -> None:
         """An empty text puts a setting back to its game's default."""
-        self._settings.change(requested)
+        self._settings.change(self._without_own_cards(requested, self.requested))
+
+    def use_deck(self, deck: Deck) -> None:
+        self.change({**settings_for_deck(deck), "deck": self._setting_for(deck)})
 
     def vote_out(self, name: str) -> None:
         self.gathering.removes.add(self._other_called(name))
@@ -202,43 +249,70 @@ class Lobby:
         requested = self.requested
         self.change({k: value for k, value in self._wished.items() if requested.get(k) != value})
 
-    def _tell_of_a_new_deck(self) -> None:
-        """Not of the one that a table already has when we arrive, unless it replaces ours."""
-        earlier = self._told_deck
-        self._told_deck = self.requested.get("deck", "")
-        is_news = self._told_deck != earlier and (earlier or self.gathering.had_company)
-        if is_news and len(self.members) > 1:
-            self._notify(about_the_new_deck(self._cards, self._settings, self.names()))
+    def _wished_settings(self, wishes: Wishes, only_watches: bool) -> Settings:
+        wished = dict(wishes.requested)
+        if wishes.deck is not None:
+            wished["deck"] = self._setting_for(wishes.deck)
+        if only_watches:
+            return {name: value for name, value in wished.items() if name not in PLAYERS_ONLY}
+        return self._without_own_cards(wished, {})
 
-    def _additions(self) -> dict[bytes, bytes]:
-        return {key: p.adds for key, p in self.members.items() if p.adds and not p.watching}
+    def _setting_for(self, deck: Deck) -> str:
+        """An own deck goes by its owner's key, which tells nothing of its cards."""
+        is_our_own = self._cards.use_deck(deck)
+        return self.key.hex() if is_our_own else ""
+
+    def _without_own_cards(self, changes: Settings, current: Settings) -> Settings:
+        """Cards of our own deck that we tick or ban are kept here, and named to nobody."""
+        if {**current, **changes}.get("deck") != self.key.hex():
+            return changes
+        named = {name: changes[name] for name in NAMING_SETTINGS if name in changes}
+        if named:
+            self._cards.choose_from_own_deck(named)
+        return {**changes, **dict.fromkeys(named, "")}
+
+    def _make_our_offer(self, own: Presence) -> None:
+        proposal = self.proposal
+        with_deck = self.requested.get("deck") == self.key.hex()
+        sources = proposal.settings, proposal.deck_hash, self._cards.version, with_deck
+        if own.watching:
+            self._offer = Offer()
+            self._offered_from = None
+        elif sources != self._offered_from:
+            self._offered_from = sources
+            self._offer = self._cards.offer(proposal.settings, proposal.deck, with_deck)
+
+    def _tell_of_the_deck(self) -> None:
+        had_company = self.gathering.had_company
+        if news := self._deck_news.review(self._settings, self.proposal, self.names, had_company):
+            self._notify(news)
+
+    def _are_cards_on_their_way(self) -> bool:
+        is_fetching = self.proposal.is_fetching_deck or self.exchange.awaited is not None
+        return is_fetching or bool(self.still_fetching)
 
     def _voted_out(self) -> set[bytes]:
         """Or about to be: someone may see the last vote against them, and go, before we do."""
-        votes = (presence.removes for presence in self.members.values() if presence.ready)
+        votes = (presence.removes for presence in self.members.values() if presence.consents)
         return self.gathering.removed.union(*votes)
 
     def _terms(self) -> Terms:
         proposal = self.proposal
         company = frozenset(Member(p.seat, p.watching) for p in self.members.values())
-        deck_size = len(proposal.deck.cards) if proposal.deck else 0
-        pool = proposal.pool & as_pool(range(deck_size))
-        return Terms(proposal.settings, proposal.deck_hash, pool, self._additions(), company)
+        offers = {key: o for key, o in proposal.offers.items() if o.added or o.deck is not None}
+        deck = proposal.own_deck_of or proposal.deck_hash
+        return Terms(proposal.settings, deck, proposal.pool, offers, company)
 
-    def _is_ready(self, own: Presence, genesis: Genesis) -> bool:
-        if own.watching:
-            return False
+    def _plan_that_we_are_ready_for(self, own: Presence) -> Plan | None:
+        plan = self.proposal.plan
+        # Our latest change reaches the plan only once we have announced it.
+        is_up_to_date = self.proposal.offers.get(self.key) == self._offer
+        if plan is None or own.watching or not is_up_to_date:
+            return None
         if self.awaited_players is not None:
-            return len(genesis.roster.seats) >= self.awaited_players
-        if own.seat.bot:
-            return any(p.ready == genesis.id for key, p in self.members.items() if key != self.key)
-        return self._ready_for is not None
-
-
-def _wished_settings(wishes: Wishes, cards: TableCards, only_watches: bool) -> Settings:
-    wished = dict(wishes.requested)
-    if wishes.deck is not None:
-        wished["deck"] = cards.keep_deck(wishes.deck).hex()
-    if only_watches:
-        return {name: value for name, value in wished.items() if name not in PLAYERS_ONLY}
-    return wished
+            is_ready = len(self.proposal.seats) >= self.awaited_players
+        elif own.seat.bot:
+            is_ready = any(self.is_ready(key) for key in self.members if key != self.key)
+        else:
+            is_ready = self._ready_for is not None
+        return plan if is_ready else None

@@ -4,9 +4,8 @@ from collections.abc import Callable
 
 from lanplay.errors import LanplayError
 from lanplay.i18n.sentences import tr
-from lanplay.record.dealer import takes_traits
+from lanplay.record.dealer import is_for, takes_traits
 from lanplay.session import commands
-from lanplay.session.checks import settings_for_deck
 from lanplay.session.commands import Command
 from lanplay.session.lobby.lobby import Lobby
 from lanplay.session.lobby.settings import PLAYERS_ONLY
@@ -36,7 +35,7 @@ def obey_in_lobby(
         case commands.ChangeSettings(settings):
             lobby.change(settings)
         case commands.UseDeck(deck):
-            lobby.change({**settings_for_deck(deck), "deck": cards.keep_deck(deck).hex()})
+            lobby.use_deck(deck)
         case commands.AddCards():
             _add_cards(command, lobby, cards, notify)
         case commands.TakeBack():
@@ -64,7 +63,7 @@ def _add_cards(
     command: commands.AddCards, lobby: Lobby, cards: TableCards, notify: Callable[[str], None]
 ) -> None:
     game = lobby.proposal.game
-    suits_the_game = any((card.kind == "trait") == takes_traits(game) for card in command.cards)
+    suits_the_game = any(is_for(game, card) for card in command.cards)
     if command.is_typed and not suits_the_game:
         raise LanplayError(_about_the_wrong_card(takes_traits(game)))
     if not cards.add(command.cards):

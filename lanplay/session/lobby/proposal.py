@@ -2,16 +2,17 @@
 
 `propose` is a pure function of the settings and the members' presences, in three steps:
 
-1. Find the deck: the one that the table has chosen, or else the built-in one.
-2. Mix in the cards that the players add.
-3. Choose the pool, ask the game whether it can be played, and make the genesis.
+1. Find the deck: a player's own if the table has chosen one, and else the built-in one.
+2. Count the cards, with those that the players offer to add, and ask the game if it can be played.
+3. Make the plan, which says how many of their own cards each player will send.
 
-Any step can stop short, with advice on what is missing.
+Any step can stop short, with advice on what is missing. Of the players' own cards it knows only how
+many there are. They travel once all are ready for the plan (`exchange.py`).
 """
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from lanplay.decks.builtin import BUILTIN_DECKS
 from lanplay.decks.cards import Deck
@@ -19,12 +20,13 @@ from lanplay.games import CHOICES, game_of, settle
 from lanplay.games.base import Advice, Common, Game, LobbySays, Player, Settings
 from lanplay.i18n.facts import Phrasebook
 from lanplay.record.dealer import players_of, suits
-from lanplay.record.pool import Mixed, chosen_cards
+from lanplay.record.pool import chosen_cards
 from lanplay.session.table_cards.cards import SPARES, TableCards
 from lanplay.text import harmless, likeness
-from lanplay_protocol.genesis import Genesis, as_pool, cards_in
-from lanplay_protocol.mix import Mix, Share
+from lanplay_protocol.genesis import NO_DECK, Genesis, as_pool, cards_in
+from lanplay_protocol.plan import Offer, Quota, added_quotas, deck_quota, plan_id
 from lanplay_protocol.presence import Presence
+from lanplay_protocol.private import MAX_PRIVATE_CARDS
 from lanplay_protocol.roster import MAX_SEATS, Roster, Seat
 
 
@@ -32,12 +34,14 @@ class Advises(Phrasebook):
     """What can keep any game from starting, and the labels of the fixes."""
 
     FETCHING_DECK = "Fetching the deck."
-    FETCHING_ADDED = "Fetching the cards that {who} adds."
+    FETCHING_CARDS = "All are ready. Fetching {who}'s cards."
+    SENDING_CARDS = "All are ready. The cards are on their way to {who}."
     DOWNLOADED = "{percent}% of {kilobytes} KB are here."
     DOWNLOAD_STALLED = (
         "The cards aren't arriving. This network may be losing large packets: try a hotspot."
     )
-    TOO_MANY_ADDED = "The added cards are too many for one game. Someone must take theirs back."
+    UNUSABLE_DECK = "{who}'s deck can't be used. They can test it with `lanplay deck check`."
+    TOO_MANY_ADDED = "The table's own cards are too many for one game. Play a shorter one."
     TABLE_FULL = "A table seats {seats}: some can watch, or start another table."
     NO_CARD_LEFT = "That leaves no card to draw."
     UNKNOWN_CARD = "The deck has no card called “{name}”."
@@ -47,29 +51,63 @@ class Advises(Phrasebook):
 
 
 @dataclass(frozen=True)
+class Plan:
+    """What a player consents to by being ready."""
+
+    id: bytes
+    # The genesis with no private card. If nobody has a quota, it is the genesis itself.
+    draft: Genesis
+    # In seat order, and only for those who send a card.
+    quotas: Mapping[bytes, Quota]
+    # How many cards a player's own deck has, if the table plays with one.
+    deck_cards: int
+
+    def first_number(self, key: bytes) -> int:
+        """For that seat's added cards, so that no two photos of a game get the same number."""
+        keys = list(self.quotas)
+        earlier = sum(self.quotas[other].added for other in keys[: keys.index(key)])
+        return self.deck_cards + earlier + 1
+
+
+@dataclass(frozen=True)
 class Proposal:
-    """It has a genesis only if the game can start, and otherwise advice that says why not."""
+    """It has a plan only if the game can start, and otherwise advice that says why not."""
 
     game: Game
     settings: Settings
     seats: tuple[Seat, ...]
     players: Mapping[bytes, Player]
-    deck_hash: bytes
-    # None while it is on its way.
-    deck: Deck | None = None
-    advice: Advice | None = None
-    # The cards that can be drawn, and how many more are left out as seen.
+    nonces: tuple[bytes, ...]
+    offers: Mapping[bytes, Offer]
+    # The player whose own deck takes the place of the built-in one.
+    own_deck_of: bytes | None = None
+    # The edition of the built-in deck. It is None while it is on its way, or if none is used.
+    deck_hash: bytes = NO_DECK
+    deck: Deck | None = field(default=None, repr=False)
+    # Of that edition: the cards that can be drawn.
     pool: int = 0
+    # How many there are to choose from in all, and how many more are left out as seen.
+    cards: int = 0
     left_out: int = 0
-    genesis: Genesis | None = None
-    # What must be fetched first: the deck, or a player's added cards.
-    missing: bytes | None = None
-    # The deck with the added cards, which no screen may show.
-    mixed: Mixed | None = None
+    advice: Advice | None = None
+    plan: Plan | None = None
 
     @property
-    def shares(self) -> tuple[Share, ...]:
-        return self.mixed.shares if self.mixed else ()
+    def is_fetching_deck(self) -> bool:
+        return self.deck is None and self.own_deck_of is None
+
+    @property
+    def added(self) -> dict[bytes, int]:
+        return {key: offer.added for key, offer in self.offers.items() if offer.added}
+
+    @property
+    def length(self) -> int:
+        return self.game.length(self.settings, len(self.seats))
+
+    def advice_for(self, cards: int) -> Advice | None:
+        if len(self.seats) > MAX_SEATS:
+            return Advice(Advises.TABLE_FULL(seats=MAX_SEATS))
+        return self.game.advise(self.settings, list(self.players.values()), cards)
 
 
 def propose(requested: Settings, members: Mapping[bytes, Presence], cards: TableCards) -> Proposal:
@@ -77,99 +115,109 @@ def propose(requested: Settings, members: Mapping[bytes, Presence], cards: Table
     game = game_of(settings)
     playing = [presence.seat for presence in members.values() if not presence.watching]
     seats = tuple(sorted(playing, key=lambda seat: (seat.name.casefold(), seat.key)))
-    digest = _deck_for(game, requested, members, cards)
-    proposal = Proposal(game, settings, seats, players_of(seats, {}), digest)
+    nonces = tuple(members[seat.key].nonce for seat in seats)
+    offers = {seat.key: members[seat.key].offer for seat in seats}
+    proposal = Proposal(game, settings, seats, players_of(seats, {}), nonces, offers)
 
-    deck = cards.deck(digest)
-    if not isinstance(deck, Deck) or not suits(game, deck):
-        text = Common.NAME(name=deck) if isinstance(deck, str) else Advises.FETCHING_DECK()
-        advice = Advice(text, {"deck": ""}, LobbySays.FIX_USE_BUILT_IN())
-        return replace(proposal, advice=advice, missing=digest)
-    proposal = replace(proposal, deck=deck)
-
-    additions = {seat.key: added for seat in seats if (added := members[seat.key].adds)}
-    if not additions:
-        return _with_pool(proposal, deck, Mixed(deck, ()), digest, members)
-    for key, added in additions.items():
-        if not cards.holds_addition(added):
-            advice = Advice(Advises.FETCHING_ADDED(who=proposal.players[key].name))
-            return replace(proposal, advice=advice, missing=added)
-    mixture = cards.mix(deck, additions, settings)
-    if not mixture.packed.fits:
-        return replace(proposal, mixed=mixture.mixed, advice=Advice(Advises.TOO_MANY_ADDED()))
-    return _with_pool(proposal, deck, mixture.mixed, mixture.packed.digest, members)
+    owner = requested_owner(requested)
+    if owner in offers and offers[owner].deck is not None:
+        proposal = _with_own_deck(proposal, owner)
+    else:
+        proposal = _with_built_in_deck(proposal, members, cards)
+    if proposal.advice and proposal.advice.blocks:
+        return proposal
+    return _with_plan(proposal, members)
 
 
 def sources_in(members: Mapping[bytes, Presence]) -> object:
     """All that `propose` reads of them."""
-    return [(p.seat, p.watching, p.holds, p.nonce, p.seen, p.adds) for p in members.values()]
+    return [(p.seat, p.watching, p.holds, p.nonce, p.seen, p.offer) for p in members.values()]
 
 
-def _deck_for(
-    game: Game, requested: Settings, members: Mapping[bytes, Presence], cards: TableCards
-) -> bytes:
-    """The hash of the table's own deck, unless that turns out to be for another game."""
-    digest = requested_deck(requested)
-    if digest is not None:
-        deck = cards.deck(digest)
-        is_for_another_game = isinstance(deck, Deck) and not suits(game, deck)
-        if not is_for_another_game:
-            return digest
-    return _commonest_edition(game.deck, members) or cards.built_in(game.deck)
+def _with_own_deck(proposal: Proposal, owner: bytes) -> Proposal:
+    """Only its owner knows which of its cards have been seen."""
+    offer = proposal.offers[owner]
+    whole = offer.deck or 0
+    left_out = offer.seen if _are_enough(proposal, whole - offer.seen) else 0
+    proposal = _counted(replace(proposal, own_deck_of=owner), whole - left_out, left_out)
+    if not whole:
+        return replace(proposal, advice=_about_no_cards(proposal.settings) or _use_built_in())
+    return proposal
 
 
-def _with_pool(
-    proposal: Proposal, deck: Deck, mixed: Mixed, played: bytes, members: Mapping[bytes, Presence]
+def _with_built_in_deck(
+    proposal: Proposal, members: Mapping[bytes, Presence], cards: TableCards
 ) -> Proposal:
-    """Chooses the cards, and makes the genesis if the game can start. `played` names `mixed`."""
-    added = as_pool(range(len(deck.cards), len(mixed.deck.cards)))
-    whole = added | as_pool(chosen_cards(proposal.game, proposal.settings, deck))
-    seen = _seen_by_the_table([members[seat.key].seen for seat in proposal.seats])
-    unseen = added | (whole & ~seen)
-    are_too_few = _blocks(_advice_for(proposal, max(unseen.bit_count() - SPARES, 0)))
-    pool = whole if are_too_few else unseen
+    game = proposal.game
+    digest = _commonest_edition(game.deck, members) or cards.built_in(game.deck)
+    deck = cards.deck(digest)
+    if not isinstance(deck, Deck) or not suits(game, deck):
+        text = Common.NAME(name=deck) if isinstance(deck, str) else Advises.FETCHING_DECK()
+        return replace(proposal, deck_hash=digest, advice=Advice(text))
 
-    advice = (
-        _about_unknown_names(proposal.settings, deck)
-        or _about_an_empty_pool(proposal.settings, pool)
-        or _advice_for(proposal, pool.bit_count())
+    whole = as_pool(chosen_cards(game, proposal.settings, deck))
+    unseen = whole & ~_seen_by_the_table([members[seat.key].seen for seat in proposal.seats])
+    pool = unseen if _are_enough(proposal, unseen.bit_count()) else whole
+    proposal = replace(proposal, deck_hash=digest, deck=deck, pool=pool)
+    proposal = _counted(proposal, pool.bit_count(), (whole ^ pool).bit_count())
+    advice = about_unknown_names(proposal.settings, deck)
+    if advice is None and not proposal.cards:
+        advice = _about_no_cards(proposal.settings)
+    return replace(proposal, advice=advice or proposal.advice)
+
+
+def _are_enough(proposal: Proposal, unseen: int) -> bool:
+    """Whether the game can do without the deck's cards that have been seen."""
+    cards = unseen + sum(proposal.added.values())
+    advice = proposal.advice_for(max(cards - SPARES, 0))
+    return advice is None or not advice.blocks
+
+
+def _counted(proposal: Proposal, of_the_deck: int, left_out: int) -> Proposal:
+    cards = of_the_deck + sum(proposal.added.values())
+    return replace(proposal, cards=cards, left_out=left_out, advice=proposal.advice_for(cards))
+
+
+def _with_plan(proposal: Proposal, members: Mapping[bytes, Presence]) -> Proposal:
+    quotas = _quotas(proposal)
+    if sum(quota.cards for quota in quotas.values()) > MAX_PRIVATE_CARDS:
+        return replace(proposal, advice=Advice(Advises.TOO_MANY_ADDED()))
+    roster = Roster.of(proposal.seats, proposal.players.keys())
+    draft = Genesis.make(
+        roster, proposal.nonces, proposal.settings, proposal.deck_hash, proposal.pool
     )
-    left_out = (whole ^ pool).bit_count()
-    proposal = replace(proposal, mixed=mixed, advice=advice, pool=pool, left_out=left_out)
-    if _blocks(advice):
-        return proposal
-    return replace(proposal, genesis=_genesis(proposal, played, members))
+    spectators = (key for key, presence in members.items() if presence.watching)
+    owner = proposal.own_deck_of
+    deck_cards = (proposal.offers[owner].deck or 0) if owner else 0
+    plan = Plan(plan_id(draft.id, quotas, spectators), draft, quotas, deck_cards)
+    return replace(proposal, plan=plan)
 
 
-def _genesis(proposal: Proposal, deck: bytes, members: Mapping[bytes, Presence]) -> Genesis:
-    seats = proposal.seats
-    roster = Roster.of(seats, proposal.players.keys())
-    nonces = [members[seat.key].nonce for seat in seats]
-    span = proposal.game.length(proposal.settings, len(seats)) if proposal.shares else 0
-    mix = Mix(span, proposal.shares)
-    return Genesis.make(roster, nonces, proposal.settings, deck, proposal.pool, mix)
+def _quotas(proposal: Proposal) -> dict[bytes, Quota]:
+    added = added_quotas(proposal.added, proposal.length)
+    quotas = {key: Quota(added=added.get(key, 0)) for key in proposal.players}
+    if (owner := proposal.own_deck_of) is not None:
+        offered = proposal.cards - sum(proposal.added.values())
+        room = MAX_PRIVATE_CARDS - sum(added.values())
+        most = max(min(room, deck_quota(offered, proposal.length)), min(offered, proposal.length))
+        quotas[owner] = replace(quotas[owner], deck=most)
+    return {key: quota for key, quota in quotas.items() if quota.cards}
 
 
-def _advice_for(proposal: Proposal, cards: int) -> Advice | None:
-    if len(proposal.seats) > MAX_SEATS:
-        return Advice(Advises.TABLE_FULL(seats=MAX_SEATS))
-    return proposal.game.advise(proposal.settings, list(proposal.players.values()), cards)
-
-
-def _blocks(advice: Advice | None) -> bool:
-    return advice is not None and advice.blocks
-
-
-def _about_an_empty_pool(settings: Settings, pool: int) -> Advice | None:
-    """Only if the table's own choices have emptied it. Otherwise the game has better advice."""
+def _about_no_cards(settings: Settings) -> Advice | None:
+    """Only if the table's own choices have left none. Otherwise the game has better advice."""
     choices = settings.keys() & CHOICES.keys()
-    if pool or not choices:
+    if not choices:
         return None
     undone = {name: CHOICES[name][0] for name in choices}
     return Advice(Advises.NO_CARD_LEFT(), undone, Advises.FIX_LEAVE_NO_CARD_OUT())
 
 
-def _about_unknown_names(settings: Settings, deck: Deck) -> Advice | None:
+def _use_built_in() -> Advice:
+    return Advice(Advises.NO_CARD_LEFT(), {"deck": ""}, LobbySays.FIX_USE_BUILT_IN())
+
+
+def about_unknown_names(settings: Settings, deck: Deck) -> Advice | None:
     for setting in ("only", "ban"):
         names = str(settings.get(setting, "")).splitlines()
         texts = {likeness(card.text) for card in deck.cards} if names else set()
@@ -187,12 +235,12 @@ def _seen_by_the_table(seen: list[int]) -> int:
     return as_pool(card for card, count in viewers.items() if count >= max(2, len(seen) / 2))
 
 
-def requested_deck(requested: Settings) -> bytes | None:
-    """The hash that the setting `deck` gives, if it gives one."""
+def requested_owner(requested: Settings) -> bytes:
+    """The key that the setting `deck` gives. Empty for the built-in deck."""
     try:
-        return bytes.fromhex(str(requested.get("deck", ""))) or None
+        return bytes.fromhex(str(requested.get("deck", "")))
     except ValueError:
-        return None
+        return b""
 
 
 def edition_of(name: str, presence: Presence) -> bytes | None:

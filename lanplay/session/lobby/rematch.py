@@ -10,7 +10,7 @@ from lanplay_protocol.presence import Presence
 
 
 def wishes_after(
-    genesis: Genesis, table: str, own_deck: bytes | None, launch: Wishes, messenger: Presence | None
+    genesis: Genesis, table: str, launch: Wishes, messenger: Presence | None
 ) -> Wishes:
     """For the lobby after a finished game, which was played at `table`.
 
@@ -21,6 +21,6 @@ def wishes_after(
     if messenger and messenger.game != genesis.id and messenger.table != table:
         return replace(launch, table=launch.table or messenger.table or None)
     requested = dict(non_defaults(genesis.settings))
-    if own_deck is not None:
-        requested["deck"] = own_deck.hex()
+    if (owner := genesis.private.deck_owner) is not None:
+        requested["deck"] = owner.hex()
     return Wishes(table, requested=requested)

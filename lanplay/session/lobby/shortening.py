@@ -32,10 +32,12 @@ class Shortening:
 
     def review(self, requested: Settings, proposal: Proposal) -> Settings:
         """The settings to change now. Mostly there are none."""
-        if proposal.deck is None:
+        # Before a rematch, the deck's owner may come in a moment after us.
+        awaits_an_own_deck = bool(requested.get("deck")) and proposal.own_deck_of is None
+        if proposal.is_fetching_deck or awaits_an_own_deck:
             return {}
         settings = proposal.settings
-        cards = proposal.pool.bit_count() + proposal.left_out
+        cards = proposal.cards + proposal.left_out
         shortage = self._shortage
         if shortage and not shortage.is_still_about(settings):
             shortage = None

@@ -1,9 +1,13 @@
-"""A ready mark holds only for the game and the company that the player saw when they gave it."""
+"""A ready mark holds only for the game and the company that the player saw when they gave it.
+
+That is what makes it consent: nobody who arrives later can get the player's cards by it.
+"""
 
 from collections.abc import Mapping, Set
 from dataclasses import dataclass
 
 from lanplay.games.base import Settings
+from lanplay_protocol.plan import Offer
 from lanplay_protocol.roster import Seat
 
 
@@ -20,11 +24,12 @@ class Terms:
     """What a player says yes to by being ready."""
 
     settings: Settings
+    # An edition's hash, or the key of the player whose own deck it is.
     deck: bytes
-    # Of the deck's own cards.
+    # Of a built-in deck's cards.
     pool: int
-    # The hash of what each player adds.
-    additions: Mapping[bytes, bytes]
+    # Of each player who has cards of their own for this game.
+    offers: Mapping[bytes, Offer]
     company: frozenset[Member]
 
     def still_hold(self, now: "Terms", voted_out: Set[bytes]) -> bool:
@@ -43,5 +48,5 @@ class Terms:
         if not all(seat.key in voted_out or seat.owner in voted_out for seat in gone):
             return False
         gone_keys = {seat.key for seat in gone}
-        staying = {key: cards for key, cards in self.additions.items() if key not in gone_keys}
-        return now.additions == staying
+        staying = {key: offer for key, offer in self.offers.items() if key not in gone_keys}
+        return now.offers == staying

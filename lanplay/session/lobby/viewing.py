@@ -33,24 +33,25 @@ def lobby_view(
     stragglers = lobby.stragglers()
     knocking_at = gathering.knocking_at
     left_behind_by = gathering.left_behind_by
+    own = lobby.own_deck
     return LobbyView(
         table=harmless(gathering.table),
         people=tuple(players.values()),
         watchers=tuple(person for key, person in everyone.items() if key not in players),
         game=proposal.game,
-        settings=proposal.settings,
-        deck=proposal.deck,
-        pool=proposal.pool.bit_count(),
+        settings=own.settings_with_choices(proposal.settings) if own else proposal.settings,
+        deck=own.deck if own else proposal.deck,
+        pool=proposal.cards,
         left_out=proposal.left_out,
         advice=_advice(lobby, arrival, now_s),
         words=check_words({k: p.nonce for k, p in lobby.members.items() if not p.watching}),
         tables=tuple(other.view() for other in gathering.others),
         knocking=knocking_at.view() if knocking_at else None,
         lonely=gathering.is_lonely,
-        deck_owner=deck_owner(cards, proposal),
-        added={proposal.players[share.key].name: share.cards for share in proposal.shares},
+        deck_owner=deck_owner(cards, proposal, lobby.members),
+        added={proposal.players[key].name: count for key, count in proposal.added.items()},
         own_cards=cards.own_count,
-        has_photos=proposal.mixed is not None and proposal.mixed.deck.holds_photos,
+        has_photos=any(offer.has_photos for offer in proposal.offers.values()),
         takes_traits=takes_traits(proposal.game),
         stragglers=tuple(person for key, person in players.items() if key in stragglers),
         laptops=len(votes.voters),
@@ -60,17 +61,15 @@ def lobby_view(
 
 def _everyone(lobby: Lobby, votes: LobbyVotes, late: Set[bytes]) -> dict[bytes, Person]:
     names = lobby.names()
-    genesis = lobby.proposal.genesis
     everyone = {}
     for key, name in names.items():
         presence = lobby.members[key]
-        is_ready = genesis is not None and presence.ready == genesis.id
         everyone[key] = Person(
             name,
             you=key == lobby.key,
             bot=presence.seat.bot,
             team=harmless(presence.seat.team),
-            done=is_ready and key not in late,
+            done=lobby.is_ready(key) and key not in late,
             votes=votes.against(key),
             your_vote=key in lobby.gathering.removes,
             host=names.get(presence.seat.owner or b""),
@@ -79,10 +78,14 @@ def _everyone(lobby: Lobby, votes: LobbyVotes, late: Set[bytes]) -> dict[bytes, 
 
 
 def _advice(lobby: Lobby, arrival: Arrival, now_s: float) -> Advice | None:
-    advice = lobby.proposal.advice
-    if advice is None or lobby.is_fetching_briefly:
+    if lobby.is_fetching_briefly:
         return None
-    if arrival.digest != lobby.proposal.missing:
+    proposal = lobby.proposal
+    if keys := lobby.still_fetching:
+        return Advice(Advises.SENDING_CARDS(who=tuple(proposal.players[key].name for key in keys)))
+    advice = lobby.advice
+    awaited = lobby.exchange.awaited
+    if advice is None or arrival.digest != (awaited.digest if awaited else proposal.deck_hash):
         return advice
     return replace(advice, text=about_the_download(advice.text, arrival, now_s))
 

@@ -9,6 +9,7 @@ from lanplay.session.play.active_game import ActiveGame
 from lanplay.session.play.questions import Numbering
 from lanplay.session.play.viewing import play_view
 from lanplay.session.view import Ending
+from lanplay_protocol.private import read_parcel
 from lanplay_protocol.transcript import write_transcript
 
 # Takes the game's id, its transcript and a summary, and gives a path. Raises OSError.
@@ -22,7 +23,9 @@ def write_up(active: ActiveGame, save: Save, notify: Callable[[str], None]) -> E
     if not match.has_started:
         return None
     proofs = belonging((match.proofs[cheat] for cheat in sorted(match.proofs)), match.line)
-    transcript = b"".join(write_transcript(header.genesis, header.deck, match.line, proofs))
+    private = read_parcel(active.journal.parcel)
+    parts = write_transcript(header.genesis, header.deck, match.line, proofs, private)
+    transcript = b"".join(parts)
     report = Report(match.line, proofs)
     path = None
     try:

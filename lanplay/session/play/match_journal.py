@@ -62,6 +62,7 @@ class MatchJournal:
     def __init__(
         self,
         header: JournalHeader,
+        parcel: bytes,
         journals: Journals,
         outbox: Outbox,
         new_match: Callable[[], Match],
@@ -69,6 +70,9 @@ class MatchJournal:
         self.disk_problem: str | None = None
         self.wary = False
         self.exists = False
+        # The table's own cards. Empty if it has none.
+        self.parcel = parcel
+        self._has_kept_parcel = not parcel or journals.parcel(header.genesis.id) == parcel
         self._header = header
         self._journals = journals
         self._outbox = outbox
@@ -128,8 +132,11 @@ class MatchJournal:
         records = [pack_record(record) for record in match.unstored]
         if not self.exists:
             records.insert(0, self._header.packed())
+        game = self._header.genesis.id
         try:
-            self._journals.append(self._header.genesis.id, records)
+            if not self._has_kept_parcel:
+                self._journals.keep_parcel(game, self.parcel)
+            self._journals.append(game, records)
         except OSError as error:
             self._retry_s = now_s + RETRY_S
             if self.disk_problem is None:
@@ -150,6 +157,7 @@ class MatchJournal:
             self.disk_problem = cause(error)
             return
         self.exists = True
+        self._has_kept_parcel = True
         self.disk_problem = None
         match.mute(self.wary)
         match.mark_stored()

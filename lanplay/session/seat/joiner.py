@@ -1,20 +1,23 @@
 """The ways into a game: starting it, coming back to it, and being let in late.
 
-All of them end in `_sit_down`, with the game's genesis and its deck. The lobby that starts a game
-has both already, and one that we come back to has them in its journal. A latecomer has to fetch
-them, from those who have let it in.
+All of them end in `_sit_down`, with the game's genesis, its deck and its parcel. The lobby that
+starts a game has them already, and one that we come back to has them in its journal. A latecomer
+has to fetch them from those who have let it in. So has a player who left, for the parcel.
 
 A key must never sign twice for one place. So if a table knows our key and we have no journal of
 its game, we can't go in under that key. That raises JournalError, and the seat takes a new one.
 """
 
+import contextlib
 import logging
-from collections.abc import Set
+from collections.abc import Iterator, Set
 
-from lanplay.decks.cards import Deck
-from lanplay.decks.wire import pack_deck
+from lanplay.decks.cards import Card, Deck
+from lanplay.errors import LanplayError
 from lanplay.i18n.sentences import tr, tr_as
 from lanplay.record.dealer import Dealer
+from lanplay.record.private_cards import card_in
+from lanplay.session.lobby.exchange import Awaited
 from lanplay.session.lobby.lobby import Lobby
 from lanplay.session.lobby.tables import Sighting
 from lanplay.session.notices import Notices
@@ -26,10 +29,11 @@ from lanplay_protocol.blobs import Fetcher
 from lanplay_protocol.crypto import Entropy, Identity
 from lanplay_protocol.errors import ProtocolError
 from lanplay_protocol.frames import Outbox
-from lanplay_protocol.genesis import Genesis
+from lanplay_protocol.genesis import NO_DECK, Genesis, blob_hash
 from lanplay_protocol.match import Match
 from lanplay_protocol.mesh import Mesh
 from lanplay_protocol.presence import Presence
+from lanplay_protocol.private import read_parcel
 from lanplay_protocol.roster import is_majority
 
 STARTING_S = 5.0
@@ -64,7 +68,7 @@ class GameJoiner:
     def enter(self, lobby: Lobby, own: Presence, now_s: float) -> ActiveGame | None:
         """From the lobby, if it has agreed on a game, or a game has let us in.
 
-        Otherwise it fetches the deck or the added cards that the lobby's proposal is missing.
+        Otherwise it fetches the deck or the parcel that the lobby is missing.
         """
         if genesis := lobby.agreed():
             return self._start(genesis, lobby, own, now_s)
@@ -76,28 +80,25 @@ class GameJoiner:
             welcomers = table.welcomers_of(self._mesh.key)
             if is_majority(welcomers, table.voters):
                 self.started = None
-                rejoined = self._rejoin(game, welcomers, own, now_s)
-                return rejoined or self._join(game, table, lobby, own, now_s)
+                if header := self._stored_header(game):
+                    return self._rejoin(header, welcomers, own, now_s)
+                return self._join(game, table, lobby, own, now_s)
         # Only now, since one thing is fetched at a time, and a game that takes us comes first.
-        self._fetch_for(lobby, now_s)
+        self._fetch_for(lobby, own, now_s)
         return None
 
     def resume(self, game: bytes, own: Presence, now_s: float) -> ActiveGame | None:
-        """From its journal. None if there is none."""
-        try:
-            stored = self._journals.read(game)
-            if stored is None:
-                return None
-            return self._sit_down(JournalHeader.read(stored), own, now_s)
-        except (JournalError, ProtocolError) as error:
+        """From its journal. None if there is none, or if the table must send its cards again."""
+        header = self._stored_header(game)
+        if header is None:
+            return None
+        active = self._resume(header, frozenset(), own, now_s)
+        if active is None:
             self._journals.shelve(game)
-            _log.warning("can't use the journal of game %s: %s", short_id(game), error)
-            cause = tr_as("of a journal", "a record is damaged")
-            if isinstance(error, JournalError):
-                cause = str(error)
-            raise JournalError(
-                tr("The game's journal can't be used ({cause}).", cause=cause)
-            ) from None
+            self._notices.add(
+                tr("This laptop has lost the table's own cards. Ask to join the game again.")
+            )
+        return active
 
     def fell_through(self, active: ActiveGame, lobby: Lobby, now_s: float) -> bool:
         """Whether to give up on a game whose start we still don't hold."""
@@ -118,17 +119,47 @@ class GameJoiner:
 
     def _start(self, genesis: Genesis, lobby: Lobby, own: Presence, now_s: float) -> ActiveGame:
         self.started = genesis.id
-        mixed = lobby.proposal.mixed
-        deck = pack_deck(mixed.deck) if mixed else b""
-        active = self._sit_down(JournalHeader(genesis, deck, lobby.gathering.table), own, now_s)
+        deck = self._cards.blob(genesis.deck) or b""
+        header = JournalHeader(genesis, deck, lobby.gathering.table)
+        active = self._sit_down(header, lobby.exchange.gathered.parcel, own, now_s)
         active.ballots.invite_spectators(key for key, p in lobby.members.items() if p.watching)
         return active
 
-    def _rejoin(
-        self, game: bytes, welcomers: Set[bytes], own: Presence, now_s: float
+    def _stored_header(self, game: bytes) -> JournalHeader | None:
+        with self._giving_up_on_a_bad_journal(game):
+            stored = self._journals.read(game)
+            return None if stored is None else JournalHeader.read(stored)
+
+    def _resume(
+        self, header: JournalHeader, welcomers: Set[bytes], own: Presence, now_s: float
     ) -> ActiveGame | None:
-        """With our journal, if we have one, and on whichever branch the others have taken."""
-        active = self.resume(game, own, now_s)
+        """None while its parcel has yet to come from those who welcome us."""
+        parcel = self._parcel_of(header.genesis, welcomers, now_s)
+        if parcel is None:
+            return None
+        with self._giving_up_on_a_bad_journal(header.genesis.id):
+            return self._sit_down(header, parcel, own, now_s)
+
+    @contextlib.contextmanager
+    def _giving_up_on_a_bad_journal(self, game: bytes) -> Iterator[None]:
+        try:
+            yield
+        except (JournalError, ProtocolError) as error:
+            self._journals.shelve(game)
+            _log.warning("can't use the journal of game %s: %s", short_id(game), error)
+            cause = tr_as("of a journal", "a record is damaged")
+            if isinstance(error, JournalError):
+                cause = str(error)
+            raise JournalError(
+                tr("The game's journal can't be used ({cause}).", cause=cause)
+            ) from None
+
+    def _rejoin(
+        self, header: JournalHeader, welcomers: Set[bytes], own: Presence, now_s: float
+    ) -> ActiveGame | None:
+        """With our journal, and on whichever branch the others have taken."""
+        game = header.genesis.id
+        active = self._resume(header, welcomers, own, now_s)
         if active is None:
             return None
         match = active.match
@@ -143,7 +174,7 @@ class GameJoiner:
     def _join(
         self, game: bytes, table: Sighting, lobby: Lobby, own: Presence, now_s: float
     ) -> ActiveGame | None:
-        """As a latecomer. None until the genesis and the deck have arrived."""
+        """As a latecomer. None until the genesis and the cards have arrived."""
         key = self._mesh.key
         welcomers = table.welcomers_of(key)
         try:
@@ -153,8 +184,12 @@ class GameJoiner:
             is_a_starter = genesis is not None and key in genesis.roster.keys
             if is_known or is_a_starter:
                 raise JournalError(tr("This laptop's record of the game is gone."))
-            if genesis and (deck := self._fetch(genesis.deck, welcomers, now_s)):
-                return self._sit_down(JournalHeader(genesis, deck, table.name), own, now_s)
+            if genesis is None:
+                return None
+            deck = b"" if genesis.deck == NO_DECK else self._fetch(genesis.deck, welcomers, now_s)
+            parcel = None if deck is None else self._parcel_of(genesis, welcomers, now_s)
+            if deck is not None and parcel is not None:
+                return self._sit_down(JournalHeader(genesis, deck, table.name), parcel, own, now_s)
         except ProtocolError as error:
             _log.warning("can't join game %s: %s", short_id(game), error)
             self._notices.add(
@@ -163,25 +198,22 @@ class GameJoiner:
             lobby.gathering.shun(game)
         return None
 
-    def _sit_down(self, header: JournalHeader, own: Presence, now_s: float) -> ActiveGame:
+    def _sit_down(
+        self, header: JournalHeader, parcel: bytes, own: Presence, now_s: float
+    ) -> ActiveGame:
         genesis = header.genesis
         if not genesis.is_current:
             # untranslated: the protocol's reasons are for the log
             raise ProtocolError("its genesis is of an earlier version")
         self._cards.keep(genesis.packed)
-        digest = self._cards.keep(header.deck)
-        deck = self._cards.deck(digest)
-        if digest != genesis.deck or not isinstance(deck, Deck):
-            # untranslated: the protocol's reasons are for the log
-            raise ProtocolError("its deck is not a valid deck")
-        dealer = Dealer.start(genesis, deck)
+        dealer = Dealer.start(genesis, self._deck_in(header), _cards_in(parcel, genesis))
 
         def new_match() -> Match:
             return Match(
                 genesis, dealer, self._identity, own.seat, self._mesh, self._outbox, self._entropy
             )
 
-        journal = MatchJournal(header, self._journals, self._outbox, new_match)
+        journal = MatchJournal(header, parcel, self._journals, self._outbox, new_match)
         active = ActiveGame(header, journal, self._mesh, self._notices, own.watching, now_s)
         if journal.wary:
             self._notices.add(
@@ -191,17 +223,45 @@ class GameJoiner:
             active.leave(False)
         return active
 
-    def _fetch_for(self, lobby: Lobby, now_s: float) -> None:
-        missing = lobby.proposal.missing
-        if missing is None:
-            return
-        if missing == lobby.proposal.deck_hash:
-            self._fetch(missing, lobby.members.keys(), now_s)
-            return
-        # Added cards come from their owner, or with no link to them from anyone at the table.
-        linked = sorted(self._mesh.links & lobby.members.keys())
-        owners = [key for key in linked if lobby.members[key].adds == missing]
-        self.fetcher.fetch(missing, owners or linked, now_s)
+    def _deck_in(self, header: JournalHeader) -> Deck | None:
+        if header.genesis.deck == NO_DECK:
+            return None
+        digest = self._cards.keep(header.deck)
+        deck = self._cards.deck(digest)
+        if digest != header.genesis.deck or not isinstance(deck, Deck):
+            # untranslated: the protocol's reasons are for the log
+            raise ProtocolError("its deck is not a valid deck")
+        return deck
+
+    def _fetch_for(self, lobby: Lobby, own: Presence, now_s: float) -> None:
+        if lobby.proposal.is_fetching_deck:
+            self._fetch(lobby.proposal.deck_hash, lobby.members.keys(), now_s)
+        elif (awaited := lobby.exchange.awaited) is not None:
+            self.fetcher.fetch(awaited.digest, self._sources_of(awaited, lobby, own), now_s)
+        else:
+            self.fetcher.stop()
+
+    def _sources_of(self, awaited: Awaited, lobby: Lobby, own: Presence) -> list[bytes]:
+        """Its owner, or else any player who holds it. Each laptop gets it over the air but once."""
+        linked = sorted(self._mesh.links & lobby.proposal.players.keys())
+        holders = [key for key in linked if lobby.members[key].ready is not None]
+        is_near = lobby.members[awaited.owner].seat.laptop == own.seat.laptop
+        if own.seat.owner in linked and not is_near:
+            return [key for key in holders if key == own.seat.owner]
+        return [awaited.owner] if awaited.owner in linked else holders or linked
+
+    def _parcel_of(self, genesis: Genesis, welcomers: Set[bytes], now_s: float) -> bytes | None:
+        """The game's parcel if we hold it. Otherwise None, and we ask those who welcome us."""
+        digest = genesis.private.parcel
+        if digest is None:
+            return b""
+        stored = self._journals.parcel(genesis.id)
+        if stored is not None and blob_hash(stored) == digest:
+            return stored
+        parcel = self._cards.parcels.of_the_game(digest)
+        if parcel is None:
+            self.fetcher.fetch(digest, sorted(self._mesh.links & welcomers), now_s)
+        return parcel
 
     def _fetch(self, digest: bytes, friends: Set[bytes], now_s: float) -> bytes | None:
         """The blob if we hold it. Otherwise None, and we ask those friends who hold it."""
@@ -216,3 +276,13 @@ class GameJoiner:
     def _holds(self, key: bytes, digest: bytes) -> bool:
         presence = self._mesh.presence(key)
         return presence is not None and digest in presence.holds
+
+
+def _cards_in(parcel: bytes, genesis: Genesis) -> dict[bytes, Card]:
+    """By their hashes. Raises ProtocolError unless they are just those that the genesis lists."""
+    private = read_parcel(parcel)
+    with contextlib.suppress(LanplayError):
+        if tuple(card.hash for card in private) == genesis.private.hashes:
+            return {card.hash: card_in(card) for card in private}
+    # untranslated: the protocol's reasons are for the log
+    raise ProtocolError("its parcel doesn't hold its cards")

@@ -100,7 +100,7 @@ class LocalSeat:
             self.identity, self.mesh, self.cards, journals, self._outbox, entropy, self.notices
         )
         self._router = Router(
-            self.mesh, self.cards, self._joiner.fetcher, self._outbox, self._shared_with
+            self.mesh, self.cards, self._joiner.fetcher, self._outbox, self._blob_for
         )
         self._numbering = Numbering(ask_ids)
         self._shortening = Shortening()
@@ -255,6 +255,7 @@ class LocalSeat:
             if self._landmarks() == before:
                 self._review()
             is_settled = self._landmarks() == before
+        self._router.serve()
         self._send_outbox()
 
     def _landmarks(self) -> object:
@@ -322,14 +323,20 @@ class LocalSeat:
             companions=frozenset(self._housemates if is_owner else ()),
         )
 
-    def _shared_with(self, key: bytes) -> set[bytes]:
-        """Only our own table may fetch its deck and genesis from us."""
-        if key not in self.table_keys:
-            return set()
+    def _blob_for(self, key: bytes, wanted: bytes) -> bytes | None:
+        """A game's cards are for those whom it has seated or admitted, and for nobody else."""
         if self.active is None:
-            return self.lobby.shared
-        genesis = self.active.header.genesis
-        return {genesis.id, genesis.deck}
+            return self.lobby.blob_for(key, wanted)
+        if key not in self.active.match.audience:
+            return None
+        header = self.active.header
+        genesis = header.genesis
+        blobs = {
+            genesis.id: genesis.packed,
+            genesis.deck: header.deck,
+            genesis.private.parcel: self.active.journal.parcel,
+        }
+        return blobs.get(wanted)
 
     def _play_view(self, active: ActiveGame) -> PlayView:
         play = play_view(active, self._numbering)
@@ -411,15 +418,14 @@ class LocalSeat:
     def _go_to_the_next_lobby(self, active: ActiveGame) -> None:
         match = active.match
         self.previous = active
-        deck = self.cards.after_game(match.head)
+        self.cards.after_game(match.head)
         self._recollection.save(self.cards.seen, self.notices.add)
         destination = None if match.is_over else self._destination
         wishes = self.config.wishes
         if match.is_over:
             self._regathered_s = self.now_s + REGATHERING_S
-            own_deck = None if self.cards.is_built_in(deck) else deck
             table = active.header.table
-            wishes = wishes_after(match.genesis, table, own_deck, wishes, self._messenger)
+            wishes = wishes_after(match.genesis, table, wishes, self._messenger)
         elif destination is None:
             wishes = replace(wishes, players=None)
         self.lobby = self._open_lobby(wishes)

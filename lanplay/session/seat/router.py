@@ -1,11 +1,11 @@
 """Which part of a seat each frame is for."""
 
-from collections.abc import Callable, Iterable, Set
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 
 from lanplay.session.table_cards.cards import TableCards
 from lanplay_protocol.blobs import Fetcher, read_want, serve
-from lanplay_protocol.codec import HASH_BYTES, Fields, unpack
+from lanplay_protocol.codec import HASH_BYTES, unpack
 from lanplay_protocol.frames import FRAMES, MAX_FRAME_BYTES, Frame, Outbox
 from lanplay_protocol.match import Match
 from lanplay_protocol.mesh import Mesh
@@ -19,8 +19,10 @@ class Router:
     cards: TableCards
     fetcher: Fetcher
     outbox: Outbox
-    # The hashes of the deck and genesis that the seat with a key may fetch from us.
-    shared_with: Callable[[bytes], Set[bytes]]
+    # Takes a seat's key and a hash, and gives that blob if the seat may have it.
+    blob_for: Callable[[bytes, bytes], bytes | None]
+    # Each neighbour's last request: a hash, an offset and a size.
+    _wants: dict[bytes, tuple[bytes, int, int]] = field(default_factory=dict)
 
     def route(
         self,
@@ -37,7 +39,7 @@ class Router:
         if kind in (Frame.PRESENCE, Frame.CENSUS):
             self.mesh.receive(sender, kind, fields)
         elif kind is Frame.WANT:
-            self._serve(sender, fields)
+            self._wants[sender] = read_want(fields)
         elif kind is Frame.CHUNK:
             if blob := self.fetcher.receive(sender, fields, now_s):
                 self.cards.receive(blob)
@@ -47,10 +49,14 @@ class Router:
             if match := _with_id(fields.blob(HASH_BYTES), matches):
                 match.receive(sender, kind, fields)
 
-    def _serve(self, sender: bytes, fields: Fields) -> None:
-        digest, offset, most = read_want(fields)
-        if digest in self.shared_with(sender) and (blob := self.cards.blob(digest)):
-            self.outbox.append((sender, serve(blob, offset, most)))
+    def serve(self) -> None:
+        """Answers the requests that may be answered. One can overtake the news that allows it."""
+        for sender, (digest, offset, most) in list(self._wants.items()):
+            blob = self.blob_for(sender, digest)
+            if blob:
+                self.outbox.append((sender, serve(blob, offset, most)))
+            if blob or sender not in self.mesh.links:
+                del self._wants[sender]
 
 
 def _with_id(game: bytes, matches: Iterable[Match | None]) -> Match | None:

@@ -1,4 +1,4 @@
-"""The one owner of a seat's cards: the deck, what the players add, and what has been seen.
+"""The one owner of a seat's cards: the built-in decks, the player's own, and what has been seen.
 
 `TableCards` is the way in, for the lobby and the seat. `loader` brings a player's own cards to it.
 """

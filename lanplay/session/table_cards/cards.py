@@ -1,49 +1,62 @@
 """All the cards that one seat knows of, from one game to the next.
 
-An added card goes one way:
+A player's own card goes one way:
 
-1. `add` takes it from the player, and `own_hash` names it in the seat's presence.
-2. On another laptop, the lobby's proposal finds that hash `missing`, and the `GameJoiner` fetches
-   it. Our `blob` serves it, and their `receive` takes it in.
-3. On every laptop, `mix` appends it to the table's deck, and the genesis names that mixed deck.
-4. From there on it is a card like any other, and a sealed draw may choose it.
-5. If it came up, `after_game` takes it out of our own cards.
+1. `add` or `use_deck` takes it, and `offer` counts it in the seat's presence. That is all that the
+   others learn of it for now.
+2. When its owner is ready, `hand_over` chooses the few that this game could draw. Once all are
+   ready, the lobby's `Exchange` fetches everyone's parcel into `parcels`.
+3. The genesis names each card by a salted hash, and a sealed draw may choose it like any other.
+4. If it came up, the transcript keeps it, and `after_game` takes it out of our own cards. If it
+   didn't, the other laptops forget it.
 """
 
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from lanplay.decks.cards import Card, Deck
+from lanplay.games import game_of
 from lanplay.games.base import Settings
 from lanplay.record.audit import dealer_at
-from lanplay.record.pool import without_added
-from lanplay.session.table_cards.additions import Additions, Mixture
-from lanplay.session.table_cards.own_cards import OwnCards
+from lanplay.record.dealer import is_for
+from lanplay.record.pool import face_of, is_wanted
+from lanplay.record.private_cards import content_of
+from lanplay.session.table_cards.own_cards import ADDED_ID, OwnCards
+from lanplay.session.table_cards.own_deck import OwnDeck
+from lanplay.session.table_cards.parcels import Parcels
 from lanplay.session.table_cards.shelf import Shelf
-from lanplay_protocol.genesis import as_pool, cards_in
+from lanplay_protocol.crypto import digest
+from lanplay_protocol.genesis import cards_in
+from lanplay_protocol.plan import Offer, Quota
 from lanplay_protocol.position import Position
 
 # Cards that the table has seen are left out only while that leaves this many to swap with.
 SPARES = 5
+_TAG_BYTES = 8
 
 
 class TableCards:
-    """Owns the decks, our added cards, the others', and what has been seen."""
+    """Owns the built-in decks, our own cards, the others' parcels, and what has been seen."""
 
-    def __init__(self, seen: Mapping[bytes, int] | None = None) -> None:
+    def __init__(
+        self, seen: Mapping[bytes, int] | None = None, seen_added: Iterable[bytes] = ()
+    ) -> None:
         """`seen` has a pool for each deck's hash, with the deck that was played last at the end."""
+        self.parcels = Parcels()
+        self.own_deck: OwnDeck | None = None
         self._shelf = Shelf()
         self._own = OwnCards()
-        self._additions = Additions()
+        self._deck_changes = 0
         self._seen = dict(seen or {})
-        # For the last deck in a lobby that we don't ship: who brought it.
-        self._bringers: dict[bytes, str] = {}
+        # A short hash of each added card of ours that has come up, the latest at the end.
+        self._seen_added = dict.fromkeys(seen_added)
 
     @property
     def version(self) -> object:
-        """Equal for as long as the same decks and added cards are held."""
-        return self._shelf.hashes, self._additions.hashes
+        """Equal for as long as the same decks and own cards are held."""
+        return self._shelf.hashes, self.serial
 
-    # Decks and geneses, by hash.
+    # Editions of the built-in decks, and geneses, by hash.
 
     @property
     def holds(self) -> tuple[bytes, ...]:
@@ -53,39 +66,33 @@ class TableCards:
     def built_in(self, name: str) -> bytes:
         return self._shelf.builtin[name]
 
-    def is_built_in(self, digest: bytes) -> bool:
-        return digest in self._shelf.builtin.values()
+    def is_built_in(self, deck: bytes) -> bool:
+        return deck in self._shelf.builtin.values()
 
     def keep(self, blob: bytes) -> bytes:
         """Gives its hash."""
         return self._shelf.put(blob)
 
-    def keep_deck(self, deck: Deck) -> bytes:
-        """For one that has passed the checks already. Gives its hash."""
-        return self._shelf.put_deck(deck)
-
     def receive(self, blob: bytes) -> None:
-        """Whatever has been fetched: a player's added cards, a deck or a genesis."""
-        if not self._additions.receive(blob):
+        """Whatever has been fetched: a parcel, a deck or a genesis."""
+        is_a_parcel = self.parcels.receive(blob)
+        if not is_a_parcel:
             self.keep(blob)
 
-    def blob(self, digest: bytes) -> bytes | None:
-        return self._shelf.blob(digest) or self._additions.blob(digest)
+    def blob(self, wanted: bytes) -> bytes | None:
+        """A deck or a genesis."""
+        return self._shelf.blob(wanted)
 
-    def deck(self, digest: bytes) -> Deck | str | None:
+    def deck(self, wanted: bytes) -> Deck | str | None:
         """The deck, or why it was refused, or None if we don't hold it."""
-        if self._shelf.blob(digest) is None and (blob := self._additions.blob(digest)):
-            # Someone may have passed it off as their added cards, and so it arrived as those.
-            self.keep(blob)
-        return self._shelf.deck(digest)
+        return self._shelf.deck(wanted)
 
-    def bringer_of(self, deck: bytes) -> str | None:
-        return self._bringers.get(deck)
+    # Our own cards.
 
-    def note_bringer(self, deck: bytes, name: str) -> None:
-        self._bringers = {deck: name}
-
-    # Added cards.
+    @property
+    def serial(self) -> int:
+        """Rises whenever they change."""
+        return self._own.serial + self._deck_changes
 
     @property
     def own_count(self) -> int:
@@ -99,23 +106,71 @@ class TableCards:
     def take_back(self) -> None:
         self._own.take_back(self._own.cards)
 
-    def own_hash(self, are_traits: bool) -> bytes | None:
-        """Of our cards for that kind of game. None if we add none."""
-        own = self._own.traits if are_traits else self._own.texts_and_pictures
-        return own.digest if own else None
+    def use_deck(self, deck: Deck) -> bool:
+        """False if it is a built-in deck, and so not ours."""
+        own = OwnDeck(deck)
+        if self.is_built_in(own.digest):
+            return False
+        self.own_deck = own
+        self._deck_changes += 1
+        return True
 
-    def expect(self, additions: Set[bytes]) -> None:
-        """The hashes that the table's players name now. Anyone else's cards are forgotten."""
-        self._additions.expect(additions)
-        for own in (self._own.traits, self._own.texts_and_pictures):
-            if own is not None:
-                self._additions.hold(own)
+    def choose_from_own_deck(self, choices: Settings) -> None:
+        if self.own_deck is not None:
+            self.own_deck.choices = {**self.own_deck.choices, **choices}
+            self._deck_changes += 1
 
-    def holds_addition(self, digest: bytes) -> bool:
-        return self._additions.holds(digest)
+    def offer(self, settings: Settings, built_in: Deck | None, with_deck: bool) -> Offer:
+        """`built_in` is the table's deck unless it is someone's own, and ours if `with_deck`."""
+        added = self._added(settings, built_in)
+        has_photos = any(card.photo for card in added)
+        offer = Offer(self.serial, len(added), has_photos=has_photos)
+        own = self.own_deck if with_deck else None
+        pool = own.pool(settings) if own else None
+        if own is None or pool is None:
+            return offer
+        seen = pool & self._seen.get(own.digest, 0)
+        has_photos |= own.deck.holds_photos
+        return replace(offer, deck=pool.bit_count(), seen=seen.bit_count(), has_photos=has_photos)
 
-    def mix(self, deck: Deck, additions: Mapping[bytes, bytes], settings: Settings) -> Mixture:
-        return self._additions.mix(deck, additions, settings)
+    def hand_over(
+        self, settings: Settings, built_in: Deck | None, quota: Quota, first_number: int, lot: bytes
+    ) -> list[Card]:
+        """The cards of our parcel, chosen by the secret `lot`, and the unseen first.
+
+        The added ones are numbered from `first_number`, so that their ids differ from the others'.
+        """
+        added = self._unseen_first(self._added(settings, built_in), lot)[: quota.added]
+        numbered = [_numbered(card, number) for number, card in enumerate(added, first_number)]
+        return [*self._from_own_deck(settings, quota.deck, lot), *numbered]
+
+    def _added(self, settings: Settings, built_in: Deck | None) -> list[Card]:
+        """Those that suit the game and its settings, and that the deck hasn't got already."""
+        game = game_of(settings)
+        suiting = [c for c in self._own.cards if is_for(game, c) and is_wanted(c, settings)]
+        if not suiting or built_in is None:
+            return suiting
+        faces = set(map(face_of, built_in.cards))
+        return [card for card in suiting if face_of(card) not in faces]
+
+    def _unseen_first(self, cards: Iterable[Card], lot: bytes) -> list[Card]:
+        def turn(card: Card) -> tuple[bool, bytes]:
+            tag = _tag(card)
+            return tag in self._seen_added, digest("turn", lot, tag)
+
+        return sorted(cards, key=turn)
+
+    def _from_own_deck(self, settings: Settings, count: int, lot: bytes) -> list[Card]:
+        own = self.own_deck
+        if own is None or not count:
+            return []
+        seen = self._seen.get(own.digest, 0)
+
+        def turn(place: int) -> tuple[bool, bytes]:
+            return bool(seen >> place & 1), digest("turn", lot, place.to_bytes(4))
+
+        places = sorted(cards_in(own.pool(settings) or 0), key=turn)[:count]
+        return [own.deck.cards[place] for place in places]
 
     # What has been seen.
 
@@ -123,33 +178,58 @@ class TableCards:
     def seen(self) -> Mapping[bytes, int]:
         return self._seen
 
-    def after_game(self, head: Position) -> bytes:
-        """Notes which cards came up, and forgets the others' cards. Gives the deck's hash."""
+    @property
+    def seen_added(self) -> Sequence[bytes]:
+        return list(self._seen_added)
+
+    def after_game(self, head: Position) -> None:
+        """Notes which cards came up, and forgets the others' cards."""
         genesis = head.genesis
-        played = dealer_at(head).deck
-        plain = without_added(played, genesis.mix.shares)
-        deck = self.keep_deck(plain)
-        # Whoever enters the next lobby could otherwise name an old deck, and be sent it.
-        self._shelf.forget_all_but(deck)
-        self._additions.forget_all()
-
+        dealer = dealer_at(head)
         drawn = genesis.pool ^ head.play.pool
-        # An added card is sure to come up, so one that has had its turn mustn't be added again.
-        self._own.take_back(played.cards[number] for number in cards_in(drawn))
+        came_up = [dealer.card_at(place) for place in cards_in(drawn)]
+        self.parcels.forget_all()
+        self._note_added(came_up)
+        if dealer.deck is not None:
+            in_the_deck = (1 << len(dealer.deck.cards)) - 1
+            self._note_seen(head, genesis.deck, genesis.pool, drawn & in_the_deck)
+        elif (own := self.own_deck) and (of_ours := own.pool_of(came_up)):
+            # Friends may have the same file, so it needn't have been our copy.
+            self._note_seen(head, own.digest, own.pool(genesis.settings) or 0, of_ours)
 
+    def _note_added(self, came_up: Sequence[Card]) -> None:
+        """An added card is sure to come up, so one that has had its turn mustn't be added again."""
+        ours = set(map(face_of, self._own.cards))
+        for card in came_up:
+            if face_of(card) in ours:
+                self._seen_added.pop(_tag(card), None)
+                self._seen_added[_tag(card)] = None
+        self._own.take_back(came_up)
+
+    def _note_seen(self, head: Position, deck: bytes, pool: int, drawn: int) -> None:
         # It is put back at the end, where the decks that are remembered longest are.
         seen = self._seen.pop(deck, 0)
-        if _has_gone_round(head, seen):
-            seen &= ~genesis.pool
-        self._seen[deck] = (seen | drawn) & as_pool(range(len(plain.cards)))
-        return deck
+        if _has_gone_round(head, pool & ~seen):
+            seen &= ~pool
+        self._seen[deck] = seen | drawn
 
 
-def _has_gone_round(head: Position, seen: int) -> bool:
+def _has_gone_round(head: Position, unseen: int) -> bool:
     """Whether too little of that game's pool was new to us for a game. It then starts over."""
-    genesis = head.genesis
     dealer = dealer_at(head)
-    starters = list(dealer.players.values())[: len(genesis.roster.seats)]
-    unseen = (genesis.pool & ~seen).bit_count()
-    advice = dealer.game.advise(dealer.settings, starters, max(unseen - SPARES, 0))
+    starters = list(dealer.players.values())[: len(head.genesis.roster.seats)]
+    advice = dealer.game.advise(dealer.settings, starters, max(unseen.bit_count() - SPARES, 0))
     return advice is not None and advice.blocks
+
+
+def _numbered(card: Card, number: int) -> Card:
+    """A built-in card keeps its id."""
+    if not card.id.startswith(ADDED_ID):
+        return card
+    return replace(card, id=f"{ADDED_ID}{number}")
+
+
+def _tag(card: Card) -> bytes:
+    """The same on another evening, whichever file it is in. A photo may have a new caption."""
+    text = "" if card.photo else card.text
+    return digest("seen", content_of(replace(card, id="", text=text, detail="")))[:_TAG_BYTES]

@@ -5,22 +5,22 @@ from dataclasses import replace
 from itertools import count
 
 from lanplay.decks.cards import Card, Deck
-from lanplay.decks.wire import MAX_CARDS, MAX_PACKED_BYTES
+from lanplay.decks.wire import MAX_CARDS, MAX_PACKED_BYTES, pack_deck
 from lanplay.errors import LanplayError
 from lanplay.i18n.sentences import in_figures, tr
 from lanplay.record.pool import face_of
-from lanplay.session.table_cards.additions import PackedDeck
 
-_DECK_NAME = "added"
+_READ_ID = "own-"
+ADDED_ID = "added-"
 
 
 class OwnCards:
-    """A player may add cards for either kind of game. Each kind travels as a deck of its own."""
+    """For either kind of game. They stay on this laptop until a game takes some of them."""
 
     def __init__(self) -> None:
         self.cards: tuple[Card, ...] = ()
-        self.traits: PackedDeck | None = None
-        self.texts_and_pictures: PackedDeck | None = None
+        # Rises with every change.
+        self.serial = 0
         self._numbers = count(1)
 
     def add(self, cards: Iterable[Card]) -> int:
@@ -31,6 +31,8 @@ class OwnCards:
             if face_of(card) not in faces:
                 faces.add(face_of(card))
                 fresh.append(self._with_a_unique_id(card))
+        if fresh:
+            _check_the_size([*self.cards, *fresh])
         self._hold([*self.cards, *fresh])
         return len(fresh)
 
@@ -39,25 +41,19 @@ class OwnCards:
         self._hold([card for card in self.cards if face_of(card) not in faces])
 
     def _with_a_unique_id(self, card: Card) -> Card:
-        """Each file numbers its cards from 1. A built-in picture keeps its id, which finds it."""
-        if not card.id.startswith("own-"):
+        """Each file numbers its cards from 1. A built-in card keeps its id, which finds it."""
+        if not card.id.startswith(_READ_ID):
             return card
-        return replace(card, id=f"added-{next(self._numbers)}")
+        return replace(card, id=f"{ADDED_ID}{next(self._numbers)}")
 
     def _hold(self, cards: Sequence[Card]) -> None:
-        """All of them or, if either deck would be too large, no change."""
-        traits = _packed([card for card in cards if card.kind == "trait"])
-        others = _packed([card for card in cards if card.kind != "trait"])
-        self.cards = tuple(cards)
-        self.traits = traits
-        self.texts_and_pictures = others
+        if tuple(cards) != self.cards:
+            self.cards = tuple(cards)
+            self.serial += 1
 
 
-def _packed(cards: Sequence[Card]) -> PackedDeck | None:
-    if not cards:
-        return None
-    packed = PackedDeck.of(Deck(_DECK_NAME, tuple(cards)))
-    if not packed.fits:
+def _check_the_size(cards: Sequence[Card]) -> None:
+    if len(cards) > MAX_CARDS or len(pack_deck(Deck("added", tuple(cards)))) > MAX_PACKED_BYTES:
         raise LanplayError(
             tr(
                 "You can add at most {cards} cards and {size} MiB, which is about 200 "
@@ -66,4 +62,3 @@ def _packed(cards: Sequence[Card]) -> PackedDeck | None:
                 size=MAX_PACKED_BYTES >> 20,
             )
         )
-    return packed

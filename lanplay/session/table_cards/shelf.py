@@ -1,4 +1,4 @@
-"""The decks and geneses that a seat holds, by hash."""
+"""The editions of the built-in decks, and the geneses, that a seat holds. None is private."""
 
 from functools import cache
 
@@ -47,17 +47,6 @@ class Shelf:
         for old in self._others()[:-_MOST_KEPT]:
             self._forget(old)
         return digest
-
-    def put_deck(self, deck: Deck) -> bytes:
-        """For one that has passed the checks already."""
-        digest = self.put(pack_deck(deck))
-        self._decks[digest] = deck
-        return digest
-
-    def forget_all_but(self, kept: bytes) -> None:
-        for digest in self._others():
-            if digest != kept:
-                self._forget(digest)
 
     def blob(self, digest: bytes) -> bytes | None:
         return self._blobs.get(digest)

@@ -63,7 +63,8 @@ def json_lobby(lobby: LobbyView) -> Event:
 
 def _deck_name(lobby: LobbyView) -> str | None:
     if lobby.deck is None:
-        return None
+        # Only its owner knows the name of an own deck.
+        return lobby.deck_owner and f"{lobby.deck_owner}'s"
     if poses_as_built_in(lobby):
         return f"{lobby.deck.name} ({lobby.deck_owner}'s)"
     return lobby.deck.name

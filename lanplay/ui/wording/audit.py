@@ -168,7 +168,10 @@ def _set_up(report: Report) -> Iterator[str]:
     dealer = report.dealer
     cards = report.line[0].play.pool.bit_count()
     game = title(dealer.game, dealer.settings)
-    yield tr("{game}, with the deck “{deck}”", game=game, deck=dealer.deck.name)
+    if dealer.deck is None:
+        yield tr("{game}, with {owner}'s own deck", game=game, owner=dealer.deck_owner or "")
+    else:
+        yield tr("{game}, with the deck “{deck}”", game=game, deck=dealer.deck.name)
     pool = tr_plural("The pool held {n} card.", "The pool held {n} cards.", cards)
     seen = left_out(dealer.left_out) or tr("None was left out as seen.")
     yield from _wrapped(f"{pool} {seen}")

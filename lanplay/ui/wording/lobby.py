@@ -13,15 +13,14 @@ from lanplay.ui.wording.ending import best_so_far
 
 
 def deck_summary(lobby: LobbyView) -> str:
-    if lobby.deck is None:
+    if lobby.deck is None and lobby.deck_owner is None:
         return tr_as("the deck", "on its way")
     if lobby.deck_owner is None:
         name = tr_as("the deck", "built-in")
-    elif poses_as_built_in(lobby):
+    elif lobby.deck is None or poses_as_built_in(lobby):
         name = tr_as("the deck", "{owner}'s", owner=lobby.deck_owner)
     else:
         name = lobby.deck.name
-    # Nothing is counted while someone's added cards are on their way.
     if not lobby.pool:
         return name
     if added := sum(lobby.added.values()):
@@ -55,7 +54,7 @@ def about_the_cards(lobby: LobbyView) -> list[str]:
     if lobby.added:
         told.append(added_by(lobby.added))
     if lobby.has_photos:
-        told.append(tr("Every laptop will keep the photos."))
+        told.append(tr("Every laptop will keep the photos that come up."))
     if settings.get("kinds") == "pictures":
         told.append(tr("Pictures only."))
     elif "kinds" in settings:

@@ -1,0 +1,41 @@
+"""A whole deck that this player has brought, to play with in the place of the built-in one."""
+
+from collections.abc import Iterable
+
+from lanplay.decks.cards import Card, Deck
+from lanplay.decks.wire import pack_deck
+from lanplay.games import game_of, settle
+from lanplay.games.base import Settings
+from lanplay.record.dealer import suits
+from lanplay.record.pool import chosen_cards
+from lanplay_protocol.genesis import as_pool, blob_hash
+
+# These name single cards, so for an own deck they would give some of it away.
+NAMING_SETTINGS = ("only", "ban")
+
+
+class OwnDeck:
+    """Neither its name nor its hash leaves this laptop, and nor do the cards that are ticked."""
+
+    def __init__(self, deck: Deck) -> None:
+        self.deck = deck
+        # Only to remember which of its cards have been seen.
+        self.digest = blob_hash(pack_deck(deck))
+        # Our own values for the `NAMING_SETTINGS`.
+        self.choices: Settings = {}
+
+    def settings_with_choices(self, settings: Settings) -> Settings:
+        made = {name: value for name, value in self.choices.items() if value}
+        return settle({**settings, **made})
+
+    def pool(self, settings: Settings) -> int | None:
+        """The cards that the settings allow. None if it is a deck for another game."""
+        game = game_of(settings)
+        if not suits(game, self.deck):
+            return None
+        return as_pool(chosen_cards(game, self.settings_with_choices(settings), self.deck))
+
+    def pool_of(self, cards: Iterable[Card]) -> int:
+        """Those of these that are in this deck."""
+        wanted = set(cards)
+        return as_pool(place for place, card in enumerate(self.deck.cards) if card in wanted)
