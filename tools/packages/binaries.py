@@ -15,10 +15,12 @@ _OLDEST_GLIBC = (2, 28)
 # Apple's own; those that manylinux lets a wheel count on; and those of Windows 10.
 _OF_THE_SYSTEM = {
     "macos": re.compile(r"/usr/lib/.*|/System/Library/Frameworks/.*"),
-    "linux": re.compile(r"(ld-linux-[\w-]+|lib(c|m|dl|rt|util|pthread|gcc_s|stdc\+\+|z))\.so\.\d"),
+    "linux": re.compile(
+        r"(ld-linux-[\w-]+|lib(c|m|mvec|dl|rt|util|pthread|gcc_s|stdc\+\+|z))\.so\.\d"
+    ),
     "windows": re.compile(
         r"(api-ms-win-[\w-]+|advapi32|bcrypt|bcryptprimitives|crypt32|gdi32|iphlpapi|kernel32"
-        r"|msvcrt|ntdll|ole32|oleaut32|propsys|rpcrt4|user32|version|winmm|ws2_32)\.dll"
+        r"|msvcrt|ntdll|ole32|oleaut32|propsys|psapi|rpcrt4|user32|version|winmm|ws2_32)\.dll"
     ),
 }
 _MACH_O = (b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
@@ -60,8 +62,16 @@ def loading_faults(system: System, files: Mapping[str, bytes]) -> Iterator[str]:
                     yield f"{path} loads {library}, which is neither inside nor the system's"
 
 
+def mach_o_slices(content: bytes) -> Iterator[lief.MachO.Binary]:
+    """One for each processor. Each is valid only until the last has been given."""
+    # LIEF frees the slices with the whole, so that needs a name.
+    whole = lief.MachO.parse(content, config=lief.MachO.ParserConfig.quick)
+    if whole is not None:
+        yield from whole
+
+
 def _read_mach_o(content: bytes, folder: str) -> Iterator[_Binary]:
-    for binary in lief.MachO.parse(content, config=lief.MachO.ParserConfig.quick) or ():
+    for binary in mach_o_slices(content):
         searched = [command.path for command in binary.rpaths]
         loads = {}
         for library in binary.libraries:

@@ -8,7 +8,7 @@ import hashlib
 import struct
 from collections.abc import Iterator
 
-import lief
+from tools.packages.binaries import mach_o_slices
 
 _CODE_DIRECTORY = 0xFADE0C02
 _HASHES = {1: "sha1", 2: "sha256", 3: "sha256", 4: "sha384"}
@@ -19,7 +19,7 @@ _DIRECTORY = struct.Struct(">16xI8xIIBBxB")
 
 
 def signature_faults(path: str, content: bytes) -> Iterator[str]:
-    for binary in lief.MachO.parse(content, config=lief.MachO.ParserConfig.quick) or ():
+    for binary in mach_o_slices(content):
         signature = binary.code_signature
         if signature is None:
             # Only Intel Macs run unsigned code.
