@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import tarfile
+from functools import partial
 from pathlib import Path
 from random import Random
 
@@ -131,3 +132,22 @@ async def test_the_lobby_serves_only_from_the_invitation_to_the_game(sealed, cur
         await party.until(lambda: pasted)
         assert pasted[0].stdout == b"launched\n"
         assert host.complaints == ""
+
+
+async def test_ctrl_c_waits_for_a_download_until_it_is_pressed_again(sealed, curl, tmp_path):
+    make_packages(tmp_path / "packages", ballast=2 << 20)
+    async with sealed(2) as party:
+        party.lan.slow_down(2, kbit_per_s=100)
+        # Unlike dash, bash outlives a Ctrl-C that its command has dealt with.
+        with open_window(party, 1, "share", str(tmp_path / "packages"), SHELL="/bin/bash") as host:
+            await party.until(lambda: "Ctrl-C to stop" in host.text)
+            assert "▄█  █▀█   ▀▀█ ▀▀█   █▀█   ▄█" in host.text
+            download = ("curl", f"http://10.77.0.1/{LINUX.file_name}")
+            party.nursery.start_soon(partial(run_on, party, 2, *download, check=False))
+            await party.until(lambda: "1 download is under way" in host.text)
+            host.press("C-c")
+            await party.until(lambda: "Waiting for the downloads" in host.text)
+            assert not await is_served(party, 1, "http://10.77.0.1")
+            assert "exit" not in host.text
+            host.press("C-c")
+            await party.until(lambda: "exit 130" in host.text)

@@ -3,6 +3,7 @@
 import contextlib
 import http.client
 import io
+import socket
 from ipaddress import ip_address, ip_interface
 from random import Random
 from types import SimpleNamespace
@@ -192,6 +193,23 @@ async def test_a_download_beyond_the_limit_is_told_to_come_back(content, monkeyp
         await download.aclose()
         await until(lambda: not server.downloading)
         assert (await fetch(server, "/small.zip")).status == 200
+
+
+async def test_the_downloads_share_one_small_send_buffer(content, monkeypatch):
+    sizes = {}
+    set_option = trio.SocketStream.setsockopt
+
+    def record(stream, level, option, value):
+        set_option(stream, level, option, value)
+        if (level, option) == (socket.SOL_SOCKET, socket.SO_SNDBUF):
+            sizes.setdefault(stream, value)
+
+    monkeypatch.setattr(trio.SocketStream, "setsockopt", record)
+    async with serving(content) as server:
+        for count in (1, 2):
+            await stalled_download(server)
+            await until(lambda count=count: len(sizes) == count)
+    assert list(sizes.values()) == [limits.IN_FLIGHT_BYTES, limits.IN_FLIGHT_BYTES // 2]
 
 
 async def test_a_caller_who_never_finishes_asking_is_dropped(content, monkeypatch):
