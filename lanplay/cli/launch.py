@@ -95,7 +95,7 @@ def _lasting_session(config: LaunchConfig, wiring: Wiring, home: Home) -> Sessio
     if retired.notice:
         home.notices.append(retired.notice)
     store = LastingSeats(home, archive, retired.games)
-    return Session(config, wiring, store, Recollection(memory, archive))
+    return Session(config, wiring, store, Recollection(memory, archive, home.path))
 
 
 def _about_the_seat(home: Home, has_journal: bool) -> str:

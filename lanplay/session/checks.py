@@ -30,6 +30,13 @@ def checked_name(text: str, what: Literal["player", "guest", "team", "table"]) -
     return name
 
 
+def checked_caption(text: str) -> str:
+    """It keeps to the limits of a typed card, but may be empty."""
+    from lanplay.decks.readers.typed import typed_card
+
+    return typed_card(text).text if likeness(text) else ""
+
+
 def checked_settings(given: Mapping[str, object]) -> Settings:
     """A variant implies its game."""
     requested = {name: _checked(name, value) for name, value in given.items()}

@@ -21,7 +21,7 @@ from dataclasses import dataclass, field
 
 from lanplay.decks.cards import Card, Deck
 from lanplay.games.base import Option, Settings, Value
-from lanplay.session.checks import checked_name, checked_settings
+from lanplay.session.checks import checked_caption, checked_name, checked_settings
 
 # In the place of a file: the cards that were typed on this laptop before.
 KEPT_CARDS = "mine"
@@ -205,6 +205,25 @@ class AddCards(LobbyCommand):
 @dataclass(frozen=True)
 class TakeBack(LobbyCommand):
     """Take out all the cards that this player has added."""
+
+
+@dataclass(frozen=True)
+class CaptionPhoto(LobbyCommand):
+    """Caption one of the lobby's `own_photos`, counted from 1. An empty text takes it away."""
+
+    number: int
+    caption: str = field(repr=False)
+
+    def __post_init__(self) -> None:
+        self._tidy("caption", checked_caption(self.caption))
+
+
+@dataclass(frozen=True)
+class LeaveOutPhoto(LobbyCommand):
+    """Keep one of the lobby's `own_photos` out of every game, or put it back."""
+
+    number: int
+    is_left_out: bool = True
 
 
 @dataclass(frozen=True)

@@ -104,6 +104,16 @@ class OtherTable:
 
 
 @dataclass(frozen=True)
+class OwnPhoto:
+    """A photo that this player has added, or that is in the deck that they brought."""
+
+    # With the caption that it would be dealt with.
+    card: Card = field(repr=False)
+    file_name: str = field(repr=False)
+    is_left_out: bool = False
+
+
+@dataclass(frozen=True)
 class LobbyView:
     """Our table before a game, and the game that it would start."""
 
@@ -134,6 +144,8 @@ class LobbyView:
     added: Mapping[str, int] = field(default_factory=dict)
     own_cards: int = 0
     has_photos: bool = False
+    # For our eyes alone. A command names one by its place, from 1.
+    own_photos: tuple[OwnPhoto, ...] = field(default=(), repr=False)
     takes_traits: bool = False
     # How many laptops have a vote: those that seat a person.
     laptops: int = 1

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from lanplay.decks.builtin import builtin_deck
+from lanplay.decks.cards import Card, Photo
 from lanplay.games.base import YES_NO, Layout, Result
 from lanplay.record.caveats import Caveat, CaveatKind
 from lanplay.record.evening import PastGame
@@ -10,6 +11,7 @@ from lanplay.session.view import (
     InvitationView,
     Notice,
     OtherTable,
+    OwnPhoto,
     Person,
     Prompts,
     Question,
@@ -222,6 +224,12 @@ def lobby_menus():
     added = lobby(added={"Ann": 2, "Bob": 12}, own_cards=2, has_photos=True, best=7, left_out=15)
     yield "added cards", added
     yield "the table's cards", replace(added, kept_cards=3), "e"
+    photo = Card("own-1", "picture", "", photo=Photo(4, 3, bytes([200, 120, 0]) * 12))
+    photos = OwnPhoto(photo, "4821"), OwnPhoto(replace(photo, text="Ann"), "Ann", True)
+    with_photos = lobby(own_cards=2, own_photos=photos)
+    yield "own photos", with_photos, "e", "l"
+    yield "a photo that is left out", with_photos, "e", "l", "right"
+    yield "a new caption", with_photos, "e", "l", "enter"
     yield "a new card", lobby(), "c"
     yield "add a file", lobby(), "e", "a"
     traits = lobby("orangino", takes_traits=True)

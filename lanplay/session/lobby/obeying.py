@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from lanplay.decks.cards import Photo
 from lanplay.errors import LanplayError
 from lanplay.i18n.sentences import tr
 from lanplay.record.dealer import is_for, takes_traits
@@ -40,6 +41,10 @@ def obey_in_lobby(
             _add_cards(command, lobby, cards, notify)
         case commands.TakeBack():
             cards.take_back()
+        case commands.CaptionPhoto(number, caption):
+            cards.photo_edits.set_caption(_own_photo(number, lobby, cards), caption)
+        case commands.LeaveOutPhoto(number, is_left_out):
+            cards.photo_edits.set_left_out(_own_photo(number, lobby, cards), is_left_out)
         case commands.Skip(player) | commands.Remove(player):
             lobby.vote_out(player)
         case commands.Unskip(player):
@@ -70,6 +75,14 @@ def _add_cards(
         raise LanplayError(tr("You have added that already."))
     if not suits_the_game:
         notify(tr("Those cards aren't for {game}. They wait for their own game.", game=game.title))
+
+
+def _own_photo(number: int, lobby: Lobby, cards: TableCards) -> Photo:
+    photos = cards.photos(with_deck=lobby.own_deck is not None)
+    photo = photos[number - 1].card.photo if 0 < number <= len(photos) else None
+    if photo is None:
+        raise LanplayError(tr("None of your photos has that number. Look at their list again."))
+    return photo
 
 
 def _about_the_wrong_card(wants_a_trait: bool) -> str:

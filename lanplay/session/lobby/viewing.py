@@ -52,6 +52,7 @@ def lobby_view(
         added={proposal.players[key].name: count for key, count in proposal.added.items()},
         own_cards=cards.own_count,
         has_photos=any(offer.has_photos for offer in proposal.offers.values()),
+        own_photos=cards.photos(with_deck=own is not None),
         takes_traits=takes_traits(proposal.game),
         stragglers=tuple(person for key, person in players.items() if key in stragglers),
         laptops=len(votes.voters),

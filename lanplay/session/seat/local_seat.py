@@ -41,6 +41,7 @@ from lanplay.session.seat.recollection import Recollection
 from lanplay.session.seat.router import Router
 from lanplay.session.seat.ways_out import ways_out
 from lanplay.session.table_cards.cards import TableCards
+from lanplay.session.table_cards.photo_edits import PhotoEdits
 from lanplay.session.view import Ending, LobbyView, PlayView, View
 from lanplay.storage.archive import Transcripts
 from lanplay.storage.journal import JournalError, Journals
@@ -92,7 +93,8 @@ class LocalSeat:
         self.mesh = Mesh(self.identity, self._outbox)
 
         self._recollection = recollection or Recollection()
-        self.cards = TableCards(self._recollection.seen)
+        photo_edits = PhotoEdits(self._recollection.folder, self.notices.add)
+        self.cards = TableCards(self._recollection.seen, photo_edits=photo_edits)
         self.cards.add(config.added)
         self._past = PastGames(transcripts)
         self._endings = EndingSender(self._past, self.mesh, self._outbox)

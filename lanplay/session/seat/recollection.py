@@ -22,7 +22,14 @@ from lanplay_protocol.match import Match
 class Recollection:
     """A laptop's look back. With no arguments, it lasts only as long as the process."""
 
-    def __init__(self, memory: Memory | None = None, archive: Archive | None = None) -> None:
+    def __init__(
+        self,
+        memory: Memory | None = None,
+        archive: Archive | None = None,
+        folder: Path | None = None,
+    ) -> None:
+        # The data folder, for what a seat stores by itself.
+        self.folder = folder
         self._memory = memory or Memory()
         self._archive = archive
         self._attending = Attending(archive) if archive else None

@@ -24,7 +24,9 @@ from lanplay.record.private_cards import content_of
 from lanplay.session.table_cards.own_cards import ADDED_ID, OwnCards
 from lanplay.session.table_cards.own_deck import OwnDeck
 from lanplay.session.table_cards.parcels import Parcels
+from lanplay.session.table_cards.photo_edits import PhotoEdits
 from lanplay.session.table_cards.shelf import Shelf
+from lanplay.session.view import OwnPhoto
 from lanplay_protocol.crypto import digest
 from lanplay_protocol.genesis import cards_in
 from lanplay_protocol.plan import Offer, Quota
@@ -39,14 +41,20 @@ class TableCards:
     """Owns the built-in decks, our own cards, the others' parcels, and what has been seen."""
 
     def __init__(
-        self, seen: Mapping[bytes, int] | None = None, seen_added: Iterable[bytes] = ()
+        self,
+        seen: Mapping[bytes, int] | None = None,
+        seen_added: Iterable[bytes] = (),
+        photo_edits: PhotoEdits | None = None,
     ) -> None:
         """`seen` has a pool for each deck's hash, with the deck that was played last at the end."""
         self.parcels = Parcels()
+        self.photo_edits = photo_edits or PhotoEdits()
         self.own_deck: OwnDeck | None = None
         self._shelf = Shelf()
         self._own = OwnCards()
         self._deck_changes = 0
+        self._photos: tuple[OwnPhoto, ...] = ()
+        self._photos_from: object = None
         self._seen = dict(seen or {})
         # A short hash of each added card of ours that has come up, the latest at the end.
         self._seen_added = dict.fromkeys(seen_added)
@@ -92,7 +100,7 @@ class TableCards:
     @property
     def serial(self) -> int:
         """Rises whenever they change."""
-        return self._own.serial + self._deck_changes
+        return self._own.serial + self._deck_changes + self.photo_edits.serial
 
     @property
     def own_count(self) -> int:
@@ -101,17 +109,28 @@ class TableCards:
 
     def add(self, cards: Iterable[Card]) -> int:
         """Gives how many of them were new. Raises LanplayError if they are too many."""
-        return self._own.add(cards)
+        added = self._own.add(cards)
+        self.photo_edits.tell_of_those_left_out(self._own.cards)
+        return added
+
+    def photos(self, with_deck: bool) -> tuple[OwnPhoto, ...]:
+        """The added ones, and then those of our own deck, also if they are left out."""
+        if self._photos_from != (self.serial, with_deck):
+            self._photos_from = self.serial, with_deck
+            of_the_deck = self.own_deck.deck.cards if self.own_deck and with_deck else ()
+            self._photos = self.photo_edits.as_shown([*self._own.cards, *of_the_deck])
+        return self._photos
 
     def take_back(self) -> None:
         self._own.take_back(self._own.cards)
 
     def use_deck(self, deck: Deck) -> bool:
         """False if it is a built-in deck, and so not ours."""
-        own = OwnDeck(deck)
+        own = OwnDeck(deck, self.photo_edits)
         if self.is_built_in(own.digest):
             return False
         self.own_deck = own
+        self.photo_edits.tell_of_those_left_out(deck.cards)
         self._deck_changes += 1
         return True
 
@@ -147,7 +166,9 @@ class TableCards:
     def _added(self, settings: Settings, built_in: Deck | None) -> list[Card]:
         """Those that suit the game and its settings, and that the deck hasn't got already."""
         game = game_of(settings)
-        suiting = [c for c in self._own.cards if is_for(game, c) and is_wanted(c, settings)]
+        edits = self.photo_edits
+        offered = [edits.captioned(card) for card in self._own.cards if not edits.is_left_out(card)]
+        suiting = [c for c in offered if is_for(game, c) and is_wanted(c, settings)]
         if not suiting or built_in is None:
             return suiting
         faces = set(map(face_of, built_in.cards))
@@ -170,7 +191,7 @@ class TableCards:
             return bool(seen >> place & 1), digest("turn", lot, place.to_bytes(4))
 
         places = sorted(cards_in(own.pool(settings) or 0), key=turn)[:count]
-        return [own.deck.cards[place] for place in places]
+        return [self.photo_edits.captioned(own.deck.cards[place]) for place in places]
 
     # What has been seen.
 

@@ -8,6 +8,7 @@ from lanplay.games import game_of, settle
 from lanplay.games.base import Settings
 from lanplay.record.dealer import suits
 from lanplay.record.pool import chosen_cards
+from lanplay.session.table_cards.photo_edits import PhotoEdits
 from lanplay_protocol.genesis import as_pool, blob_hash
 
 # These name single cards, so for an own deck they would give some of it away.
@@ -17,8 +18,9 @@ NAMING_SETTINGS = ("only", "ban")
 class OwnDeck:
     """Neither its name nor its hash leaves this laptop, and nor do the cards that are ticked."""
 
-    def __init__(self, deck: Deck) -> None:
+    def __init__(self, deck: Deck, edits: PhotoEdits) -> None:
         self.deck = deck
+        self._edits = edits
         # Only to remember which of its cards have been seen.
         self.digest = blob_hash(pack_deck(deck))
         # Our own values for the `NAMING_SETTINGS`.
@@ -29,13 +31,16 @@ class OwnDeck:
         return settle({**settings, **made})
 
     def pool(self, settings: Settings) -> int | None:
-        """The cards that the settings allow. None if it is a deck for another game."""
+        """The cards that the settings and its owner allow. None if it is for another game."""
         game = game_of(settings)
         if not suits(game, self.deck):
             return None
-        return as_pool(chosen_cards(game, self.settings_with_choices(settings), self.deck))
+        chosen = chosen_cards(game, self.settings_with_choices(settings), self.deck)
+        cards = self.deck.cards
+        return as_pool(place for place in chosen if not self._edits.is_left_out(cards[place]))
 
     def pool_of(self, cards: Iterable[Card]) -> int:
         """Those of these that are in this deck."""
         wanted = set(cards)
-        return as_pool(place for place, card in enumerate(self.deck.cards) if card in wanted)
+        as_dealt = map(self._edits.captioned, self.deck.cards)
+        return as_pool(place for place, card in enumerate(as_dealt) if card in wanted)

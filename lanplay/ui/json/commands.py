@@ -100,6 +100,19 @@ def _card(value: object) -> Command:
     raise LanplayError('A card is a text, or an object with "trait", "definition" and "colour".')
 
 
+def _photo_number(value: object) -> int:
+    if type(value) is not int:
+        raise LanplayError("Say which photo, by its number in the `photos` event.")
+    return value
+
+
+def _caption(value: object) -> Command:
+    match value:
+        case {"number": number, "caption": str(caption)}:
+            return commands.CaptionPhoto(_photo_number(number), caption)
+    raise LanplayError('A caption is an object, such as {"number": 3, "caption": "Our cat"}.')
+
+
 def _team(value: object) -> Command:
     if value and not isinstance(value, str):
         raise LanplayError("A team's name is a text.")
@@ -130,6 +143,9 @@ _WITH_A_VALUE: dict[str, Callable[[object], Command]] = {
     "card": _card,
     "add-deck": lambda value: commands.AddFile(_path(value)),
     "take-back": lambda _: commands.TakeBack(),
+    "caption": _caption,
+    "omit": lambda value: commands.LeaveOutPhoto(_photo_number(value)),
+    "include": lambda value: commands.LeaveOutPhoto(_photo_number(value), is_left_out=False),
     "name": lambda value: commands.Rename(_text(value)),
     "team": _team,
     "watch": lambda value: commands.Watch(value is not False),

@@ -7,7 +7,16 @@ event to send just now.
 from lanplay.games.base import Advice, Option, Result, Value
 from lanplay.i18n.sentences import sentence, tr
 from lanplay.session.invitation import InvitationView
-from lanplay.session.view import Ending, LobbyView, OtherTable, Person, PlayView, Question, Trouble
+from lanplay.session.view import (
+    Ending,
+    LobbyView,
+    OtherTable,
+    OwnPhoto,
+    Person,
+    PlayView,
+    Question,
+    Trouble,
+)
 from lanplay.ui.wording.lobby import poses_as_built_in
 
 Event = dict[str, object]
@@ -68,6 +77,19 @@ def _deck_name(lobby: LobbyView) -> str | None:
     if poses_as_built_in(lobby):
         return f"{lobby.deck.name} ({lobby.deck_owner}'s)"
     return lobby.deck.name
+
+
+def json_photos(photos: tuple[OwnPhoto, ...]) -> Event:
+    rows = [
+        {
+            "number": number,
+            "file": photo.file_name,
+            "caption": photo.card.text,
+            "omitted": photo.is_left_out,
+        }
+        for number, photo in enumerate(photos, start=1)
+    ]
+    return {"photos": rows}
 
 
 def json_advice(advice: Advice | None) -> Event | None:

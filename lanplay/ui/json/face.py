@@ -106,6 +106,9 @@ class JsonFace(Frontend):
         self._on_change("lobby", events.json_lobby(lobby))
         self._on_change("advice", events.json_advice(lobby.advice))
         self._tables(lobby.tables, asked=lobby.knocking)
+        # An empty list is sent only to say that the last of them has gone.
+        if lobby.own_photos or self._differ.last("photos"):
+            self._on_change("photos", events.json_photos(lobby.own_photos))
         if lobby.lonely:
             from lanplay.net.advice import alone_advice
 

@@ -4,6 +4,7 @@ from lanplay.decks.translated import builtin_cards, translated
 from lanplay.games import GAMES, every_dial
 from lanplay.i18n.colours import colour_name
 from lanplay.i18n.sentences import listed, tr
+from lanplay.ui.plain.photos import photos_help
 from lanplay.ui.plain.words import commands, typed, values
 from lanplay.ui.wording.game import dial_value
 
@@ -35,6 +36,7 @@ def lobby_help() -> list[str]:
             "{family} {off}, {ban} {two_vices}.",
             **words,
         ),
+        photos_help(),
         tr(
             "More: {guest} NAME (plays on this laptop), {bot}, {team} NAME, {name} NAME, {watch}, "
             "{play}, {remove} NAME, {unskip} NAME, {start} (without those who aren't ready), "

@@ -30,6 +30,7 @@ from lanplay.text import unaccented
 from lanplay.ui.card_lists import lines_of, listed_cards
 from lanplay.ui.dropped import each_path
 from lanplay.ui.plain.lines import at_the_table, settings_line
+from lanplay.ui.plain.photos import PHOTO_COMMANDS, about_photos
 from lanplay.ui.plain.replies import Reply, unknown_command
 from lanplay.ui.plain.words import meant, typed, values
 from lanplay.ui.wording import game as wording
@@ -74,6 +75,8 @@ def in_lobby(word: str, rest: str, lobby: LobbyView) -> Iterator[Reply]:
             yield from _added_files(rest)
         case "take-back":
             yield TakeBack()
+        case _ if word in PHOTO_COMMANDS:
+            yield from about_photos(word, rest, lobby.own_photos)
         case "deck":
             yield from _deck(rest)
 

@@ -20,6 +20,7 @@ from lanplay.session.view import (
     InvitationView,
     LobbyView,
     Notice,
+    OwnPhoto,
     PlayView,
     Question,
     Trouble,
@@ -30,6 +31,7 @@ from lanplay.ui.changes import Began, Change, Differ, Logged
 from lanplay.ui.frontend import Frontend
 from lanplay.ui.output import say_in_rows
 from lanplay.ui.plain import lines
+from lanplay.ui.plain.photos import news_of_photos
 from lanplay.ui.turns import Turn
 from lanplay.ui.wording import game as wording
 from lanplay.ui.wording import invitation as invitation_wording
@@ -48,6 +50,7 @@ class Narrator(Frontend):
         self._prompts = prompts
         self._differ = Differ()
         self._turn: Turn | None = None
+        self._photos: tuple[OwnPhoto, ...] = ()
 
     def show(self, view: View, turn: Turn | None = None) -> None:
         self._turn = turn
@@ -115,6 +118,8 @@ class Narrator(Frontend):
         yield from self._if_new("address", lines.address_line(view.addresses))
         yield from self._if_new("settings", lines.settings_line(lobby))
         yield from self._if_new("lesson", *wording.lesson(lobby.game, lobby.settings))
+        yield from news_of_photos(self._photos, lobby.own_photos)
+        self._photos = lobby.own_photos
         yield from self._if_new("advice", lines.advice_line(advice))
         yield from self._if_new("tables", lines.other_tables_line(lobby))
         yield from self._if_new("left-behind", lines.left_behind_line(lobby))

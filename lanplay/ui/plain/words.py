@@ -147,6 +147,14 @@ def _commands_in(language: Language) -> Mapping[str, str]:
         "add": tr_as("key: a typed command", "add"),
         # Translators: take one's added cards back.
         "take-back": tr_as("key: a typed command", "take back"),
+        # Translators: list the photos that one has added.
+        "photos": tr_as("key: a typed command", "photos"),
+        # Translators: give one of them a caption.
+        "caption": tr_as("key: a typed command", "caption"),
+        # Translators: leave one of them out.
+        "omit": tr_as("key: a typed command", "omit"),
+        # Translators: put it back.
+        "include": tr_as("key: a typed command", "include"),
         # Translators: pictures, texts or all.
         "kinds": tr_as("key: a typed command", "kinds"),
         # Translators: the setting for children.

@@ -20,6 +20,7 @@ from lanplay.session.commands import (
 from lanplay.session.view import LobbyView
 from lanplay.ui.card_lists import lines_of, listed_cards
 from lanplay.ui.dropped import each_path
+from lanplay.ui.screen import photo_pages
 from lanplay.ui.screen.page import Page, Room, Ui, say
 from lanplay.ui.screen.text_card import colour_and_side
 from lanplay.ui.screen.widgets import Item, ask, ask_for_lines, menu
@@ -44,6 +45,9 @@ def _adding(ui: Ui, lobby: LobbyView) -> list[Item]:
     if ui.view.kept_cards:
         label = tr("Add the cards typed here before ({number})", number=ui.view.kept_cards)
         items.append(Item(label, ui.send(AddFile, KEPT_CARDS), "k"))
+    if lobby.own_photos:
+        label = tr("Caption your photos, or leave some out")
+        items.append(Item(label, ui.opens(photo_pages.photos), "l"))
     if lobby.own_cards:
         label = tr("Take back your cards ({number})", number=lobby.own_cards)
         items.append(Item(label, ui.send(TakeBack), "t"))

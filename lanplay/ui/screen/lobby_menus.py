@@ -19,7 +19,7 @@ from lanplay.ui.screen.page import Key, Page, Room, Ui
 from lanplay.ui.screen.widgets import Item, ask, menu
 from lanplay.ui.wording.lobby import describe_table
 
-LOBBY_LETTERS = "fjmqsz"
+LOBBY_LETTERS = "fjlmqsz"
 
 
 def own_person(lobby: LobbyView) -> Person | None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from lanplay.i18n.sentences import sentence, tr, tr_as
 from lanplay.session.commands import AddBot, ChangeSettings, Ready, Start
 from lanplay.session.view import LobbyView
-from lanplay.ui.screen import card_menus, lobby_menus, menus
+from lanplay.ui.screen import card_menus, lobby_menus, menus, photo_pages
 from lanplay.ui.screen.cells import (
     Line,
     Span,
@@ -84,6 +84,8 @@ def _main_keys(ui: Ui, lobby: LobbyView) -> Iterator[Key]:
     yield from lobby_menus.join_after_all(ui, lobby)
     if lobby.left_behind:
         return
+    if lobby.own_photos:
+        yield Key("l", ui.opens(photo_pages.photos), tr_as("footer", "photos"))
     if len(lobby.people) == 1:
         yield Key("i", invite(ui), tr_as("footer", "invite"))
     if len(lobby.people) < 3:
