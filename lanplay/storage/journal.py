@@ -17,7 +17,7 @@ from typing import BinaryIO, Protocol
 from zlib import crc32
 
 from lanplay.i18n.sentences import tr, tr_as
-from lanplay.storage.files import open_private, replace, sync, write_whole
+from lanplay.storage.files import discard, open_private, remove, replace, sync, write_whole
 from lanplay.storage.paths import read_at_most
 
 HEADER = b"lanplay journal 1\n"
@@ -115,7 +115,7 @@ def shelve_journal(path: Path) -> None:
         kept = list(dict.fromkeys(map(_game_of, shelved)))[:_SHELVED_KEPT]
         for old in shelved:
             if _game_of(old) not in kept:
-                old.unlink()
+                discard(old)
 
 
 def drop_spent_parcels(folder: Path) -> None:
@@ -123,7 +123,7 @@ def drop_spent_parcels(folder: Path) -> None:
     for parcel in _newest(folder, "*.cards"):
         with contextlib.suppress(OSError):
             if not parcel.with_suffix(".journal").exists():
-                parcel.unlink()
+                remove(parcel)
 
 
 def _newest(folder: Path, pattern: str) -> list[Path]:
@@ -274,10 +274,3 @@ class MemoryJournals:
 def under_way(home: Path) -> list[Path]:
     """Every seat's journals that aren't shelved, the last one written first."""
     return _newest(home / "journals", "*.journal")
-
-
-def journals_of(home: Path, game: str = "") -> list[Path]:
-    """Every seat's journals and parcels, of the game whose id starts with this, or of all."""
-    folder = home / "journals"
-    paths = (*folder.glob("*.journal"), *folder.glob("*.shelved"), *folder.glob("*.cards"))
-    return sorted(path for path in paths if path.name.startswith(game))

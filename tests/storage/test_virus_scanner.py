@@ -15,6 +15,7 @@ from lanplay.decks.readers.xls import xls_sheets
 from lanplay.net.tls import Credentials
 from lanplay.storage.archive import Archive
 from lanplay.storage.home import Home
+from lanplay.storage.journal import FileJournals
 from tests.decks.readers.test_workbooks import XLS
 
 
@@ -84,3 +85,12 @@ def test_the_data_folder_is_still_used_and_its_games_can_be_deleted(scanner, hom
     scanner.refusals = 2
     assert main(["history", "delete", "all"]) == 0
     assert not any((home / "transcripts").iterdir()) and not any(home.glob(".*"))
+
+
+def test_the_cards_of_a_game_still_go_when_it_ends(scanner, home):
+    journals = FileJournals(home, b"key")
+    journals.keep_parcel(b"game", b"undrawn")
+    journals.append(b"game", [b"record"])
+    scanner.refusals = 2
+    journals.shelve(b"game")
+    assert [path.suffix for path in (home / "journals").iterdir()] == [".shelved"]
