@@ -39,8 +39,8 @@ class Photo:
     def from_indices(cls, width: int, height: int, indices: bytes, palette: bytes) -> Self:
         return cls(width, height, zlib.compress(indices), palette)
 
-    # untranslated: `unpack_deck` puts its own words in place of each ValueError
     @property
+    # untranslated: `unpack_deck` puts its own words in place of each ValueError
     def indices(self) -> bytes:
         """Each pixel's place in the palette. Never inflates more than the photo's stated size."""
         count = self.width * self.height

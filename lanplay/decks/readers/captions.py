@@ -33,6 +33,7 @@ _DATE = re.compile(
     re.VERBOSE,
 )
 # "IMG 4821", "IMG E4821" and "Copy of DSC00017", with whatever an app or an edit has added.
+# untranslated: a pattern
 _COUNTED = re.compile(rf"\W*(?:copy of )?{_STOCK_WORD}[- ]?e?\d{{3}}")
 # What the standard for cameras asks for: four capitals or digits, and then a number.
 _CAMERA_STANDARD = re.compile(r"\W*(?!\d{8})[A-Z\d][A-Z\d ]{2,3}(?!(?:19|20)\d\d\b)\d{4}\b")

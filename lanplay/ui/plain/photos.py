@@ -26,6 +26,8 @@ def about_photos(word: str, rest: str, photos: Sequence[OwnPhoto]) -> Iterator[R
         yield CaptionPhoto(number, caption)
     elif number and not caption:
         yield LeaveOutPhoto(number, is_left_out=word == "omit")
+    elif first.isdecimal() and not number:
+        yield tr("None of your photos has that number. Look at their list again.")
     else:
         yield photos_help()
 
