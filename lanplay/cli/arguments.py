@@ -191,6 +191,17 @@ def _define_deck(parser: Parser) -> None:
     file.required = False
     add = _add_options(parser, as_json=True)
     add("--game", choices=("one-of-us", "orangino"), help=tr("for a new deck"))
+    _add_reading(parser.section(tr("how to read the file")))
+
+
+def _add_reading(add: Add) -> None:
+    yes_or_no = ("yes", "no")
+    add("--sheet", type=int, metavar="N", help=tr("the sheet with the cards"))
+    add("--split", choices=("lines", "commas", "columns"), help=tr("what divides a text"))
+    add("--header", choices=yes_or_no, help=tr("whether the first row is a header"))
+    add("--kind", choices=("texts", "traits"), help=tr("what the cards are"))
+    add("--column", type=int, metavar="N", help=tr("the column with the cards"))
+    add("--marked", choices=yes_or_no, help=tr("only lines with a bullet or number"))
 
 
 def _define_cards(parser: Parser) -> None:

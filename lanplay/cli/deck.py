@@ -4,10 +4,12 @@ import contextlib
 import json
 import sys
 from collections import Counter
+from collections.abc import Mapping
 from pathlib import Path
 
 from lanplay.cli.deck_progress import read_deck_with_bar
-from lanplay.decks.cards import Card, Deck
+from lanplay.decks.cards import Deck
+from lanplay.decks.choices import NAMES, Choice, Choices
 from lanplay.decks.readers.collector import BadFile
 from lanplay.decks.readers.files import Reading
 from lanplay.decks.readers.paths import typed_path
@@ -18,10 +20,15 @@ from lanplay.i18n.colours import colour_name
 from lanplay.i18n.sentences import in_figures, labelled, listed, tr, tr_plural
 from lanplay.i18n.system_errors import cause
 from lanplay.text import harmless
+from lanplay.ui.wording.files import card_in_a_list, describe_choice
+
+# untranslated: the words of a flag
+_FLAG_WORDS = {True: "yes", False: "no"}
 
 
-def check(source: str, as_json: bool) -> int:
-    reading = read_deck_with_bar(source)
+def check(source: str, as_json: bool, flags: Mapping[str, object] | None = None) -> int:
+    """`flags` are the command line's, among which are those that choose how the file is read."""
+    reading = read_deck_with_bar(source, _choices_in(flags or {}))
     if as_json:
         print(json.dumps(_reading_as_json(reading)))
     else:
@@ -50,18 +57,45 @@ def _reading_as_json(reading: Reading) -> dict[str, object]:
     if deck.holds_traits:
         game = "orangino"
     cards = [card.as_json() for card in deck.cards]
-    return {"name": deck.name, "game": game, "cards": cards, "notes": reading.notes}
+    choices = [choice.as_json() for choice in reading.choices]
+    return {
+        "name": deck.name,
+        "game": game,
+        "cards": cards,
+        "notes": reading.notes,
+        "choices": choices,
+    }
 
 
 def _show(reading: Reading) -> None:
     deck = reading.deck
     width = len(str(len(deck.cards)))
     for number, card in enumerate(deck.cards, start=1):
-        _say(f"{number:>{width}}. {_describe(translated(card))}")
+        _say(f"{number:>{width}}. {card_in_a_list(translated(card))}")
     # Last, so that a long deck doesn't scroll them out of sight.
     _say(f"\n{_summary(deck)}")
     for note in reading.notes:
         _say(tr("Note: {note}", note=note))
+    for choice in reading.choices:
+        _say(
+            tr(
+                "{reading} Otherwise: {flags}",
+                reading=describe_choice(choice),
+                flags=_other_flags(choice),
+            )
+        )
+
+
+def _choices_in(flags: Mapping[str, object]) -> Choices:
+    meanings: dict[object, bool] = {word: way for way, word in _FLAG_WORDS.items()}
+    given = {name: flags[name] for name in NAMES if flags.get(name) is not None}
+    return Choices.from_json({name: meanings.get(way, way) for name, way in given.items()})
+
+
+def _other_flags(choice: Choice) -> str:
+    others = [way for way in choice.ways if way != choice.way]
+    words = [_FLAG_WORDS[way] if isinstance(way, bool) else str(way) for way in others]
+    return listed([f"--{choice.name} {word}" for word in words], "or")
 
 
 def _check_game(game: str) -> None:
@@ -127,21 +161,6 @@ def _write_new(file: Path, content: bytes) -> None:
         with contextlib.suppress(OSError):
             file.unlink()
         raise
-
-
-def _describe(card: Card) -> str:
-    if card.photo:
-        return tr(
-            "{caption} (photo, {width} x {height})",
-            caption=translated(card).text,
-            width=card.photo.width,
-            height=card.photo.height,
-        )
-    if card.kind == "trait":
-        return f"{card.text} ({colour_name(card.colour)}): {card.detail}"
-    if card.kind == "picture":
-        return tr("{caption} (picture)", caption=card.text)
-    return card.text
 
 
 def _summary(deck: Deck) -> str:

@@ -82,7 +82,7 @@ def _run(arguments: argparse.Namespace) -> int:
             from lanplay.cli import deck
 
             if arguments.action == "check":
-                return deck.check(arguments.file, arguments.json)
+                return deck.check(arguments.file, arguments.json, vars(arguments))
             return deck.new(arguments.file, arguments.game or "one-of-us", arguments.json)
         case "cards":
             from lanplay.cli import cards

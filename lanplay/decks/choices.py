@@ -11,25 +11,29 @@ from typing import Any, Literal
 from lanplay.errors import LanplayError
 from lanplay.i18n.sentences import listed, tr
 
-ChoiceName = Literal["split", "header", "kind", "column", "marked"]
+ChoiceName = Literal["sheet", "split", "header", "kind", "column", "marked"]
 Way = str | int | bool
 
 SPLITS = ("lines", "commas", "columns")
 KINDS = ("texts", "traits")
 # For each choice, those that mean something else once it has changed.
 _DEPENDENTS: dict[ChoiceName, tuple[ChoiceName, ...]] = {
+    "sheet": ("header", "kind", "column", "marked"),
     "split": ("header", "kind", "column", "marked"),
     "header": (),
     "kind": ("column", "marked"),
     "column": ("marked",),
     "marked": (),
 }
+NAMES = tuple(_DEPENDENTS)
 
 
 @dataclass(frozen=True)
 class Choices:
     """What a file's owner has chosen. None leaves it to the reader."""
 
+    # Which of a workbook's sheets that aren't empty. The first is 1.
+    sheet: int | None = None
     # How a text is divided: one of SPLITS.
     split: str | None = None
     # Whether the first row names the columns.
@@ -45,7 +49,7 @@ class Choices:
     def from_json(value: object) -> "Choices":
         """Raises LanplayError for anything that `as_json` couldn't have given."""
         if not isinstance(value, dict) or not value.keys() <= _DEPENDENTS.keys():
-            names = listed(list(_DEPENDENTS), "or")
+            names = listed(NAMES, "or")
             raise LanplayError(tr("To choose how a file is read, give {names}.", names=names))
         for name, way in value.items():
             if not _is_possible(name, way):
@@ -72,7 +76,7 @@ class Choice:
     name: ChoiceName
     way: Way
     ways: tuple[Way, ...]
-    # What the file calls each column, or the words of the row that may be its header.
+    # What the file calls each sheet or column, or the words of the row that may be its header.
     labels: Mapping[Way, str] = field(default_factory=dict)
 
     @property
@@ -98,7 +102,7 @@ def _is_possible(name: str, way: object) -> bool:
             return way in SPLITS
         case "kind":
             return way in KINDS
-        case "column":
+        case "sheet" | "column":
             return type(way) is int and way > 0
         case _:
             return isinstance(way, bool)

@@ -20,6 +20,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from lanplay.decks.cards import Card, Deck
+from lanplay.decks.choices import Choices
 from lanplay.games.base import Option, Settings, Value
 from lanplay.session.checks import checked_caption, checked_name, checked_settings
 
@@ -91,6 +92,7 @@ class AddFile(Command):
     """Mix in the cards of a file, a folder, a built-in deck, or `KEPT_CARDS`."""
 
     source: str
+    choices: Choices = field(default_factory=Choices)
 
 
 @dataclass(frozen=True)
@@ -98,6 +100,15 @@ class ReplaceDeck(Command):
     """Play with the deck of a file or a folder, or with a built-in one."""
 
     source: str
+    choices: Choices = field(default_factory=Choices)
+
+
+@dataclass(frozen=True)
+class ReadAgain(Command):
+    """Read the file with that preview's id in another way. Its new cards replace its old ones."""
+
+    file: int
+    choices: Choices
 
 
 # Who plays on this laptop.
@@ -200,6 +211,8 @@ class AddCards(LobbyCommand):
     cards: tuple[Card, ...] = field(repr=False)
     # A typed card must suit the game that is chosen now. A file's may wait for their own game.
     is_typed: bool = False
+    # If a file was read again: the cards that came from its earlier reading alone.
+    replaces: tuple[Card, ...] | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,9 @@ from lanplay.session.commands import (
     Connect,
     Invite,
     KeepForLater,
+    ReadAgain,
     ReplaceDeck,
+    TakeBack,
     TypeCard,
 )
 from lanplay.session.config import LaunchConfig
@@ -125,7 +127,9 @@ class Session:
         # It rings when a seat has had an input that no flush has acted on yet.
         self._news = Bell()
         self._has_news = False
-        self._loader = CardLoader(data_folder(), self.laptop.notices.add, self._stale.ring)
+        self._loader = CardLoader(
+            data_folder(), self.laptop.notices.add, self._stale.ring, config.added
+        )
         self._doors: dict[bytes, Door] = {}
         self._owners_door: Door | None = None
         self._bots: dict[bytes, _RunningBot] = {}
@@ -164,8 +168,11 @@ class Session:
                     typed = self._loader.typed(command)
                     self._obey(typed)
                     self._loader.save_typed(typed.cards[0])
-                case AddFile() | ReplaceDeck():
+                case AddFile() | ReplaceDeck() | ReadAgain():
                     self._nursery.start_soon(self._read_cards, command)
+                case TakeBack():
+                    self._obey(command)
+                    self._loader.files.forget_added(command.seat)
                 case _:
                     self._obey(command)
 
@@ -217,9 +224,9 @@ class Session:
         if self._invitation:
             self._invitation.stop()
 
-    async def _read_cards(self, command: AddFile | ReplaceDeck) -> None:
+    async def _read_cards(self, command: AddFile | ReplaceDeck | ReadAgain) -> None:
         with self._refusing():
-            self._obey(await self._loader.read(command))
+            await self._loader.load(command, self._obey)
 
     def _send(self, sender: bytes, key: bytes, frame: bytes) -> None:
         if door := self._doors.get(sender):
@@ -239,6 +246,8 @@ class Session:
         self._has_news = False
         self.laptop.flush(trio.current_time())
         self._match_the_seats()
+        if self.laptop.owner.active:
+            self._loader.files.forget_all()
         if self.laptop.done or not self.laptop.owner.is_mid_wave:
             self._stale.ring()
 
@@ -332,6 +341,7 @@ class Session:
             problems=tuple(filter(None, problems)),
             loading=self._loader.progress,
             kept_cards=self._loader.kept,
+            previews=self._loader.files.previews,
             can_keep_the_game=self._can_keep_the_game(),
             invitation=self._invitation.view() if self._invitation else None,
         )

@@ -26,6 +26,7 @@ from lanplay.games.base import (
 from lanplay.i18n.facts import Fact, Phrasebook
 from lanplay.record.caveats import Caveat
 from lanplay.record.evening import PastGame
+from lanplay.session.previews import OtherGame, Preview
 from lanplay_protocol.proofs import Offence
 
 if TYPE_CHECKING:
@@ -143,6 +144,7 @@ class LobbyView:
     # How many cards each player adds to this game, and how many we have added for any game.
     added: Mapping[str, int] = field(default_factory=dict)
     own_cards: int = 0
+    other_game: OtherGame | None = None
     has_photos: bool = False
     # For our eyes alone. A command names one by its place, from 1.
     own_photos: tuple[OwnPhoto, ...] = field(default=(), repr=False)
@@ -337,6 +339,8 @@ class View:
     loading: tuple[int, int] | None = None
     # How many typed cards this laptop has kept.
     kept_cards: int = 0
+    # How each file that was added in this lobby was read.
+    previews: tuple[Preview, ...] = ()
     # The owner and their guests. Empty if there are no guests.
     seats: tuple[SeatView, ...] = ()
     # No person on another laptop is in our game, or nobody at all in our lobby.

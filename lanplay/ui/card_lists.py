@@ -8,7 +8,6 @@ from lanplay.session.commands import TypeCard
 
 # Each is added and stored by itself, as a typed card is. A file is the way for more.
 MAX_LISTED_CARDS = 200
-_MARK = re.compile(r"(?:[-*•–]|\(?\d{1,3}[.):])\s+|\d{1,3}\t")
 # A spreadsheet's cells are pasted with tabs between them.
 _BETWEEN_PARTS = re.compile(r"[;\t]")
 
@@ -40,8 +39,11 @@ def listed_cards(text: str, takes_traits: bool) -> list[TypeCard]:
 
 def _without_marks(lines: list[str]) -> list[str]:
     """Bullets and numbers go, if every line has one."""
-    if all(map(_MARK.match, lines)):
-        return [_MARK.sub("", line, count=1) for line in lines]
+    from lanplay.decks.readers.marks import mark_lengths
+
+    lengths = mark_lengths(lines)
+    if all(lengths):
+        return [line[length:].strip() for line, length in zip(lines, lengths, strict=True)]
     return lines
 
 

@@ -17,6 +17,7 @@ from tests.i18n.pseudo import PSEUDO, speaking, untranslated
 COMMANDS = ("", "demo", "bot", "audit", "history", "deck", "cards", "doctor", "bundle", "share")
 # What is typed in a shell is the same in every language.
 SHELL_WORDS = (
+    "lines commas columns traits yes",
     *COMMANDS,
     *codes(),
     "lanplay list show export delete check new evening all mine pictures texts dark light",

@@ -4,9 +4,11 @@ from dataclasses import replace
 
 from lanplay.decks.builtin import builtin_deck
 from lanplay.decks.cards import Card, Photo
+from lanplay.decks.choices import Choice
 from lanplay.games.base import YES_NO, Layout, Result
 from lanplay.record.caveats import Caveat, CaveatKind
 from lanplay.record.evening import PastGame
+from lanplay.session.previews import OtherGame, Preview
 from lanplay.session.view import (
     InvitationView,
     Notice,
@@ -44,6 +46,22 @@ NO_NETWORK = "There is no network."
 PAUSED = "Paused, with the score kept. It needs 3 players."
 OUT_OF_REACH = "Bob is out of reach. The game goes on by itself when they are back."
 DROPPED = "Your pick had been opened when the table dropped it, so others may have seen it."
+PREVIEW = Preview(
+    id=1,
+    source="ours.csv",
+    name="kitchen",
+    game_id="orangino",
+    count=12,
+    photos=0,
+    cards=(TRAIT, BLUE),
+    notes=(),
+    choices=(
+        Choice("split", "columns", ("columns", "lines")),
+        Choice("header", False, (False, True), {False: '"Tidy"'}),
+        Choice("kind", "traits", ("traits", "texts")),
+        Choice("column", 1, (1, 2), {1: '"#1"'}),
+    ),
+)
 _OWN_CARDS = (PICTURE, QUOTE, SONG, LONG, TRAIT, BLUE, LONG_TRAIT)
 # All in the scenes that doesn't come from a catalogue.
 PEOPLES_TEXT = (
@@ -230,6 +248,10 @@ def lobby_menus():
     yield "own photos", with_photos, "e", "l"
     yield "a photo that is left out", with_photos, "e", "l", "right"
     yield "a new caption", with_photos, "e", "l", "enter"
+    waiting = lobby(own_cards=12, other_game=OtherGame("orangino", 12))
+    yield "the other game's cards", waiting
+    yield "how a file was read", replace(waiting, previews=(PREVIEW, replace(PREVIEW, id=2)))
+    yield "the table's cards, after a file", replace(waiting, previews=(PREVIEW,)), "escape", "e"
     yield "a new card", lobby(), "c"
     yield "add a file", lobby(), "e", "a"
     traits = lobby("orangino", takes_traits=True)

@@ -123,7 +123,7 @@ class _Columns:
         candidates = [column for column in self.wordy if column.place in named] or self.wordy
         if candidates:
             return _fullest(candidates).place
-        if len(self.all) == 1:
+        if len(self.all) == 1 and len(self.header.cells) <= 1:
             return min(self.all)
         cause = tr("no column holds words that could be cards.")
         raise BadFile(cause, self._first_row, header_advice())

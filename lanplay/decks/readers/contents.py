@@ -17,6 +17,8 @@ from lanplay.decks.readers.rows import Row
 from lanplay.decks.vocabulary import meaning_of
 from lanplay.decks.wire import MAX_TEXT_CHARS
 
+# So many in a single line or row are a list.
+FEWEST_ITEMS = 5
 _JUDGED_ROWS = 200
 _JUDGED_COLUMNS = 100
 _NEARLY_ALL = 0.75

@@ -12,7 +12,7 @@ from statistics import fmean
 
 from lanplay.decks.choices import SPLITS
 from lanplay.decks.readers.collector import BadFile, Cell, Collector, quoted
-from lanplay.decks.readers.contents import ends_a_sentence, word_count
+from lanplay.decks.readers.contents import FEWEST_ITEMS, ends_a_sentence, word_count
 from lanplay.decks.readers.decider import Decider
 from lanplay.decks.readers.headers import MAX_TITLE_ROWS, find_header, header_advice
 from lanplay.decks.readers.marks import without_mark
@@ -34,7 +34,6 @@ _PUNCTUATION = re.compile(r"[,;|] |\d,\d")
 _UNDERLINE = re.compile(r"(?=.*\|)(?=.*-)[-:| ]+")
 # Enough for the longest title, the header, and some cards below it.
 _SAMPLE_ROWS = 2 * MAX_TITLE_ROWS
-_FEWEST_ITEMS = 5
 _MOST_WORDS_OF_AN_ITEM = 5
 
 
@@ -101,7 +100,7 @@ def _is_a_line_of_items(lines: list[Row]) -> bool:
         return False
     (line,) = content
     items = [row.words for row in split_at_commas(line)]
-    if len(items) < _FEWEST_ITEMS:
+    if len(items) < FEWEST_ITEMS:
         return False
     if len(line) > MAX_TEXT_CHARS:
         return True

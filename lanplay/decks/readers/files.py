@@ -108,7 +108,7 @@ def _collect_cards(
 def _parse(data: bytes, suffix: str, decider: Decider, into: Collector) -> Table:
     """Hands the file to the parser of its format."""
     if data.startswith(_WORKBOOK_SIGNATURES):
-        return find_table(parse_workbook(data, into), decider, into)
+        return find_table(parse_workbook(data, decider, into), decider, into)
     if document := _DOCUMENT.match(data[:64]):
         kind = document["kind"].decode().upper()
         raise not_a_deck(tr("its format is {kind}.", kind=kind))

@@ -45,13 +45,15 @@ def first_of_the_table(rows: list[Row]) -> Row | None:
             sample = rows[place : place + MAX_TITLE_ROWS]
             wide_rows = sum(len(each.cells) > 1 for each in sample)
             begins_a_table = wide_rows > 1 and wide_rows >= _MOST_ROWS * len(sample)
-            return row if begins_a_table else rows[0]
+            if not begins_a_table:
+                return rows[0]
+            return rows[place - 1] if place > 0 and _is_number_two(row) else row
     return rows[0] if rows else None
 
 
 def looks_like_a_header(row: Row, below: list[Row]) -> bool:
     """Whether the first row of several columns differs from the rest as their names would."""
-    if len(row.cells) < 2 or not below:
+    if len(row.cells) < 2 or not below or _is_number_two(below[0]):
         return False
     columns = [column for column in columns_of(below).values() if column.place in row.cells]
     if numbered := [column for column in columns if column.holds_numbers]:
@@ -63,6 +65,12 @@ def looks_like_a_header(row: Row, below: list[Row]) -> bool:
     if comes_again or any(map(ends_a_sentence, names)):
         return False
     return any(_could_name(column, row.cells[column.place].text) for column in columns)
+
+
+def _is_number_two(row: Row) -> bool:
+    """Then the row above it is the first card, whatever has become of its own number."""
+    first_cell, *_ = row.cells.values()
+    return first_cell.text.strip() == "2"
 
 
 def _could_name(column: Column, name: str) -> bool:

@@ -7,9 +7,14 @@ import re
 from dataclasses import dataclass, replace
 
 from lanplay.decks.readers.collector import BadFile, Collector, quoted
-from lanplay.decks.readers.contents import columns_of, is_number
+from lanplay.decks.readers.contents import FEWEST_ITEMS, columns_of
 from lanplay.decks.readers.decider import Decider
-from lanplay.decks.readers.headers import find_header, first_of_the_table, looks_like_a_header
+from lanplay.decks.readers.headers import (
+    find_header,
+    first_of_the_table,
+    header_advice,
+    looks_like_a_header,
+)
 from lanplay.decks.readers.lists import note_title
 from lanplay.decks.readers.marks import mark_lengths, mark_the_list
 from lanplay.decks.readers.rows import Grid, Row
@@ -118,18 +123,18 @@ def _is_divider(row: Row) -> bool:
 def _as_one_column_if_it_is(table: Table) -> Table:
     """With no header, a list may wander from column to column, or run along a single row."""
     is_a_list = all(len(row.cells) == 1 for row in table.body)
-    if not is_a_list and not _runs_along_a_row(table):
+    if not is_a_list and (len(table.body) > 1 or _is_one_card(table.body[0])):
         return table
     body = [Row(row.number, [cell]) for row in table.body for cell in row.cells.values()]
+    if not is_a_list and (len(body) < FEWEST_ITEMS or table.hidden_columns):
+        # It may as well be a header with no cards under it.
+        raise BadFile(tr("several columns, but no header."), body[0].number, header_advice())
     return replace(table, body=body, hidden_columns=frozenset())
 
 
-def _runs_along_a_row(table: Table) -> bool:
-    if len(table.body) > 1:
+def _is_one_card(row: Row) -> bool:
+    """Whether its cells are a number and a text, or the parts of a trait."""
+    columns = list(columns_of([row]).values())
+    if len(columns) >= FEWEST_ITEMS:
         return False
-    cells = list(table.body[0].cells.values())
-    is_numbered = is_number(cells[0])
-    could_be_a_trait = len(cells) <= 3 and any(
-        column.holds_statements for column in columns_of(table.body).values()
-    )
-    return not (is_numbered or could_be_a_trait or table.hidden_columns)
+    return columns[0].holds_numbers or any(column.holds_statements for column in columns)

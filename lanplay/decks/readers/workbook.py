@@ -13,6 +13,7 @@ from io import BytesIO
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
 
 from lanplay.decks.readers.collector import BadFile, Collector, first_few, not_a_deck, quoted
+from lanplay.decks.readers.decider import Decider
 from lanplay.decks.readers.headers import find_header
 from lanplay.decks.readers.rows import MAX_ROWS, Grid, Row, too_large
 from lanplay.decks.readers.sheets import UnreadSheet
@@ -39,11 +40,11 @@ class _Sheet:
     grid: Grid
 
 
-def parse_workbook(data: bytes, into: Collector) -> Grid:
+def parse_workbook(data: bytes, decider: Decider, into: Collector) -> Grid:
     sheets = _load(data)
     if not sheets:
         return Grid([])
-    chosen = _best_sheet(sheets)
+    chosen = _choose_sheet(sheets, decider)
     others = [quoted(sheet.name) for sheet in sheets if sheet.name != chosen.name]
     if others:
         read = quoted(chosen.name)
@@ -51,14 +52,26 @@ def parse_workbook(data: bytes, into: Collector) -> Grid:
     return chosen.grid
 
 
-def _best_sheet(sheets: list[_Sheet]) -> _Sheet:
-    """Prefers a visible sheet, and among those the first that has a header."""
-    visible = [sheet for sheet in sheets if not sheet.is_hidden]
-    candidates = visible or sheets
-    for sheet in candidates:
+def _choose_sheet(sheets: list[_Sheet], decider: Decider) -> _Sheet:
+    numbered = dict(enumerate(sheets, start=1))
+    visible = {number: sheet for number, sheet in numbered.items() if not sheet.is_hidden}
+    number = decider.decide(
+        "sheet",
+        _best_sheet(visible or numbered),
+        likely=list(visible),
+        possible=numbered,
+        labels={number: quoted(sheet.name) for number, sheet in numbered.items()},
+    )
+    return numbered[number]
+
+
+def _best_sheet(sheets: dict[int, _Sheet]) -> int:
+    """The first that has a header, or else the first that is more than a cover sheet."""
+    for number, sheet in sheets.items():
         if find_header(sheet.grid.rows):
-            return sheet
-    return candidates[0]
+            return number
+    most_rows = max(len(sheet.grid.rows) for sheet in sheets.values())
+    return next(number for number, sheet in sheets.items() if len(sheet.grid.rows) > most_rows / 2)
 
 
 def _load(data: bytes) -> list[_Sheet]:

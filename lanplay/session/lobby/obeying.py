@@ -71,7 +71,8 @@ def _add_cards(
     suits_the_game = any(is_for(game, card) for card in command.cards)
     if command.is_typed and not suits_the_game:
         raise LanplayError(_about_the_wrong_card(takes_traits(game)))
-    if not cards.add(command.cards):
+    new_cards = cards.add(command.cards, in_place_of=command.replaces or ())
+    if not new_cards and command.replaces is None:
         raise LanplayError(tr("You have added that already."))
     if not suits_the_game:
         notify(tr("Those cards aren't for {game}. They wait for their own game.", game=game.title))

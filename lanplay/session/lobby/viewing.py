@@ -51,6 +51,7 @@ def lobby_view(
         deck_owner=deck_owner(cards, proposal, lobby.members),
         added={proposal.players[key].name: count for key, count in proposal.added.items()},
         own_cards=cards.own_count,
+        other_game=cards.other_game(proposal.game) if lobby.key in players else None,
         has_photos=any(offer.has_photos for offer in proposal.offers.values()),
         own_photos=cards.photos(with_deck=own is not None),
         takes_traits=takes_traits(proposal.game),

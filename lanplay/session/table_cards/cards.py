@@ -15,12 +15,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from lanplay.decks.cards import Card, Deck
-from lanplay.games import game_of
-from lanplay.games.base import Settings
+from lanplay.games import GAMES, game_of
+from lanplay.games.base import Game, Settings
 from lanplay.record.audit import dealer_at
-from lanplay.record.dealer import is_for
+from lanplay.record.dealer import is_for, takes_traits
 from lanplay.record.pool import face_of, is_wanted
 from lanplay.record.private_cards import content_of
+from lanplay.session.previews import OtherGame
 from lanplay.session.table_cards.own_cards import ADDED_ID, OwnCards
 from lanplay.session.table_cards.own_deck import OwnDeck
 from lanplay.session.table_cards.parcels import Parcels
@@ -107,9 +108,17 @@ class TableCards:
         """How many we have added, for any game."""
         return len(self._own.cards)
 
-    def add(self, cards: Iterable[Card]) -> int:
+    def other_game(self, game: Game) -> OtherGame | None:
+        """The game that our added cards are for, if some don't suit this one."""
+        waiting = self.own_count - self._own.traits if takes_traits(game) else self._own.traits
+        if not waiting:
+            return None
+        others = (name for name, each in GAMES.items() if takes_traits(each) != takes_traits(game))
+        return OtherGame(next(others), waiting)
+
+    def add(self, cards: Iterable[Card], in_place_of: Iterable[Card] = ()) -> int:
         """Gives how many of them were new. Raises LanplayError if they are too many."""
-        added = self._own.add(cards)
+        added = self._own.add(cards, in_place_of)
         self.photo_edits.tell_of_those_left_out(self._own.cards)
         return added
 

@@ -1,15 +1,29 @@
 """From what a player types or names to cards. This is the only part of the package with I/O."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import trio
 
-from lanplay.decks.cards import Card, Deck
+from lanplay.decks.cards import Card
 from lanplay.errors import LanplayError
 from lanplay.i18n.sentences import tr
-from lanplay.session.commands import KEPT_CARDS, AddCards, AddFile, ReplaceDeck, TypeCard, UseDeck
+from lanplay.session.commands import (
+    KEPT_CARDS,
+    AddCards,
+    AddFile,
+    Command,
+    ReadAgain,
+    ReplaceDeck,
+    TypeCard,
+    UseDeck,
+)
+from lanplay.session.table_cards.read_files import ReadFiles
 from lanplay.storage.typed_cards import TypedCard, TypedCards
+
+if TYPE_CHECKING:
+    from lanplay.decks.readers.files import Reading
 
 
 class CardLoader:
@@ -19,8 +33,13 @@ class CardLoader:
     """
 
     def __init__(
-        self, folder: Path, notify: Callable[[str], None], on_progress: Callable[[], None]
+        self,
+        folder: Path,
+        notify: Callable[[str], None],
+        on_progress: Callable[[], None],
+        added_at_launch: Iterable[Card] = (),
     ) -> None:
+        self.files = ReadFiles(added_at_launch)
         # While photos are being read: how many are done, and of how many.
         self.progress: tuple[int, int] | None = None
         self._typed_cards = TypedCards(folder, notify)
@@ -37,6 +56,7 @@ class CardLoader:
 
     def save_typed(self, card: Card) -> None:
         """Stores a typed card that the table has taken, and says how that went."""
+        self.files.note_typed([card])
         definition = card.detail if card.kind == "trait" else None
         try:
             self._typed_cards.add(TypedCard(card.text, definition, card.colour))
@@ -48,30 +68,42 @@ class CardLoader:
         else:
             self._notify(tr("Your card is in, and is kept for another evening too."))
 
-    async def read(self, command: AddFile | ReplaceDeck) -> AddCards | UseDeck:
-        if isinstance(command, ReplaceDeck):
-            return UseDeck(await self._read_deck(command.source))
-        if means_kept_cards(command.source):
-            return AddCards(kept_cards(self._folder, self._notify), seat=command.seat)
-        deck = await self._read_deck(command.source)
-        return AddCards(deck.cards, seat=command.seat)
+    async def load(
+        self, command: AddFile | ReplaceDeck | ReadAgain, obey: Callable[[Command], None]
+    ) -> AddFile | ReplaceDeck:
+        """Hands the cards to `obey`. Gives the command that would load the same ones afresh."""
+        # Held to the end, since reading a file again builds on how the last reading went.
+        async with self._reading:
+            file_id = None
+            if isinstance(command, ReadAgain):
+                file_id = command.file
+                command = self.files.command_for(command)
+            if isinstance(command, AddFile) and means_kept_cards(command.source):
+                cards = kept_cards(self._folder, self._notify)
+                obey(AddCards(cards, seat=command.seat))
+                self.files.note_typed(cards)
+                return command
+            reading = await self._read(command)
+            if isinstance(command, ReplaceDeck):
+                obey(UseDeck(reading.deck))
+            else:
+                old_cards = self.files.cards_only_from(file_id) if file_id else None
+                obey(AddCards(reading.deck.cards, replaces=old_cards, seat=command.seat))
+            self.files.note(command, reading, file_id)
+            return command
 
-    async def _read_deck(self, source: str) -> Deck:
+    async def _read(self, command: AddFile | ReplaceDeck) -> "Reading":
         from lanplay.decks.readers.files import read_deck
 
         def report(done: int, total: int) -> None:
             trio.from_thread.run_sync(self._show_progress, (done, total))
 
-        async with self._reading:
-            try:
-                reading = await trio.to_thread.run_sync(
-                    read_deck, source, report, abandon_on_cancel=True
-                )
-            finally:
-                self._show_progress(None)
-        for note in reading.notes:
-            self._notify(note)
-        return reading.deck
+        try:
+            return await trio.to_thread.run_sync(
+                read_deck, command.source, report, command.choices, abandon_on_cancel=True
+            )
+        finally:
+            self._show_progress(None)
 
     def _show_progress(self, progress: tuple[int, int] | None) -> None:
         self.progress = progress

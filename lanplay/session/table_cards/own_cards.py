@@ -19,26 +19,32 @@ class OwnCards:
 
     def __init__(self) -> None:
         self.cards: tuple[Card, ...] = ()
+        # How many of them are traits.
+        self.traits = 0
         # Rises with every change.
         self.serial = 0
         self._numbers = count(1)
 
-    def add(self, cards: Iterable[Card]) -> int:
+    def add(self, cards: Iterable[Card], in_place_of: Iterable[Card] = ()) -> int:
         """Gives how many of them were new. Raises LanplayError if they are too many."""
-        faces = set(map(face_of, self.cards))
+        kept = self._without(in_place_of)
+        faces = set(map(face_of, kept))
         fresh = []
         for card in cards:
             if face_of(card) not in faces:
                 faces.add(face_of(card))
                 fresh.append(self._with_a_unique_id(card))
         if fresh:
-            _check_the_size([*self.cards, *fresh])
-        self._hold([*self.cards, *fresh])
+            _check_the_size([*kept, *fresh])
+        self._hold([*kept, *fresh])
         return len(fresh)
 
     def take_back(self, cards: Iterable[Card]) -> None:
+        self._hold(self._without(cards))
+
+    def _without(self, cards: Iterable[Card]) -> list[Card]:
         faces = set(map(face_of, cards))
-        self._hold([card for card in self.cards if face_of(card) not in faces])
+        return [card for card in self.cards if face_of(card) not in faces]
 
     def _with_a_unique_id(self, card: Card) -> Card:
         """Each file numbers its cards from 1. A built-in card keeps its id, which finds it."""
@@ -49,6 +55,7 @@ class OwnCards:
     def _hold(self, cards: Sequence[Card]) -> None:
         if tuple(cards) != self.cards:
             self.cards = tuple(cards)
+            self.traits = sum(card.kind == "trait" for card in cards)
             self.serial += 1
 
 

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
+from lanplay.decks.choices import Choices
 from lanplay.errors import LanplayError
 from lanplay.games.base import Value
 from lanplay.i18n.sentences import tr
@@ -43,7 +44,12 @@ def read_command(fields: Mapping[str, object]) -> Command:
     value = fields.get("player", fields.get("value"))
     if _is_too_deep(value):
         raise LanplayError(_TOO_DEEP)
-    command = _answer(fields.get("id"), value) if do == "answer" else _WITH_A_VALUE[do](value)
+    if do in _WITH_AN_ID:
+        command = _WITH_AN_ID[do](fields.get("id"), value)
+    else:
+        command = _WITH_A_VALUE[do](value)
+    if "choices" in fields and isinstance(command, commands.AddFile | commands.ReplaceDeck):
+        command = replace(command, choices=Choices.from_json(fields["choices"]))
     seat = fields.get("seat")
     if seat is None:
         return command
@@ -69,6 +75,12 @@ def _answer(question: object, value: object) -> Command:
     if isinstance(value, list):
         return commands.Answer(question, tuple(map(_option, value)))
     return commands.Answer(question, _option(value))
+
+
+def _read_again(file: object, value: object) -> Command:
+    if type(file) is not int:
+        raise LanplayError("Say which file, by the id of its `preview` event.")
+    return commands.ReadAgain(file, Choices.from_json(value))
 
 
 def _option(value: object) -> Value:
@@ -125,6 +137,7 @@ def _join(value: object) -> Command:
     return commands.Join(value)
 
 
+_WITH_AN_ID = {"answer": _answer, "read-again": _read_again}
 _WITH_A_VALUE: dict[str, Callable[[object], Command]] = {
     "point": lambda value: commands.Point(_option(value)),
     "swap": lambda _: commands.Swap(),
@@ -157,4 +170,4 @@ _WITH_A_VALUE: dict[str, Callable[[object], Command]] = {
     "leave": lambda _: commands.Leave(),
 }
 # Every `do`. docs/interface.md lists them.
-COMMANDS = ("answer", *_WITH_A_VALUE)
+COMMANDS = (*_WITH_AN_ID, *_WITH_A_VALUE)

@@ -22,6 +22,7 @@ from lanplay.ui.frontend import Frontend
 from lanplay.ui.json import events
 from lanplay.ui.json.commands import parse_command
 from lanplay.ui.json.events import Event
+from lanplay.ui.json.previews import json_other_game, json_preview
 from lanplay.ui.output import say
 from lanplay.ui.stdin import read_lines
 
@@ -86,6 +87,7 @@ class JsonFace(Frontend):
         self._on_change("loading", events.json_loading(view.loading))
         if view.invitation and view.invitation.systems:
             self._on_change("sharing", events.json_sharing(view.invitation))
+        self._previews(view)
         for change in self._differ.changes(view):
             match change:
                 case Notice():
@@ -102,9 +104,18 @@ class JsonFace(Frontend):
                     self._emit("over", events.json_over(change))
         self._flush()
 
+    def _previews(self, view: View) -> None:
+        """Each note is a `notice` too, for the script that shows only those."""
+        for preview in view.previews:
+            if self._differ.is_new(f"file {preview.id}", preview):
+                for note in preview.notes:
+                    self._emit("notice", {"message": note})
+                self._emit("preview", json_preview(preview))
+
     def _lobby(self, lobby: LobbyView) -> None:
         self._on_change("lobby", events.json_lobby(lobby))
         self._on_change("advice", events.json_advice(lobby.advice))
+        self._on_change("other-game", json_other_game(lobby.other_game))
         self._tables(lobby.tables, asked=lobby.knocking)
         # An empty list is sent only to say that the last of them has gone.
         if lobby.own_photos or self._differ.last("photos"):

@@ -25,6 +25,7 @@ from lanplay.ui.key_codes import in_ordinary_forms
 from lanplay.ui.plain.game_commands import in_game, read_pick
 from lanplay.ui.plain.help import game_help, lobby_help
 from lanplay.ui.plain.lobby_commands import in_lobby
+from lanplay.ui.plain.previews import change
 from lanplay.ui.plain.replies import Keepsake, Reply, Speak, not_understood
 from lanplay.ui.plain.words import meant, read, typed, values
 from lanplay.ui.wording import game as wording
@@ -101,6 +102,8 @@ def _replies(line: str, view: View) -> Iterator[Reply]:
             yield from _join(rest, view)
         case _ if isinstance(table, PlayView):
             yield from in_game(word, rest, table)
+        case "change":
+            yield change(in_ordinary_forms(rest), view.previews)
         case _ if is_dropped(line):
             yield from in_lobby("add", line, table)
         case _:

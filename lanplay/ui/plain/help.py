@@ -37,6 +37,8 @@ def lobby_help() -> list[str]:
             **words,
         ),
         photos_help(),
+        # Translators: words in capitals stand for what the player types. Translate them too.
+        tr("After adding a file: {change} NUMBER reads it in another way.", **words),
         tr(
             "More: {guest} NAME (plays on this laptop), {bot}, {team} NAME, {name} NAME, {watch}, "
             "{play}, {remove} NAME, {unskip} NAME, {start} (without those who aren't ready), "

@@ -32,6 +32,7 @@ from lanplay.ui.frontend import Frontend
 from lanplay.ui.output import say_in_rows
 from lanplay.ui.plain import lines
 from lanplay.ui.plain.photos import news_of_photos
+from lanplay.ui.plain.previews import other_game_line, preview_lines
 from lanplay.ui.turns import Turn
 from lanplay.ui.wording import game as wording
 from lanplay.ui.wording import invitation as invitation_wording
@@ -95,6 +96,8 @@ class Narrator(Frontend):
     def _lobby(self, lobby: LobbyView, view: View) -> Iterator[str]:
         yield from self._if_new("problems", *view.problems)
         yield from self._if_new("loading", lines.loading_line(view.loading))
+        for preview in view.previews:
+            yield from self._if_new(f"file {preview.id}", *preview_lines(preview))
         yield from self._if_new("people", lines.at_the_table(lobby))
         yield from self._if_new("sharing", *lobby_wording.sharing(lobby))
         if lobby.lonely:
@@ -121,6 +124,7 @@ class Narrator(Frontend):
         yield from news_of_photos(self._photos, lobby.own_photos)
         self._photos = lobby.own_photos
         yield from self._if_new("advice", lines.advice_line(advice))
+        yield from self._if_new("other-game", other_game_line(lobby.other_game))
         yield from self._if_new("tables", lines.other_tables_line(lobby))
         yield from self._if_new("left-behind", lines.left_behind_line(lobby))
         yield from self._if_new("stragglers", lines.stragglers_line(lobby))

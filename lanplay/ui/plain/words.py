@@ -145,6 +145,8 @@ def _commands_in(language: Language) -> Mapping[str, str]:
         "card": tr_as("key: a typed command", "card"),
         # Translators: add a file of cards.
         "add": tr_as("key: a typed command", "add"),
+        # Translators: change how a file was read.
+        "change": tr_as("key: a typed command", "change"),
         # Translators: take one's added cards back.
         "take-back": tr_as("key: a typed command", "take back"),
         # Translators: list the photos that one has added.

@@ -22,6 +22,7 @@ from lanplay.ui.card_lists import lines_of, listed_cards
 from lanplay.ui.dropped import each_path
 from lanplay.ui.screen import photo_pages
 from lanplay.ui.screen.page import Page, Room, Ui, say
+from lanplay.ui.screen.preview_page import OTHER_GAME_KEY, has_a_page, show_previews_again
 from lanplay.ui.screen.text_card import colour_and_side
 from lanplay.ui.screen.widgets import Item, ask, ask_for_lines, menu
 from lanplay.ui.wording.lobby import added_by, adding_a_list
@@ -48,6 +49,11 @@ def _adding(ui: Ui, lobby: LobbyView) -> list[Item]:
     if lobby.own_photos:
         label = tr("Caption your photos, or leave some out")
         items.append(Item(label, ui.opens(photo_pages.photos), "l"))
+    if any(map(has_a_page, ui.view.previews)):
+        items.append(Item(tr("See how your files were read"), show_previews_again(ui), "h"))
+    if other := lobby.other_game:
+        label = tr("Play {game}, with your cards for it", game=other.game.title)
+        items.append(Item(label, ui.send(ChangeSettings, other.settings), OTHER_GAME_KEY))
     if lobby.own_cards:
         label = tr("Take back your cards ({number})", number=lobby.own_cards)
         items.append(Item(label, ui.send(TakeBack), "t"))

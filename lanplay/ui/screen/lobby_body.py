@@ -35,6 +35,8 @@ from lanplay.ui.screen.lettering import banner, with_gap_below
 from lanplay.ui.screen.lobby_settings import MOST_SETTINGS, settings_pane
 from lanplay.ui.screen.page import Room, Ui
 from lanplay.ui.screen.people_pane import name_tag
+from lanplay.ui.screen.preview_page import OTHER_GAME_KEY
+from lanplay.ui.wording.files import waiting_cards
 from lanplay.ui.wording.game import Explains, lesson
 from lanplay.ui.wording.lobby import about_the_cards, head_count, other_tables
 
@@ -161,6 +163,9 @@ def _about_the_invitation(ui: Ui) -> list[str]:
 
 
 def _news(lobby: LobbyView) -> Iterator[str]:
+    if lobby.other_game:
+        yield waiting_cards(lobby.other_game)
+        yield tr("To play that, press e, then {key}.", key=OTHER_GAME_KEY)
     yield from about_the_cards(lobby)
     if lobby.watchers:
         names = [person.name for person in lobby.watchers]

@@ -18,6 +18,7 @@ from lanplay.ui.screen.lobby_body import lobby_body
 from lanplay.ui.screen.lobby_settings import settings_keys
 from lanplay.ui.screen.page import Key, Page, Room, Ui, say
 from lanplay.ui.screen.people_pane import waiting_for, you_among_the_awaited
+from lanplay.ui.screen.preview_page import preview_page, unseen_previews
 from lanplay.ui.screen.television_lobby import television_lobby
 from lanplay.ui.wording.game import fix_label
 
@@ -25,6 +26,8 @@ _BAR_CELLS = 40
 
 
 def lobby_page(ui: Ui, room: Room, lobby: LobbyView) -> Page:
+    if unseen_previews(ui):
+        return preview_page(ui, room, lobby)
     keys = [
         *_main_keys(ui, lobby),
         *settings_keys(ui, lobby),

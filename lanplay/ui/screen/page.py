@@ -115,6 +115,8 @@ class Ui:
     # The chosen item of a menu, or how far a long text has been scrolled.
     cursor: int = 0
     typed: Buffer = field(default_factory=lambda: Buffer(multiline=False))
+    # The id of the last file whose preview has been closed.
+    last_seen_file: int = 0
     # The chosen one of the lobby's settings.
     dial: int = 0
     # The numbers so far, of an ask with several questions.

@@ -50,6 +50,8 @@ TABLES = {
     "scores on the right": "Idea,Votes\n" + each("{card},{n}.5"),
     "authors": "Idea,Author\n" + each("{card},Ada"),
     "authors and no header": each("{card},Ada"),
+    "a first number that is missing": each("{n},{card}")[1:],
+    "a first number that is odd": "n/a" + each("{n},{card}")[1:],
     "a category": "Kind,Idea\n" + each("Mishap,{card}"),
     "a form": "Timestamp,Email,What is your idea?\n"
     + each("1/2/2026 9:3{n}:00,someone.with.a.long.name{n}@example.org,{card}"),

@@ -211,7 +211,7 @@ def test_all_that_is_said_of_a_file_is_translated(tmp_path, monkeypatch, capsys,
             print(error)
     said = capsys.readouterr().out
     names = (name, "png PDF text trait One of Us Orangino", *BUILTIN_DECKS)
-    assert said and untranslated(said, *names) == set()
+    assert said and untranslated(re.sub(r"--\w+ \w+", "", said), *names) == set()
 
 
 def test_a_built_in_deck_is_listed_in_the_players_language(capsys):

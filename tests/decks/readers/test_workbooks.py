@@ -13,6 +13,7 @@ import pytest
 import xlwt
 
 from lanplay.decks.cards import Card
+from lanplay.decks.choices import Choices
 from lanplay.decks.readers.files import read_deck
 from lanplay.decks.readers.workbook import MAX_UNPACKED_BYTES
 from lanplay.errors import LanplayError
@@ -22,11 +23,11 @@ SHEET = "xl/worksheets/sheet1.xml"
 
 @pytest.fixture
 def read(tmp_path):
-    def read(data):
+    def read(data, **choices):
         # Content decides, not the name.
         path = tmp_path / "ours.csv"
         path.write_bytes(data)
-        return read_deck(str(path))
+        return read_deck(str(path), choices=Choices(**choices))
 
     return read
 
@@ -136,7 +137,16 @@ def test_the_first_visible_sheet_with_a_header_is_read_and_the_rest_are_named(re
 def test_a_sheet_needs_no_header(read):
     assert texts(read(workbook([["Tea"], ["Cake"]]))) == ["Tea", "Cake"]
     assert texts(read(workbook([["Tea"], ["Cake", "Ada"]]))) == ["Tea", "Cake"]
-    assert texts(read(workbook([["Tea", "Cake", "Jam"]]))) == ["Tea", "Cake", "Jam"]
+    row = ["Tea", "Cake", "Jam", "Ham", "Pie"]
+    assert texts(read(workbook([row]))) == row
+    with pytest.raises(LanplayError, match="row 1: several columns, but no header"):
+        read(workbook([["Nr", "Idea"]]))
+
+
+def test_a_cover_sheet_is_passed_over_unless_it_is_chosen(read):
+    data = workbook([["Made in May"]], [["Tea"], ["Cake"], ["Jam"]])
+    assert texts(read(data)) == ["Tea", "Cake", "Jam"]
+    assert texts(read(data, sheet=1)) == ["Made in May"]
 
 
 def test_a_forms_dates_and_numbers_are_not_its_cards(read):

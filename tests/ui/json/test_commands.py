@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from lanplay.decks.choices import Choices
 from lanplay.errors import LanplayError
 from lanplay.session import commands
 from lanplay.ui.json.commands import COMMANDS, parse_command
@@ -30,6 +31,10 @@ MEANINGS = [
     ({"do": "set", "value": {"family": True}}, commands.ChangeSettings({"family": "on"})),
     ({"do": "deck", "value": "a.csv"}, commands.ReplaceDeck("a.csv")),
     ({"do": "add-deck", "value": "mine"}, commands.AddFile(commands.KEPT_CARDS)),
+    (
+        {"do": "read-again", "id": 1, "value": {"column": 2}},
+        commands.ReadAgain(1, Choices(column=2)),
+    ),
     ({"do": "card", "value": "Hums"}, commands.TypeCard("Hums")),
     (
         {"do": "card", "value": {"trait": "Calm", "definition": "Is so.", "color": "blue"}},
