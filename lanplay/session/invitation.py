@@ -10,7 +10,7 @@ import trio
 from lanplay.errors import LanplayError
 from lanplay.i18n.sentences import tr
 from lanplay.net.web.content import Content, Visit
-from lanplay.session.view import InvitationView as InvitationView
+from lanplay.session.view import InvitationView
 
 if TYPE_CHECKING:
     from lanplay.net.web.server import Server

@@ -35,9 +35,9 @@ def test_it_serves_a_folder_until_it_is_stopped(tmp_path):
             assert first["url"].startswith("http://127.0.0.1:")
             with browser.open(first["url"] + "/lanplay-windows-x86_64.zip", timeout=60) as file:
                 assert file.read() == b"a package"
-            later = [json.loads(host.stdout.readline()) for _ in range(2)]
-            assert [each["downloading"] for each in later] == [1, 0]
-            assert later[-1]["downloaded"] == 1
+            events = map(json.loads, host.stdout)
+            assert next(events)["downloading"] == 1
+            assert next(each for each in events if not each["downloading"])["downloaded"] == 1
         finally:
             host.terminate()
     if sys.platform != "win32":

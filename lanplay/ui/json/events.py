@@ -6,9 +6,9 @@ event to send just now.
 
 from lanplay.games.base import Advice, Option, Result, Value
 from lanplay.i18n.sentences import sentence, tr
-from lanplay.session.invitation import InvitationView
 from lanplay.session.view import (
     Ending,
+    InvitationView,
     LobbyView,
     OtherTable,
     OwnPhoto,
