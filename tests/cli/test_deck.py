@@ -37,6 +37,7 @@ def test_check_prints_one_json_object(tmp_path, capsys):
         "game": "one-of-us",
         "cards": [{"id": "own-1", "kind": "text", "text": "Tea"}],
         "notes": [],
+        "choices": [],
     }
 
 
@@ -142,7 +143,7 @@ def test_a_terminal_shows_the_progress_of_photos_and_is_then_left_blank(monkeypa
                 stream.feed(os.read(ours, 65536))
         pytest.fail(f"the line is {screen.display[0]!r}")
 
-    def read_photos(source, progress):
+    def read_photos(source, progress, choices):
         progress(0, 4)
         progress(1, 4)
         wait_for_line(r"Reading photos: +1/ +4 \[=+> +\] \d\d:\d\d left")

@@ -17,6 +17,8 @@ from lanplay.decks.readers.rows import too_large
 MAX_CHARS = 1024 * 1024
 # No card is nearly this long, and the parser's time grows faster than a line does.
 _MAX_LINE_CHARS = 2000
+# Of brackets in a line. Each level costs another pass.
+_MAX_NESTING = 3
 _FRONT_MATTER = re.compile(r"---\n\w+:.*?\n---(?=\n)", re.DOTALL)
 # A gap to fill in, which could pass for emphasis.
 _BLANK = re.compile(r"(?<!\w)_{3,}(?!\w)")
@@ -51,7 +53,7 @@ class _Parser:
 
     def __init__(self) -> None:
         self._blocks = MarkdownIt("commonmark").disable("inline")
-        self._spans = MarkdownIt("commonmark").enable("strikethrough")
+        self._spans = MarkdownIt("commonmark", {"maxNesting": _MAX_NESTING}).enable("strikethrough")
         # Holds the addresses that links refer to by name.
         self._references: EnvType = {}
 
