@@ -17,6 +17,7 @@ _TRACES = "tests/protocol/test_traces.py"
 _EDGES = "tests/session/test_edges.py"
 _STANDING = "tests/protocol/test_standing.py"
 _LAPTOPS = "tests/session/test_laptops.py"
+_PRIVATE = "tests/session/test_private_cards.py"
 _SIMULATED_GAMES = 2000
 _FIRST_BREACH = f"""
 from tools.simulator.__main__ import share_verifications
@@ -143,6 +144,20 @@ SAFEGUARDS = (
         "for p in members.values() if not p.watching)",
         "for p in members.values())",
         "tests/session/test_choice_of_cards.py::test_spectators_cannot_bring_in_a_made_up_edition",
+    ),
+    Safeguard(
+        "the check on who asks for a parcel",
+        "lanplay/session/seat/local_seat.py",
+        "if key not in self.active.match.audience:",
+        "if False:",
+        f"{_PRIVATE}::test_someone_whom_the_table_starts_without_gets_nothing",
+    ),
+    Safeguard(
+        "deleting a game's parcel",
+        "lanplay/storage/journal.py",
+        "self.parcels.clear()",
+        "pass",
+        f"{_PRIVATE}::test_only_the_drawn_cards_outlast_the_game",
     ),
 )
 

@@ -9,8 +9,9 @@ import trio
 from lanplay.net import limits, pacing
 from lanplay.net.addresses import Endpoint
 from lanplay.net.peers import PeerBook
+from lanplay.net.tls import Credentials
 from lanplay.net.wire import Preamble
-from tests.net.loopback import KEYS
+from tests.net.loopback import KEYS, SEEDS
 
 FULL = bytes(limits.MAX_PAYLOAD_BYTES)
 
@@ -30,6 +31,16 @@ async def test_a_browser_or_other_garbage_is_dropped_at_once(world, mock_clock, 
     client = await world.connect(ada)
     await client.stream.send_all(garbage)
     assert await client.is_dropped()
+    await assert_undisturbed(world, ada, bo)
+
+
+async def test_a_stranger_who_repeats_our_certificate_is_no_twin(world, mock_clock):
+    ada, bo = await world.pair()
+    client = await world.connect(ada)
+    await client.introduce(Credentials(SEEDS[0]).certificate)
+    await client.stream.aclose()
+    await world.advance(limits.HANDSHAKE_S)
+    assert ada.network.status.twin is None
     await assert_undisturbed(world, ada, bo)
 
 

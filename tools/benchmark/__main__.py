@@ -8,7 +8,7 @@ from pathlib import Path
 
 import platformdirs
 
-from tools.benchmark import BenchmarkError, evening, launch, machine, pictures, reveal
+from tools.benchmark import BenchmarkError, evening, launch, machine, photo_start, pictures, reveal
 from tools.benchmark.bench import FULL_ROUNDS, Bench
 from tools.benchmark.report import Report
 
@@ -19,6 +19,7 @@ PARTS = {
     "launch": launch.measure,
     "evening": evening.measure,
     "pictures": pictures.measure,
+    "start": photo_start.measure,
 }
 _MOST_ROUNDS = 900
 _ABOUT_PARTS = """\
@@ -29,6 +30,7 @@ parts:
   launch    launch to seated
   evening   memory, CPU while people talk, and key press to redraw
   pictures  a new picture and a key press, for drawings and photos on each kind of terminal
+  start     the last "ready" to the first card, with everyone's photos on slow links
 """
 
 

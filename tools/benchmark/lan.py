@@ -15,7 +15,7 @@ LOOPBACK = "127.0.0.1"
 # It lives until its input closes, so it can't outlive the benchmark.
 _HOLDER = ("sh", "-c", "echo ready; exec cat")
 _PATH = os.pathsep.join([os.environ.get("PATH", ""), "/usr/sbin", "/sbin"])
-_PACKAGES = {"ip": "iproute2"}
+_PACKAGES = {"ip": "iproute2", "tc": "iproute2"}
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,13 @@ class Host:
         done = subprocess.run(argv, input="\n".join(lines) + "\n", capture_output=True, text=True)
         if done.returncode:
             raise BenchmarkError(f"Can't set up the network: {done.stderr.strip()}")
+
+    def limit_rate(self, mbit_per_s: int) -> None:
+        """Of all that it sends."""
+        shape = f"qdisc add dev eth0 root tbf rate {mbit_per_s}mbit burst 16k latency 400ms"
+        done = subprocess.run(self.command([_tool("tc"), *shape.split()]), capture_output=True)
+        if done.returncode:
+            raise BenchmarkError(f"Can't limit a link's rate: {done.stderr.decode().strip()}")
 
 
 @contextlib.contextmanager
