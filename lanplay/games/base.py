@@ -130,6 +130,8 @@ class Ask:
     for_focus: Fact | None = None
     # If false, all will learn the answer at once, so it may be given with the mouse.
     is_secret: bool = True
+    # A yes or no that hides no opinion, so the people at one keyboard give one answer together.
+    is_joint: bool = False
     # What a bot answers, if not at random.
     bots_say: Option | None = None
     # What is special about this card, for all to know before they choose.

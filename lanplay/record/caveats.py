@@ -57,7 +57,9 @@ class _InFull(Phrasebook):
         "A card that {subjects} had seen was put aside, and not played.",
         "A card that {subjects} had seen was put aside, and not played.",
     )
-    IDLE_REGROUPS = "{others} regrouped with no change of players (times: {times})."
+    IDLE_REGROUPS = (
+        "{others} held the game up to settle who plays, with no change of players (times: {times})."
+    )
     DECK = "The deck takes the name of a built-in one, but has other cards."
 
 
@@ -72,7 +74,7 @@ class _InShort(Phrasebook):
         "A card that {subjects} had seen was put aside.",
         "A card that {subjects} had seen was put aside.",
     )
-    IDLE_REGROUPS = "The table regrouped with no change of players."
+    IDLE_REGROUPS = "The game was held up to settle who plays, though nobody came or went."
     DECK = "The deck has a built-in name, but other cards."
 
 

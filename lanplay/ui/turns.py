@@ -3,9 +3,11 @@
 The session gives a view for each person on the laptop, and only one can be on the screen. `Turns`
 chooses which, and takes out of it all that the others mustn't see:
 
-- People take turns at a question. A turn ends with its answer.
-- The next turn must be taken with Enter, so that a key which is pressed twice can't become someone
-  else's pick.
+- People take turns at a secret question. Whoever holds the keyboard goes first, and then it goes
+  round the table. A turn ends with its answer.
+- The next turn counts only once it is taken, so that a key which is pressed twice can't become
+  someone else's pick. The screen takes it after a short handover, and plain mode on Enter.
+- A question that hides no opinion is answered in the open. If it is for all, it is asked once.
 - A sealed pick is never shown again. Anyone can claim to be anyone at a shared keyboard, so even a
   second turn starts blank.
 
@@ -14,18 +16,20 @@ With no guests, views and commands pass unchanged.
 
 from dataclasses import dataclass, replace
 
-from lanplay.session.commands import Answer, Command, GoOn
+from lanplay.session.commands import Answer, Command, GoOn, Swap
 from lanplay.session.view import Form, PlayView, Question, View
 
 
 @dataclass(frozen=True)
 class Turn:
-    """Until its owner has taken it, with Enter, no key counts as a pick."""
+    """Until it is taken, no key counts as a pick."""
 
     name: str
     is_taken: bool
     # They have sealed already, and came back to change their pick.
     is_again: bool = False
+    # Whether the others must look away.
+    is_secret: bool = True
 
 
 class Turns:
@@ -40,9 +44,11 @@ class Turns:
         self._question = 0
         # Answers that have been sent, and that the view doesn't show yet.
         self._sent: set[int] = set()
-        # Who had the keyboard last. None after an Enter that was for everyone: no slip can follow
-        # that, so the next turn needn't be taken.
-        self._last: str | None = None
+        # Who had the keyboard for the last secret.
+        self._holder: str | None = None
+        # Whether the last key was an answer. Pressed once more, it would be the next one's too.
+        self._may_slip = False
+        self._answered_last: str | None = None
         # The questions that were last asked while the keyboard was shared.
         self._shared: set[int] = set()
 
@@ -50,15 +56,17 @@ class Turns:
         self._plays = {seat.name: seat.play for seat in view.seats if seat.play}
         if view.play is None or not self._plays:
             self.turn = None
-            self._last = None
+            self._may_slip = False
             return self._after_the_last_guest(view)
         self._forget_past_questions()
         if view.play.trouble:
             self.turn = None
         elif not self._is_turn_open():
-            self._begin_the_next_turn(view.play.standing.focus)
+            self._begin_the_next_turn()
         if self.turn and self.turn.is_taken:
             shown = _blank(self._plays[self.turn.name], self.turn.is_again)
+            # The focus player may want another card long before the keyboard reaches them.
+            shown = replace(shown, can_swap=bool(self._swappers()))
         else:
             shown = self._for_everyone(view.play)
         return replace(view, play=replace(shown, log=view.play.log, admit=view.play.admit))
@@ -73,48 +81,83 @@ class Turns:
         return bool(self._asked()) and not (self.turn and self.turn.is_taken)
 
     @property
+    def asks_everyone(self) -> bool:
+        """Whether several people here are to give one answer together."""
+        return len(self._joint_questions()) > 1
+
+    @property
     def skipped(self) -> list[str]:
         return [name for name, play in self._plays.items() if play.role == "skipped"]
 
     def take(self) -> None:
         if self.turn:
             self.turn = replace(self.turn, is_taken=True)
-            self._last = self.turn.name
+            if self.turn.is_secret:
+                self._holder = self.turn.name
 
     def come_back(self, name: str) -> None:
         if name in self.can_come_back:
             self._question = self._asked()[name].id
             self.turn = Turn(name, is_taken=True, is_again=True)
-            self._last = name
+            self._holder = name
             self.came_back[self._question] = name
 
     def end(self) -> None:
         self.turn = None
 
-    def lets_through(self, command: Command) -> bool:
-        """False for a pick that is made out of turn. One that is made in turn ends the turn."""
-        if isinstance(command, GoOn):
-            self._last = None
-        if not isinstance(command, Answer):
-            return True
-        if self.turn and self.turn.is_taken and command.question == self._question:
+    def commands_for(self, command: Command) -> list[Command]:
+        """What to post for a command that was given at this keyboard."""
+        match command:
+            case GoOn():
+                self._may_slip = False
+            case Swap() if self._swappers() and command.seat not in self._swappers():
+                return [Swap(seat=self._swappers()[0])]
+            case Answer():
+                return self._answers_for(command)
+        return [command]
+
+    def _answers_for(self, answer: Answer) -> list[Command]:
+        """None for a pick that is made out of turn. One that is made in turn ends the turn."""
+        joint = [question.id for question in self._joint_questions()]
+        if answer.question in joint:
+            self._sent.update(joint)
+            self._may_slip = True
+            return [replace(answer, question=each) for each in joint]
+        if self.turn and self.turn.is_taken and answer.question == self._question:
             self._sent.add(self._question)
+            self._may_slip = True
+            self._answered_last = self.turn.name
             self.turn = None
-            return True
-        return all(command.question != question.id for question in self._asked().values())
+            return [answer]
+        is_out_of_turn = any(answer.question == each.id for each in self._asked().values())
+        return [] if is_out_of_turn else [answer]
 
     def _asked(self) -> dict[str, Question]:
         """The questions that are one person's alone."""
-        questions = {name: play.question for name, play in self._plays.items()}
+        plays = self._plays.items()
+        questions = {name: play.question for name, play in plays if not _is_joint(play)}
         return {name: q for name, q in questions.items() if q and not q.is_next}
 
+    def _joint_questions(self) -> list[Question]:
+        questions = [play.question for play in self._plays.values() if _is_joint(play)]
+        return [question for question in questions if question and not question.is_next]
+
+    def _swappers(self) -> list[str]:
+        return [name for name, play in self._plays.items() if play.can_swap]
+
+    def _is_unanswered(self, question: Question) -> bool:
+        return not question.answered and question.id not in self._sent
+
     def _waiting(self) -> list[str]:
-        """Who has still to answer."""
-        asked = self._asked().items()
-        return [name for name, q in asked if not q.answered and q.id not in self._sent]
+        """Who has still to answer: the keyboard's holder first, and then round the table."""
+        names = list(self._plays)
+        first = names.index(self._holder) if self._holder in names else 0
+        asked = self._asked()
+        in_order = [name for name in names[first:] + names[:first] if name in asked]
+        return [name for name in in_order if self._is_unanswered(asked[name])]
 
     def _forget_past_questions(self) -> None:
-        questions = self._asked().values()
+        questions = [*self._asked().values(), *self._joint_questions()]
         self._shared = {question.id for question in questions}
         self._sent &= {question.id for question in questions if not question.answered}
         self.came_back = {at: name for at, name in self.came_back.items() if at in self._shared}
@@ -130,18 +173,18 @@ class Turns:
             return question.changeable
         return self.turn.name in self._waiting()
 
-    def _begin_the_next_turn(self, focus: str | None) -> None:
+    def _begin_the_next_turn(self) -> None:
         waiting = self._waiting()
         if not waiting:
             self.turn = None
             return
-        # The focus player may want another card, and should say so before anyone has sealed.
-        name = focus if focus is not None and focus in waiting else waiting[0]
+        name = waiting[0]
         question = self._asked()[name]
         self._question = question.id
-        self.turn = Turn(name, is_taken=False)
-        no_slip_can_reach_it = self._last in (None, name) or question.form is Form.GO_ON
-        if no_slip_can_reach_it:
+        self.turn = Turn(name, is_taken=False, is_secret=_is_secret(self._plays[name]))
+        # After an answer in the open, nobody can tell who has the keyboard.
+        goes_on_in_the_open = name == self._answered_last and not self.turn.is_secret
+        if goes_on_in_the_open or question.form is Form.GO_ON or not self._may_slip:
             self.take()
 
     def _for_everyone(self, owners: PlayView) -> PlayView:
@@ -152,12 +195,22 @@ class Turns:
         unanswered = [play for play in asked if play.question and not play.question.answered]
         play = (unanswered or asked or playing)[0]
         question = play.question
-        if question and not question.is_next:
+        if self._joint_questions():
+            question = self._as_one_question()
+        elif question and not question.is_next:
             question = replace(_hidden(question), answered=True, changeable=False)
         can_swap = self.turn is None and any(each.can_swap for each in playing)
         return replace(
             play, question=question, teammate=None, pointed=None, can_swap=can_swap, seat=None
         )
+
+    def _as_one_question(self) -> Question:
+        """It stays the same question while the seats' answers arrive one by one."""
+        questions = self._joint_questions()
+        for question in questions:
+            if self._is_unanswered(question):
+                return _hidden(question)
+        return replace(_hidden(questions[0]), answered=True)
 
     def _after_the_last_guest(self, view: View) -> View:
         """Whoever sent the guests away needn't be the one who sealed the owner's pick."""
@@ -165,6 +218,16 @@ class Turns:
         if play and play.question and play.question.id in self._shared and play.question.own:
             return replace(view, play=replace(play, question=_hidden(play.question), pointed=None))
         return view
+
+
+def _is_joint(play: PlayView) -> bool:
+    return play.ask is not None and play.ask.is_joint
+
+
+def _is_secret(play: PlayView) -> bool:
+    only_goes_on = play.question is not None and play.question.form is Form.GO_ON
+    is_public = play.ask is not None and not play.ask.is_secret
+    return not (only_goes_on or is_public)
 
 
 def _hidden(question: Question) -> Question:

@@ -149,6 +149,9 @@ def one_of_us():
     dropped = Caveat(CaveatKind.PICK_DROPPED, 1, ("Ann",), FOUR[1:])
     caveats = (dropped, dropped, dropped, Caveat(CaveatKind.PASS, 2, ("Dev",)))
     yield "caveats", won.ending(caveats=caveats), "enter"
+    yield "the audit", won.ending(caveats=caveats, forked=True), "enter", "a"
+    past = Script("one-of-us", cards=3, target=1).deal(QUOTE).answer(1, 1, 1, 1)
+    yield "past the target", past.deal(SONG).answer(1, 1, 1, 1).view()
     yield "a pass", with_a_pass(Script("one-of-us").deal(SONG).answer(2, 2, 1, 1), "Dev")
     run = Script("one-of-us", variant="we-are-one").deal(SONG).answer(2, 2, 2, 2)
     yield "we are one", run.deal(QUOTE).answer(1, 1, 1, 2).ending(), "enter"
@@ -167,6 +170,7 @@ def one_of_us():
 def orangino():
     game = Script("orangino", turns=1)
     yield "rate", game.deal(TRAIT, "Ann").view(done=["Bob"])
+    yield "watched", game.view(done=["Bob"], watchers=("TV", "Eve", "Finn"))
     yield "coins", game.answer(3, 3, 1, 3).view()
     yield "another may persuade", game.deal(BLUE).answer(4, 2, 2, 1).view()
     yield "concede", game.answer(1).view()
@@ -216,6 +220,12 @@ def shared(game, done=(), **changes):
     question = replace(own.question, id=70, answered="Bob" in done)
     people = tuple(replace(p, you=p.name == "Bob") for p in own.people)
     guest = replace(own, question=question, people=people)
+    return View(play=own, seats=(SeatView("Ann", own), SeatView("Bob", guest)))
+
+
+def shared_with_the_focus_player():
+    own = Script("orangino").deal(BLUE).answer(2, 2, 3, 4).view().play
+    guest = replace(own, question=None)
     return View(play=own, seats=(SeatView("Ann", own), SeatView("Bob", guest)))
 
 
@@ -310,16 +320,25 @@ def guests():
     )
     yield "in the lobby", view
     yield "a new guest", lobby(), "g"
-    yield "the menu", view, "g"
-    yield "leaving", view, "g", "down", "enter"
-    yield "a team", view, "g", "down", "down", "enter"
+    yield "another guest", view, "g", "Eve"
+    yield "the menu", view, "h"
+    yield "renaming", view, "h", "enter"
+    yield "leaving", view, "h", "down", "enter"
+    yield "a team", view, "h", "down", "down", "enter"
+    yield "more", view, "m"
+    family = with_people(lobby(laptops=1), **{name: {"host": "Ann"} for name in FOUR[1:]})
+    everyone = tuple(SeatView(name, None) for name in FOUR)
+    yield "one laptop", replace(family, seats=everyone, is_by_itself=True)
+    short = Script("one-of-us", cards=1).deal(QUOTE).answer(1, 2, 3, 4)
+    yield "playing on", shared(short)
+    yield "persuading", shared_with_the_focus_player()
     for game, card in (("one-of-us", PICTURE), ("orangino", TRAIT)):
         script = Script(game).deal(card)
         yield f"a turn in {game}", shared(script)
         yield f"pass the keyboard in {game}", shared(script), "1"
     yield "too soon", shared(script), "1", "1"
-    yield "the menu in a game", shared(script, done=FOUR[:2]), "g"
-    yield "a second turn", shared(script, done=FOUR[:2]), "g", "enter"
+    yield "the menu in a game", shared(script, done=FOUR[:2]), "h"
+    yield "a second turn", shared(script, done=FOUR[:2]), "h", "enter"
 
 
 GROUPS = {

@@ -5,21 +5,26 @@ import re
 import pyte
 import pytest
 
+from lanplay.errors import LanplayError
 from lanplay.games import GAMES
 from lanplay.games.base import Result
 from lanplay.ui.frontend import Taste
 from lanplay.ui.plain.face import PlainFace
+from lanplay.ui.screen.handover import HANDOVER_S
 from lanplay.ui.screen.lettering import letters
+from lanplay.ui.screen.palette import resolve
 from tests.session.room import Room
 from tools.emulator import open_terminal
 
+# In the place of a key: nobody presses any until the handover is over.
+PASS = "pass the keyboard"
 VARIANTS = [(name, variant) for name, game in GAMES.items() for variant in game.variants]
 
 
-def family(folder, game="one-of-us", variant="classic", opponent=False):
+def family(folder, game="one-of-us", variant="classic", opponent=False, target=1):
     """With an opponent who never picks, so that nothing is revealed."""
     room = Room(folder)
-    requested = {"game": game, "variant": variant, "cards": 2, "target": 1, "turns": 1}
+    requested = {"game": game, "variant": variant, "cards": 2, "target": target, "turns": 1}
     guests = ("Bo",) if variant == "duo" else ("Bo", "Cy")
     ada = room.launch("Ada", guests=guests, requested=requested)
     if opponent:
@@ -40,11 +45,25 @@ class Screen:
 
     async def press(self, *keys):
         await self.terminal.run(self.ada.post)
-        await self.terminal.put(self.ada.view)
+        await self.terminal.put(self.ada.view, wait_s=0.5)
         for key in keys:
+            if key == PASS:
+                await self.terminal.wait(HANDOVER_S)
+                continue
             await self.terminal.press(key)
-            await self.terminal.put(self.ada.view, wait_s=0.5)
+            await self.terminal.put(self.ada.view, wait_s=0.4)
         return self.terminal.text
+
+    async def move_on(self):
+        """Past a draw or a countdown."""
+        self.ada.room.wait(1)
+        await self.terminal.put(self.ada.view)
+        return self.terminal.text
+
+    @property
+    def colour_of_the_name(self):
+        [colour] = {cell.fg for cell in self.terminal.cells[-3][:6] if cell.data.strip()}
+        return f"#{colour}"
 
     def shows_large(self, name):
         rows = [line[0].text.rstrip() for line in letters(name, "", 1)]
@@ -61,17 +80,95 @@ async def test_a_key_that_is_pressed_twice_is_not_the_next_persons_pick(tmp_path
         text = await screen.press("2", "2", "3")
         assert picks(ada) == [2, None, None]
         assert "didn't count" in text and screen.shows_large("Bo")
-        await screen.press("enter", "enter", "4")
+        assert "Pass the keyboard to Bo." in text and "look away" in text
+        assert "Bo's turn." in await screen.press(PASS) and "look away" in terminal.text
+        await screen.press("4")
         assert picks(ada) == [2, 4, None]
+
+
+async def test_a_key_that_is_held_down_never_becomes_the_next_persons_pick(tmp_path):
+    async with open_terminal() as terminal:
+        screen = Screen(terminal, ada := family(tmp_path, opponent=True))
+        await screen.press(*"2" * 10)
+        assert picks(ada) == [2, None, None]
+
+
+async def test_the_handover_ends_with_no_key_and_no_new_view(tmp_path):
+    async with open_terminal() as terminal:
+        await Screen(terminal, family(tmp_path)).press("2")
+        await terminal.wait(terminal.controller.wakes_in_s())
+        assert "Bo's turn." in terminal.text
+
+
+async def test_whoever_holds_the_keyboard_goes_first_and_all_decide_once_to_play_on(tmp_path):
+    async with open_terminal() as terminal:
+        screen = Screen(terminal, ada := family(tmp_path, target=2))
+        await screen.press("1", PASS, "2", PASS, "3")
+        await screen.move_on()
+        await screen.press("enter")
+        assert "Cy's turn." in await screen.move_on()
+        await screen.press("1", PASS, "2")
+        assert picks(ada) == [2, None, 1]
+        await screen.press(PASS, "3")
+        text = await screen.move_on()
+        assert "Play on with" in text and "Decide together" in text and "look away" not in text
+        assert "Play on with" in await screen.press("1")
+        await screen.press("y")
+        assert "Overtime" in await screen.move_on() and "Bo's turn." in terminal.text
+
+
+@pytest.mark.parametrize("game", GAMES)
+async def test_each_turns_name_has_its_players_colour(tmp_path, game):
+    async with open_terminal() as terminal:
+        variant = next(iter(GAMES[game].variants))
+        screen = Screen(terminal, ada := family(tmp_path, game, variant, opponent=True))
+        seen = {}
+        for name in ("Ada", "Bo", "Cy"):
+            await screen.press(PASS)
+            seen[name] = screen.colour_of_the_name
+            await screen.press("1")
+    assert len(set(seen.values())) == 3
+    for name, colour in ada.view.play.standing.colours.items():
+        assert name == "Di" or seen[name] == resolve(colour, None, 256)
+
+
+async def test_the_focus_player_can_swap_the_card_in_anyones_turn(tmp_path):
+    async with open_terminal() as terminal:
+        screen = Screen(terminal, ada := family(tmp_path, "orangino", "coins"))
+        card, focus = ada.view.play.card, ada.view.play.standing.focus
+        keys = ("1", PASS, "s", "y") if focus == "Ada" else ("s",)
+        await screen.press(*keys)
+        await screen.move_on()
+    assert ada.view.play.card != card and ada.view.play.standing.focus == focus
+
+
+async def test_a_name_can_be_typed_straight_after_g_and_be_changed(tmp_path):
+    ada = Room(tmp_path).launch("Ada")
+    async with open_terminal() as terminal:
+        screen = Screen(terminal, ada)
+        await screen.press("g", "Bo", "enter", "g", *"Grandma", "enter")
+        assert [seat.name for seat in ada.view.seats] == ["Ada", "Bo", "Grandma"]
+        text = await screen.press("h", "enter", "b", "enter")
+    assert [person.name for person in ada.view.lobby.people].count("Bob") == 1
+    assert "Check words" not in text and "transcript" not in text and "Waiting" not in text
+
+
+def test_two_people_at_one_keyboard_cannot_take_the_same_name(tmp_path):
+    ada = Room(tmp_path).launch("Ada", guests=("Bo",))
+    for name, seat in (("ada", "Bo"), ("BO", None)):
+        with pytest.raises(LanplayError, match="that name already"):
+            ada.do("name", name, seat)
+    ada.do("name", "BO", "Bo")
+    assert [seat.name for seat in ada.view.seats] == ["Ada", "BO"]
 
 
 async def test_the_screens_after_two_different_picks_by_a_guest_are_identical(tmp_path):
     async def screens(pick):
         async with open_terminal() as terminal:
             screen = Screen(terminal, family(tmp_path / pick, opponent=True))
-            await screen.press("1", "enter")
+            await screen.press("1", PASS)
             seen = []
-            for key in (pick, "v", "enter", "v", "1", "v", "g"):
+            for key in (pick, "v", PASS, "v", "1", "v", "h"):
                 await screen.press(key)
                 seen.append(terminal.cells)
             assert picks(screen.ada) == [1, int(pick), 1]
@@ -83,9 +180,9 @@ async def test_the_screens_after_two_different_picks_by_a_guest_are_identical(tm
 async def test_changing_a_pick_takes_a_turn_that_everyone_sees(tmp_path):
     async with open_terminal() as terminal:
         screen = Screen(terminal, ada := family(tmp_path, opponent=True))
-        await screen.press("2", "enter", "3", "enter", "4")
+        await screen.press("2", PASS, "3", PASS, "4")
         assert "Your pick" not in await screen.press("v", "1") and picks(ada) == [2, 3, 4]
-        assert "Your pick" not in await screen.press("g", "down", "enter", "v")
+        assert "Your pick" not in await screen.press("h", "down", "enter", "v")
         assert screen.shows_large("Bo")
         text = await screen.press("1", "2")
         assert picks(ada) == [2, 1, 4]
@@ -96,7 +193,7 @@ async def test_a_second_turn_looks_the_same_whatever_was_sealed(tmp_path):
     async def screens(pick):
         async with open_terminal() as terminal:
             screen = Screen(terminal, family(tmp_path / pick, opponent=True))
-            await screen.press("1", "enter", pick, "enter", "1", "g", "down")
+            await screen.press("1", PASS, pick, PASS, "1", "h", "down")
             seen = []
             for key in ("enter", "v", "right", "enter"):
                 await screen.press(key)
@@ -137,6 +234,8 @@ async def test_a_family_plays_every_game_on_one_screen(tmp_path, game, variant):
                 break
             footer = text.splitlines()[-1]
             enters += "Enter next card" in footer
+            # No press goes to passing the keyboard.
+            assert "Pass the keyboard" not in text
             is_asked = re.search(r"\d-\d pick", footer)
             await screen.press("2" if is_asked else "n" if "y yes" in footer else "enter")
     assert "Audit: fair" in text
@@ -169,6 +268,26 @@ async def test_plain_mode_takes_turns_in_the_same_way(tmp_path):
     heard = plain.type("again bo", "mine", "1", "2")
     assert "never shown again" in heard and "Your pick" not in heard
     assert picks(ada) == [2, 1, 4]
+
+
+async def test_in_plain_mode_the_holder_goes_first_and_all_decide_once_to_play_on(tmp_path):
+    plain = Listener(family(tmp_path, target=2))
+    assert "look away" in plain.type("1", "", "2", "", "3")
+    assert "Cy's turn." in plain.type("")
+    heard = plain.type("1", "", "2", "", "3", "1")
+    assert heard.count("Play on with") == heard.count("Decide together") == 1
+    assert "The table stops here." in plain.type("n")
+
+
+async def test_plain_mode_renames_a_guest_and_spares_one_laptop_the_small_print(tmp_path):
+    room = Room(tmp_path)
+    plain = Listener(ada := room.launch("Ada", guests=("Bo", "Bo Peep")))
+    heard = plain.type("rename bo peep Aunt May", "rename Bo, Bob", "rename Eve Di")
+    assert [seat.name for seat in ada.view.seats] == ["Ada", "Bob", "Aunt May"]
+    assert "a guest's name" in heard and "Check words" not in heard and "transcript" not in heard
+    room.launch("Di")
+    heard = plain.type()
+    assert "Check words" in heard and "transcript" in heard
 
 
 async def test_plain_mode_says_the_same_after_two_different_picks_by_a_guest(tmp_path):
@@ -229,7 +348,7 @@ async def test_while_the_panel_explains_nobody_can_look_at_the_focus_players_num
     ada = family(tmp_path, "orangino", "reasons")
     async with open_terminal() as terminal:
         screen = Screen(terminal, ada)
-        await screen.press("2", "enter", "2", "enter", "2")
+        await screen.press("2", PASS, "2", PASS, "2")
         ada.room.wait(1)
         await terminal.put(ada.view, wait_s=5)
         text = await screen.press("v")

@@ -40,7 +40,9 @@ def lobby(game="one-of-us", names=FOUR, ready=(), requested=None, **changes) -> 
     deck = builtin_deck(rules.deck)
     seen = LobbyView("", people, (), rules, settings, deck, 100, 0, advice, words, (), None, False)
     seen = replace(seen, laptops=len(names))
-    return View(replace(seen, **changes), addresses=("192.168.1.7:24816",))
+    return View(
+        replace(seen, **changes), addresses=("192.168.1.7:24816",), is_by_itself=len(names) == 1
+    )
 
 
 class Script:

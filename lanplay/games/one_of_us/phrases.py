@@ -70,6 +70,7 @@ class Says(Phrasebook, stored_as="one-of-us"):
     TARGET_REACHED_LATE = "That makes {target}, at last."
     OUT_OF_REACH = "That is miss number {misses}: the target of {target} is out of reach."
     POINTS_OF = "Points {points} of {target}"
+    POINTS_PAST = "Points {points} (target {target})"
     OVERTIME = "Overtime"
     WON = "You won, with {n} point from {cards}.", "You won, with {n} points from {cards}."
     LOST = "You lost, with {n} point from {cards}.", "You lost, with {n} points from {cards}."

@@ -73,7 +73,7 @@ class OneOfUs:
             return End()
         if self.played == self.cards and self.overtime is None:
             question = Says.PLAY_ON(target=self.target)
-            return Ask("overtime", (question,), table.present, YES_NO, bots_say=NO)
+            return Ask("overtime", (question,), table.present, YES_NO, is_joint=True, bots_say=NO)
         if self._too_few_colours(table.present):
             return Pause(Says.TOO_FEW(n=FEWEST_COLOURS))
         if self.card is None:
@@ -237,6 +237,8 @@ class OneOfUs:
     def _status(self) -> tuple[Fact, ...]:
         if self.unanimous:
             score = Says.RUN(n=self.points)
+        elif self.points > self.target:
+            score = Says.POINTS_PAST(points=self.points, target=self.target)
         else:
             score = Says.POINTS_OF(points=self.points, target=self.target)
         if self._run_is_broken:

@@ -65,6 +65,8 @@ class Desk:
             case commands.Remove(name) if companion := self._companion_called(name):
                 # Nobody needs a vote to stop playing.
                 self._give(commands.Leave(), [companion], now_s)
+            case commands.Rename(name) if self._is_anothers_name(name, command):
+                raise LanplayError(tr("Someone on this laptop has that name already. Try another."))
             case commands.GoOn(question):
                 self._go_on(question, now_s)
             case commands.End() | commands.Join() if laptop.owner.active:
@@ -82,6 +84,11 @@ class Desk:
             return owner.table_keys <= here
         people = owner.active.match.people
         return owner.key in people and people <= here
+
+    def _is_anothers_name(self, name: str, command: Command) -> bool:
+        """Turns go by name, so two people at one keyboard can't have the same."""
+        namesake = self._laptop.person_called(name)
+        return namesake is not None and namesake not in self._seats_for(command)
 
     def _seats_for(self, command: Command) -> list[LocalSeat]:
         owner = self._laptop.owner

@@ -236,7 +236,9 @@ class ActiveGame:
 
     def fork(self) -> None:
         if not (self.match.is_stranded and self.match.has_seat):
-            raise LanplayError(tr("A fork is only for players who have no other way to go on."))
+            raise LanplayError(
+                tr("Carrying on alone is only for players who have no other way to go on.")
+            )
         self.match.take_stance(forks=True)
 
     def leave(self, is_leaving: bool = True) -> None:

@@ -88,7 +88,7 @@ def _without(active: ActiveGame, gone: Set[bytes]) -> Trouble:
         return Trouble("no-majority", text)
     if gone <= match.in_reach - match.away - match.leavers:
         text = tr(
-            "Your vote is no majority without {names}. Wait for their laptop to vote too, or take "
+            "Your vote isn't enough without {names}. Wait for their laptop to vote too, or take "
             "yours back.",
             names=names,
         )
@@ -109,8 +109,8 @@ def _without(active: ActiveGame, gone: Set[bytes]) -> Trouble:
         text = tr("Nobody from this game is in reach. It goes on by itself when they are.")
         return Trouble("alone", text)
     text = tr_plural(
-        "Without {names}, this is no majority of the table. It waits for them.",
-        "Without {names}, this is no majority of the table. It waits for them.",
+        "Without {names}, too few of you are here. The game waits for them.",
+        "Without {names}, too few of you are here. The game waits for them.",
         len(names),
         names=names,
     )

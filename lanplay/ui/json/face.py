@@ -156,6 +156,9 @@ class JsonFace(Frontend):
             self._emit("result", events.json_result(entry) | scores)
 
     def _play(self, play: PlayView, view: View) -> None:
+        was_watched = self._differ.last("watchers") is not None
+        if play.watchers or was_watched:
+            self._on_change("watchers", {"watchers": play.watchers})
         self._on_change("panel", events.json_panel(play))
         self._on_change("waiting", {"for": play.waiting, "offline": play.offline})
         if play.trouble:

@@ -17,7 +17,17 @@ from pathlib import Path
 from lanplay.errors import LanplayError
 from lanplay.i18n.language import code_in, codes, own_name
 from lanplay.i18n.sentences import listed, sentence, sentences, tr
-from lanplay.session.commands import AddBot, AddGuest, Command, Invite, Join, Remove, Skip, Unskip
+from lanplay.session.commands import (
+    AddBot,
+    AddGuest,
+    Command,
+    Invite,
+    Join,
+    Remove,
+    Rename,
+    Skip,
+    Unskip,
+)
 from lanplay.session.view import Ending, LobbyView, OtherTable, PlayView, View
 from lanplay.text import likeness
 from lanplay.ui.dropped import is_dropped
@@ -31,6 +41,7 @@ from lanplay.ui.plain.words import meant, read, typed, values
 from lanplay.ui.wording import game as wording
 from lanplay.ui.wording import invitation as invitation_wording
 from lanplay.ui.wording import lobby as lobby_wording
+from lanplay.ui.wording.ending import describe_ending
 
 # Alone on a line, these stay commands even if a player has that name. Their number still works.
 _NEVER_A_PICK = (
@@ -69,6 +80,9 @@ def _replies(line: str, view: View) -> Iterator[Reply]:
     if word == "save" and view.ending:
         yield _keepsake(rest, view.ending)
         return
+    if word == "audit" and view.ending:
+        yield from describe_ending(view.ending)
+        return
     table = view.play or view.lobby
     if table is None:
         return
@@ -90,6 +104,8 @@ def _replies(line: str, view: View) -> Iterator[Reply]:
             yield _language(rest)
         case "guest":
             yield _guest(rest)
+        case "rename":
+            yield _rename(rest, view)
         case "bot":
             yield AddBot()
         case "skip" | "unskip" | "remove":
@@ -147,6 +163,18 @@ def _guest(name: str) -> Reply:
     if not name:
         return tr("Type {guest} and a name.", guest=typed("guest"))
     return AddGuest(name)
+
+
+def _rename(names: str, view: View) -> Reply:
+    """The old name, and then the new. Either may have spaces, so the longest old one counts."""
+    words = names.split()
+    here = {likeness(seat.name): seat.name for seat in view.seats}
+    for length in reversed(range(1, len(words))):
+        old = " ".join(words[:length])
+        seat = here.get(likeness(old)) or here.get(likeness(old.rstrip(",")))
+        if seat:
+            return Rename(" ".join(words[length:]), seat=seat)
+    return tr("Type {rename}, a guest's name, and their new one.", rename=typed("rename"))
 
 
 def _invite(rest: str, view: View) -> Iterator[Reply]:

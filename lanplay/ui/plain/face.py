@@ -194,8 +194,8 @@ class PlainFace(Frontend):
         """Deals with one typed line."""
 
         def post_in_turn(command: Command) -> None:
-            if self._turns.lets_through(command):
-                post(command)
+            for each in self._turns.commands_for(command):
+                post(each)
 
         turn_before = self._turns.turn
         was_asked_for = self._confirming is not None or self._awaits_a_card
@@ -219,6 +219,9 @@ class PlainFace(Frontend):
             self._turns.take()
         elif turn and not turn.is_taken and word not in _IN_ANY_TURN:
             self._write(tr("That didn't count. {name}: press Enter first.", name=turn.name))
+        elif self._turns.asks_everyone and word.isdigit():
+            # It could be the last pick, typed twice.
+            self._write(type_yes_or_no())
         elif self._turns.is_between_turns and word not in _BETWEEN_TURNS:
             self._write(
                 tr(
@@ -336,7 +339,7 @@ class PlainFace(Frontend):
                 # A late yes must not swap the next card.
                 self._confirming = None
 
-        self._narrator.show(self._view, self._turns.turn)
+        self._narrator.show(self._view, self._turns)
         has_become_the_last = waits_for_you_alone(now) and not waits_for_you_alone(before)
         if self._taste.bell and has_become_the_last:
             self._write(_BELL + tr("The table is waiting for you."))

@@ -8,10 +8,15 @@ from lanplay.session.commands import Answer, ComeBack, End, Fork, GoOn, KeepForL
 from lanplay.session.view import Form, PlayView, Question
 from lanplay.text import likeness
 from lanplay.ui.key_codes import in_ordinary_forms
-from lanplay.ui.plain.lines import card_line, question_line, waiting_line
+from lanplay.ui.plain.lines import (
+    card_line,
+    question_line,
+    scores_line,
+    waiting_line,
+    watchers_line,
+)
 from lanplay.ui.plain.replies import Confirm, Reply, Secret, not_understood, unknown_command
 from lanplay.ui.plain.words import typed
-from lanplay.ui.wording import ending as ending_wording
 from lanplay.ui.wording import game as wording
 
 _YES_OR_NO = {"yes": True, "1": True, "no": False, "2": False}
@@ -63,8 +68,11 @@ def in_game(word: str, rest: str, play: PlayView) -> Iterator[Reply]:
 
 
 def _status(play: PlayView) -> Iterator[str]:
-    parts = [*sentences(play.standing.status), *ending_wording.ranking(play.standing)]
-    yield ". ".join(parts) + "."
+    yield ". ".join(sentences(play.standing.status)) + "."
+    if scores := scores_line(play.standing):
+        yield scores
+    if play.watchers:
+        yield watchers_line(play)
     if play.card:
         yield card_line(play.card)
     yield waiting_line(play)

@@ -46,7 +46,8 @@ def lobby_help() -> list[str]:
             **words,
         ),
         tr("{share}: hand lanplay to a laptop that doesn't have it. {share} {off}.", **words),
-        tr("After a game: {save}, {save} {evening}.", **words),
+        tr("{rename} NAME NEW-NAME: give a guest another name.", **words),
+        tr("After a game: {save}, {save} {evening}, {audit}.", **words),
     ]
 
 

@@ -114,7 +114,18 @@ def check_words_line(lobby: LobbyView) -> str:
     return tr("Check words, the same for all: {words}.", words=" ".join(lobby.words))
 
 
-def ready_line(lobby: LobbyView) -> str:
+def company_line() -> str:
+    return tr(
+        "Friends type lanplay on their laptops. For each who plays on this one, type {guest} and "
+        "their name.",
+        guest=typed("guest"),
+    )
+
+
+def ready_line(lobby: LobbyView, is_by_itself: bool) -> str:
+    is_ready = any(person.you and person.done for person in lobby.people)
+    if is_by_itself and not is_ready:
+        return tr("Press Enter when all are here.")
     ready = tuple(person.name for person in lobby.people if person.done)
     line = tr("Ready: {names}.", names=ready or tr("nobody yet"))
     if any(person.you and not person.done for person in lobby.people):
@@ -151,8 +162,11 @@ def turn_line(turn: Turn) -> str:
             "{name} takes a second turn. Type a new pick, or just press Enter to keep the first.",
             name=turn.name,
         )
+    whose = tr("{name}'s turn.", name=turn.name)
+    if turn.is_taken and turn.is_secret:
+        return f"{whose} {sentence(wording.Explains.LOOK_AWAY())}"
     if turn.is_taken:
-        return tr("{name}'s turn.", name=turn.name)
+        return whose
     return tr("Pass the keyboard to {name}. {name}: press Enter.", name=turn.name)
 
 
@@ -209,6 +223,12 @@ def vote_lines(play: PlayView) -> list[str]:
     ]
 
 
+def watchers_line(play: PlayView) -> str:
+    if not play.watchers:
+        return tr("Nobody is watching now.")
+    return tr("Watching: {names}.", names=play.watchers)
+
+
 def waiting_line(play: PlayView) -> str:
     if not play.waiting:
         return tr("The table is waiting for nobody.")
@@ -251,14 +271,14 @@ def scores_line(standing: Standing) -> str:
     ranking = ending_wording.ranking(standing)
     if not ranking:
         return ""
-    return tr("Scores: {scores}.", scores=", ".join(ranking))
+    return tr("Scores so far: {scores}.", scores=", ".join(ranking))
 
 
 # The ending.
 
 
 def ending_lines(ending: Ending) -> list[str]:
-    """With a blank line before and after."""
+    """All but the audit, after a blank line."""
     lines = ["", ending_wording.outcome(ending)]
     against_the_best = ending_wording.against_the_best(ending)
     if against_the_best:
@@ -276,7 +296,12 @@ def ending_lines(ending: Ending) -> list[str]:
     for heading, facts in recap(ending.play.log).items():
         lines.append(labelled(heading, "").rstrip())
         lines.extend(f"  {labelled(listed(fact.who), fact.what)}" for fact in facts)
-    return [*lines, *ending_wording.describe_ending(ending), ""]
+    return lines
+
+
+def audit_line(ending: Ending) -> str:
+    more = tr("Type {audit} for details.", audit=typed("audit"))
+    return f"{ending_wording.audit_in_short(ending)} {more}"
 
 
 def keepsake_offer(ending: Ending) -> str:

@@ -33,13 +33,14 @@ from lanplay.ui.output import say_in_rows
 from lanplay.ui.plain import lines
 from lanplay.ui.plain.photos import news_of_photos
 from lanplay.ui.plain.previews import other_game_line, preview_lines
-from lanplay.ui.turns import Turn
+from lanplay.ui.turns import Turn, Turns
 from lanplay.ui.wording import game as wording
 from lanplay.ui.wording import invitation as invitation_wording
 from lanplay.ui.wording import lobby as lobby_wording
+from lanplay.ui.wording.ending import describe_ending
 
 # Every other topic is told afresh after each game.
-_SAID_ONCE_A_NIGHT = ("record", "address", "lesson", "invitation", "downloads")
+_SAID_ONCE_A_NIGHT = ("record", "company", "address", "lesson", "invitation", "downloads")
 
 
 class Narrator(Frontend):
@@ -51,10 +52,13 @@ class Narrator(Frontend):
         self._prompts = prompts
         self._differ = Differ()
         self._turn: Turn | None = None
+        self._asks_everyone = False
         self._photos: tuple[OwnPhoto, ...] = ()
 
-    def show(self, view: View, turn: Turn | None = None) -> None:
-        self._turn = turn
+    def show(self, view: View, turns: Turns | None = None) -> None:
+        if turns:
+            self._turn = turns.turn
+            self._asks_everyone = turns.asks_everyone
         news: list[str] = []
         for change in self._differ.changes(view):
             news.extend(self._tell(change, view))
@@ -117,7 +121,8 @@ class Narrator(Frontend):
     def _lobby_prompts(self, lobby: LobbyView, view: View) -> Iterator[str]:
         has_company = len(lobby.people) > 1
         advice = lobby.advice if has_company else None
-        yield from self._if_new("record", sentence(wording.Explains.KEEPS_A_RECORD()))
+        if not view.is_by_itself:
+            yield from self._if_new("record", sentence(wording.Explains.KEEPS_A_RECORD()))
         yield from self._if_new("address", lines.address_line(view.addresses))
         yield from self._if_new("settings", lines.settings_line(lobby))
         yield from self._if_new("lesson", *wording.lesson(lobby.game, lobby.settings))
@@ -132,8 +137,11 @@ class Narrator(Frontend):
 
         is_blocked = advice is not None and advice.blocks
         if has_company and not is_blocked:
-            yield from self._if_new("words", lines.check_words_line(lobby))
-            yield from self._if_new("ready", lines.ready_line(lobby))
+            if not view.is_by_itself:
+                yield from self._if_new("words", lines.check_words_line(lobby))
+            yield from self._if_new("ready", lines.ready_line(lobby, view.is_by_itself))
+        elif not has_company and not lobby.watchers:
+            yield from self._if_new("company", lines.company_line())
 
     def _invitation(self, invitation: InvitationView) -> Iterator[str]:
         if invitation.has_ended:
@@ -164,6 +172,9 @@ class Narrator(Frontend):
             yield from self._if_new("scores", lines.scores_line(standing))
 
     def _play(self, play: PlayView) -> Iterator[str]:
+        was_watched = self._differ.last("watchers") is not None
+        if play.watchers or was_watched:
+            yield from self._if_new("watchers", lines.watchers_line(play))
         card = play.standing.card
         # While the table talks a result over, the next card is kept back.
         if card and play.result is None:
@@ -214,6 +225,8 @@ class Narrator(Frontend):
         is_pick_sealed = question.own and question.kind != "show" and not play.early
         if not question.answered:
             asking = lines.question_line(question, play)
+            if self._asks_everyone:
+                asking += " " + sentence(wording.Explains.ONE_ANSWER())
             yield from self._if_new("question", asking, about=question.id)
         elif is_pick_sealed:
             sealed = lines.sealed_line(play)
@@ -233,6 +246,12 @@ class Narrator(Frontend):
 
     def _ending(self, ending: Ending) -> Iterator[str]:
         yield from lines.ending_lines(ending)
+        if self._prompts:
+            yield lines.audit_line(ending)
+        else:
+            # Nobody is there to ask for the rest.
+            yield from describe_ending(ending)
+        yield ""
         if self._prompts and ending.transcript:
             yield lines.keepsake_offer(ending)
         self._differ.forget_topics(but=_SAID_ONCE_A_NIGHT)

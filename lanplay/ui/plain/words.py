@@ -165,6 +165,10 @@ def _commands_in(language: Language) -> Mapping[str, str]:
         "bot": tr_as("key: a typed command", "bot"),
         "team": tr_as("key: a typed command", "team"),
         "name": tr_as("key: a typed command", "name"),
+        # Translators: give a guest another name; must differ from "name".
+        "rename": tr_as("key: a typed command", "rename"),
+        # Translators: hear all of the last game's audit.
+        "audit": tr_as("key: a typed command", "audit"),
         # Translators: be a spectator.
         "watch": tr_as("key: a typed command", "watch"),
         # Translators: stop watching, and take a seat.

@@ -17,7 +17,8 @@ from lanplay.ui.screen.text_card import in_large_letters
 from lanplay.ui.wording.game import label_of
 
 _MOST_CARD_ROWS = 22
-_LEAST_ROSTER_ROWS = 8
+# Eight players, and the heading of their scores.
+_LEAST_ROSTER_ROWS = 9
 # Below the question and its choices: a blank row, and the track of cards won and missed.
 _TRACK_ROWS = 2
 
@@ -34,7 +35,7 @@ def beside_the_card(play: PlayView, cells: int, rows: int) -> list[Line]:
     if ask.layout is Layout.PEOPLE:
         return lines + choices(play, ask.options, cells, rows - len(lines) - _TRACK_ROWS)
     options = _options(ask)
-    is_roomy = len(lines) + 2 * len(options) + len(play.people) < rows
+    is_roomy = len(lines) + 2 * len(options) + len(roster(play, cells, rows)) < rows
     if is_roomy:
         lines += [*spaced(options), *blank(2)]
     else:

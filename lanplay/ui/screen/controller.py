@@ -29,7 +29,6 @@ from lanplay.ui.screen.cells import (
     wrap,
 )
 from lanplay.ui.screen.ending_page import ending_page
-from lanplay.ui.screen.guests import with_turns
 from lanplay.ui.screen.invitation_page import follow_the_invitation
 from lanplay.ui.screen.lettering import banner
 from lanplay.ui.screen.lobby_page import lobby_page, with_a_way_back
@@ -37,6 +36,7 @@ from lanplay.ui.screen.notices import Notices, game_note
 from lanplay.ui.screen.pacing import READING_S, Pacing, brings_a_reveal
 from lanplay.ui.screen.page import Key, Page, Room, Ui, say
 from lanplay.ui.screen.play_page import play_page
+from lanplay.ui.screen.taking_turns import with_turns
 from lanplay.ui.screen.widgets import ask
 from lanplay.ui.wording.game import waits_for_you_alone
 from lanplay.ui.wording.leaving import is_in_a_game, offers_to_keep
@@ -72,6 +72,7 @@ class Controller:
         old = ui.view
         self._for_all_seats = view
         ui.view = ui.turns.present(view)
+        ui.handover.follow(ui.turns.turn, ui.now_s)
         self._follow_the_game(old)
         self._follow_the_question(old)
         self._follow_the_ending(old)
@@ -141,7 +142,7 @@ class Controller:
         ui = self.ui
         if self._pacing.count:
             return self._pacing.next_count_in_s + _MARGIN_S
-        changes_s = (ui.message_until_s, self._recap_s, ui.slideshow.turns_at_s)
+        changes_s = (ui.message_until_s, ui.handover.ends_s, self._recap_s, ui.slideshow.turns_at_s)
         due_s = [at_s for at_s in changes_s if ui.now_s < at_s < inf]
         if not due_s:
             return None
@@ -169,11 +170,17 @@ class Controller:
         return frame.framed(page, note, room, terminal)
 
     def page(self) -> Page:
+        self._finish_the_handover()
         page = self._page()
         dismissal = self._notices.keys()
         if dismissal and not page.takes_text:
             return replace(page, keys=[*dismissal, *page.keys])
         return page
+
+    def _finish_the_handover(self) -> None:
+        if self.ui.now_s >= self.ui.handover.ends_s:
+            self.ui.turns.take()
+            self.show(self._for_all_seats)
 
     def _follow_the_game(self, old: View) -> None:
         before = old.play

@@ -7,7 +7,6 @@ others may be ready for another round while this player is still here.
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from os.path import dirname
 from pathlib import Path
 
 from lanplay.games.base import results_in
@@ -16,10 +15,12 @@ from lanplay.session.view import Ending, LobbyView, PlayView
 from lanplay.ui.screen import menus
 from lanplay.ui.screen.blocks import (
     filled,
+    stacked,
 )
 from lanplay.ui.screen.cells import (
     Line,
     Span,
+    flow,
     names_within,
     text_width,
     wrap,
@@ -30,11 +31,12 @@ from lanplay.ui.screen.play_body import play_body
 from lanplay.ui.screen.play_page import play_page
 from lanplay.ui.screen.television_recap import television_story
 from lanplay.ui.screen.widgets import back_key, scrolled
-from lanplay.ui.wording.ending import describe_ending
+from lanplay.ui.wording.ending import audit_in_short, describe_ending
 from lanplay.ui.wording.game import title
 
 # Long enough to go and find a file.
 _PATH_S = 60.0
+_AUDIT_KEY = "a"
 
 
 def ending_page(ui: Ui, room: Room, ending: Ending) -> Page:
@@ -58,8 +60,8 @@ def _recap(ui: Ui, room: Room, ending: Ending) -> Page:
         ui.ending_stage = "lobby"
 
     play = ending.play
-    # The audit's lines stay in sight, and the story scrolls above them.
-    audit = _audit(ending, room.columns)
+    # The audit's verdict stays in sight, and the story scrolls above it.
+    audit = _verdict(ui, ending, room.columns)
     rows = room.rows - len(audit)
     if room.is_television:
         in_sight = television_story(ui, ending, room, rows)
@@ -73,6 +75,7 @@ def _recap(ui: Ui, room: Room, ending: Ending) -> Page:
     if results_in(play.log):
         keys.append(Key("c", ui.opens(_album), tr_as("footer", "cards")))
     keys += _keepsake_keys(ui, ending)
+    keys.append(Key(_AUDIT_KEY, ui.opens(_audit)))
     keys += menus.usual_keys(ui)
 
     rematch = _rematch(ui.view.lobby) if ending.finished else ""
@@ -168,16 +171,22 @@ def _album(ui: Ui, room: Room) -> Page:
     return Page(title(play.game, play.settings), place, play_body(then, room), prompt, keys=keys)
 
 
-def _audit(ending: Ending, cells: int) -> list[Line]:
-    verdict, fingerprint, transcript = describe_ending(ending)
-    if ending.transcript and text_width(transcript) > cells:
-        # The whole path is printed on leaving.
-        transcript = tr("Transcript: in {folder}", folder=dirname(ending.transcript))
-    return [
-        *wrap(verdict, cells, _verdict_style(ending), most=9),
-        *wrap(fingerprint, cells, "dim"),
-        *wrap(transcript, cells, "dim", most=3),
-    ]
+def _verdict(ui: Ui, ending: Ending, cells: int) -> list[Line]:
+    verdict = Span(audit_in_short(ending) + " ", _verdict_style(ending))
+    more = Span(tr("Press {key} for details.", key=_AUDIT_KEY), "dim", ui.opens(_audit))
+    return flow([verdict, more], cells)
+
+
+def _audit(ui: Ui, room: Room) -> Page:
+    ending = ui.view.ending
+    if ending is None:
+        return Page("lanplay", "", [], [], keys=[back_key(ui)])
+    verdict, *records = describe_ending(ending)
+    paragraphs = [wrap(verdict, room.columns, _verdict_style(ending))]
+    paragraphs += [wrap(record, room.columns) for record in records]
+    body, keys = scrolled(ui, room, stacked(paragraphs, gap=1))
+    keys += [back_key(ui), Key("enter", ui.opens(None)), Key(_AUDIT_KEY, ui.opens(None))]
+    return Page(tr("Was it fair?"), "", body, say(tr("Press Esc to go back.")), keys=keys)
 
 
 def _verdict_style(ending: Ending) -> str:

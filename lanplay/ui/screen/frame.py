@@ -88,7 +88,7 @@ def room_in(terminal: Room, is_watching: bool = False) -> Room:
 
 def rows_lacking(page: Page, note: list[Line], room: Room) -> int:
     """How many rows the body has to give up, because what is below it has wrapped."""
-    lines = [*page.body, *_foot(page, note, room.columns)]
+    lines = [page.aside, *page.body, *_foot(page, note, room.columns)]
     needed = [line for line in lines if not is_blank(line)]
     return max(len(needed) - _rows_below_the_title(room), 0)
 
@@ -98,7 +98,7 @@ def framed(page: Page, note: list[Line], room: Room, terminal: Room) -> list[Lin
     cells = room.columns + _FRAME_COLUMNS
     foot = _foot(page, note, room.columns)
     lines = [_title_bar(page, cells)]
-    for line in _body_and_foot(page.body, foot, _rows_below_the_title(room)):
+    for line in _body_and_foot([page.aside, *page.body], foot, _rows_below_the_title(room)):
         lines.append([Span(" "), *within(line, cells - 1)])
     margin = Span(" " * ((terminal.columns - cells) // 2))
     return middled([[margin, *line] for line in lines], terminal.rows)
@@ -106,7 +106,7 @@ def framed(page: Page, note: list[Line], room: Room, terminal: Room) -> list[Lin
 
 def _body_and_foot(body: Sequence[Line], foot: list[Line], rows: int) -> list[Line]:
     """Blank rows make way for a foot that wraps. If that isn't enough, it covers the body's end."""
-    upper: list[Line] = [[], *body]
+    upper = list(body)
     while len(upper) + len(foot) > rows and len(upper) > 1 and is_blank(upper[-1]):
         upper.pop()
     foot = _squeezed(foot, rows - len(upper))
@@ -182,6 +182,7 @@ def _entry(key: Key) -> Line:
         "escape": tr_as("name of a key", "Esc"),
         "left": "←",
         "right": "→",
+        "down": "↓",
     }
     click = None if key.secret else key.action
     name = Span(names.get(key.name, key.name), "bold orange", click)

@@ -126,8 +126,12 @@ def _lower_half(ui: Ui, lobby: LobbyView, room: Room, rows: int) -> list[Line]:
     cells = room.columns
     if lobby.lonely:
         return lonely_advice(ui, cells)
-    check_words = [Span(tr("Check words:") + " ", "dim"), Span(" ".join(lobby.words))]
-    below = [*flow(check_words, cells), *small_print(ui, lobby, cells)]
+    if ui.view.is_by_itself:
+        # There is no other screen to compare, and no other laptop keeps anything.
+        below = _notes(ui, lobby, cells)
+    else:
+        check_words = [Span(tr("Check words:") + " ", "dim"), Span(" ".join(lobby.words))]
+        below = [*flow(check_words, cells), *small_print(ui, lobby, cells)]
     lines = how_to_play(lobby, cells, rows - len(below))
     is_cramped = _notes(ui, lobby, cells) and not room.is_tall
     if not is_cramped:

@@ -13,7 +13,7 @@ from lanplay.session.commands import (
 )
 from lanplay.session.view import LobbyView, Person
 from lanplay.ui.screen import card_menus, guests, menus
-from lanplay.ui.screen.cells import Action, clip
+from lanplay.ui.screen.cells import clip
 from lanplay.ui.screen.invitation_page import invite
 from lanplay.ui.screen.page import Key, Page, Room, Ui
 from lanplay.ui.screen.widgets import Item, ask, menu
@@ -39,7 +39,8 @@ def more_items(ui: Ui, lobby: LobbyView) -> list[Item]:
     preferences = tr("Preferences: language, colours, countdown, bell")
     return [
         Item(tr("Add a bot"), ui.send(AddBot), "b"),
-        Item(tr("Add a guest, who plays on this laptop"), add_guest(ui), "g"),
+        Item(tr("Add a guest, who plays on this laptop"), ui.opens(guests.new_guest), "g"),
+        *_about_the_guests(ui),
         Item(tr("Invite a laptop that doesn't have lanplay"), invite(ui), "i"),
         Item(tr("Type a card of your own"), ui.opens(card_menus.new_card), "c"),
         Item(tr("Add files or photos, or leave cards out"), ui.opens(card_menus.cards), "e"),
@@ -54,10 +55,11 @@ def more_items(ui: Ui, lobby: LobbyView) -> list[Item]:
     ]
 
 
-def add_guest(ui: Ui) -> Action:
-    if ui.view.seats:
-        return ui.opens(guests.guests)
-    return ui.opens(guests.new_guest)
+def _about_the_guests(ui: Ui) -> list[Item]:
+    if not ui.view.seats:
+        return []
+    label = tr("Rename a guest, or let one leave")
+    return [Item(label, ui.opens(guests.guests), guests.MENU_KEY)]
 
 
 def join_after_all(ui: Ui, lobby: LobbyView | None) -> list[Key]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from lanplay.i18n.sentences import sentence, tr, tr_as
 from lanplay.session.commands import AddBot, ChangeSettings, Ready, Start
 from lanplay.session.view import LobbyView
-from lanplay.ui.screen import card_menus, lobby_menus, menus, photo_pages
+from lanplay.ui.screen import card_menus, guests, lobby_menus, menus, photo_pages
 from lanplay.ui.screen.cells import (
     Line,
     Span,
@@ -48,7 +48,9 @@ def lobby_page(ui: Ui, room: Room, lobby: LobbyView) -> Page:
         address = tr("No network")
     if ui.view.loading:
         return Page(name, address, body, _progress(*ui.view.loading), keys=keys)
-    return Page(name, address, body, _prompt(lobby), _waiting(lobby, room.columns), keys)
+    # One Enter is for the whole laptop.
+    waiting = [] if ui.view.is_by_itself and not lobby.knocking else _waiting(lobby, room.columns)
+    return Page(name, address, body, _prompt(ui, lobby), waiting, keys)
 
 
 def _progress(done: int, total: int) -> Line:
@@ -68,7 +70,7 @@ def with_a_way_back(ui: Ui, page: Page) -> Page:
             # It still leads to the lobby, but "play again" would be untrue.
             key = replace(key, label="")
         keys.append(key)
-    return replace(page, prompt=_prompt(ui.view.lobby), waiting=[], keys=keys)
+    return replace(page, prompt=_prompt(ui, ui.view.lobby), waiting=[], keys=keys)
 
 
 def _main_keys(ui: Ui, lobby: LobbyView) -> Iterator[Key]:
@@ -94,7 +96,7 @@ def _main_keys(ui: Ui, lobby: LobbyView) -> Iterator[Key]:
     if len(lobby.people) < 3:
         yield Key("b", ui.send(AddBot), tr_as("footer", "bot"))
     if me and not lobby.stragglers:
-        yield Key("g", lobby_menus.add_guest(ui), tr_as("footer", "guest"))
+        yield Key("g", ui.opens(guests.new_guest), tr_as("footer", "guest"))
         yield Key("c", ui.opens(card_menus.new_card), tr_as("footer", "card"))
 
 
@@ -103,7 +105,7 @@ def _is_blocked(lobby: LobbyView) -> bool:
     return lobby.advice is not None and lobby.advice.blocks
 
 
-def _prompt(lobby: LobbyView) -> Line:
+def _prompt(ui: Ui, lobby: LobbyView) -> Line:
     advice = lobby.advice
     me = lobby_menus.own_person(lobby)
     if lobby.knocking:
@@ -132,10 +134,13 @@ def _prompt(lobby: LobbyView) -> Line:
     someone_is_ready = any(person.done and not person.bot for person in lobby.people)
     if me.votes and someone_is_ready:
         return say(tr("The table may start without you."), tr("Press Enter when you are ready."))
-    hint = tr("Everyone should see the same check words.")
     if advice:
         # Translators: {fix} is a label, such as "play 9 cards".
         hint = tr("Or press f: {fix}.", fix=fix_label(advice))
+    elif ui.view.is_by_itself:
+        hint = tr("To add someone, press g.")
+    else:
+        hint = tr("Everyone should see the same check words.")
     return say(tr("Press Enter when all are here."), hint)
 
 

@@ -22,6 +22,7 @@ from lanplay.ui.screen.cells import (
     Line,
     Span,
 )
+from lanplay.ui.screen.handover import Handover
 from lanplay.ui.screen.slides import Slideshow
 from lanplay.ui.turns import Turns
 
@@ -72,6 +73,8 @@ class Page:
     takes_lines: bool = False
     # One line of large letters, beside the prompt.
     marquee: Sequence[Line] = ()
+    # Takes the blank row below the title, and so mostly costs no room.
+    aside: Line = field(default_factory=list)
 
 
 def say(first: str, rest: str = "") -> Line:
@@ -110,6 +113,7 @@ class Ui:
     taste: Taste
     view: View = field(default_factory=View)
     turns: Turns = field(default_factory=Turns)
+    handover: Handover = field(default_factory=Handover)
     now_s: float = 0.0
     overlay: Overlay | None = None
     # The chosen item of a menu, or how far a long text has been scrolled.
@@ -159,8 +163,8 @@ class Ui:
         def action() -> None:
             made = command(*args, **kwargs)
             self.overlay = None
-            if self.turns.lets_through(made):
-                self.post(made)
+            for each in self.turns.commands_for(made):
+                self.post(each)
 
         return action
 

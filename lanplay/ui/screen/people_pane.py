@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import wcwidth
+
 from lanplay.games.base import Option, Standing
 from lanplay.i18n.sentences import tr, tr_as
 from lanplay.session.view import Person, PlayView
@@ -66,14 +68,24 @@ def _purse(standing: Standing, name: str, most_coins: int) -> Line:
 
 def roster(play: PlayView, cells: int, rows: int) -> list[Line]:
     """Everyone with their state and score: on a row each, or else briefly, in two columns."""
-    if len(play.people) <= rows:
+    heading_rows = 1 if play.standing.coins else 0
+    if heading_rows + len(play.people) <= rows:
         return _full_roster(play, cells)
     half = (cells - 2) // 2
     lines = []
     for person in play.people:
         brief = _brief(person, play, half - _SCORE_CELLS)
         lines.append([*brief, *_purse(play.standing, person.name, most_coins=0)])
-    return in_two_columns(lines, half, gap=2)
+    heading = _above_the_scores(play, half - 1)
+    return [*heading, *in_two_columns(lines, half, gap=2)]
+
+
+def _above_the_scores(play: PlayView, cells: int) -> list[Line]:
+    """Their heading, which ends so many cells from the left."""
+    if not play.standing.coins:
+        return []
+    label = tr_as("above the scores so far", "Total")
+    return [[Span(wcwidth.rjust(label, cells), "dim")]]
 
 
 def _full_roster(play: PlayView, cells: int) -> list[Line]:
@@ -86,7 +98,7 @@ def _full_roster(play: PlayView, cells: int) -> list[Line]:
         least_for_names = widest(map(name_tag, play.people)) + _LEAST_NAME_CELLS
         coins = max(min(spare - least_for_names, _COINS_SHOWN), 0)
     column = _name_column(play, spare - coins)
-    lines = []
+    lines = _above_the_scores(play, 2 + column + _state_cells() + _SCORE_CELLS)
     for person in play.people:
         purse = _purse(play.standing, person.name, coins)
         lines.append([*_label(person, play, column), _padded_state(person, play), *purse])

@@ -50,6 +50,9 @@ def _yes_or_no_keys(ui: Ui, play: PlayView, question: Question) -> list[Key]:
     no = ui.send(Answer, question.id, False)
     is_secret = play.ask is None or play.ask.is_secret
     keys = yes_no_keys(yes, no, is_secret)
+    if ui.turns.asks_everyone:
+        # No handover comes first, so a number could be the last pick, pressed twice.
+        return keys
     for option in question.options:
         keys.append(Key(str(option.number), ui.send(Answer, question.id, option.value)))
     return keys
@@ -115,12 +118,22 @@ def _table_keys(ui: Ui, play: PlayView) -> Iterator[Key]:
         yield Key("d", ui.send(Answer, play.admit.id, False))
     if play.trouble:
         yield from _trouble_keys(ui, play.trouble)
-    someone_is_late = any(
-        person.skipped or person.your_vote or person.name in play.waiting
+    if play.role == "playing":
+        yield from _skipping_key(ui, play)
+
+
+def _skipping_key(ui: Ui, play: PlayView) -> Iterator[Key]:
+    """The footer leaves it to the guests' menu while only people at this keyboard are awaited."""
+    late = {
+        person.name
         for person in menus.others_than_us(ui, play)
-    )
-    if play.role == "playing" and (someone_is_late or play.watchers):
+        if person.skipped or person.your_vote or person.name in play.waiting
+    }
+    late_elsewhere = late - {seat.name for seat in ui.view.seats}
+    if late_elsewhere or play.watchers:
         yield Key("k", ui.opens(menus.skip), tr_as("footer", "skip a player"))
+    elif late:
+        yield Key("k", ui.opens(menus.skip))
 
 
 def _trouble_keys(ui: Ui, trouble: Trouble) -> Iterator[Key]:

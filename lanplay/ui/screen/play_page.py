@@ -30,10 +30,24 @@ def play_page(ui: Ui, room: Room, play: PlayView, counting: int = 0) -> Page:
         still_to_answer = play.ask.questions[len(ui.entered) :]
         play = replace(play, ask=replace(play.ask, questions=still_to_answer))
     body = play_body(play, room, counting)
+    watchers = _watchers(play, room.columns)
     if counting:
-        return Page(heading, status, body, say(tr("Eyes on the screen.")))
+        return Page(heading, status, body, say(tr("Eyes on the screen.")), aside=watchers)
     waiting = _waiting(play, room.columns)
-    return Page(heading, status, body, _prompt(ui, play), waiting, play_keys(ui, play))
+    keys = play_keys(ui, play)
+    return Page(heading, status, body, _prompt(ui, play), waiting, keys, aside=watchers)
+
+
+def _watchers(play: PlayView, cells: int) -> Line:
+    """They get every pick at its reveal, so the players always see who they are."""
+
+    def told(names: str) -> str:
+        return tr("Watching: {names}.", names=names)
+
+    if not play.watchers:
+        return []
+    text = told(names_within(play.watchers, cells - text_width(told(""))))
+    return [Span(" " * (cells - text_width(text))), Span(text, "dim")]
 
 
 def _status(play: PlayView) -> str:

@@ -17,7 +17,7 @@ from typing import NamedTuple
 import wcwidth
 
 from lanplay.games.base import Layout, Option, Result
-from lanplay.i18n.sentences import sentence, tr, tr_as
+from lanplay.i18n.sentences import tr, tr_as
 from lanplay.session.view import PlayView
 from lanplay.ui.screen.blocks import (
     stacked,
@@ -40,7 +40,7 @@ _OTHER = Span("○", "bold")
 # While the focus player's number is unknown, a mark neither matches nor differs.
 _UNJUDGED = Span("■", "bold")
 # Kept for winnings even before there are any, so that the scale stays in its place.
-_REMARK_CELLS = 14
+_REMARK_CELLS = 17
 # The same, where two players rate each other and there are no remarks.
 _MARGIN_CELLS = 11
 _LEAST_NAME_CELLS = 11
@@ -141,7 +141,8 @@ def _winnings(play: PlayView, name: str) -> Span:
     unit = play.standing.unit
     if not (score and unit):
         return Span("")
-    return Span("   " + sentence(unit(n=score)), "yellow")
+    # Translators: Their total so far. {score} is such as "3 coins". Keep it short.
+    return Span("   " + tr("{score} in all", score=unit(n=score)), "yellow")
 
 
 def _measures(result: Result, cells: int, wanted: int, least: int, after: int) -> _Measures:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from lanplay.games import GAMES
 from lanplay.games.base import Standing
-from lanplay.i18n.sentences import labelled, listed, sentence, tr, tr_plural
+from lanplay.i18n.sentences import listed, sentence, tr, tr_plural
 from lanplay.record.audit import accusation
 from lanplay.record.caveats import accuses_nobody, in_short, touch_a_pick
 from lanplay.record.evening import PastGame
@@ -13,35 +13,45 @@ from lanplay.session.view import Ending
 from lanplay.ui.wording.game import title
 
 
-def _audit_of(ending: Ending) -> Iterator[str]:
+def _verdict(ending: Ending) -> Iterator[str]:
     if ending.verdict == "cheated":
         yield tr("Audit: cheated.")
         for name, offence in ending.cheats.items():
             yield accusation(name, offence)
     elif ending.verdict == "unfinished":
         yield tr("Audit: sound as far as it goes, but unfinished.")
+    elif caveats := len(ending.caveats):
+        yield tr_plural("Audit: fair, with {n} caveat.", "Audit: fair, with {n} caveats.", caveats)
     else:
-        yield from _fair(ending)
+        yield tr("Audit: fair.")
+
+
+def audit_in_short(ending: Ending) -> str:
+    """The verdict, and only what can't wait until someone asks: a cheat, or a lost transcript."""
+    told = list(_verdict(ending))
+    if not ending.transcript:
+        told.append(f"{_transcript(ending)}.")
+    return " ".join(told)
+
+
+def _audit_of(ending: Ending) -> Iterator[str]:
+    yield from _verdict(ending)
+    is_fair = ending.verdict not in ("cheated", "unfinished")
+    if is_fair and not touch_a_pick(ending.caveats):
+        yield _nobody_could_peek(ending)
     if ending.shared:
         yield who_shared(ending.shared)
     if ending.forked:
-        yield tr("The table split on the way: this is a fork.")
+        yield tr("The table split on the way, so others may have another ending.")
     if ending.caveats:
         yield from in_short(ending.caveats)
         yield accuses_nobody()
 
 
-def _fair(ending: Ending) -> Iterator[str]:
-    if caveats := len(ending.caveats):
-        yield tr_plural("Audit: fair, with {n} caveat.", "Audit: fair, with {n} caveats.", caveats)
-    else:
-        yield tr("Audit: fair.")
-    if touch_a_pick(ending.caveats):
-        return
+def _nobody_could_peek(ending: Ending) -> str:
     if ending.shared:
-        yield no_laptop_could_peek()
-    else:
-        yield tr("Nobody could peek, and no pick was tampered with.")
+        return no_laptop_could_peek()
+    return tr("Nobody could peek, and no pick was tampered with.")
 
 
 def no_laptop_could_peek() -> str:
@@ -136,4 +146,5 @@ def _total(name: str, games: Sequence[PastGame]) -> str:
     if not scores:
         return f"{heading}."
     ranked = ", ".join(f"{who} {score}" for who, score in scores.most_common())
-    return labelled(heading, f"{ranked}.")
+    # Translators: such as "Orangino (2 games), in all: Ada 6, Bo 4."
+    return tr("{heading}, in all: {scores}.", heading=heading, scores=ranked)

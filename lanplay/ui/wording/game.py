@@ -14,6 +14,8 @@ class Explains(Phrasebook):
     """What both terminal faces tell a player at the same moment."""
 
     KEEPS_A_RECORD = "Every laptop keeps a transcript of the game, with everyone's picks."
+    LOOK_AWAY = "Everyone else: look away from the keys."
+    ONE_ANSWER = "Decide together: one answer counts for everyone on this laptop."
     AGAINST_POINTING = "It differs from your teammate's pointing."
     FAIRNESS = (
         "Your pick stays on your laptop until everyone's is fixed, and no laptop is in charge. If "
@@ -23,7 +25,7 @@ class Explains(Phrasebook):
     SWAPPING = "Picks are sealed already. A swap throws them away, and all start on a new card."
     FORKING = (
         "This splits the game: those here go on by themselves, with the score so far and a new "
-        "card. It takes the word of all who are here, and the transcript will call it a fork."
+        "card. It takes the word of all who are here, and the transcript will record the split."
     )
 
 

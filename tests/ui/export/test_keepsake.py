@@ -92,7 +92,7 @@ def test_the_page_of_an_evening_has_its_date_totals_and_portraits(evening):
     text = text_of("night.html")
     assert "14 March 2026" in text and "3 games, 9 cards" in text
     assert "One of Us (1 game): 1 win, and 3 points in all." in text
-    assert "Orangino (2 games): Ada 4, Bo 4, Cy 4." in text and "Pixel" not in text
+    assert "Orangino (2 games), in all: Ada 4, Bo 4, Cy 4." in text and "Pixel" not in text
     assert "AdaThe table's favourite for" in text and "BoA mystery" in text
     assert "Known best by Ada and Cy: a match on 2 of 2 cards." in text
 
@@ -120,7 +120,7 @@ async def test_one_key_saves_the_game_and_another_the_evening(evening, home):
     async with open_terminal() as terminal:
         await terminal.put(view)
         await terminal.press("enter")
-        assert "Orangino (2 games): Ada 4, Bo 4, Cy 4." in terminal.text
+        assert "Orangino (2 games), in all: Ada 4, Bo 4, Cy 4." in terminal.text
         assert terminal.text.endswith("q leave")
         await terminal.press("s")
         (game,) = os.listdir()

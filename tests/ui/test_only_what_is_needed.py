@@ -1,0 +1,93 @@
+"""What the faces keep in sight, and what they leave until it is asked for."""
+
+import json
+import re
+from dataclasses import replace
+
+import pytest
+
+from lanplay.record.caveats import Caveat, CaveatKind
+from lanplay.ui.frontend import Taste
+from lanplay.ui.json.face import JsonFace
+from lanplay.ui.plain.face import PlainFace
+from lanplay_protocol.proofs import Offence
+from tests.ui.stage import shoot
+from tests.ui.views import BLUE, CROWD, FOUR, PICTURE, QUOTE, TRAIT, Script, lobby
+
+
+def heard_of(views, *lines):
+    said = []
+    face = PlainFace(Taste(), said.append)
+    for view in views:
+        face.show(view)
+    for line in lines:
+        face.type(line, print)
+    return "\n".join(said)
+
+
+def ended(**changes):
+    return Script("one-of-us", cards=1).deal(QUOTE).answer(1, 1, 1, 1).ending(**changes)
+
+
+def test_the_audit_takes_one_line_and_the_rest_is_behind_a_key():
+    view = ended(caveats=(Caveat(CaveatKind.PASS, 1, ("Dev",)),), shared={"Ann": ["Bob"]})
+    details = ("Dev passed", "Shared a laptop", view.ending.fingerprint, "Transcript:")
+    recap = shoot(view, ["enter"]).text
+    assert " Audit: fair, with 1 caveat. Press a for details." in recap.splitlines()
+    for short in (recap, heard_of([view])):
+        assert not any(detail in short for detail in details)
+    for full in (shoot(view, ["enter", "a"]).text, heard_of([view], "audit")):
+        assert all(detail in " ".join(full.split()) for detail in details)
+
+
+def test_a_cheat_and_a_lost_transcript_are_told_unasked():
+    view = ended(verdict="cheated", cheats={"Bob": Offence.TWO_MESSAGES}, transcript=None)
+    for told in (shoot(view, ["enter"]).text, heard_of([view])):
+        audit = " ".join(told.partition("Audit: cheated.")[2].split())
+        assert "Bob" in audit and "not saved" in audit
+
+
+@pytest.mark.parametrize("is_by_itself", [True, False])
+def test_the_check_words_come_with_the_second_laptop(is_by_itself):
+    text = shoot(replace(lobby(), is_by_itself=is_by_itself)).text
+    assert ("heck words" in text) == ("transcript" in text) == (not is_by_itself)
+
+
+@pytest.mark.parametrize(("game", "card"), [("one-of-us", PICTURE), ("orangino", TRAIT)])
+def test_spectators_are_named_on_the_games_screen_and_take_no_row(game, card):
+    script = Script(game).deal(card)
+    unwatched = shoot(script.view()).text.splitlines()
+    watched = shoot(script.view(watchers=("TV", "Eve"))).text.splitlines()
+    assert watched.pop(1).strip() == "Watching: TV, Eve."
+    assert unwatched.pop(1) == "" and watched == unwatched
+    assert " more." in shoot(script.view(watchers=CROWD)).text.splitlines()[1]
+
+
+def test_plain_mode_and_scripts_are_told_when_spectators_come_and_go():
+    script = Script("one-of-us").deal(QUOTE)
+    views = [script.view(watchers=names) for names in ((), ("TV",), ("TV",), ())]
+    heard = [line for line in heard_of(views).splitlines() if "atching" in line]
+    assert heard == ["Watching: TV.", "Nobody is watching now."]
+    assert heard_of(views[:2], "status").count("Watching: TV.") == 2
+
+    written = []
+    face = JsonFace(lambda text: not written.extend(text.splitlines()))
+    for view in views:
+        face.show(view)
+    events = [event for event in map(json.loads, written) if event["event"] == "watchers"]
+    assert [event["watchers"] for event in events] == [["TV"], []]
+
+
+@pytest.mark.parametrize("names", [FOUR, CROWD[:8], CROWD], ids=len)
+def test_running_totals_have_a_label(names):
+    script = Script("orangino", names).deal(BLUE)
+    assert "Total" in shoot(script.view()).text
+    revealed = script.answer(*[2] * len(names)).view()
+    assert re.search(r"\d coins? in all", shoot(revealed).text)
+    assert "Scores so far: " in heard_of([revealed])
+
+
+def test_points_past_the_target_are_not_counted_out_of_it():
+    script = Script("one-of-us", cards=3, target=1).deal(QUOTE).answer(1, 1, 1, 1)
+    assert "Points 1 of 1" in shoot(script.view()).text
+    assert "Points 2 (target 1)" in shoot(script.deal(PICTURE).answer(1, 1, 1, 1).view()).text
