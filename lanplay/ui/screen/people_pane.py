@@ -52,6 +52,10 @@ def you_among_the_awaited() -> str:
     return tr_as("among the names in: Waiting for {names}", "you")
 
 
+def total_label() -> str:
+    return tr_as("above the scores so far", "Total")
+
+
 def ranking(standing: Standing) -> list[tuple[str, int]]:
     """Each name with its score, the highest first."""
     return Counter(standing.scores).most_common()
@@ -84,8 +88,7 @@ def _above_the_scores(play: PlayView, cells: int) -> list[Line]:
     """Their heading, which ends so many cells from the left."""
     if not play.standing.coins:
         return []
-    label = tr_as("above the scores so far", "Total")
-    return [[Span(wcwidth.rjust(label, cells), "dim")]]
+    return [[Span(wcwidth.rjust(total_label(), cells), "dim")]]
 
 
 def _full_roster(play: PlayView, cells: int) -> list[Line]:

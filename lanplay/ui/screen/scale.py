@@ -17,7 +17,7 @@ from typing import NamedTuple
 import wcwidth
 
 from lanplay.games.base import Layout, Option, Result
-from lanplay.i18n.sentences import tr, tr_as
+from lanplay.i18n.sentences import labelled, tr, tr_as
 from lanplay.session.view import PlayView
 from lanplay.ui.screen.blocks import (
     stacked,
@@ -31,6 +31,7 @@ from lanplay.ui.screen.cells import (
     text_width,
     widest,
 )
+from lanplay.ui.screen.people_pane import total_label
 from lanplay.ui.screen.reveal import why_missing
 from lanplay.ui.wording.game import label_of
 
@@ -44,6 +45,7 @@ _REMARK_CELLS = 17
 # The same, where two players rate each other and there are no remarks.
 _MARGIN_CELLS = 11
 _LEAST_NAME_CELLS = 11
+_LEAST_CELLS_BEFORE_A_REMARK = 23
 _LEAST_STEP_CELLS = 2
 # From the first step to the last: in a narrow pane, and in one of at least `_WIDE_CELLS`.
 _SHORT_SCALE_CELLS = 12
@@ -92,7 +94,7 @@ def scale(result: Result, play: PlayView, cells: int) -> list[Line]:
     if result.layout is Layout.MUTUAL or result.focus is None:
         return _mutual(result, cells)
     names = [result.focus, *_panel_nearest_first(result, result.focus)]
-    remark_cells = widest(_remark(result, play, name).text for name in names)
+    remark_cells = widest(_remark(result, play, name, cells).text for name in names)
     column, step = _measures(
         result,
         cells,
@@ -112,7 +114,7 @@ def scale(result: Result, play: PlayView, cells: int) -> list[Line]:
             marks = _marks(result, number, own, is_in_focus, step, name in result.converts)
         style = "bold" if is_in_focus else ""
         label = Span(padded(name, column) + "  ", style)
-        lines.append([label, *marks, _remark(result, play, name)])
+        lines.append([label, *marks, _remark(result, play, name, cells)])
     return lines
 
 
@@ -128,21 +130,24 @@ def _panel_nearest_first(result: Result, focus: str) -> list[str]:
     return sorted(panel, key=distance)
 
 
-def _remark(result: Result, play: PlayView, name: str) -> Span:
+def _remark(result: Result, play: PlayView, name: str, cells: int) -> Span:
     if name in result.converts:
         # Translators: They were talked round to the focus player's number.
         return Span("   " + tr("came over"), "green")
-    return _winnings(play, name)
+    return _winnings(play, name, cells - _LEAST_CELLS_BEFORE_A_REMARK)
 
 
-def _winnings(play: PlayView, name: str) -> Span:
+def _winnings(play: PlayView, name: str, cells: int) -> Span:
     """In words, since a bare number beside the scale would read as a rating."""
     score = play.standing.scores.get(name)
     unit = play.standing.unit
     if not (score and unit):
         return Span("")
     # Translators: Their total so far. {score} is such as "3 coins". Keep it short.
-    return Span("   " + tr("{score} in all", score=unit(n=score)), "yellow")
+    text = "   " + tr("{score} in all", score=unit(n=score))
+    if text_width(text) > cells:
+        text = "   " + labelled(total_label(), str(score))
+    return Span(text, "yellow")
 
 
 def _measures(result: Result, cells: int, wanted: int, least: int, after: int) -> _Measures:
