@@ -106,7 +106,7 @@ async def test_the_screen_shows_a_dropped_file_and_one_key_changes_its_column(fi
         await ada.shows('4  The cards are in the column "By".')
         await ada.has_added(2)
         ada.screen.key("enter")
-        assert "Check words" in ada.page()
+        assert "How to play" in ada.page()
         ada.screen.key("e")
         ada.screen.key("h")
         assert "· Bo" in ada.page()
@@ -121,7 +121,7 @@ async def test_several_files_are_shown_in_turn_until_their_cards_are_taken_back(
         ada.screen.key("enter")
         assert "· Jam" in ada.page()
         ada.post(TakeBack())
-        await ada.shows("Check words")
+        await ada.shows("How to play")
 
 
 async def test_plain_mode_reads_a_file_out_and_takes_the_command_that_it_offers(file):

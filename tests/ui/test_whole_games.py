@@ -47,8 +47,9 @@ async def test_full_screen(title, players, keys):
             await terminal.press(key_for(terminal.text))
         assert terminal.text.split("  ")[0].strip() == title
         assert "Audit: fair" in terminal.text
+        await terminal.press("a")
         assert party.others[0].view.ending.fingerprint in terminal.text
-        await terminal.press("enter")
+        await terminal.press("enter", "enter")
         await terminal.put(party.go_on(movers=()))
         assert f"{players} players on" in terminal.text and "Leaving out" in terminal.text
 
