@@ -31,7 +31,7 @@ def started(argv: list[str], variables: dict[str, str]) -> Iterator["subprocess.
         try:
             yield process
         finally:
-            process.kill()
+            process.terminate()
 
 
 @contextlib.contextmanager

@@ -5,7 +5,6 @@ import json
 import shlex
 import shutil
 import subprocess
-import threading
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -19,7 +18,9 @@ from tools.packages import PackageError
 from tools.packages.guest import LANPLAY, fetch, sharing, started, try_own_files
 
 # All that the guest's laptop has, besides a shell.
-_PROGRAMS = ("curl", "tar", "gzip", "dirname", "readlink")
+_PROGRAMS = ("curl", "tar", "gzip", "dirname", "readlink", "timeout")
+# Against a hang. It ends all that the command has started.
+_GUARD = ("timeout", str(GAME_S))
 
 
 class Guest:
@@ -41,7 +42,8 @@ class Guest:
         self.variables |= {"PYTHONHOME": "/gone", "PYTHONPATH": "/gone"}
 
     def shell(self, line: str) -> list[str]:
-        return self.host.command(["/bin/sh", "-c", f"cd {shlex.quote(str(self.folder))} && {line}"])
+        script = f"exec 2>&1; cd {shlex.quote(str(self.folder))} && {line}"
+        return self.host.command([*_GUARD, "/bin/sh", "-c", script])
 
     def run(self, arguments: Sequence[str]) -> list[str]:
         done = subprocess.run(
@@ -81,19 +83,15 @@ def _fetch_and_play(host: Host, guest: Guest, line: str, scratch: Path) -> float
     """Returns the seconds from the start of the download until the guest sees the host."""
     bot = bot_arguments(2)
     with contextlib.ExitStack() as stack:
-        hosts_bot = host.command([*LANPLAY, *bot])
+        hosts_bot = host.command([*_GUARD, *LANPLAY, *bot])
         waiting = stack.enter_context(started(hosts_bot, environment(scratch / "host")))
         assert waiting.stdout
         # The host is in the lobby before the guest begins.
         waiting.stdout.readline()
         began = time.monotonic()
-        pasted = guest.shell(f"exec 2>&1; {line} {shlex.join(bot)}")
+        pasted = guest.shell(f"{line} {shlex.join(bot)}")
         arriving = stack.enter_context(started(pasted, guest.variables))
         assert arriving.stdout
-        for process in (waiting, arriving):
-            watchdog = threading.Timer(GAME_S, process.terminate)
-            stack.callback(watchdog.cancel)
-            watchdog.start()
         seconds = 0.0
         printed = []
         for event in arriving.stdout:
