@@ -96,6 +96,15 @@ def test_a_cut_archive_has_no_manifest(tmp_path, system, length):
     assert read_manifest(path) is None
 
 
+def test_a_draft_that_a_kill_left_goes_and_one_in_use_stays(tmp_path):
+    abandoned, in_use = tmp_path / ".lanplay-1.tmp", tmp_path / ".lanplay-2.tmp"
+    abandoned.touch()
+    in_use.touch()
+    os.utime(abandoned, (1e9, 1e9))
+    make(tmp_path, LINUX)
+    assert list(tmp_path.glob(".*")) == [in_use]
+
+
 def test_a_change_that_keeps_the_size_still_makes_python_compile_again(tmp_path):
     times = set()
     for content in (b"cards = 1\n", b"cards = 2\n"):

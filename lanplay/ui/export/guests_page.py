@@ -39,7 +39,7 @@ def guests_page(packages: Sequence[Package], visit: Visit) -> str:
         tag("style", Html(_STYLE_FILE.read_text(encoding="utf-8"))),
         tag("header", tag("h1", "lanplay"), tag("p", motto)),
         tag("main", first, _other_systems(others, is_all=own is None), _on_trust()),
-        tag("footer", _languages(system)),
+        tag("footer", _languages(system), _on_licences()),
     )
     return _HEAD.format(language=spoken().code) + "\n".join(parts) + "\n</html>\n"
 
@@ -188,6 +188,16 @@ def _on_trust() -> Iterator[Html]:
         "it only where you trust both, or bring a copy of your own."
     )
     yield tag("p", text)
+
+
+def _on_licences() -> Html:
+    """The GPL wants the way to the source to be given where the download is."""
+    text = tr(
+        "Parts of the download are under the GPL. Its file {file} has the licences, and says where "
+        "the source is.",
+        file="licences/README.txt",
+    )
+    return tag("p", text)
 
 
 def _languages(system: System | None) -> Iterator[Html]:

@@ -93,4 +93,5 @@ def test_all_of_it_is_translated(page, agent):
     with speaking(PSEUDO):
         text = re.sub(r"(?s)<(style|code).*?</\1>|<.*?>", " ", page(agent))
     names = [word for system in SYSTEMS for word in (system.title, system.double_click)]
+    names.append("licences/README.txt")
     assert untranslated(html.unescape(text), "lanplay", *names, *map(own_name, codes())) == set()
