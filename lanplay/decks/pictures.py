@@ -17,8 +17,8 @@ from lanplay.decks.cards import Card
 Grid = tuple[tuple[str, ...], ...]
 
 SIZES = (24, 32, 48)
-# Enough for half of a 4K television.
-LARGE_SIDE = 1920
+# A 4K television enlarges it by a quarter. A larger one would take too long to unpack.
+LARGE_SIDE = 1440
 # From here on a drawing is scaled from the large one. Below, that would lose eyes and whiskers.
 _LEAST_SCALED_SIDE = 64
 

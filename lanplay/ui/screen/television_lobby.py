@@ -76,6 +76,8 @@ def _people_and_lesson(ui: Ui, lobby: LobbyView, cells: int, rows: int) -> list[
 
 
 def _people(lobby: LobbyView, cells: int, rows: int) -> list[Line]:
+    if not lobby.people and lobby.knocking:
+        return words(tr("A game is under way."), "dim", cells, rows)
     if not lobby.people:
         return words(tr("Looking for friends."), "dim", cells, rows)
     return table(list(map(_person, lobby.people)), cells, rows)

@@ -4,6 +4,7 @@ import contextlib
 import os
 import shutil
 import subprocess
+import sys
 import time
 from math import inf
 
@@ -16,10 +17,10 @@ _PROGRAMS = ("Xvfb", "xterm", "xdotool")
 
 
 def require_a_desktop():
-    """In CI it is a failure, so that no test goes unrun. Windows can't have one."""
+    """In CI on Linux it is a failure, so that no test goes unrun."""
     if all(map(shutil.which, _PROGRAMS)):
         return
-    must_run = os.environ.get("CI") == "true" and os.name == "posix"
+    must_run = os.environ.get("CI") == "true" and sys.platform == "linux"
     (pytest.fail if must_run else pytest.skip)("needs Xvfb, xterm and xdotool")
 
 

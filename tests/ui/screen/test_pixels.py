@@ -72,7 +72,13 @@ def test_a_wide_picture_comes_in_tiles_that_xterm_takes_and_stays_in_its_rows():
     graphics = Graphics(Protocol.SIXEL, (9, 19), 16)
     parts = commands(Picture(PHOTO, (1200, 900)), range(1, 2), graphics, 1)
     tiles = [(part.row, part.column, decoded(part.text)[0]) for part in parts]
-    assert tiles == [(0, 0, (999, 18)), (0, 111, (201, 18))]
+    assert tiles == [(0, 0, (990, 18)), (0, 110, (210, 18))]
+
+
+def test_no_band_of_a_tall_picture_crosses_xterms_limit():
+    graphics = Graphics(Protocol.SIXEL, (12, 25), 256)
+    parts = commands(Picture(PHOTO, (12, 1200)), range(48), graphics, 1)
+    assert [(part.row, decoded(part.text)[0][1]) for part in parts] == [(0, 975), (39, 225)]
 
 
 async def test_a_picture_is_sent_once_and_goes_with_its_page():

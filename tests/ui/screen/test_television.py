@@ -79,12 +79,14 @@ async def test_the_recap_turns_its_own_slides_and_comes_round_again():
     watched = replace(view.ending.play, role="watching")
     view = replace(view, ending=replace(view.ending, play=watched))
     async with open_terminal(frame.SMALLEST_TELEVISION) as terminal:
-        await terminal.put(view)
-        first = terminal.text
+        await terminal.put(view, wait_s=0)
         assert 0 < terminal.controller.wakes_in_s() < SLIDE_S + 1
-        await terminal.wait(SLIDE_S)
-        assert middle_of(terminal.text, "shortcut") and middle_of(terminal.text, "agreed")
-        await terminal.wait(SLIDE_S)
-        assert terminal.text == first and not middle_of(first, "agreed")
+        slides = [terminal.text]
+        for _ in range(2):
+            await terminal.wait(SLIDE_S)
+            slides.append(terminal.text)
+        first, second, again = slides
+        assert middle_of(second, "agreed") and not middle_of(first, "agreed")
+        assert again == first
         await terminal.press("left")
-        assert middle_of(terminal.text, "agreed")
+        assert terminal.text == second

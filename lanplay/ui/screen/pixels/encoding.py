@@ -13,8 +13,9 @@ from lanplay.ui.screen.cells import Picture
 from lanplay.ui.screen.pixels import kitty, sixel
 from lanplay.ui.screen.pixels.inquiry import Graphics, Protocol
 
-# xterm cuts off a sixel image that is wider or taller, so a larger one is sent in tiles.
-_MOST_TILE_PIXELS = 1000
+# xterm cuts a sixel image off at 1000 pixels, and drops a band that would cross that line. So a
+# larger one is sent in tiles.
+_MOST_TILE_PIXELS = 1000 // sixel.BAND_ROWS * sixel.BAND_ROWS
 
 
 class Part(NamedTuple):
