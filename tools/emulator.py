@@ -229,9 +229,12 @@ async def open_terminal(
 class Party:
     """Real laptops on a simulated network. The first has a face, and the rest play by chance."""
 
-    def __init__(self, face: Frontend, names: Sequence[str], seed: int = 1) -> None:
+    def __init__(
+        self, face: Frontend, names: Sequence[str], seed: int = 1, is_watching: bool = False
+    ) -> None:
         self.world, self._face = World(seed), face
-        self.own, *self.others = [self.world.add(LaunchConfig(name)) for name in names]
+        self.own = self.world.add(LaunchConfig(names[0], watching=is_watching))
+        self.others = [self.world.add(LaunchConfig(name)) for name in names[1:]]
         self._bots = {
             node: Bot(Random(f"{seed} {node.name}"), b"%d" % seed) for node in self.others
         }

@@ -6,6 +6,8 @@ from functools import cache
 from PIL import Image, ImageDraw, ImageFont
 from pyte.screens import Char
 
+from tools.pixel_layer import Placed
+
 CELL_WIDE, CELL_HIGH = 9, 18
 MARGIN = 12
 _FONT_PIXELS = 15
@@ -33,7 +35,10 @@ def _colour(name: str, default: str) -> str:
 
 
 def photograph(
-    cells: Sequence[Sequence[Char]], ink: str = "#e4e4e4", paper: str = "#16161c"
+    cells: Sequence[Sequence[Char]],
+    pictures: Sequence[Placed] = (),
+    ink: str = "#e4e4e4",
+    paper: str = "#16161c",
 ) -> Image.Image:
     size = len(cells[0]) * CELL_WIDE + 2 * MARGIN, len(cells) * CELL_HIGH + 2 * MARGIN
     image = Image.new("RGB", size, paper)
@@ -51,6 +56,10 @@ def photograph(
                 draw.rectangle((left, start, right, end - 1), front)
             elif cell.data.strip():
                 draw.text((left, top), cell.data, front, _font(cell.bold))
+    for picture in pictures:
+        stretched = picture.image.resize((picture.columns * CELL_WIDE, picture.rows * CELL_HIGH))
+        corner = MARGIN + picture.left * CELL_WIDE, MARGIN + picture.top * CELL_HIGH
+        image.paste(stretched, corner, stretched)
     return image
 
 

@@ -43,7 +43,9 @@ class PixelLayer:
 
     def _obey(self, command: str) -> None:
         control, _, data = command.partition(";")
-        self._keys.update(pair.split("=") for pair in control.split(","))
+        for pair in control.split(","):
+            key, value = pair.split("=")
+            self._keys[key] = value
         self._data += data
         if self._keys.get("m") == "1":
             return
