@@ -17,6 +17,7 @@ from lanplay.session.checks import (
     unused,
     with_implied_game,
 )
+from lanplay.session.commands import AddFile, ReplaceDeck
 from lanplay.session.config import LaunchConfig
 from lanplay.session.lobby.settings import PLAYERS_ONLY
 from lanplay.session.table_cards.loader import kept_cards, means_kept_cards
@@ -44,6 +45,8 @@ class Flags:
 
     config: LaunchConfig
     notes: list[str]
+    # The files that its cards are from.
+    sources: list[AddFile | ReplaceDeck]
 
 
 def read_flags(arguments: argparse.Namespace) -> Flags:
@@ -77,7 +80,10 @@ def read_flags(arguments: argparse.Namespace) -> Flags:
         once=arguments.json,
         guests=tuple(checked_name(name, "guest") for name in arguments.guest or ()),
     )
-    return Flags(config, notes)
+    sources: list[AddFile | ReplaceDeck] = list(map(AddFile, arguments.add_deck or ()))
+    if arguments.deck is not None:
+        sources.append(ReplaceDeck(arguments.deck))
+    return Flags(config, notes, sources)
 
 
 def _read_deck(source: str, notes: list[str]) -> Deck:

@@ -32,6 +32,7 @@ from lanplay.session.commands import Leave
 from lanplay.session.config import LaunchConfig
 from lanplay.session.door import Wiring
 from lanplay.session.laptop.laptop import BOT_NAMES
+from lanplay.session.last_time.keeper import Keeping
 from lanplay.session.old_games import retire_old_games
 from lanplay.session.runtime import Session
 from lanplay.session.seat.recollection import Recollection
@@ -39,6 +40,7 @@ from lanplay.storage.archive import Archive
 from lanplay.storage.debug_log import start_log
 from lanplay.storage.drafts import sweep_drafts
 from lanplay.storage.home import Home
+from lanplay.storage.last_table import LastTables
 from lanplay.storage.memory import Memory
 from lanplay.storage.seats import LastingSeats, PassingSeats
 from lanplay.text import likeness
@@ -59,12 +61,17 @@ def run(arguments: argparse.Namespace) -> int:
         return trio.run(_demo, arguments, config, wiring, home)
     if arguments.command == "bot":
         return trio.run(_bot, arguments, config, wiring, home)
+    keeping = Keeping(LastTables(home.path, home.notices.append), flags.sources)
     with home.locked():
-        return trio.run(_play, arguments, config, wiring, home)
+        return trio.run(_play, arguments, config, wiring, home, keeping)
 
 
 async def _play(
-    arguments: argparse.Namespace, config: LaunchConfig, wiring: Wiring, home: Home
+    arguments: argparse.Namespace,
+    config: LaunchConfig,
+    wiring: Wiring,
+    home: Home,
+    keeping: Keeping,
 ) -> int:
     face = choose_face(arguments, home)
     # Empty until the player has given a name.
@@ -74,7 +81,7 @@ async def _play(
         name = config.name or _remembered_name(home) or await face.ask_name()
         if name:
             home.remember(name=name)
-            session = _lasting_session(replace(config, name=name), wiring, home)
+            session = _lasting_session(replace(config, name=name), wiring, home, keeping)
             running.append(session)
             await _run_session(session, face, home)
             home.remember(name=session.laptop.owner.config.name)
@@ -87,7 +94,7 @@ async def _play(
     return code
 
 
-def _lasting_session(config: LaunchConfig, wiring: Wiring, home: Home) -> Session:
+def _lasting_session(config: LaunchConfig, wiring: Wiring, home: Home, keeping: Keeping) -> Session:
     archive = Archive(home.path)
     memory = Memory(home.path)
     home.notices += memory.notices
@@ -95,7 +102,7 @@ def _lasting_session(config: LaunchConfig, wiring: Wiring, home: Home) -> Sessio
     if retired.notice:
         home.notices.append(retired.notice)
     store = LastingSeats(home, archive, retired.games)
-    return Session(config, wiring, store, Recollection(memory, archive, home.path))
+    return Session(config, wiring, store, Recollection(memory, archive, home.path), keeping)
 
 
 def _about_the_seat(home: Home, has_journal: bool) -> str:

@@ -80,7 +80,10 @@ class Invite(Command):
 
 @dataclass(frozen=True)
 class TypeCard(Command):
-    """Add a card in the player's own words, and keep it. Only a trait has the last two fields."""
+    """Add a card in the player's own words, and keep it. In a game, it waits for the next.
+
+    Only a trait has the last two fields.
+    """
 
     text: str = field(repr=False)
     definition: str | None = field(default=None, repr=False)
@@ -109,6 +112,11 @@ class ReadAgain(Command):
 
     file: int
     choices: Choices
+
+
+@dataclass(frozen=True)
+class SameAsLastTime(Command):
+    """Bring back the guests, bots, settings and cards of this laptop's last table."""
 
 
 # Who plays on this laptop.

@@ -26,7 +26,9 @@ from lanplay.session.commands import (
     Invite,
     KeepForLater,
     ReadAgain,
+    Ready,
     ReplaceDeck,
+    SameAsLastTime,
     TakeBack,
     TypeCard,
 )
@@ -35,6 +37,7 @@ from lanplay.session.door import Door, Wiring
 from lanplay.session.invitation import Invitation
 from lanplay.session.laptop.desk import Desk
 from lanplay.session.laptop.laptop import Laptop
+from lanplay.session.last_time.keeper import Keeping, TableKeeper
 from lanplay.session.seat.local_seat import LocalSeat
 from lanplay.session.seat.recollection import Recollection
 from lanplay.session.table_cards.loader import CardLoader
@@ -114,6 +117,7 @@ class Session:
         wiring: Wiring,
         store: SeatStore,
         recollection: Recollection | None = None,
+        keeping: Keeping | None = None,
     ) -> None:
         self.laptop = Laptop(
             config, store, self._send, os.urandom, trio.current_time(), recollection
@@ -130,6 +134,9 @@ class Session:
         self._loader = CardLoader(
             data_folder(), self.laptop.notices.add, self._stale.ring, config.added
         )
+        self._keeper = TableKeeper(self.laptop, self._loader, keeping)
+        # It rings when files of the last table are to be read again.
+        self._unread = Bell()
         self._doors: dict[bytes, Door] = {}
         self._owners_door: Door | None = None
         self._bots: dict[bytes, _RunningBot] = {}
@@ -141,10 +148,13 @@ class Session:
             async with trio.open_nursery() as self._nursery:
                 await self._nursery.start(self._open_door(self.laptop.owner))
                 self._flush()
+                self._keeper.save()
+                self._nursery.start_soon(self._read_kept_files)
                 self._nursery.start_soon(face.run, self.post)
                 self._nursery.start_soon(self._keep_time)
                 self._nursery.start_soon(self._flush_after_news)
                 await self._show_views()
+                self._keeper.save()
                 for door in list(self._doors.values()):
                     door.close()
                     await door.closed.wait()
@@ -165,14 +175,18 @@ class Session:
                 case Invite():
                     self._stop_inviting()
                 case TypeCard():
-                    typed = self._loader.typed(command)
-                    self._obey(typed)
-                    self._loader.save_typed(typed.cards[0])
+                    self._add_typed(command)
+                case SameAsLastTime():
+                    self._catch_up()
+                    self._keeper.take_the_offer()
+                case Ready() if self._keeper.unpacker.has_files_to_read:
+                    self._keeper.unpacker.hold_back(command)
                 case AddFile() | ReplaceDeck() | ReadAgain():
                     self._nursery.start_soon(self._read_cards, command)
                 case TakeBack():
                     self._obey(command)
                     self._loader.files.forget_added(command.seat)
+                    self._keeper.sources.forget(self._desk.seat_for(command))
                 case _:
                     self._obey(command)
 
@@ -184,6 +198,7 @@ class Session:
         except LanplayError as error:
             self._face.refuse(str(error))
         self._flush()
+        self._keeper.save()
 
     def _obey(self, command: Command) -> None:
         self._catch_up()
@@ -226,7 +241,24 @@ class Session:
 
     async def _read_cards(self, command: AddFile | ReplaceDeck | ReadAgain) -> None:
         with self._refusing():
-            await self._loader.load(command, self._obey)
+            loaded = await self._loader.load(command, self._obey)
+            self._keeper.sources.note_file(loaded, self._desk.seat_for(loaded))
+
+    def _add_typed(self, command: TypeCard) -> None:
+        typed = self._loader.typed(command)
+        self._obey(typed)
+        seat = self._desk.seat_for(typed)
+        self._keeper.note_typed(typed, seat)
+        self._loader.save_typed(typed.cards[0], is_for_the_next_game=seat.view().play is not None)
+
+    async def _read_kept_files(self) -> None:
+        unpacker = self._keeper.unpacker
+        while True:
+            await self._unread.wait()
+            await unpacker.read_the_files()
+            self._flush()
+            for ready in unpacker.take_held_back():
+                self.post(ready)
 
     def _send(self, sender: bytes, key: bytes, frame: bytes) -> None:
         if door := self._doors.get(sender):
@@ -246,6 +278,8 @@ class Session:
         self._has_news = False
         self.laptop.flush(trio.current_time())
         self._match_the_seats()
+        if self._keeper.unpacker.has_files_to_read:
+            self._unread.ring()
         if self.laptop.owner.active:
             self._loader.files.forget_all()
         if self.laptop.done or not self.laptop.owner.is_mid_wave:
@@ -306,6 +340,7 @@ class Session:
             self._catch_up()
             self.laptop.tick(trio.current_time())
             self._flush()
+            self._keeper.save()
             # A wave that needs no person is shown too, once it takes this long.
             self._stale.ring()
 
@@ -342,6 +377,7 @@ class Session:
             loading=self._loader.progress,
             kept_cards=self._loader.kept,
             previews=self._loader.files.previews,
+            last_time=self._keeper.offer,
             can_keep_the_game=self._can_keep_the_game(),
             invitation=self._invitation.view() if self._invitation else None,
         )

@@ -25,6 +25,7 @@ from lanplay.games.base import (
 )
 from lanplay.i18n.facts import Fact, Phrasebook
 from lanplay.record.caveats import Caveat
+from lanplay.record.dealer import takes_traits
 from lanplay.record.evening import PastGame
 from lanplay.session.previews import OtherGame, Preview
 from lanplay_protocol.proofs import Offence
@@ -139,6 +140,8 @@ class LobbyView:
     stragglers: tuple[Person, ...] = ()
     # The table that did so with us.
     left_behind: OtherTable | None = None
+    # A game under way, while the player has yet to choose between it and this lobby.
+    could_join: OtherTable | None = None
     # The best `feat` of these people at this variant.
     best: int | None = None
     # How many cards each player adds to this game, and how many we have added for any game.
@@ -230,6 +233,8 @@ class PlayView:
     # Cards left out of the pool because the lobby said that the table had seen them.
     left_out: int = 0
     is_leaving: bool = False
+    # For a spectator: where else it could watch.
+    tables: tuple[OtherTable, ...] = ()
     teammate: str | None = None
     pointed: Option | None = field(default=None, repr=False)
     # At a shared keyboard, whose view this is. A command that it leads to names them.
@@ -325,6 +330,19 @@ class SeatView:
 
 
 @dataclass(frozen=True)
+class LastTime:
+    """What `SameAsLastTime` would bring back."""
+
+    game: Game
+    settings: Settings
+    guests: tuple[str, ...] = ()
+    bots: int = 0
+    # The names of files and folders.
+    files: tuple[str, ...] = ()
+    has_typed_cards: bool = False
+
+
+@dataclass(frozen=True)
 class View:
     """All that a face may show just now. It never changes, so it can cross threads."""
 
@@ -343,6 +361,7 @@ class View:
     previews: tuple[Preview, ...] = ()
     # The owner and their guests. Empty if there are no guests.
     seats: tuple[SeatView, ...] = ()
+    last_time: LastTime | None = None
     # No person on another laptop is in our game, or nobody at all in our lobby.
     is_by_itself: bool = False
     # Whether the next launch would come back to this game.
@@ -359,8 +378,32 @@ class View:
         return None
 
     @property
+    def takes_traits(self) -> bool:
+        """Whether a card that is typed now is a trait."""
+        table = self.lobby or self.play or (self.ending.play if self.ending else None)
+        return table is not None and takes_traits(table.game)
+
+    @property
     def tables(self) -> tuple[OtherTable, ...]:
         """Those that the command `join` can take us to."""
         if self.lobby:
             return self.lobby.tables
-        return self.play.trouble.tables if self.play and self.play.trouble else ()
+        if self.play is None:
+            return ()
+        return self.play.trouble.tables if self.play.trouble else self.play.tables
+
+    @property
+    def next_table(self) -> OtherTable | None:
+        """For a spectator. Going to it again and again leads round all of them."""
+        lobby = self.lobby
+        here = self.play or lobby
+        if here is None or any(person.you for person in here.people):
+            return None
+        names = tuple(sorted(person.name for person in here.people))
+        asked = lobby.knocking if lobby else None
+        if asked:
+            names = asked.players
+        going = [each for each in self.tables if each.players and not each.stalled]
+        in_order = sorted((each for each in going if each != asked), key=lambda each: each.players)
+        later = [each for each in in_order if each.players > names]
+        return next(iter(later or in_order), None)

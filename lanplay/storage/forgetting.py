@@ -15,11 +15,12 @@ from lanplay.storage.attendance import ATTENDANCE
 from lanplay.storage.debug_log import log_files
 from lanplay.storage.drafts import sweep_drafts
 from lanplay.storage.files import DRAFTS, is_writable, remove
+from lanplay.storage.last_table import LAST_TABLE
 from lanplay.storage.lock import AlreadyRunning, hold
 from lanplay.storage.stand_ins import stand_ins_for, unmarked_stand_ins
 
 # The small files that tell of games. The key, the guests and one's own typed cards are no game's.
-_ABOUT_GAMES = (ATTENDANCE,)
+_ABOUT_GAMES = (ATTENDANCE, LAST_TABLE)
 _JOURNALS = (".journal", ".shelved")
 
 

@@ -11,6 +11,7 @@ from lanplay.record.evening import PastGame
 from lanplay.session.previews import OtherGame, Preview
 from lanplay.session.view import (
     InvitationView,
+    LastTime,
     Notice,
     OtherTable,
     OwnPhoto,
@@ -103,6 +104,11 @@ def lobbies():
     table = OtherTable("1", "kitchen", ("Eve", "Finn"), True)
     yield "alone", lobby(names=FOUR[:1])
     yield "a problem", replace(lobby(names=FOUR[:1]), problems=(NO_NETWORK,))
+    alone = lobby(names=FOUR[:1])
+    family = {**alone.lobby.settings, "family": "on"}
+    offer = LastTime(alone.lobby.game, family, FOUR[1:], 1, ("Holidays", "jokes.txt"), True)
+    yield "same as last time", replace(alone, last_time=offer)
+    yield "three who are late", lobby(names=FOUR[:3], tables=(table,), could_join=table)
     yield "two are offered duo", lobby(names=FOUR[:2])
     yield "four", lobby(ready=FOUR[1:3])
     busy = {"watchers": (Person("TV"),), "tables": (table,), "left_out": 15}
@@ -285,6 +291,13 @@ def lobby_menus():
 def game_menus():
     game, table = Script("one-of-us").deal(QUOTE), OtherTable("1", "", ("Eve", "Finn"), False)
     yield "rules", game.view(), "?"
+    yield "a card for the next game", game.view(done=FOUR[1:]), "+", "Hums"
+    yield "keeping the game", replace(game.view(), is_by_itself=True, can_keep_the_game=True), "q"
+    others = tuple(map(Person, FOUR))
+    yield (
+        "another table to watch",
+        game.view(role="watching", people=others, question=None, can_swap=False, tables=(table,)),
+    )
     late = game.view(done=["Ann"], offline=["Dev"], watchers=("TV",), minutes_left=12)
     late = with_people(late, Dev={"votes": 2}, Cleo={"votes": 1, "your_vote": True, "bot": True})
     yield "votes to skip", late

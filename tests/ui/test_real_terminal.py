@@ -128,7 +128,7 @@ def test_a_fault_of_our_own(start, part):
 def test_plain_mode_takes_over_on_a_dumb_terminal_and_echoes_no_pick(start):
     guest = start(*DEMO, TERM="dumb", LC_ALL="C")
     guest.expect("headphones")
-    guest.expect("Press Enter when you are")
+    guest.expect("Press Enter when")
     os.write(guest.master, b"ready\n")
     guest.expect("Type a number")
     assert guest.output.isascii() and b"\x1b" not in guest.output
@@ -145,7 +145,7 @@ def test_plain_mode_takes_over_on_a_dumb_terminal_and_echoes_no_pick(start):
 
 def in_a_plain_game(start):
     guest = start(*DEMO, "--plain")
-    guest.expect("Press Enter when you are.")
+    guest.expect("Press Enter when")
     os.write(guest.master, b"\n")
     guest.expect("No talking yet.")
     return guest
@@ -153,7 +153,7 @@ def in_a_plain_game(start):
 
 def test_plain_mode_does_not_echo_a_typed_card(start):
     guest = start(*DEMO, "--plain")
-    guest.expect("Press Enter when you are.")
+    guest.expect("Press Enter when")
     os.write(guest.master, b"card\n")
     guest.expect("It won't be shown.")
     os.write(guest.master, b"Zebra crossing\n")
@@ -165,7 +165,7 @@ def test_plain_mode_does_not_echo_a_typed_card(start):
 @pytest.mark.slow
 def test_plain_mode_takes_a_pasted_list_whose_last_line_has_no_end(start):
     guest = start(*DEMO, "--plain")
-    guest.expect("Press Enter when you are.")
+    guest.expect("Press Enter when")
     os.write(guest.master, b"card\n")
     guest.expect("It won't be shown.")
     os.write(guest.master, b"Zebra crossing\nbot\n\nleave")
@@ -195,3 +195,15 @@ def test_plain_mode_plays_on_while_its_output_is_stopped(start, home):
     guest.read_until(lambda: "standing up" in (home / "lanplay.log").read_text())
     termios.tcflow(guest.slave, termios.TCOON)
     assert guest.finish() == 0
+
+
+@pytest.mark.slow
+def test_plain_mode_keeps_a_half_typed_card_when_a_game_begins(start):
+    guest = start(*DEMO, "--plain")
+    guest.expect("Press Enter when")
+    os.write(guest.master, b"\ncard Route 6")
+    guest.expect("No talking yet.")
+    os.write(guest.master, b"2\n")
+    guest.expect("Your card goes into the next game")
+    assert b"Sealed" not in guest.output
+    assert guest.finish(typing=b"q\n") == 0

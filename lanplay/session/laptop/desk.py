@@ -77,6 +77,12 @@ class Desk:
             case _:
                 self._give(command, self._seats_for(command), now_s)
 
+    def seat_for(self, command: Command) -> LocalSeat:
+        """For a command that adds cards, or takes them back."""
+        if command.seat is None:
+            return self._laptop.owner
+        return self._person_called(command.seat)
+
     def _is_by_itself(self) -> bool:
         owner = self._laptop.owner
         here = self._laptop.seats.keys()

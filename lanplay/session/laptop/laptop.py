@@ -77,6 +77,10 @@ class Laptop:
         return [seat for seat in self.seats.values() if seat is not self.owner]
 
     @property
+    def bots(self) -> list[LocalSeat]:
+        return [seat for seat in self.companions if seat.config.bot and not seat.is_quitting]
+
+    @property
     def people(self) -> list[LocalSeat]:
         """The owner first, and then the guests who aren't on their way out."""
         return [self.owner, *(s for s in self.companions if not (s.config.bot or s.is_quitting))]

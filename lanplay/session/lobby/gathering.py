@@ -2,14 +2,16 @@
 
 A lobby is everyone in reach who gives the same table name, less those whom it has voted off. Most
 people never choose one. So a newcomer looks around, and if there is just one other table, goes
-there: it takes a lobby's name, or *knocks* at a game and waits to be let in. A guest or a bot
-decides nothing, and follows its laptop's owner.
+there: it takes a lobby's name, or *knocks* at a game and waits to be let in. Where that isn't the
+only choice, the player is asked. A spectator who is left alone follows its players. A guest or a
+bot decides nothing, and follows its laptop's owner.
 """
 
 from collections.abc import Callable, Mapping, Set
 from math import inf
 
 from lanplay.i18n.sentences import tr
+from lanplay.session.lobby.following import table_to_watch
 from lanplay.session.lobby.tables import Sighting, is_in_lobby, made_up_name, sightings
 from lanplay.session.lobby.votes import LobbyVotes, believed
 from lanplay.text import likeness
@@ -77,6 +79,12 @@ class Gathering:
         self._started_s = -inf
         self._has_chosen_a_table = table is not None
         self._knocked_by_choice = False
+        # The name of the table where this laptop sat before it was restarted.
+        self._preferred: str | None = None
+        # The game that we would knock at, if the player had no other choice.
+        self._open_choice: bytes | None = None
+        # For a spectator: the players whom it has watched.
+        self.followed: set[bytes] = set()
 
     def review(self, own: Presence, is_ready: bool, now_s: float) -> None:
         self._now_s = now_s
@@ -125,6 +133,23 @@ class Gathering:
     def left_behind_by(self) -> Sighting | None:
         return next((o for o in self.others if likeness(o.name) == self._left_behind_by), None)
 
+    @property
+    def could_join(self) -> Sighting | None:
+        """A game under way, while the player has yet to choose between it and this lobby."""
+        if self.knocks or self._open_choice is None or self._open_choice in self.shunned:
+            return None
+        going = (other for other in self.others if not other.is_stalled)
+        return next((other for other in going if other.game == self._open_choice), None)
+
+    def stay(self) -> None:
+        """The player has chosen this lobby, even if it should become too small."""
+        if (table := self.could_join) and table.game:
+            self.shun(table.game)
+
+    def prefer(self, name: str) -> None:
+        """Among several tables, a newcomer goes to this one."""
+        self._preferred = likeness(name)
+
     def move(self, table: str | None) -> None:
         """To the lobby of that name, or with None to a new one."""
         self.table = made_up_name(self._entropy(2)) if table is None else table
@@ -132,6 +157,8 @@ class Gathering:
         self._opened_s = self._now_s
         self._joined_s = None
         self._left_behind_by = None
+        self._open_choice = None
+        self.followed = set()
         self._stop_knocking()
         self.removes = set()
         self.removed = set()
@@ -146,6 +173,7 @@ class Gathering:
         else:
             self.knocks = table.game
             self._knocked_by_choice = True
+        self.followed = set(table.players)
 
     def shun(self, game: bytes) -> None:
         """We don't ask to join it again, unless the player says so."""
@@ -196,17 +224,40 @@ class Gathering:
             return False
         self._stop_knocking()
 
+        players = {key for key, presence in self.members.items() if not presence.watching}
+        if own.watching:
+            self.followed |= players
         waited_s = self._now_s - self._opened_s
+        if waited_s < LOOK_AROUND_S:
+            return False
+        if own.watching and not players:
+            return self._find_players_to_watch()
         only = self._only_other_table()
-        if only is None or waited_s < LOOK_AROUND_S:
+        if only and only.game is None and self._joined_s is None and waited_s < NEWCOMER_S:
+            self.move(only.name)
+            return True
+        if only and only.game and only.game not in self.shunned:
+            self._open_choice = only.game
+            self.knocks = only.game if self._are_too_few_to_play() else None
+        if asked and self.could_join:
+            self._notify(_about_the_withdrawal(has_enough=only is not None))
+        return False
+
+    def _find_players_to_watch(self) -> bool:
+        """True if we moved."""
+        followed = self.followed
+        tables = [other for other in self.others if other.game not in self.shunned]
+        tables = [other for other in tables if not other.players & self._ignored]
+        name = self.table or self._preferred or ""
+        table = table_to_watch(tables, name, followed, takes_any=not self._has_chosen_a_table)
+        if table is None:
             return False
-        if only.game is not None:
-            if only.game not in self.shunned and (own.watching or self._are_too_few_to_play()):
-                self.knocks = only.game
+        if table.game is not None:
+            self.knocks = table.game
             return False
-        if self._joined_s is not None or waited_s >= NEWCOMER_S:
-            return False
-        self.move(only.name)
+        self.move(table.name)
+        # They may have been on their way to us.
+        self.followed = followed | table.players
         return True
 
     def _only_other_table(self) -> Sighting | None:
@@ -214,6 +265,8 @@ class Gathering:
         going = [other for other in self.others if not other.is_stalled]
         if self._has_chosen_a_table:
             going = [other for other in going if likeness(other.name) == likeness(self.table)]
+        else:
+            going = [other for other in going if likeness(other.name) == self._preferred] or going
         return going[0] if len(going) == 1 else None
 
     def _are_too_few_to_play(self) -> bool:
@@ -238,3 +291,9 @@ class Gathering:
         is_in_a_game = leader.started and owner in leader.audience
         self.knocks = leader.game if is_in_a_game else leader.knocks
         return False
+
+
+def _about_the_withdrawal(has_enough: bool) -> str:
+    if has_enough:
+        return tr("You are enough for a game of your own now, so your request to join is on hold.")
+    return tr("There is another table now, so your request to join is on hold.")

@@ -64,6 +64,7 @@ class Lobby:
         self._notify = notify
         self.exchange = Exchange(self.key, cards, entropy)
         self._wished = self._wished_settings(wishes, own.watching)
+        self._suggested: Settings = {}
         self._nonce = entropy(HASH_BYTES)
         self._now_s = now_s
         # When no card was last on its way.
@@ -78,6 +79,7 @@ class Lobby:
     def _start_afresh(self) -> None:
         """At each new table, only the player's own wishes hold."""
         self._settings = SharedSettings(self.key, self._wished)
+        self._settings.suggest(self._suggested)
         self._deck_news = DeckNews(self._wished.get("deck", ""))
         self._ready_for: Terms | None = None
 
@@ -90,6 +92,11 @@ class Lobby:
     @property
     def requested(self) -> Settings:
         return self._settings.requested
+
+    @property
+    def asked_for(self) -> Settings:
+        """As `requested`, but also before the first review."""
+        return {**self._suggested, **self._wished, **self.requested}
 
     @property
     def own_deck(self) -> OwnDeck | None:
@@ -206,10 +213,16 @@ class Lobby:
         if advice and advice.blocks and not is_just_a_wait:
             raise LanplayError(tr("The game can't start yet. {why}", why=advice.text))
         self._ready_for = self._terms()
+        self.gathering.stay()
 
     def change(self, requested: Settings) -> None:
         """An empty text puts a setting back to its game's default."""
         self._settings.change(self._without_own_cards(requested, self.requested))
+
+    def suggest(self, settings: Settings) -> None:
+        """For settings from earlier this evening, which the table may have changed since."""
+        self._suggested = {**self._suggested, **settings}
+        self._settings.suggest(settings)
 
     def use_deck(self, deck: Deck) -> None:
         self.change({**settings_for_deck(deck), "deck": self._setting_for(deck)})
@@ -307,7 +320,7 @@ class Lobby:
         plan = self.proposal.plan
         # Our latest change reaches the plan only once we have announced it.
         is_up_to_date = self.proposal.offers.get(self.key) == self._offer
-        if plan is None or own.watching or not is_up_to_date:
+        if plan is None or own.watching or self._cards.are_more_coming or not is_up_to_date:
             return None
         if self.awaited_players is not None:
             is_ready = len(self.proposal.seats) >= self.awaited_players

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from lanplay.decks.cards import Photo
 from lanplay.errors import LanplayError
+from lanplay.games.base import Game
 from lanplay.i18n.sentences import tr
 from lanplay.record.dealer import is_for, takes_traits
 from lanplay.session import commands
@@ -25,9 +26,7 @@ def obey_in_lobby(
     if not isinstance(command, commands.LobbyCommand):
         raise LanplayError(tr("That only works during a game, and this is the lobby."))
     if only_watches and _chooses_cards(command):
-        raise LanplayError(
-            tr("A spectator has no say in the game or its cards. Ask a player, or take a seat.")
-        )
+        raise _no_say()
     match command:
         case commands.Ready(is_ready):
             lobby.set_ready(is_ready)
@@ -57,6 +56,21 @@ def obey_in_lobby(
             raise NotImplementedError(type(command))
 
 
+def add_for_the_next_game(
+    command: commands.AddCards, game: Game, cards: TableCards, only_watches: bool
+) -> None:
+    """A card that is typed during this game. Raises LanplayError."""
+    if only_watches:
+        raise _no_say()
+    _add(command, game, cards)
+
+
+def _no_say() -> LanplayError:
+    return LanplayError(
+        tr("A spectator has no say in the game or its cards. Ask a player, or take a seat.")
+    )
+
+
 def _chooses_cards(command: Command) -> bool:
     """A spectator has no say in these."""
     if isinstance(command, commands.ChangeSettings):
@@ -68,13 +82,8 @@ def _add_cards(
     command: commands.AddCards, lobby: Lobby, cards: TableCards, notify: Callable[[str], None]
 ) -> None:
     game = lobby.proposal.game
-    suits_the_game = any(is_for(game, card) for card in command.cards)
-    if command.is_typed and not suits_the_game:
-        raise LanplayError(_about_the_wrong_card(takes_traits(game)))
-    new_cards = cards.add(command.cards, in_place_of=command.replaces or ())
-    if not new_cards and command.replaces is None:
-        raise LanplayError(tr("You have added that already."))
-    if not suits_the_game:
+    _add(command, game, cards)
+    if not _suits(game, command):
         notify(tr("Those cards aren't for {game}. They wait for their own game.", game=game.title))
 
 
@@ -84,6 +93,18 @@ def _own_photo(number: int, lobby: Lobby, cards: TableCards) -> Photo:
     if photo is None:
         raise LanplayError(tr("None of your photos has that number. Look at their list again."))
     return photo
+
+
+def _add(command: commands.AddCards, game: Game, cards: TableCards) -> None:
+    if command.is_typed and not _suits(game, command):
+        raise LanplayError(_about_the_wrong_card(takes_traits(game)))
+    new_cards = cards.add(command.cards, in_place_of=command.replaces or ())
+    if not new_cards and command.replaces is None:
+        raise LanplayError(tr("You have added that already."))
+
+
+def _suits(game: Game, command: commands.AddCards) -> bool:
+    return any(is_for(game, card) for card in command.cards)
 
 
 def _about_the_wrong_card(wants_a_trait: bool) -> str:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from lanplay.games.base import Settings
 from lanplay.session.checks import non_defaults
 from lanplay.session.config import Wishes
 from lanplay.session.lobby.tables import made_up_name
@@ -20,7 +21,12 @@ def wishes_after(
     table = table or made_up_name(genesis.id)
     if messenger and messenger.game != genesis.id and messenger.table != table:
         return replace(launch, table=launch.table or messenger.table or None)
+    return Wishes(table, requested=requested_in(genesis))
+
+
+def requested_in(genesis: Genesis) -> Settings:
+    """What a lobby asks for, to play the same again."""
     requested = dict(non_defaults(genesis.settings))
     if (owner := genesis.private.deck_owner) is not None:
         requested["deck"] = owner.hex()
-    return Wishes(table, requested=requested)
+    return requested

@@ -63,6 +63,11 @@ class SharedSettings:
             self._own[name] = bid
             self._winners[name] = bid
 
+    def suggest(self, settings: Settings) -> None:
+        """Each gives way to any change to that setting, earlier or later."""
+        for name, value in settings.items():
+            self._own.setdefault(name, _Bid(0, self._key, value))
+
     def merge(self, members: Mapping[bytes, Presence], removed: Set[bytes]) -> None:
         """Finds the winners anew. `removed` are those whom the table has voted off."""
         self._adopt_from_leavers(members.keys() | removed)

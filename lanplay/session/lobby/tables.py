@@ -21,6 +21,10 @@ class Sighting:
     members: Mapping[bytes, Presence]
 
     @property
+    def players(self) -> frozenset[bytes]:
+        return frozenset(key for key, presence in self.members.items() if not presence.watching)
+
+    @property
     def voters(self) -> frozenset[bytes]:
         """Of its members here, one for each laptop that has a vote."""
         return usual_voters([p.seat for p in self.members.values()], self.members.keys())

@@ -33,6 +33,7 @@ def lobby_view(
     stragglers = lobby.stragglers()
     knocking_at = gathering.knocking_at
     left_behind_by = gathering.left_behind_by
+    could_join = gathering.could_join
     own = lobby.own_deck
     return LobbyView(
         table=harmless(gathering.table),
@@ -57,6 +58,7 @@ def lobby_view(
         takes_traits=takes_traits(proposal.game),
         stragglers=tuple(person for key, person in players.items() if key in stragglers),
         laptops=len(votes.voters),
+        could_join=could_join.view() if could_join else None,
         left_behind=left_behind_by.view() if left_behind_by else None,
     )
 

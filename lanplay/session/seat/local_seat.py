@@ -19,13 +19,15 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
+from lanplay.games import settle
+from lanplay.games.base import Settings
 from lanplay.i18n.sentences import tr
 from lanplay.session import commands
 from lanplay.session.commands import Command
 from lanplay.session.config import LaunchConfig, Wishes
 from lanplay.session.lobby.lobby import Lobby
-from lanplay.session.lobby.obeying import obey_in_lobby
-from lanplay.session.lobby.rematch import wishes_after
+from lanplay.session.lobby.obeying import add_for_the_next_game, obey_in_lobby
+from lanplay.session.lobby.rematch import requested_in, wishes_after
 from lanplay.session.lobby.shortening import Shortening
 from lanplay.session.lobby.tables import Sighting, the_one
 from lanplay.session.lobby.viewing import lobby_view
@@ -39,7 +41,7 @@ from lanplay.session.seat.joiner import GameJoiner
 from lanplay.session.seat.past_games import EndingSender, PastGames
 from lanplay.session.seat.recollection import Recollection
 from lanplay.session.seat.router import Router
-from lanplay.session.seat.ways_out import ways_out
+from lanplay.session.seat.ways_out import is_spectator, ways_out, where_the_players_went
 from lanplay.session.table_cards.cards import TableCards
 from lanplay.session.table_cards.photo_edits import PhotoEdits
 from lanplay.session.view import Ending, LobbyView, PlayView, View
@@ -140,6 +142,20 @@ class LocalSeat:
         return frozenset(self.active.match.audience if self.active else self.lobby.members)
 
     @property
+    def table_name(self) -> str:
+        return self.active.header.table if self.active else self.lobby.gathering.table
+
+    @property
+    def table_settings(self) -> Settings:
+        return self.active.header.genesis.settings if self.active else settle(self.lobby.asked_for)
+
+    @property
+    def gives_the_deck(self) -> bool:
+        if self.active:
+            return self.active.header.genesis.private.deck_owner == self.key
+        return self.lobby.asked_for.get("deck") == self.key.hex()
+
+    @property
     def shown_name(self) -> str:
         """With a number after it, if someone else at the table has it too."""
         if self.active and self.key in self.active.dealer.players:
@@ -192,6 +208,9 @@ class LocalSeat:
             case commands.Join(table) if playing and (ways := ways_out(playing, self._housemates)):
                 self._destination = the_one(ways, table)
                 self._leave_the_game()
+            case commands.AddCards(is_typed=True) if playing:
+                game = playing.dealer.game
+                add_for_the_next_game(command, game, self.cards, self.config.watching)
             case _ if playing:
                 obey_in_game(command, playing, self._numbering)
             case commands.Rename(name):
@@ -211,6 +230,10 @@ class LocalSeat:
         if active is None:
             return
         active.tick(self.now_s)
+        if self._deadline_s is None and not active.match.is_over:
+            self._destination = where_the_players_went(active, self._housemates)
+            if self._destination:
+                self._leave_the_game()
         if active.match.is_over and self._deadline_s is None:
             self.ending = self._write_up(active)
             active.journal.shelve(self.now_s)
@@ -342,9 +365,11 @@ class LocalSeat:
 
     def _play_view(self, active: ActiveGame) -> PlayView:
         play = play_view(active, self._numbering)
-        if play.trouble is None:
+        if play.trouble is None and not is_spectator(active):
             return play
         tables = tuple(table.view() for table in ways_out(active, self._housemates))
+        if play.trouble is None:
+            return replace(play, tables=tables)
         return replace(play, trouble=replace(play.trouble, tables=tables))
 
     def _lobby_view(self) -> LobbyView | None:
@@ -433,11 +458,14 @@ class LocalSeat:
         self.lobby = self._open_lobby(wishes)
         self.lobby.gathering.shun(match.game)
         if destination is None:
+            self.lobby.gathering.followed = set(match.people)
+            if not match.is_over:
+                self.lobby.suggest(requested_in(match.genesis))
             self.is_quitting |= self.config.once
             return
         self.ending = None
         self.lobby.gathering.join(destination)
-        if destination.game != match.game:
+        if destination.game != match.game and not self.config.watching:
             self.notices.add(
                 tr("You have left that game. `lanplay history` has it, as unfinished.")
             )

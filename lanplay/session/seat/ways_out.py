@@ -1,7 +1,8 @@
-"""Where a player could go, from a game that can't go on with them."""
+"""Where a player could go from a game that can't go on with them, and a spectator from any."""
 
 from collections.abc import Set
 
+from lanplay.session.lobby.following import table_to_watch
 from lanplay.session.lobby.tables import Sighting, sightings
 from lanplay.session.play.active_game import ActiveGame
 
@@ -9,7 +10,8 @@ from lanplay.session.play.active_game import ActiveGame
 def ways_out(active: ActiveGame, housemates: Set[bytes]) -> list[Sighting]:
     """Other lobbies and games, and those of this game who have gone on without us."""
     match = active.match
-    if active.in_touch and not match.is_stranded:
+    can_go_on = active.in_touch and not match.is_stranded
+    if can_go_on and not is_spectator(active):
         return []
     elsewhere = {}
     for key, presence in active.mesh.everyone().items():
@@ -19,3 +21,19 @@ def ways_out(active: ActiveGame, housemates: Set[bytes]) -> list[Sighting]:
             elsewhere[key] = presence
     going = (table for table in sightings(elsewhere) if not table.is_stalled)
     return [table for table in going if table.game != match.game or active.is_shut_out()]
+
+
+def is_spectator(active: ActiveGame) -> bool:
+    return active.watching and not active.match.has_seat
+
+
+def where_the_players_went(active: ActiveGame, housemates: Set[bytes]) -> Sighting | None:
+    """For a spectator, once all of them who are in reach have gone to other tables."""
+    match = active.match
+    if not (is_spectator(active) and match.has_started):
+        return None
+    everyone = active.mesh.everyone()
+    if any(everyone[key].game == match.game for key in match.people & everyone.keys()):
+        return None
+    tables = [table for table in ways_out(active, housemates) if table.players & match.people]
+    return table_to_watch(tables, active.header.table, match.people, takes_any=False)

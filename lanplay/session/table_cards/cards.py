@@ -51,6 +51,10 @@ class TableCards:
         self.parcels = Parcels()
         self.photo_edits = photo_edits or PhotoEdits()
         self.own_deck: OwnDeck | None = None
+        # The tags of the cards that have come up this evening, and haven't been added since.
+        self.came_up: set[bytes] = set()
+        # Some of ours are still being read, and no game should start without them.
+        self.are_more_coming = False
         self._shelf = Shelf()
         self._own = OwnCards()
         self._deck_changes = 0
@@ -116,9 +120,11 @@ class TableCards:
         others = (name for name, each in GAMES.items() if takes_traits(each) != takes_traits(game))
         return OtherGame(next(others), waiting)
 
-    def add(self, cards: Iterable[Card], in_place_of: Iterable[Card] = ()) -> int:
+    def add(self, cards: Sequence[Card], in_place_of: Iterable[Card] = ()) -> int:
         """Gives how many of them were new. Raises LanplayError if they are too many."""
         added = self._own.add(cards, in_place_of)
+        if self.came_up:
+            self.came_up.difference_update(map(tag_of, cards))
         self.photo_edits.tell_of_those_left_out(self._own.cards)
         return added
 
@@ -129,6 +135,16 @@ class TableCards:
             of_the_deck = self.own_deck.deck.cards if self.own_deck and with_deck else ()
             self._photos = self.photo_edits.as_shown([*self._own.cards, *of_the_deck])
         return self._photos
+
+    def add_again(self, cards: Iterable[Card]) -> None:
+        """After a restart, those that have yet to come up. Raises LanplayError, as `add` does."""
+        self.add([card for card in cards if tag_of(card) not in self.came_up])
+
+    def leave_out(self, came_up: Iterable[bytes]) -> None:
+        """After a restart: the tags of the cards that came up before it."""
+        self.came_up.update(came_up)
+        if self.came_up:
+            self._own.take_back([card for card in self._own.cards if tag_of(card) in self.came_up])
 
     def take_back(self) -> None:
         self._own.take_back(self._own.cards)
@@ -185,7 +201,7 @@ class TableCards:
 
     def _unseen_first(self, cards: Iterable[Card], lot: bytes) -> list[Card]:
         def turn(card: Card) -> tuple[bool, bytes]:
-            tag = _tag(card)
+            tag = tag_of(card)
             return tag in self._seen_added, digest("turn", lot, tag)
 
         return sorted(cards, key=turn)
@@ -232,9 +248,10 @@ class TableCards:
         ours = set(map(face_of, self._own.cards))
         for card in came_up:
             if face_of(card) in ours:
-                self._seen_added.pop(_tag(card), None)
-                self._seen_added[_tag(card)] = None
+                self._seen_added.pop(tag_of(card), None)
+                self._seen_added[tag_of(card)] = None
         self._own.take_back(came_up)
+        self.came_up.update(map(tag_of, came_up))
 
     def _note_seen(self, head: Position, deck: bytes, pool: int, drawn: int) -> None:
         # It is put back at the end, where the decks that are remembered longest are.
@@ -259,7 +276,7 @@ def _numbered(card: Card, number: int) -> Card:
     return replace(card, id=f"{ADDED_ID}{number}")
 
 
-def _tag(card: Card) -> bytes:
+def tag_of(card: Card) -> bytes:
     """The same on another evening, whichever file it is in. A photo may have a new caption."""
     text = "" if card.photo else card.text
     return digest("seen", content_of(replace(card, id="", text=text, detail="")))[:_TAG_BYTES]

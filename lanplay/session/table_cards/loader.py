@@ -1,12 +1,13 @@
 """From what a player types or names to cards. This is the only part of the package with I/O."""
 
-from collections.abc import Callable, Iterable
+import contextlib
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import trio
 
-from lanplay.decks.cards import Card
+from lanplay.decks.cards import Card, Deck
 from lanplay.errors import LanplayError
 from lanplay.i18n.sentences import tr
 from lanplay.session.commands import (
@@ -54,7 +55,13 @@ class CardLoader:
         card = _as_card(TypedCard(command.text, command.definition, command.colour))
         return AddCards((card,), is_typed=True, seat=command.seat)
 
-    def save_typed(self, card: Card) -> None:
+    def kept_cards(self) -> Iterator[Card]:
+        """Without any that the file's editor has spoilt."""
+        for typed in self._typed_cards.read():
+            with contextlib.suppress(LanplayError):
+                yield _as_card(typed)
+
+    def save_typed(self, card: Card, is_for_the_next_game: bool) -> None:
         """Stores a typed card that the table has taken, and says how that went."""
         self.files.note_typed([card])
         definition = card.detail if card.kind == "trait" else None
@@ -65,6 +72,9 @@ class CardLoader:
             self._notify(
                 tr("Your card is in, but isn't kept for another evening. {why}", why=str(error))
             )
+            return
+        if is_for_the_next_game:
+            self._notify(tr("Your card goes into the next game, and is kept for another evening."))
         else:
             self._notify(tr("Your card is in, and is kept for another evening too."))
 
@@ -91,6 +101,14 @@ class CardLoader:
                 obey(AddCards(reading.deck.cards, replaces=old_cards, seat=command.seat))
             self.files.note(command, reading, file_id)
             return command
+
+    async def read_unseen(self, command: AddFile) -> Deck:
+        """For a file that the player has seen read before, so with no preview and no notes."""
+        if means_kept_cards(command.source):
+            return Deck(KEPT_CARDS, tuple(self.kept_cards()))
+        async with self._reading:
+            reading = await self._read(command)
+        return reading.deck
 
     async def _read(self, command: AddFile | ReplaceDeck) -> "Reading":
         from lanplay.decks.readers.files import read_deck

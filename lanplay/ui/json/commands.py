@@ -148,6 +148,7 @@ _WITH_A_VALUE: dict[str, Callable[[object], Command]] = {
     "fork": lambda _: commands.Fork(),
     "end": lambda _: commands.End(),
     "ready": lambda value: commands.Ready(value is not False),
+    "same": lambda _: commands.SameAsLastTime(),
     "start": lambda _: commands.Start(),
     "set": _settings,
     "deck": lambda value: commands.ReplaceDeck(_path(value)),

@@ -9,6 +9,7 @@ from lanplay.i18n.sentences import sentence, tr
 from lanplay.session.view import (
     Ending,
     InvitationView,
+    LastTime,
     LobbyView,
     OtherTable,
     OwnPhoto,
@@ -98,11 +99,25 @@ def json_advice(advice: Advice | None) -> Event | None:
     return {"message": sentence(advice.text), "fix": advice.fix, "blocks": advice.blocks}
 
 
-def json_tables(tables: tuple[OtherTable, ...], asked: OtherTable | None) -> Event:
-    """`asked` is the one that we ask to join."""
+def json_last_time(offer: LastTime | None) -> Event | None:
+    if offer is None:
+        return None
+    return {
+        "guests": offer.guests,
+        "bots": offer.bots,
+        "settings": offer.settings,
+        "files": offer.files,
+        "typed": offer.has_typed_cards,
+    }
+
+
+def json_tables(tables: tuple[OtherTable, ...], lobby: LobbyView | None) -> Event:
+    asked = lobby.knocking if lobby else None
+    offered = lobby.could_join if lobby else None
     return {
         "tables": [_json_table(table) for table in tables],
         "asked": asked.id if asked else None,
+        "offered": offered.id if offered else None,
     }
 
 

@@ -94,6 +94,7 @@ class JsonFace(Frontend):
                     self._emit("notice", {"message": change.text})
                 case LobbyView():
                     self._lobby(change)
+                    self._on_change("last-time", events.json_last_time(view.last_time))
                 case Began():
                     self._began(change.play)
                 case Logged():
@@ -116,7 +117,7 @@ class JsonFace(Frontend):
         self._on_change("lobby", events.json_lobby(lobby))
         self._on_change("advice", events.json_advice(lobby.advice))
         self._on_change("other-game", json_other_game(lobby.other_game))
-        self._tables(lobby.tables, asked=lobby.knocking)
+        self._tables(lobby.tables, lobby)
         # An empty list is sent only to say that the last of them has gone.
         if lobby.own_photos or self._differ.last("photos"):
             self._on_change("photos", events.json_photos(lobby.own_photos))
@@ -125,11 +126,11 @@ class JsonFace(Frontend):
 
             self._on_change("alone", {"advice": alone_advice()})
 
-    def _tables(self, tables: tuple[OtherTable, ...], asked: OtherTable | None = None) -> None:
+    def _tables(self, tables: tuple[OtherTable, ...], lobby: LobbyView | None = None) -> None:
         """An empty list is sent only to say that the last of them has gone."""
         has_sent_any = self._differ.last("tables") is not None
         if tables or has_sent_any:
-            self._on_change("tables", events.json_tables(tables, asked))
+            self._on_change("tables", events.json_tables(tables, lobby))
 
     def _began(self, play: PlayView) -> None:
         """During a game, a short `lobby` keeps a player's script told of who plays."""
@@ -161,8 +162,8 @@ class JsonFace(Frontend):
             self._on_change("watchers", {"watchers": play.watchers})
         self._on_change("panel", events.json_panel(play))
         self._on_change("waiting", {"for": play.waiting, "offline": play.offline})
-        if play.trouble:
-            self._tables(play.trouble.tables)
+        if play.trouble or play.role == "watching":
+            self._tables(view.tables)
         self._on_change("trouble", events.json_trouble(play.trouble))
 
         if not view.seats:

@@ -3,9 +3,10 @@
 `words.read` splits the line into the command's English word and the rest, whatever language it
 was typed in. The line is then tried as each of these, in order:
 
-1. a pick, if the player is being asked for one
-2. a command that works anywhere, which this module reads
-3. a command of `game_commands` or `lobby_commands`, by where the player is
+1. a card, which must never be taken for a pick
+2. a pick, if the player is being asked for one
+3. a command that works anywhere, which this module reads
+4. a command of `game_commands` or `lobby_commands`, by where the player is
 
 The face itself deals with the lines that depend on what was typed before: leaving, a yes to its
 own question, and passing the keyboard.
@@ -32,6 +33,7 @@ from lanplay.session.view import Ending, LobbyView, OtherTable, PlayView, View
 from lanplay.text import likeness
 from lanplay.ui.dropped import is_dropped
 from lanplay.ui.key_codes import in_ordinary_forms
+from lanplay.ui.plain.card_commands import typed_cards
 from lanplay.ui.plain.game_commands import in_game, read_pick
 from lanplay.ui.plain.help import game_help, lobby_help
 from lanplay.ui.plain.lobby_commands import in_lobby
@@ -82,6 +84,9 @@ def _replies(line: str, view: View) -> Iterator[Reply]:
         return
     if word == "audit" and view.ending:
         yield from describe_ending(view.ending)
+        return
+    if word == "card":
+        yield from typed_cards(rest, view.takes_traits)
         return
     table = view.play or view.lobby
     if table is None:
@@ -223,14 +228,14 @@ def _join(number: str, view: View) -> Iterator[Reply]:
 
 
 def _table_to_join(number: str, view: View) -> OtherTable | None:
-    """With no number it is the only other table, or else the one that started without us."""
+    """With no number it is the only other table, or else the one that the player was told of."""
     if number:
         return _numbered_tables(view).get(in_ordinary_forms(number))
     if len(view.tables) == 1:
         return view.tables[0]
     if view.lobby:
-        return view.lobby.left_behind
-    return None
+        return view.lobby.left_behind or view.next_table or view.lobby.could_join
+    return view.next_table
 
 
 def _numbered_tables(view: View) -> dict[str, OtherTable]:

@@ -47,6 +47,7 @@ _IN_ANY_TURN = (
     "admit",
     "back",
     "bot",
+    "card",
     "decline",
     "end",
     "guest",
@@ -92,7 +93,7 @@ class PlainFace(Frontend):
         self._shows_a_secret = False
         self._narrator = Narrator(self._write, prompts=True)
 
-        self._keyboard = Keyboard(self._printer.deferring)
+        self._keyboard = Keyboard(self._printer.deferring, self._is_part_of_a_card)
         self._send_line, self._lines = trio.open_memory_channel[str](_MOST_LINES_WAITING)
         # The question that the next line answers.
         self._confirming: Confirm | None = None
@@ -296,10 +297,14 @@ class PlainFace(Frontend):
         self._write(f"{confirm.question} {type_yes_or_no()}")
 
     def _await_a_card(self, wanted: bool) -> None:
-        """Only a lobby takes cards. The echo is off for a card, and all through a game."""
-        self._awaits_a_card = wanted and self._view.lobby is not None
+        """The echo is off for a card, and all through a game."""
+        self._awaits_a_card = wanted
         may_be_secret = self._awaits_a_card or self._view.play is not None
         self._keyboard.echo(not may_be_secret)
+
+    def _is_part_of_a_card(self, half_a_line: str) -> bool:
+        word, _ = read(half_a_line)
+        return self._awaits_a_card or word == "card"
 
     def _speak(self, code: str) -> None:
         speak(load(code))
@@ -373,7 +378,7 @@ def _greeting(hides_keys: bool) -> Iterator[str]:
 
 
 def _card_prompt(view: View, hides_keys: bool) -> str:
-    if view.lobby and view.lobby.takes_traits:
+    if view.takes_traits:
         prompt = tr("Type a trait, its definition and its colour, with ; between them.")
     else:
         prompt = tr("Type your card, then Enter.")

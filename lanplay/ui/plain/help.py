@@ -47,6 +47,7 @@ def lobby_help() -> list[str]:
         ),
         tr("{share}: hand lanplay to a laptop that doesn't have it. {share} {off}.", **words),
         tr("{rename} NAME NEW-NAME: give a guest another name.", **words),
+        tr("{same}: the guests, bots, settings and cards of last time.", **words),
         tr("After a game: {save}, {save} {evening}, {audit}.", **words),
     ]
 
@@ -76,6 +77,7 @@ def game_help() -> list[str]:
             "{again} NAME (to change a pick).",
             **words,
         ),
+        tr("{card}: type a card of your own, unseen, for the next game.", **words),
         tr("{later}: stop, and keep your seat until you start lanplay again.", **words),
     ]
 

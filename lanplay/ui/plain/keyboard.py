@@ -6,6 +6,7 @@ switch its echo and flush its queue. On Windows we read single keys, and edit th
 """
 
 import contextlib
+import os
 import signal
 import sys
 import time
@@ -17,7 +18,7 @@ import trio
 from lanplay.ui.escapes import Splitter, without_sequences
 from lanplay.ui.key_codes import is_text, key_of
 from lanplay.ui.output import is_terminal
-from lanplay.ui.stdin import read_lines
+from lanplay.ui.stdin import MAX_LINE_BYTES, read_lines
 
 if TYPE_CHECKING:
     from prompt_toolkit.input import Input
@@ -77,7 +78,13 @@ class LineEditor:
 class Keyboard:
     """Reads lines, and keeps the terminal from showing them while they may be picks."""
 
-    def __init__(self, defer: Callable[[Write], Write]) -> None:
+    def __init__(
+        self, defer: Callable[[Write], Write], is_a_card: Callable[[str], bool] = lambda text: False
+    ) -> None:
+        """A half-typed line that `is_a_card` is never dropped, or its end could become a pick."""
+        self._is_a_card = is_a_card
+        # The start of the next line, if it has been taken out of the terminal's queue.
+        self._begun = b""
         self.is_terminal = is_terminal(sys.stdin)
         self._editor = LineEditor(defer(lambda text: print(text, end="", flush=True)))
 
@@ -103,8 +110,10 @@ class Keyboard:
             encoding = sys.stdin.encoding
 
         def take_bytes(line: bytes | None) -> None:
+            begun = self._begun
+            self._begun = b""
             if line is not None:
-                take(without_sequences(line.decode(encoding, "replace")))
+                take(without_sequences((begun + line).decode(encoding, "replace")))
 
         while True:
             await read_lines(take_bytes)
@@ -145,26 +154,33 @@ class Keyboard:
 
     def has_half_a_line(self) -> bool:
         """Whether some text waits for its Enter, as the last line of a paste mostly does."""
+        self._take_in_the_half_line()
+        return bool(self._begun or self._editor.line)
+
+    def forget(self) -> None:
+        """Drops keys that were typed for whatever came before."""
+        self._take_in_the_half_line()
+        last_line = self._begun.rpartition(b"\n")[2]
+        self._begun = b""
+        if last_line and self._is_a_card(last_line.decode(sys.stdin.encoding, "replace")):
+            self._begun = last_line
+        if self._editor.line and not self._is_a_card(self._editor.line):
+            self._editor.line = ""
+
+    def _take_in_the_half_line(self) -> None:
         if sys.platform != "win32" and self.is_terminal:
             import select
             import termios
 
-            with contextlib.suppress(termios.error):
-                # The terminal tells of such text only while it isn't editing lines.
+            with contextlib.suppress(termios.error, OSError):
+                # The terminal gives up such text only while it isn't editing lines.
                 modes = termios.tcgetattr(0)
                 unedited = modes.copy()
                 unedited[_LOCAL_MODES] &= ~termios.ICANON
                 termios.tcsetattr(0, termios.TCSANOW, unedited)
-                readable, _, _ = select.select([0], [], [], 0)
-                termios.tcsetattr(0, termios.TCSANOW, modes)
-                return bool(readable)
-        return bool(self._editor.line)
-
-    def forget(self) -> None:
-        """Drops keys that were typed for whatever came before."""
-        self._editor.line = ""
-        if sys.platform != "win32" and self.is_terminal:
-            import termios
-
-            with contextlib.suppress(termios.error):
-                termios.tcflush(0, termios.TCIFLUSH)
+                try:
+                    readable, _, _ = select.select([0], [], [], 0)
+                    if readable:
+                        self._begun += os.read(0, MAX_LINE_BYTES)
+                finally:
+                    termios.tcsetattr(0, termios.TCSANOW, modes)

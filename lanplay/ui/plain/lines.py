@@ -7,12 +7,23 @@ command `status` says some of them again. Where there is nothing to say, a line 
 from lanplay.decks.cards import Card
 from lanplay.games.base import Advice, Result, Standing
 from lanplay.i18n.sentences import labelled, listed, sentence, sentences, tr
-from lanplay.session.view import Ending, Form, LobbyView, Person, PlayView, Question, Trouble
+from lanplay.session.view import (
+    Ending,
+    Form,
+    LastTime,
+    LobbyView,
+    OtherTable,
+    Person,
+    PlayView,
+    Question,
+    Trouble,
+)
 from lanplay.ui.plain.words import type_yes_or_no, typed, values
 from lanplay.ui.turns import Turn
 from lanplay.ui.wording import ending as ending_wording
 from lanplay.ui.wording import game as wording
 from lanplay.ui.wording import lobby as lobby_wording
+from lanplay.ui.wording.last_time import about_last_time
 from lanplay.ui.wording.recap import recap
 
 # The command to type for each of a trouble's offers.
@@ -95,6 +106,30 @@ def left_behind_line(lobby: LobbyView) -> str:
     if not lobby.left_behind:
         return ""
     return tr("Type {join} to ask them to let you in.", join=typed("join"))
+
+
+def last_time_line(offer: LastTime | None) -> str:
+    if offer is None:
+        return ""
+    hint = tr("Type {same} for the same again.", same=typed("same"))
+    return f"{about_last_time(offer)} {hint}"
+
+
+def could_join_line(lobby: LobbyView) -> str:
+    if lobby.could_join is None or not any(person.you for person in lobby.people):
+        return ""
+    return tr(
+        "A game is under way: {names}. Type {join} to ask to join it, or press Enter for a game "
+        "of your own.",
+        names=lobby.could_join.players,
+        join=typed("join"),
+    )
+
+
+def next_table_line(table: OtherTable | None) -> str:
+    if table is None:
+        return ""
+    return tr("Type {join} to watch {names} instead.", join=typed("join"), names=table.players)
 
 
 def stragglers_line(lobby: LobbyView) -> str:

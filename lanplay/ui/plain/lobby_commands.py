@@ -19,15 +19,14 @@ from lanplay.session.commands import (
     Ready,
     Rename,
     ReplaceDeck,
+    SameAsLastTime,
     SitAt,
     Start,
     TakeBack,
-    TypeCard,
     Watch,
 )
 from lanplay.session.view import LobbyView
 from lanplay.text import unaccented
-from lanplay.ui.card_lists import lines_of, listed_cards
 from lanplay.ui.dropped import each_path
 from lanplay.ui.plain.lines import at_the_table, settings_line
 from lanplay.ui.plain.photos import PHOTO_COMMANDS, about_photos
@@ -47,6 +46,8 @@ def in_lobby(word: str, rest: str, lobby: LobbyView) -> Iterator[Reply]:
             yield Ready(not is_ready)
         case "ready":
             yield Ready()
+        case "same":
+            yield SameAsLastTime()
         case "start":
             yield Start()
         case "status":
@@ -67,10 +68,6 @@ def in_lobby(word: str, rest: str, lobby: LobbyView) -> Iterator[Reply]:
             yield ChangeSettings({word: traits})
 
         # The cards.
-        case "card" if len(lines_of(rest)) > 1:
-            yield from listed_cards(rest, lobby.takes_traits)
-        case "card":
-            yield _typed_card(rest, lobby)
         case "add":
             yield from _added_files(rest)
         case "take-back":
@@ -126,19 +123,6 @@ def _variant_names() -> dict[str, str]:
         for variant in game.variants:
             names[variant] = wording.variant_name(game, variant)
     return names
-
-
-def _typed_card(text: str, lobby: LobbyView) -> Reply:
-    if not lobby.takes_traits:
-        return TypeCard(text)
-    parts = [part.strip() for part in text.split(";")]
-    # The colour may be left out.
-    if len(parts) not in (2, 3):
-        return tr(
-            "Type {card}, then a trait, its definition and its colour, with ; between them.",
-            card=typed("card"),
-        )
-    return TypeCard(*parts)
 
 
 def _added_files(source: str) -> Iterator[Reply]:

@@ -79,6 +79,8 @@ class Narrator(Frontend):
                 yield from self._logged(change)
             case PlayView():
                 yield from self._play(change)
+                if self._prompts:
+                    yield from self._if_new("next-table", lines.next_table_line(view.next_table))
             case Ending():
                 yield from self._ending(change)
 
@@ -134,6 +136,9 @@ class Narrator(Frontend):
         yield from self._if_new("left-behind", lines.left_behind_line(lobby))
         yield from self._if_new("stragglers", lines.stragglers_line(lobby))
         yield from self._if_new("knock", lines.knocking_line(lobby))
+        yield from self._if_new("could-join", lines.could_join_line(lobby))
+        yield from self._if_new("next-table", lines.next_table_line(view.next_table))
+        yield from self._if_new("last-time", lines.last_time_line(view.last_time))
 
         is_blocked = advice is not None and advice.blocks
         if has_company and not is_blocked:

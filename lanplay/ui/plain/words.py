@@ -119,6 +119,8 @@ def _commands_in(language: Language) -> Mapping[str, str]:
         "yes": tr_as("key: a typed command", "yes"),
         "no": tr_as("key: a typed command", "no"),
         "ready": tr_as("key: a typed command", "ready"),
+        # Translators: the same table as last time.
+        "same": tr_as("key: a typed command", "same"),
         # Translators: start without those who aren't ready.
         "start": tr_as("key: a typed command", "start"),
         # Translators: take the lobby's advice.

@@ -1,12 +1,10 @@
 """The lobby's pages about cards: adding one's own, replacing the deck, and leaving some out."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from lanplay.decks.cards import TRAIT_COLOURS, Card
 from lanplay.decks.translated import translated
-from lanplay.errors import LanplayError
 from lanplay.games import CHOICES
 from lanplay.i18n.sentences import labelled, tr, tr_plural
 from lanplay.session.commands import (
@@ -15,17 +13,16 @@ from lanplay.session.commands import (
     ChangeSettings,
     ReplaceDeck,
     TakeBack,
-    TypeCard,
 )
 from lanplay.session.view import LobbyView
-from lanplay.ui.card_lists import lines_of, listed_cards
 from lanplay.ui.dropped import each_path
 from lanplay.ui.screen import photo_pages
-from lanplay.ui.screen.page import Page, Room, Ui, say
+from lanplay.ui.screen.new_card import NewCard
+from lanplay.ui.screen.page import Page, Room, Ui
 from lanplay.ui.screen.preview_page import OTHER_GAME_KEY, has_a_page, show_previews_again
 from lanplay.ui.screen.text_card import colour_and_side
-from lanplay.ui.screen.widgets import Item, ask, ask_for_lines, menu
-from lanplay.ui.wording.lobby import added_by, adding_a_list
+from lanplay.ui.screen.widgets import Item, ask_for_lines, menu
+from lanplay.ui.wording.lobby import added_by
 
 
 def cards(ui: Ui, room: Room) -> Page:
@@ -40,7 +37,7 @@ def cards(ui: Ui, room: Room) -> Page:
 
 def _adding(ui: Ui, lobby: LobbyView) -> list[Item]:
     items = [
-        Item(tr("Type a card"), ui.opens(new_card), "c"),
+        Item(tr("Type a card"), ui.opens(NewCard()), "c"),
         Item(tr("Add a file, or photos"), ui.opens(added_deck), "a"),
     ]
     if ui.view.kept_cards:
@@ -83,60 +80,6 @@ def _choosing(ui: Ui, lobby: LobbyView) -> list[Item]:
         "family": Item(family, partial(turn, "family"), "f"),
     }
     return [items[name] for name in lobby.game.choices]
-
-
-def new_card(ui: Ui, room: Room) -> Page:
-    """A card is one line. A trait takes three pages: its name, its definition and its colour."""
-    lobby = ui.view.lobby
-    secret = tr("No screen shows it, or who wrote it, before it is drawn.")
-    if lobby and lobby.takes_traits:
-        about = tr("A word or two for a trait, such as Always cold.") + " " + secret
-        return _card_box(ui, room, tr("A new trait"), about, partial(_then, ui, _definition))
-    about = tr("A quote, a habit or an inside joke that suits one of you.") + " " + secret
-    return _card_box(ui, room, tr("A new card"), about, partial(_send_card, ui))
-
-
-def _card_box(ui: Ui, room: Room, title: str, about: str, take: Callable[[str], None]) -> Page:
-    """`take` is for a single line. A pasted list becomes one card for each of its lines."""
-    count = len(lines_of(ui.typed.text))
-    if count <= 1:
-        return ask_for_lines(ui, room, title, about, take)
-    page = ask_for_lines(ui, room, title, about, partial(_send_list, ui))
-    return replace(page, prompt=say(adding_a_list(count)))
-
-
-def _send_list(ui: Ui, text: str) -> None:
-    lobby = ui.view.lobby
-    for card in listed_cards(text, takes_traits=lobby is not None and lobby.takes_traits):
-        _send_card(ui, card.text, card.definition, card.colour)
-
-
-def _definition(trait: str, ui: Ui, room: Room) -> Page:
-    about = tr(
-        "What does “{trait}” mean, exactly? One sentence, so that all rate the same thing.",
-        trait=trait,
-    )
-    return ask(ui, room, tr("A new trait"), about, partial(_then, ui, _colour, trait))
-
-
-def _colour(trait: str, definition: str, ui: Ui, room: Room) -> Page:
-    items = [
-        Item(colour_and_side(colour), partial(_send_card, ui, trait, definition, colour))
-        for colour in TRAIT_COLOURS
-    ]
-    return menu(ui, room, tr("A new trait"), tr("Which side of a person is it about?"), items)
-
-
-def _then(ui: Ui, step: Callable[..., Page], *answers: str) -> None:
-    """Opens the next step with the answers so far, unless the latest is empty."""
-    if not answers[-1]:
-        raise LanplayError(tr("Type some words, or press Esc to go back."))
-    ui.opens(partial(step, *answers))()
-
-
-def _send_card(ui: Ui, text: str, definition: str | None = None, colour: str = "") -> None:
-    ui.typed.reset()
-    ui.send(TypeCard, text, definition, colour)()
 
 
 def _change(ui: Ui, settings: Mapping[str, object]) -> None:

@@ -32,6 +32,7 @@ from lanplay.ui.screen.ending_page import ending_page
 from lanplay.ui.screen.invitation_page import follow_the_invitation
 from lanplay.ui.screen.lettering import banner
 from lanplay.ui.screen.lobby_page import lobby_page, with_a_way_back
+from lanplay.ui.screen.new_card import KEY_AT_ANY_TIME, NewCard, can_be_opened
 from lanplay.ui.screen.notices import Notices, game_note
 from lanplay.ui.screen.pacing import READING_S, Pacing, brings_a_reveal
 from lanplay.ui.screen.page import Key, Page, Room, Ui, say
@@ -39,6 +40,7 @@ from lanplay.ui.screen.play_page import play_page
 from lanplay.ui.screen.taking_turns import with_turns
 from lanplay.ui.screen.widgets import ask
 from lanplay.ui.wording.game import waits_for_you_alone
+from lanplay.ui.wording.last_time import about_last_time
 from lanplay.ui.wording.leaving import is_in_a_game, offers_to_keep
 
 # A timer is set this much late, so that the change has happened when it rings.
@@ -70,12 +72,17 @@ class Controller:
     def show(self, view: View) -> None:
         ui = self.ui
         old = ui.view
+        is_typing = self.takes_text or isinstance(ui.overlay, NewCard)
+        field = ui.overlay
         self._for_all_seats = view
         ui.view = ui.turns.present(view)
         ui.handover.follow(ui.turns.turn, ui.now_s)
         self._follow_the_game(old)
         self._follow_the_question(old)
         self._follow_the_ending(old)
+        if is_typing:
+            # If it closed as a game began or ended, the rest of the text would be taken as keys.
+            ui.overlay = field
         follow_the_invitation(ui, old)
         self._notices.take(ui.view.notices)
         has_become_last = waits_for_you_alone(ui.view.play) and not waits_for_you_alone(old.play)
@@ -90,8 +97,15 @@ class Controller:
         if page.takes_text and len(name) == 1:
             self.paste(name)
             return
+        ordinary_name = in_ordinary_forms(name).lower()
+        if ordinary_name == KEY_AT_ANY_TIME and can_be_opened(self.ui):
+            # Never too soon: if it were dropped, a digit in the card would seal a pick.
+            self.ui.start_over()
+            self.ui.clear_message()
+            self.ui.opens(NewCard())()
+            return
         for key in page.keys:
-            if key.name == in_ordinary_forms(name).lower():
+            if key.name == ordinary_name:
                 self.do(key.action)
                 return
         takes_numbers = any(key.name.isdigit() for key in page.keys)
@@ -268,6 +282,8 @@ class Controller:
 
     def _note(self, cells: int) -> list[Line]:
         ui = self.ui
+        if ui.view.last_time and not (ui.overlay or ui.is_on_the_ending):
+            return wrap(about_last_time(ui.view.last_time), cells, "bold blue", most=3)
         play = _latest_play(ui.view)
         is_past_the_last_reveal = ui.view.ending is not None and ui.ending_stage != "reveal"
         if play is None or is_past_the_last_reveal or ui.overlay or self._pacing.count:

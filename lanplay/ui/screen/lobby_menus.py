@@ -15,6 +15,7 @@ from lanplay.session.view import LobbyView, Person
 from lanplay.ui.screen import card_menus, guests, menus
 from lanplay.ui.screen.cells import clip
 from lanplay.ui.screen.invitation_page import invite
+from lanplay.ui.screen.new_card import NewCard
 from lanplay.ui.screen.page import Key, Page, Room, Ui
 from lanplay.ui.screen.widgets import Item, ask, menu
 from lanplay.ui.wording.lobby import describe_table
@@ -42,7 +43,7 @@ def more_items(ui: Ui, lobby: LobbyView) -> list[Item]:
         Item(tr("Add a guest, who plays on this laptop"), ui.opens(guests.new_guest), "g"),
         *_about_the_guests(ui),
         Item(tr("Invite a laptop that doesn't have lanplay"), invite(ui), "i"),
-        Item(tr("Type a card of your own"), ui.opens(card_menus.new_card), "c"),
+        Item(tr("Type a card of your own"), ui.opens(NewCard()), "c"),
         Item(tr("Add files or photos, or leave cards out"), ui.opens(card_menus.cards), "e"),
         Item(tr("Replace the deck with your own"), ui.opens(card_menus.deck), "d"),
         Item(tr("Pair up as a team (One of Us)"), ui.opens(team, own_team), "p"),
@@ -63,16 +64,32 @@ def _about_the_guests(ui: Ui) -> list[Item]:
 
 
 def join_after_all(ui: Ui, lobby: LobbyView | None) -> list[Key]:
-    """For someone whom the table has started without. It also leaves the last game's recap."""
-    if lobby is None or lobby.left_behind is None or lobby.knocking:
+    """For someone whom a game has started without. It also leaves the last game's recap."""
+    if lobby is None or lobby.knocking:
         return []
-    join = ui.send(Join, lobby.left_behind.id)
+    table = lobby.left_behind or (lobby.could_join if own_person(lobby) else None)
+    if table is None:
+        return []
+    join = ui.send(Join, table.id)
 
     def ask_to_join() -> None:
         ui.ending_stage = "lobby"
         join()
 
     return [Key("j", ask_to_join, tr_as("footer", "ask to join"))]
+
+
+def switch_tables(ui: Ui) -> list[Key]:
+    """For a spectator, in the lobby, in a game or at its end."""
+    table = ui.view.next_table
+    if table is None:
+        return []
+
+    def switch() -> None:
+        ui.ending_stage = "lobby"
+        ui.send(Join, table.id)()
+
+    return [Key("j", switch, tr_as("footer", "other table"))]
 
 
 def more(ui: Ui, room: Room) -> Page:

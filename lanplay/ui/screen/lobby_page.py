@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from lanplay.i18n.sentences import sentence, tr, tr_as
-from lanplay.session.commands import AddBot, ChangeSettings, Ready, Start
+from lanplay.session.commands import AddBot, ChangeSettings, Ready, SameAsLastTime, Start
 from lanplay.session.view import LobbyView
-from lanplay.ui.screen import card_menus, guests, lobby_menus, menus, photo_pages
+from lanplay.ui.screen import guests, lobby_menus, menus, photo_pages
 from lanplay.ui.screen.cells import (
     Line,
     Span,
@@ -16,6 +16,7 @@ from lanplay.ui.screen.cells import (
 from lanplay.ui.screen.invitation_page import invite
 from lanplay.ui.screen.lobby_body import lobby_body
 from lanplay.ui.screen.lobby_settings import settings_keys
+from lanplay.ui.screen.new_card import NewCard
 from lanplay.ui.screen.page import Key, Page, Room, Ui, say
 from lanplay.ui.screen.people_pane import waiting_for, you_among_the_awaited
 from lanplay.ui.screen.preview_page import preview_page, unseen_previews
@@ -64,7 +65,7 @@ def with_a_way_back(ui: Ui, page: Page) -> Page:
     """The last game's ending, for someone who was still reading it when the next game began."""
     keys = lobby_menus.join_after_all(ui, ui.view.lobby)
     if not (keys and ui.view.lobby):
-        return page
+        return replace(page, keys=[*lobby_menus.switch_tables(ui), *page.keys])
     for key in page.keys:
         if key.name == "enter":
             # It still leads to the lobby, but "play again" would be untrue.
@@ -81,13 +82,15 @@ def _main_keys(ui: Ui, lobby: LobbyView) -> Iterator[Key]:
             yield Key("enter", ui.send(Ready, False), tr_as("footer", "not ready"))
         else:
             yield Key("enter", ui.send(Ready, True), tr_as("footer", "ready"))
+    if ui.view.last_time and not lobby.stragglers:
+        yield Key("s", ui.send(SameAsLastTime), tr_as("footer", "same again"))
     if advice and advice.fix:
         label = tr_as("footer", "fix") if advice.blocks else ""
         yield Key("f", ui.send(ChangeSettings, advice.fix), label)
     if any(not person.your_vote for person in lobby.stragglers):
         yield Key("s", ui.send(Start), tr_as("footer", "start without"))
-    yield from lobby_menus.join_after_all(ui, lobby)
-    if lobby.left_behind:
+    yield from lobby_menus.join_after_all(ui, lobby) or lobby_menus.switch_tables(ui)
+    if lobby.left_behind or lobby.could_join:
         return
     if lobby.own_photos:
         yield Key("l", ui.opens(photo_pages.photos), tr_as("footer", "photos"))
@@ -97,7 +100,7 @@ def _main_keys(ui: Ui, lobby: LobbyView) -> Iterator[Key]:
         yield Key("b", ui.send(AddBot), tr_as("footer", "bot"))
     if me and not lobby.stragglers:
         yield Key("g", ui.opens(guests.new_guest), tr_as("footer", "guest"))
-        yield Key("c", ui.opens(card_menus.new_card), tr_as("footer", "card"))
+        yield Key("c", ui.opens(NewCard()), tr_as("footer", "card"))
 
 
 def _is_blocked(lobby: LobbyView) -> bool:
@@ -112,6 +115,12 @@ def _prompt(ui: Ui, lobby: LobbyView) -> Line:
         return say(tr("A game is under way."), tr("You have asked to join; they decide."))
     if lobby.left_behind:
         return say(tr("The others went on without you."), tr("Press j to ask to join."))
+    if lobby.could_join and me:
+        names = names_within(lobby.could_join.players, 28)
+        choice = tr("Press j to ask to join, or Enter for a game of your own.")
+        return say(tr("A game is under way: {names}.", names=names), choice)
+    if len(lobby.people) == 1 and ui.view.last_time:
+        return say(tr("Same as last time? Press s."), tr("Or press g to add a guest."))
     if len(lobby.people) == 1 and me:
         how = tr("They type lanplay, or share this laptop: press g.")
         return say(tr("Looking for friends."), how)

@@ -8,6 +8,7 @@ from lanplay.i18n.sentences import tr, tr_as
 from lanplay.session.commands import AddBot, Answer, Fork, GoOn, Join, Point, Swap
 from lanplay.session.view import Form, PlayView, Question, Trouble
 from lanplay.ui.screen import lobby_menus, menus
+from lanplay.ui.screen.new_card import KEY_AT_ANY_TIME, NewCard
 from lanplay.ui.screen.page import GLIMPSE_S, Key, Ui, legend_key
 from lanplay.ui.screen.widgets import yes_no_keys
 from lanplay.ui.wording.game import own_pick, pointing, swap_loses_picks
@@ -72,6 +73,9 @@ def _keys_around_the_answer(ui: Ui, play: PlayView, question: Question) -> Itera
     if is_half_done:
         yield Key("escape", ui.start_over, tr_as("footer", "cancel"))
         return
+    if question.is_next and play.result:
+        # The controller takes this key at any moment. It is shown while there is time to talk.
+        yield Key(KEY_AT_ANY_TIME, ui.opens(NewCard()), tr_as("footer", "type a card"))
     if question.own and not question.is_next:
         yield Key("v", partial(ui.flash, own_pick(question), GLIMPSE_S), tr_as("footer", "view"))
     if play.teammate and question.form is Form.NUMBERS:
@@ -116,6 +120,7 @@ def _table_keys(ui: Ui, play: PlayView) -> Iterator[Key]:
     if play.admit:
         yield Key("a", ui.send(Answer, play.admit.id, True))
         yield Key("d", ui.send(Answer, play.admit.id, False))
+    yield from lobby_menus.switch_tables(ui)
     if play.trouble:
         yield from _trouble_keys(ui, play.trouble)
     if play.role == "playing":
@@ -137,7 +142,7 @@ def _skipping_key(ui: Ui, play: PlayView) -> Iterator[Key]:
 
 
 def _trouble_keys(ui: Ui, trouble: Trouble) -> Iterator[Key]:
-    if trouble.tables:
+    if trouble.tables and not ui.view.next_table:
         if len(trouble.tables) == 1:
             join = ui.send(Join, trouble.tables[0].id)
         else:

@@ -27,6 +27,7 @@ MEANINGS = [
     ({"do": "later"}, commands.KeepForLater()),
     ({"do": "ready"}, commands.Ready(True)),
     ({"do": "ready", "value": False}, commands.Ready(False)),
+    ({"do": "same"}, commands.SameAsLastTime()),
     ({"do": "start"}, commands.Start()),
     ({"do": "set", "value": {"family": True}}, commands.ChangeSettings({"family": "on"})),
     ({"do": "deck", "value": "a.csv"}, commands.ReplaceDeck("a.csv")),
