@@ -44,7 +44,7 @@ class TableSays(Phrasebook):
     UNSEATED = "{who} was removed, or left."
     LEFT = "{who} left."
     REMOVED = "{who} was removed by a vote."
-    FORKED = "The table split: the game went on with {who} alone, by their own choice."
+    FORKED = "The table split: {who} chose to go on alone."
     DRAW_SPOILED = "The draw was missing {who}'s part, so it ran again."
     PASSED = "{who} passed.", "{who} passed."
     LEFT_OUT = "The sealed pick of {who} was left out.", "The sealed picks of {who} were left out."

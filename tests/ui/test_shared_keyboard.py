@@ -272,7 +272,8 @@ async def test_plain_mode_takes_turns_in_the_same_way(tmp_path):
 
 async def test_in_plain_mode_the_holder_goes_first_and_all_decide_once_to_play_on(tmp_path):
     plain = Listener(family(tmp_path, target=2))
-    assert "look away" in plain.type("1", "", "2", "", "3")
+    assert plain.type("1", "", "2").endswith("Cy: press Enter.")
+    assert "look away" in plain.type("", "3")
     assert "Cy's turn." in plain.type("")
     heard = plain.type("1", "", "2", "", "3", "1")
     assert heard.count("Play on with") == heard.count("Decide together") == 1

@@ -243,7 +243,8 @@ class Narrator(Frontend):
     def _waiting(self, play: PlayView) -> Iterator[str]:
         """Every single seal would be too much to listen to, so only a hold-up is told."""
         is_being_asked = play.question is not None and not play.question.answered
-        waits_for_one_other = len(play.waiting) == 1 and not is_being_asked
+        is_up_to_us = is_being_asked or self._turn is not None
+        waits_for_one_other = len(play.waiting) == 1 and not is_up_to_us
         if waits_for_one_other or play.offline:
             yield from self._if_new("waiting", lines.waiting_line(play))
         else:
