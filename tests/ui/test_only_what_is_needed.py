@@ -53,6 +53,10 @@ def test_the_check_words_come_with_the_second_laptop(is_by_itself):
     assert ("heck words" in text) == ("transcript" in text) == (not is_by_itself)
 
 
+def test_the_first_two_of_a_family_are_told_how_to_add_a_third():
+    assert "press g" in shoot(replace(lobby(names=FOUR[:2]), is_by_itself=True)).text
+
+
 @pytest.mark.parametrize(("game", "card"), [("one-of-us", PICTURE), ("orangino", TRAIT)])
 def test_spectators_are_named_on_the_games_screen_and_take_no_row(game, card):
     script = Script(game).deal(card)

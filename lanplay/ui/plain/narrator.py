@@ -53,12 +53,14 @@ class Narrator(Frontend):
         self._differ = Differ()
         self._turn: Turn | None = None
         self._asks_everyone = False
+        self._at_this_keyboard: set[str] = set()
         self._photos: tuple[OwnPhoto, ...] = ()
 
     def show(self, view: View, turns: Turns | None = None) -> None:
         if turns:
             self._turn = turns.turn
             self._asks_everyone = turns.asks_everyone
+        self._at_this_keyboard = {seat.name for seat in view.seats}
         news: list[str] = []
         for change in self._differ.changes(view):
             news.extend(self._tell(change, view))
@@ -243,7 +245,7 @@ class Narrator(Frontend):
     def _waiting(self, play: PlayView) -> Iterator[str]:
         """Every single seal would be too much to listen to, so only a hold-up is told."""
         is_being_asked = play.question is not None and not play.question.answered
-        is_up_to_us = is_being_asked or self._turn is not None
+        is_up_to_us = is_being_asked or self._at_this_keyboard.issuperset(play.waiting)
         waits_for_one_other = len(play.waiting) == 1 and not is_up_to_us
         if waits_for_one_other or play.offline:
             yield from self._if_new("waiting", lines.waiting_line(play))

@@ -49,8 +49,10 @@ def lobby_page(ui: Ui, room: Room, lobby: LobbyView) -> Page:
         address = tr("No network")
     if ui.view.loading:
         return Page(name, address, body, _progress(*ui.view.loading), keys=keys)
-    # One Enter is for the whole laptop.
-    waiting = [] if ui.view.is_by_itself and not lobby.knocking else _waiting(lobby, room.columns)
+    if ui.view.is_by_itself and not lobby.knocking:
+        waiting = _while_a_family_gathers(lobby)
+    else:
+        waiting = _waiting(lobby, room.columns)
     return Page(name, address, body, _prompt(ui, lobby), waiting, keys)
 
 
@@ -151,6 +153,13 @@ def _prompt(ui: Ui, lobby: LobbyView) -> Line:
     else:
         hint = tr("Everyone should see the same check words.")
     return say(tr("Press Enter when all are here."), hint)
+
+
+def _while_a_family_gathers(lobby: LobbyView) -> Line:
+    """Nobody is awaited, since one Enter is for all. But two may only be the first two."""
+    if len(lobby.people) == 2 and _is_blocked(lobby):
+        return [Span(tr("To add someone, press g."))]
+    return []
 
 
 def _waiting(lobby: LobbyView, cells: int) -> Line:
