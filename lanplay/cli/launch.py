@@ -185,7 +185,7 @@ async def _visit(
     """With a throw-away key, which needs neither a lock nor a journal on the disk."""
     # With no memory: a demo's cards are not the ones that the player's friends have seen.
     past = Recollection(archive=archive)
-    session = Session(replace(config, has_new_key=True), wiring, PassingSeats(archive), past)
+    session = Session(config, wiring, PassingSeats(archive), past)
     for _ in range(bots):
         session.laptop.add_bot()
     play = partial(_run_session, session, face, home)

@@ -35,7 +35,8 @@ class LaunchConfig:
     added: tuple[Card, ...] = field(default=(), repr=False)
     # Stop after one game, with no rematch.
     once: bool = False
-    has_new_key: bool = False
+    # For a guest or a bot whose owner has just taken a new key: it may need one too.
+    may_change_key: bool = False
     # The names of those who play on this laptop too.
     guests: tuple[str, ...] = ()
     # For a guest or a bot: the laptop's owner, wherever they go.

@@ -154,6 +154,8 @@ class LobbyView:
     takes_traits: bool = False
     # How many laptops have a vote: those that seat a person.
     laptops: int = 1
+    # Those nearby whom this laptop keeps out for the evening.
+    turned_away: tuple[str, ...] = ()
 
     @property
     def shared_laptops(self) -> dict[str, tuple[str, ...]]:
@@ -232,6 +234,8 @@ class PlayView:
     votes_needed: int
     # Cards left out of the pool because the lobby said that the table had seen them.
     left_out: int = 0
+    # Those nearby whom this laptop keeps out for the evening.
+    turned_away: tuple[str, ...] = ()
     is_leaving: bool = False
     # For a spectator: where else it could watch.
     tables: tuple[OtherTable, ...] = ()

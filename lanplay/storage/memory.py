@@ -1,14 +1,20 @@
-"""What this laptop remembers from one evening to the next: the cards seen, and tables' bests."""
+"""What this laptop remembers between games: the cards seen, tables' bests, and who is kept out."""
 
 import re
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Set
 from pathlib import Path
 
 from lanplay.storage.small_file import Entries, Layout, SmallFile
 
 MOST_DECKS = 32
 MOST_BESTS = 256
-_HASH = re.compile("[0-9a-f]{64}")
+MOST_ADDED = 2000
+MOST_BARRED = 256
+# Longer than an evening, and over before the next.
+BARRED_FOR_S = 12 * 60 * 60
+# A card's is short.
+_HASH = re.compile("[0-9a-f]{64}|[0-9a-f]{16}")
 # One bit for each of a deck's cards, of which there are 10,000 at most.
 _POOL = re.compile("[0-9a-f]{1,2500}")
 _SCORES = range(1_000_000)
@@ -22,8 +28,21 @@ def _is_score(value: object) -> bool:
     return type(value) is int and value in _SCORES
 
 
+def _is_time(value: object) -> bool:
+    return type(value) is int and 0 <= value < 2**62
+
+
+def _is_mark(value: object) -> bool:
+    return value is True
+
+
 # Each section has its values by a hash. This says what a value must be.
-_SECTIONS: dict[str, Callable[[object], bool]] = {"seen": _is_pool, "bests": _is_score}
+_SECTIONS: dict[str, Callable[[object], bool]] = {
+    "seen": _is_pool,
+    "bests": _is_score,
+    "added": _is_mark,
+    "barred": _is_time,
+}
 
 
 def _sift(entries: Entries) -> Entries:
@@ -55,6 +74,19 @@ class Memory:
         self.bests: dict[bytes, int] = {
             bytes.fromhex(table): best for table, best in stored.get("bests", {}).items()
         }
+        # Of each added card of ours that has come up, the latest at the end.
+        self.seen_added = list(map(bytes.fromhex, stored.get("added", {})))
+        # For each key that a table has turned away this evening, when that was.
+        self.barred: dict[bytes, int] = {
+            bytes.fromhex(key): since
+            for key, since in stored.get("barred", {}).items()
+            if abs(time.time() - since) < BARRED_FOR_S
+        }
+
+    def bar_just(self, keys: Set[bytes]) -> None:
+        now = int(time.time())
+        kept = {key: since for key, since in self.barred.items() if key in keys}
+        self.barred = kept | dict.fromkeys(sorted(keys - kept.keys()), now)
 
     def save(self) -> None:
         """Raises OSError."""
@@ -65,4 +97,6 @@ class Memory:
         self._file.put(
             seen={deck.hex(): f"{pool:x}" for deck, pool in seen[-MOST_DECKS:]},
             bests={table.hex(): best for table, best in bests[-MOST_BESTS:]},
+            added={card.hex(): True for card in self.seen_added[-MOST_ADDED:]},
+            barred={key.hex(): since for key, since in list(self.barred.items())[-MOST_BARRED:]},
         )

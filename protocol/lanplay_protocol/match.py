@@ -229,6 +229,11 @@ class Match:
     def declined(self) -> frozenset[bytes]:
         return self._poll.declined
 
+    @property
+    def removed(self) -> frozenset[bytes]:
+        """Those whom a majority votes to remove, until their seats are freed."""
+        return self._poll.voted_out
+
     def voters_against(self, key: bytes) -> Set[bytes]:
         """The laptops that vote to skip or remove that seat, each by its voter."""
         return self._poll.voters(key, *AGAINST)

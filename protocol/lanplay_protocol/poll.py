@@ -47,7 +47,8 @@ class RosterPoll:
                 self._votes[ballot.about, ballot.vote].add(voter)
                 if ballot.claim is not None:
                     welcomes[ballot.about, ballot.claim].add(voter)
-        self.removed = self._with_their_companions(self._carried(Vote.REMOVE))
+        self.voted_out = self._carried(Vote.REMOVE)
+        self.removed = self._with_their_companions(self.voted_out)
         self.outvoted = (self._carried(*AGAINST) | self.removed) & self._roster.keys
         self.admitted = self._carried(Vote.ADMIT, Vote.WATCH) - self._cheats
         # Who may sit down, and as what.

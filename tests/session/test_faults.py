@@ -112,6 +112,11 @@ def test_without_its_journal_a_laptop_comes_back_only_as_a_latecomer(table, dama
     else:
         d.disk.read = lambda game: (_ for _ in ()).throw(JournalError("it is damaged"))
     d.start()
+    if damage == "missing":
+        # Only the table says that this key has played, and it could be lying.
+        table.wait(5)
+        assert d.key == old_key and "ask to join that table again" in d.view.notices[-1].text
+        d.do("join")
     admit(table, a, b, c)
     assert d.key != old_key
     skip(table, "Di", a, b, c, do="remove")
@@ -221,7 +226,7 @@ def test_in_a_split_the_majority_plays_on_and_the_rest_say_why_they_wait(table):
     a, b, c, d, e = table.start(5)
     table.world.cut([a, b, c], [d, e])
     table.wait(5)
-    assert "no majority" in d.view.play.trouble.text
+    assert "too few of you are here" in d.view.play.trouble.text
     for name in ("Ada", "Bo", "Cy"):
         skip(table, name, d, e)
     for name in ("Di", "Ed"):

@@ -205,6 +205,8 @@ def test_removing_a_laptops_owner_takes_its_guests_along_and_they_can_ask_togeth
     room.wait(3)
     assert names(others[0]) == ["Cy", "Di", "Ed"]
     assert "voted to remove you" in ada.view.play.trouble.text
+    for other in others:
+        other.do("unskip", "Ada")
     ada.do("join", ada.view.tables[0].id)
     room.wait(3)
     room.play(until=lambda: len(names(others[0])) == 6)

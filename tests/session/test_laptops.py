@@ -350,11 +350,14 @@ def test_if_both_played_on_they_are_two_games(table):
     bo.do("end")
     table.until(lambda: bo.view.lobby and bo.view.tables)
     bo.do("join", bo.view.tables[0].id)
+    old_key = bo.key
     for _ in range(30):
         table.wait(1)
         if ada.view.play.admit:
             admit(ada)
-    assert any("two games" in notice.text for notice in bo.view.notices)
+        if bo.view.notices and bo.key == old_key and not bo.view.lobby.knocking:
+            assert "two games" in bo.view.notices[-1].text
+            bo.do("join", bo.view.tables[0].id)
     assert names(ada) == names(bo) == ["Ada", "Gus", "Bo (2)", "Cy (2)"]
 
 

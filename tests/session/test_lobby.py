@@ -248,7 +248,7 @@ def test_a_strangers_flood_of_valid_notes_is_not_multiplied_and_play_goes_on(tab
 
 
 def test_a_strangers_made_up_game_keeps_nobody_from_their_own(table):
-    a = table.launch("Ada", has_new_key=True)
+    a = table.launch("Ada")
     b, c, stranger = (table.launch(name, table="ours") for name in ("Bo", "Cy", "Eve"))
     victims = frozenset([a.key, b.key, c.key, stranger.key])
     lie = Presence(

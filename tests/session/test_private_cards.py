@@ -177,7 +177,6 @@ def test_those_that_travel_are_chosen_at_random():
     assert len(sent) > 4
 
 
-@pytest.mark.skip
 def test_cards_that_came_up_on_another_evening_go_last(room):
     config = {"added": secrets("Ada", 6), "guests": ("Bo", "Cy"), "requested": SHORT}
     ada, came_up = room.launch("Ada", **config), set()

@@ -1,10 +1,12 @@
 import pytest
 
+from lanplay.decks.builtin import builtin_deck
+from lanplay.decks.cards import Deck
 from lanplay.errors import LanplayError
 from lanplay_protocol.messages import Kind
 from lanplay_protocol.records import read_record
 from lanplay_protocol.signer import Signed
-from tests.session.table import messages_in, picks, results
+from tests.session.table import NAMES, messages_in, picks, results
 
 
 def secrets_of(node):
@@ -113,9 +115,11 @@ def test_a_pick_can_be_changed_until_the_lock_and_not_after(table):
         a.do("answer", "Bo", ask)
 
 
-@pytest.mark.slow
 def test_a_swap_is_instant_and_the_card_neither_counts_nor_returns(table):
-    a, b, c = table.start(cards=143, target=1)
+    deck = Deck("ours", builtin_deck("one-of-us").cards[:13])
+    config = {"players": 3, "deck": deck, "requested": {"cards": 12, "target": 1}}
+    a, b, c = nodes = [table.launch(name, **config) for name in NAMES[:3]]
+    table.until(lambda: all(node.view.play and node.view.play.card for node in nodes))
     swapped = a.view.play.card
     table.answer(a)
     a.do("swap")
@@ -125,4 +129,4 @@ def test_a_swap_is_instant_and_the_card_neither_counts_nor_returns(table):
     with pytest.raises(LanplayError, match="no spare"):
         b.do("swap")
     table.finish(a, b, c)
-    assert len({result.card for result in results(a)} - {swapped}) == 143
+    assert len({result.card for result in results(a)} - {swapped}) == 12

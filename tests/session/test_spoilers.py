@@ -52,7 +52,8 @@ def test_a_latecomer_who_never_signs_is_named_and_can_be_sent_away(table, monkey
 def test_a_spectator_can_be_sent_away(table):
     watcher = table.launch("Mal", watching=True)
     friends = table.start()
-    table.until(lambda: all(friend.view.play.watchers == ("Mal",) for friend in friends))
+    table.until(lambda: watcher.view.play and watcher.view.play.card)
+    assert [friend.view.play.watchers for friend in friends] == [("Mal",)] * 3
     vote(table, "remove", "Mal", friends[:2])
     table.answer(*friends)
     table.wait(5)

@@ -67,6 +67,8 @@ class Laptop:
         self.owner = self._seat(store.seed(), config)
         if self.owner.active is not None or self.owner.needs_new_key:
             self._bring_back_the_companions()
+        else:
+            self._shelve_the_companions_games()
         self._remember()
         for name in config.guests:
             if self.person_called(name) is None:
@@ -148,16 +150,25 @@ class Laptop:
             if companion.is_here and not is_seated and len(self.seats) < MAX_SEATS:
                 self._seat_companion(companion)
 
+    def _shelve_the_companions_games(self) -> None:
+        """A crash at a game's end can leave one behind, and with it the game's undrawn cards."""
+        for companion in self._known:
+            if companion.is_here:
+                self._shelve_the_game_of(companion.seed)
+
+    def _shelve_the_game_of(self, seed: bytes) -> None:
+        journals = self._store.journals(Identity(seed).key)
+        if (game := journals.active()) is not None:
+            journals.shelve(game)
+
     def _add(self, name: str, bot: bool) -> None:
         if len(self.seats) >= MAX_SEATS:
             raise LanplayError(
                 tr("A table seats {most}, and this laptop has that many.", most=MAX_SEATS)
             )
         seed = self._earlier_seed(name, bot) or self._entropy(32)
-        journals = self._store.journals(Identity(seed).key)
         # They arrive at the owner's table, whatever game they were in when they last played here.
-        if (old_game := journals.active()) is not None:
-            journals.shelve(old_game)
+        self._shelve_the_game_of(seed)
         self._seat_companion(Companion(name, seed, bot))
         self._remember()
 
@@ -167,7 +178,7 @@ class Laptop:
                 return known.seed
         return None
 
-    def _seat_companion(self, companion: Companion, has_new_key: bool = False) -> LocalSeat:
+    def _seat_companion(self, companion: Companion) -> LocalSeat:
         owner = self.owner
         config = LaunchConfig(
             companion.name,
@@ -175,7 +186,6 @@ class Laptop:
             companion.bot,
             table=owner.lobby.gathering.table,
             players=None if companion.bot else owner.lobby.awaited_players,
-            has_new_key=has_new_key,
             follows=owner.key,
         )
         return self._seat(companion.seed, config)
@@ -264,7 +274,7 @@ class Laptop:
         config = seat.config
         self._unseat(seat)
         if seat is self.owner:
-            self.owner = self._seat(self._store.new_seed(), replace(config, has_new_key=True))
+            self.owner = self._seat(self._store.new_seed(), config)
             for companion in self.companions:
                 # A seat can't move to another laptop, so they get up and come in again.
                 companion.follow(self.owner.key)
@@ -273,7 +283,7 @@ class Laptop:
         else:
             self._known = [known for known in self._known if known.seed != old_seed]
             fresh = Companion(config.name, self._entropy(32), config.bot, config.team)
-            self._seat_companion(fresh, has_new_key=True)
+            self._seat_companion(fresh)
             self._remember()
 
     def _remember(self) -> None:

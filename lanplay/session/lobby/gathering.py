@@ -54,6 +54,8 @@ class Gathering:
         # Those whom this laptop votes against, and those whom the table has voted off.
         self.removes: set[bytes] = set()
         self.removed: set[bytes] = set()
+        # Those who give our table's name, but who have barred us or whom we have.
+        self.parted: set[bytes] = set()
         # For a guest or a bot: the table wants its laptop's owner, but not it.
         self.is_unwanted = False
         # Someone from another laptop had sat at this table before the latest review.
@@ -78,7 +80,7 @@ class Gathering:
         # For a spectator: when a player of this lobby was last seen to have started.
         self._started_s = -inf
         self._has_chosen_a_table = table is not None
-        self._knocked_by_choice = False
+        self.knocked_by_choice = False
         # The name of the table where this laptop sat before it was restarted.
         self._preferred: str | None = None
         # The game that we would knock at, if the player had no other choice.
@@ -172,7 +174,7 @@ class Gathering:
             self.move(table.name)
         else:
             self.knocks = table.game
-            self._knocked_by_choice = True
+            self.knocked_by_choice = True
         self.followed = set(table.players)
 
     def shun(self, game: bytes) -> None:
@@ -201,10 +203,20 @@ class Gathering:
         here = {k for k, p in everyone.items() if is_in_lobby(p) and likeness(p.table) == table}
         here -= self._ignored
         gathered = {key: everyone[key] for key in self._mesh.everyone(here)}
-        self.removed = LobbyVotes(gathered).voted_off()
-        self.members = {key: everyone[key] for key in self._mesh.everyone(here - self.removed)}
+        votes = LobbyVotes(gathered)
+        self.removed = votes.voted_off()
+        self._part_from(votes, gathered)
+        staying = here - self.removed - self.parted
+        self.members = {key: everyone[key] for key in self._mesh.everyone(staying)}
         seen = sightings({key: presence for key, presence in everyone.items() if key != self._key})
         self.others = list(filter(self._is_somewhere_to_go, seen))
+
+    def _part_from(self, votes: LobbyVotes, gathered: Mapping[bytes, Presence]) -> None:
+        laptop = gathered[self._key].seat.laptop
+        parted = votes.parted_from(laptop)
+        if any(self._key in gathered[key].bars for key in parted - self.parted):
+            self._notify(tr("That table voted to play without you, so you have one of your own."))
+        self.parted = parted
 
     def _is_somewhere_to_go(self, other: Sighting) -> bool:
         if other.game is None:
@@ -220,7 +232,7 @@ class Gathering:
         if is_declined and self.knocks is not None:
             self._notify(tr("That table would rather play on without you."))
             self.shun(self.knocks)
-        elif asked and self._knocked_by_choice:
+        elif asked and self.knocked_by_choice:
             return False
         self._stop_knocking()
 
@@ -276,7 +288,7 @@ class Gathering:
 
     def _stop_knocking(self) -> None:
         self.knocks = None
-        self._knocked_by_choice = False
+        self.knocked_by_choice = False
 
     def _follow(self, everyone: Mapping[bytes, Presence], owner: bytes, is_declined: bool) -> bool:
         """Goes where the laptop's owner goes, and knocks where they knock. True if we moved."""

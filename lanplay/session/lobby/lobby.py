@@ -82,6 +82,8 @@ class Lobby:
         self._settings.suggest(self._suggested)
         self._deck_news = DeckNews(self._wished.get("deck", ""))
         self._ready_for: Terms | None = None
+        # Those whom we vote against, other than to start without them.
+        self.voted_out_for_good: set[bytes] = set()
 
     # What the table would play.
 
@@ -194,7 +196,7 @@ class Lobby:
             changes=self._settings.changes,
             seen=self._cards.seen.get(self.proposal.deck_hash, 0),
             offer=self._offer,
-            removes=frozenset(sorted(self.gathering.removes)[:MAX_KEYS]),
+            removes=frozenset(sorted(self.gathering.removes | own.bars)[:MAX_KEYS]),
             consents=self._consents_to.id if self._consents_to else None,
             parcel=self.exchange.own_hash,
             ready=genesis.id if genesis else None,
@@ -228,10 +230,16 @@ class Lobby:
         self.change({**settings_for_deck(deck), "deck": self._setting_for(deck)})
 
     def vote_out(self, name: str) -> None:
-        self.gathering.removes.add(self._other_called(name))
+        key = self._other_called(name)
+        self.gathering.removes.add(key)
+        self.voted_out_for_good.add(key)
 
     def take_back_vote(self, name: str) -> None:
-        self.gathering.removes.discard(self._other_called(name))
+        self.relent(self._other_called(name))
+
+    def relent(self, key: bytes) -> None:
+        self.gathering.removes.discard(key)
+        self.voted_out_for_good.discard(key)
 
     def start_without_the_rest(self) -> None:
         stragglers = self.stragglers()

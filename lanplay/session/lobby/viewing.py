@@ -75,7 +75,7 @@ def _everyone(lobby: Lobby, votes: LobbyVotes, late: Set[bytes]) -> dict[bytes, 
             team=harmless(presence.seat.team),
             done=lobby.is_ready(key) and key not in late,
             votes=votes.against(key),
-            your_vote=key in lobby.gathering.removes,
+            your_vote=key in lobby.members[lobby.key].removes,
             host=names.get(presence.seat.owner or b""),
         )
     return everyone

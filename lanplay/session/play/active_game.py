@@ -22,7 +22,7 @@ from lanplay_protocol.match import Match
 from lanplay_protocol.mesh import Mesh
 from lanplay_protocol.position import Position
 from lanplay_protocol.presence import Presence, is_impostor
-from lanplay_protocol.roster import MAX_SEATS
+from lanplay_protocol.roster import MAX_SEATS, Seat
 from lanplay_protocol.rounds import Round
 from lanplay_protocol.script import DRAW
 from lanplay_protocol.stance import Vote
@@ -193,7 +193,7 @@ class ActiveGame:
         if vote is None:
             self.ballots.take_back(key)
         else:
-            self.ballots.cast(self.match, key, vote, self.now_s)
+            self.ballots.cast(self.match, key, vote)
 
     def next_knocker(self) -> Presence | None:
         """Whom we have to decide on next. One at a time, so that a crowd can't bury the game."""
@@ -208,16 +208,22 @@ class ActiveGame:
         """Votes for a seat as they describe it now, or if there is no room, to let them watch."""
         vote = self.welcome_for(knocker)
         claim = knocker.seat.claim if vote is Vote.ADMIT else None
-        self.ballots.cast(self.match, knocker.seat.key, vote, self.now_s, claim)
+        self.ballots.cast(self.match, knocker.seat.key, vote, claim)
 
     def visitors(self) -> dict[bytes, str]:
-        """Those who were let in and have no seat, under names that no player has."""
+        """All who were let in and have no seat, under names that no player has.
+
+        Whatever they say of themselves, and wherever they are, they can get the picks.
+        """
         match = self.match
         names: dict[bytes, str] = {}
-        for key in sorted((match.in_reach & match.admitted) - match.seated):
-            if presence := self.mesh.presence(key):
-                names[key] = self.name_for(presence, names.values())
+        for key in sorted(match.admitted - match.seated):
+            presence = self.mesh.presence(key) or Presence(Seat(key, tr("Someone")))
+            names[key] = self.name_for(presence, names.values())
         return names
+
+    def names_at_the_table(self) -> dict[bytes, str]:
+        return {seat.key: self.dealer.name(seat.key) for seat in self.match.seats} | self.visitors()
 
     def name_for(self, visitor: Presence, taken: Iterable[str] = ()) -> str:
         players = (p.name for key, p in self.dealer.players.items() if key != visitor.seat.key)
@@ -339,7 +345,7 @@ class ActiveGame:
         # An owner who has no say yet holds its laptop's votes for when it has.
         holds_the_votes = match.has_a_say or stance.seat.owner is None
         match.take_stance(
-            ballots=self.ballots.review(match, self.mesh, self.now_s) if holds_the_votes else (),
+            ballots=self.ballots.review(match, self.mesh) if holds_the_votes else (),
             away=is_away,
             enters=match.since(match.key) if asks_to_enter else None,
             forks=stance.forks and match.is_stranded,

@@ -5,7 +5,7 @@ starts a game has them already, and one that we come back to has them in its jou
 has to fetch them from those who have let it in. So has a player who left, for the parcel.
 
 A key must never sign twice for one place. So if a table knows our key and we have no journal of
-its game, we can't go in under that key. That raises JournalError, and the seat takes a new one.
+its game, we can't go in under that key. That raises JournalError, and the seat needs a new one.
 """
 
 import contextlib
@@ -57,6 +57,8 @@ class GameJoiner:
         self.fetcher = Fetcher(outbox)
         # We signed its start. Even if we gave up on it, the others may have completed it.
         self.started: bytes | None = None
+        # The last game that we tried to enter on its players' word.
+        self.asked_into: bytes | None = None
         self._identity = identity
         self._mesh = mesh
         self._cards = cards
@@ -80,6 +82,7 @@ class GameJoiner:
             welcomers = table.welcomers_of(self._mesh.key)
             if is_majority(welcomers, table.voters):
                 self.started = None
+                self.asked_into = game
                 if header := self._stored_header(game):
                     return self._rejoin(header, welcomers, own, now_s)
                 return self._join(game, table, lobby, own, now_s)

@@ -37,6 +37,7 @@ from lanplay.session.play.ending import write_up
 from lanplay.session.play.obeying import obey_in_game
 from lanplay.session.play.questions import Numbering
 from lanplay.session.play.viewing import play_view
+from lanplay.session.seat.bars import Bars
 from lanplay.session.seat.joiner import GameJoiner
 from lanplay.session.seat.past_games import EndingSender, PastGames
 from lanplay.session.seat.recollection import Recollection
@@ -96,7 +97,9 @@ class LocalSeat:
 
         self._recollection = recollection or Recollection()
         photo_edits = PhotoEdits(self._recollection.folder, self.notices.add)
-        self.cards = TableCards(self._recollection.seen, photo_edits=photo_edits)
+        self.cards = TableCards(
+            self._recollection.seen, self._recollection.seen_added, photo_edits=photo_edits
+        )
         self.cards.add(config.added)
         self._past = PastGames(transcripts)
         self._endings = EndingSender(self._past, self.mesh, self._outbox)
@@ -106,6 +109,10 @@ class LocalSeat:
         self._router = Router(
             self.mesh, self.cards, self._joiner.fetcher, self._outbox, self._blob_for
         )
+        keep_bars = partial(self._recollection.keep_bars, notify=self.notices.add)
+        self._bars = Bars(self._recollection.barred, self.mesh, keep_bars, self.notices.add)
+        # Games that know our key, though we have no record of them that we could use.
+        self._lost_games: set[bytes] = set()
         self._numbering = Numbering(ask_ids)
         self._shortening = Shortening()
 
@@ -211,6 +218,8 @@ class LocalSeat:
             case commands.AddCards(is_typed=True) if playing:
                 game = playing.dealer.game
                 add_for_the_next_game(command, game, self.cards, self.config.watching)
+            case commands.Unskip(name) if name in self._turned_away():
+                self._relent(self._turned_away()[name])
             case _ if playing:
                 obey_in_game(command, playing, self._numbering)
             case commands.Rename(name):
@@ -253,7 +262,7 @@ class LocalSeat:
             self.active.ballots.uninvite(housemate)
 
     def follow(self, owner: bytes) -> None:
-        self.config = replace(self.config, follows=owner)
+        self.config = replace(self.config, follows=owner, may_change_key=True)
 
     def give_up_key(self, why: str) -> None:
         """Outside a game only, since a seat belongs to its key."""
@@ -315,6 +324,8 @@ class LocalSeat:
             self._stand_up(active)
             return
         active.announce(own)
+        if self._playing and self.config.follows is None:
+            self._bars.follow_game(active)
         if self._deadline_s is None:
             return
         if self.now_s >= self._deadline_s or active.is_no_longer_needed():
@@ -323,6 +334,8 @@ class LocalSeat:
     def _review_the_lobby(self) -> Presence:
         lobby = self.lobby
         lobby.review(self._presence(), self.now_s)
+        if self.config.follows is None:
+            self._bars.follow_lobby(lobby)
         if length := self._shortening.review(lobby.requested, lobby.proposal):
             lobby.change(length)
             lobby.review(self._presence(), self.now_s)
@@ -345,6 +358,7 @@ class LocalSeat:
             self.config.watching,
             addresses=self.addresses[:MAX_ADDRESSES],
             holds=self.cards.holds,
+            bars=self._bars.in_reach,
             companions=frozenset(self._housemates if is_owner else ()),
         )
 
@@ -365,6 +379,8 @@ class LocalSeat:
 
     def _play_view(self, active: ActiveGame) -> PlayView:
         play = play_view(active, self._numbering)
+        if turned_away := self._turned_away():
+            play = replace(play, turned_away=tuple(turned_away))
         if play.trouble is None and not is_spectator(active):
             return play
         tables = tuple(table.view() for table in ways_out(active, self._housemates))
@@ -379,7 +395,20 @@ class LocalSeat:
         late = self.active.late_starters() if self.active else frozenset()
         arrival = self._joiner.fetcher.arrival
         view = lobby_view(self.lobby, self.cards, late, arrival, self.now_s)
-        return self._recollection.with_best(view)
+        return replace(self._recollection.with_best(view), turned_away=tuple(self._turned_away()))
+
+    def _turned_away(self) -> dict[str, bytes]:
+        if not self._bars.in_reach:
+            return {}
+        if playing := self._playing:
+            return self._bars.names(playing.names_at_the_table())
+        return self._bars.names(self.lobby.names())
+
+    def _relent(self, key: bytes) -> None:
+        self._bars.lift(key)
+        self.lobby.relent(key)
+        if self.active:
+            self.active.vote(key, None)
 
     # Into a game.
 
@@ -400,13 +429,19 @@ class LocalSeat:
         _log.info("sitting down in game %s", active.short_id)
 
     def _lose_key(self, why: str) -> None:
+        """Anyone can claim to know our key, so on a table's word alone we never give it up."""
         gathering = self.lobby.gathering
-        if self.config.has_new_key and gathering.knocks:
-            # No table can know a key that is this new, so a stranger is playing with us.
-            gathering.shun(gathering.knocks)
+        game = self._joiner.asked_into
+        is_second_try = game in self._lost_games and gathering.knocked_by_choice
+        if game is None or is_second_try or self.config.may_change_key:
+            outcome = tr("You join as a new player. The table can remove your old seat.")
+            self.give_up_key(f"{why} {outcome}")
             return
-        outcome = tr("You join as a new player. The table can remove your old seat.")
-        self.give_up_key(f"{why} {outcome}")
+        gathering.shun(game)
+        if game not in self._lost_games and self.config.follows is None:
+            outcome = tr("To join as a new player, ask to join that table again.")
+            self.notices.add(f"{why} {outcome}")
+        self._lost_games.add(game)
 
     def _take_own_ending(self, game: bytes) -> None:
         """The data folder may hold it already: from a bot, or from just before a crash."""
@@ -446,7 +481,7 @@ class LocalSeat:
         match = active.match
         self.previous = active
         self.cards.after_game(match.head)
-        self._recollection.save(self.cards.seen, self.notices.add)
+        self._recollection.save(self.cards.seen, self.cards.seen_added, self.notices.add)
         destination = None if match.is_over else self._destination
         wishes = self.config.wishes
         if match.is_over:

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import replace
 from pathlib import Path
 
@@ -46,6 +46,27 @@ class Recollection:
         """As of the last `save`: for each deck, a pool."""
         return carried_forward(self._memory.seen)
 
+    @property
+    def seen_added(self) -> Sequence[bytes]:
+        """A hash of each added card of ours that has come up."""
+        return self._memory.seen_added
+
+    @property
+    def barred(self) -> Set[bytes]:
+        return self._memory.barred.keys()
+
+    def keep_bars(self, keys: Set[bytes], notify: Callable[[str], None]) -> None:
+        self._memory.bar_just(keys)
+        try:
+            self._memory.save()
+        except OSError as error:
+            notify(
+                tr(
+                    "Can't save who was turned away ({cause}). It holds until lanplay is closed.",
+                    cause=cause(error),
+                )
+            )
+
     def attend(self, key: bytes, match: Match | None) -> None:
         """After every input, with the owner's game."""
         if self._attending:
@@ -66,8 +87,11 @@ class Recollection:
     def with_best(self, lobby: LobbyView) -> LobbyView:
         return replace(lobby, best=self._memory.bests.get(_table(lobby.settings, lobby.people)))
 
-    def save(self, seen: Mapping[bytes, int], notify: Callable[[str], None]) -> None:
+    def save(
+        self, seen: Mapping[bytes, int], seen_added: Sequence[bytes], notify: Callable[[str], None]
+    ) -> None:
         self._memory.seen = dict(seen)
+        self._memory.seen_added = list(seen_added)
         try:
             self._memory.save()
         except OSError as error:

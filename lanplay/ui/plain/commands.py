@@ -195,7 +195,8 @@ def _invite(rest: str, view: View) -> Iterator[Reply]:
 def _vote(word: str, name: str, table: PlayView | LobbyView) -> Reply:
     """The name may be left out if just one player holds up the game."""
     if name:
-        candidates = [each for each in _everyone(table) if likeness(each) == likeness(name)]
+        known = dict.fromkeys((*_everyone(table), *table.turned_away))
+        candidates = [each for each in known if likeness(each) == likeness(name)]
     else:
         candidates = _holding_up(table)
     if len(candidates) != 1:

@@ -129,6 +129,7 @@ def remove(ui: Ui, room: Room) -> Page:
     lobby = ui.view.lobby
     everyone = (*lobby.people, *lobby.watchers) if lobby else ()
     items = [_removing_item(ui, person) for person in everyone if not person.you]
+    items += menus.relenting_items(ui, lobby) if lobby else []
     about = tr("It takes the votes of more than half of the laptops. The rest can then start.")
     return menu(ui, room, tr("Vote someone off"), about, items)
 

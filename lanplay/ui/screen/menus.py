@@ -150,6 +150,17 @@ def _skipping_items(ui: Ui, play: PlayView) -> list[Item]:
     for watcher in play.watchers:
         label = tr("Send {name} away", name=clip(watcher, NAME_CELLS))
         items.append(Item(label, ui.send(Remove, watcher)))
+    return [*items, *relenting_items(ui, play)]
+
+
+def relenting_items(ui: Ui, table: PlayView | LobbyView) -> list[Item]:
+    """For those whom this laptop keeps out. Anyone who is at the table has their item already."""
+    listed = {person.name for person in table.people}
+    items = []
+    for name in table.turned_away:
+        if name not in listed:
+            label = tr("Take back your vote on {name}", name=clip(name, NAME_CELLS))
+            items.append(Item(label, ui.send(Unskip, name)))
     return items
 
 

@@ -137,7 +137,7 @@ def _skipping_key(ui: Ui, play: PlayView) -> Iterator[Key]:
     late_elsewhere = late - {seat.name for seat in ui.view.seats}
     if late_elsewhere or play.watchers:
         yield Key("k", ui.opens(menus.skip), tr_as("footer", "skip a player"))
-    elif late:
+    elif late or play.turned_away:
         yield Key("k", ui.opens(menus.skip))
 
 
