@@ -102,6 +102,18 @@ def test_a_television_follows_players_who_give_up_their_game(table):
     table.until(lambda: tv.view.lobby and names(tv) == list(NAMES[:3]))
 
 
+def test_a_television_that_missed_the_end_of_a_game_still_shows_it(table):
+    tv = table.launch("TV", watching=True)
+    players = table.start(3, cards=2, target=1)
+    table.until(lambda: tv.view.play)
+    table.world.cut([tv], players)
+    table.wait(4)
+    table.finish(*players)
+    table.world.heal()
+    table.until(lambda: tv.view.ending)
+    assert tv.view.ending.finished
+
+
 def test_a_restarted_laptop_finds_its_table_and_changes_nothing_that_was_chosen_there(table):
     table.launch("Bo", table="kitchen", requested={"cards": 9})
     table.launch("Cy", table="garden")

@@ -42,7 +42,7 @@ from lanplay.session.seat.joiner import GameJoiner
 from lanplay.session.seat.past_games import EndingSender, PastGames
 from lanplay.session.seat.recollection import Recollection
 from lanplay.session.seat.router import Router
-from lanplay.session.seat.ways_out import is_spectator, ways_out, where_the_players_went
+from lanplay.session.seat.ways_out import Desertion, is_spectator, ways_out
 from lanplay.session.table_cards.cards import TableCards
 from lanplay.session.table_cards.photo_edits import PhotoEdits
 from lanplay.session.view import Ending, LobbyView, PlayView, View
@@ -115,6 +115,7 @@ class LocalSeat:
         self._lost_games: set[bytes] = set()
         self._numbering = Numbering(ask_ids)
         self._shortening = Shortening()
+        self._desertion = Desertion()
 
         self.lobby = self._open_lobby(config.wishes)
         self.active: ActiveGame | None = None
@@ -240,7 +241,7 @@ class LocalSeat:
             return
         active.tick(self.now_s)
         if self._deadline_s is None and not active.match.is_over:
-            self._destination = where_the_players_went(active, self._housemates)
+            self._destination = self._desertion.review(active, self._housemates, self.now_s)
             if self._destination:
                 self._leave_the_game()
         if active.match.is_over and self._deadline_s is None:

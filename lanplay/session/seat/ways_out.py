@@ -6,6 +6,9 @@ from lanplay.session.lobby.following import table_to_watch
 from lanplay.session.lobby.tables import Sighting, sightings
 from lanplay.session.play.active_game import ActiveGame
 
+# They may just have finished it, and then they send us its ending.
+_CATCHING_UP_S = 3.0
+
 
 def ways_out(active: ActiveGame, housemates: Set[bytes]) -> list[Sighting]:
     """Other lobbies and games, and those of this game who have gone on without us."""
@@ -27,8 +30,25 @@ def is_spectator(active: ActiveGame) -> bool:
     return active.watching and not active.match.has_seat
 
 
-def where_the_players_went(active: ActiveGame, housemates: Set[bytes]) -> Sighting | None:
-    """For a spectator, once all of them who are in reach have gone to other tables."""
+class Desertion:
+    """Notices when the players of a game that we watch have all gone to other tables."""
+
+    def __init__(self) -> None:
+        self._since_s: float | None = None
+
+    def review(self, active: ActiveGame, housemates: Set[bytes], now_s: float) -> Sighting | None:
+        """The table to follow them to, once it is time."""
+        table = _where_the_players_went(active, housemates)
+        if table is None or self._since_s is None:
+            self._since_s = now_s if table else None
+            return None
+        if now_s - self._since_s < _CATCHING_UP_S:
+            return None
+        self._since_s = None
+        return table
+
+
+def _where_the_players_went(active: ActiveGame, housemates: Set[bytes]) -> Sighting | None:
     match = active.match
     if not (is_spectator(active) and match.has_started):
         return None
