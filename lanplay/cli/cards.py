@@ -1,4 +1,4 @@
-"""`lanplay cards`: list and delete the cards that were typed on this laptop."""
+"""`lanplay cards`: list and delete the cards and captions that were typed on this laptop."""
 
 import json
 from collections.abc import Sequence
@@ -9,7 +9,9 @@ from lanplay.decks.cards import TRAIT_COLOURS
 from lanplay.errors import LanplayError
 from lanplay.i18n.colours import colour_name
 from lanplay.i18n.sentences import tr, tr_plural
+from lanplay.i18n.system_errors import cause
 from lanplay.storage.home import data_folder
+from lanplay.storage.photo_edits import StoredPhotoEdits
 from lanplay.storage.typed_cards import TypedCard, TypedCards
 from lanplay.text import harmless
 from lanplay.ui.output import say
@@ -35,9 +37,14 @@ def _delete_numbered(store: TypedCards, numbers: list[str]) -> int:
 
 
 def _delete(store: TypedCards, which: list[str], as_json: bool) -> None:
-    deleted = store.delete_all() if which == ["all"] else _delete_numbered(store, which)
+    if which == ["all"]:
+        deleted = store.delete_all()
+        captions = _delete_captions()
+    else:
+        deleted = _delete_numbered(store, which)
+        captions = 0
     if as_json:
-        say(json.dumps({"event": "delete", "cards": deleted}))
+        say(json.dumps({"event": "delete", "cards": deleted, "captions": captions}))
         return
     say(
         tr_plural(
@@ -46,6 +53,20 @@ def _delete(store: TypedCards, which: list[str], as_json: bool) -> None:
             deleted,
         )
     )
+    if captions:
+        say(tr_plural("Deleted {n} photo's caption.", "Deleted {n} photos' captions.", captions))
+
+
+def _delete_captions() -> int:
+    edits = StoredPhotoEdits(data_folder(), tell)
+    count = edits.count_captions()
+    try:
+        edits.delete_captions()
+    except OSError as error:
+        raise LanplayError(
+            tr("Couldn't clean {folder}: {cause}.", folder=str(data_folder()), cause=cause(error))
+        ) from None
+    return count
 
 
 def _list_as_json(cards: Sequence[TypedCard]) -> None:

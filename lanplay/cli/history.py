@@ -19,6 +19,8 @@ from lanplay.storage.archive import Archive, game_id, is_demo
 from lanplay.storage.forgetting import Forgotten, forget_all, forget_one
 from lanplay.storage.game_times import GameTime, stored_time
 from lanplay.storage.home import data_folder
+from lanplay.storage.photo_edits import StoredPhotoEdits
+from lanplay.storage.typed_cards import TypedCards
 from lanplay.text import harmless
 from lanplay.ui.output import say
 from lanplay.ui.wording.game import variant_name, verdict_name
@@ -140,9 +142,21 @@ def _delete(which: str | None, as_json: bool) -> None:
         # A number stands for one file, and an id for all of that game.
         gone = forget_one(data_folder(), transcript, every_copy=which == game_id(transcript))
     if gone.games or not gone.refused:
-        _say_done("delete", gone.transcripts, _describe_deletion(gone), as_json)
+        told = [_describe_deletion(gone)]
+        if which == "all" and _has_typed_anything():
+            # Translators: the command stays as it is.
+            told.append(
+                tr("The cards and captions typed here stay until `lanplay cards delete all`.")
+            )
+        _say_done("delete", gone.transcripts, " ".join(told), as_json)
     if gone.refused:
         raise LanplayError("\n".join(_describe_refusals(gone)))
+
+
+def _has_typed_anything() -> bool:
+    cards = TypedCards(data_folder(), tell).read()
+    captions = StoredPhotoEdits(data_folder(), tell).count_captions()
+    return bool(cards or captions)
 
 
 def _describe_refusals(gone: Forgotten) -> Iterator[str]:

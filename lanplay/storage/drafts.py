@@ -7,7 +7,8 @@ from pathlib import Path
 
 from lanplay.errors import LanplayError
 from lanplay.storage.archive import Archive
-from lanplay.storage.files import DRAFTS, discard
+from lanplay.storage.files import DRAFTS, discard, discard_abandoned_drafts
+from lanplay.storage.home import PACKAGES
 from lanplay.storage.small_file import turn_at_small_files
 
 
@@ -17,6 +18,7 @@ def sweep_drafts(home: Path) -> None:
     _sweep(home, DRAFTS, lambda: turn_at_small_files(home))
     _sweep(archive.folder, DRAFTS, archive.turn)
     _sweep(home / "journals", f"**/{DRAFTS}", lambda: _no_game_running(home))
+    discard_abandoned_drafts(home / PACKAGES)
 
 
 def _sweep(folder: Path, pattern: str, lock: Callable[[], AbstractContextManager[None]]) -> None:

@@ -2,7 +2,9 @@
 
 import contextlib
 import os
+import shutil
 import sys
+import time
 from pathlib import Path
 
 from lanplay.scratch import patiently
@@ -14,6 +16,8 @@ _BINARY = getattr(os, "O_BINARY", 0)
 _FOLDER_MODE = 0o777 if sys.platform == "win32" else 0o700
 # The names of the files that are being written.
 DRAFTS = "." + "[0-9a-f]" * 16 + ".tmp"
+# Longer than the slowest download or packing goes without writing.
+_ABANDONED_AFTER_S = 3600
 
 
 def make_folder(path: Path) -> Path:
@@ -41,6 +45,24 @@ def is_writable(folder: Path) -> bool:
 
 def _draft_in(folder: Path) -> Path:
     return make_folder(folder) / f".{os.urandom(8).hex()}.tmp"
+
+
+def unlocked_draft_in(folder: Path) -> Path:
+    """A name for a large file or folder that is made under no lock, perhaps in a shared place."""
+    discard_abandoned_drafts(folder)
+    return folder / f".lanplay-{os.urandom(8).hex()}.tmp"
+
+
+def discard_abandoned_drafts(folder: Path) -> None:
+    """Those of `unlocked_draft_in` that a kill has left. A young one may be another process's."""
+    with contextlib.suppress(OSError):
+        for draft in list(folder.glob(".lanplay-*.tmp")):
+            if time.time() - draft.stat().st_mtime < _ABANDONED_AFTER_S:
+                continue
+            if draft.is_dir():
+                shutil.rmtree(draft, ignore_errors=True)
+            else:
+                discard(draft)
 
 
 def open_private(path: Path | str, flags: int) -> int:

@@ -22,6 +22,7 @@ from lanplay.storage.stand_ins import stand_ins_for, unmarked_stand_ins
 # The small files that tell of games. The key, the guests and one's own typed cards are no game's.
 _ABOUT_GAMES = (ATTENDANCE, LAST_TABLE)
 _JOURNALS = (".journal", ".shelved")
+_BESIDE_JOURNALS = ("*.cards", DRAFTS)
 
 
 @dataclass
@@ -116,7 +117,8 @@ def _delete_from_archive(files: Sequence[Path], gone: Forgotten) -> None:
 
 def _delete_journals(home: Path, game: str, gone: Forgotten) -> None:
     """With all that is kept beside them. `game` is the start of an id, or empty for all games."""
-    files = [path for path in gone.files_in(home / "journals") if path.name.startswith(game)]
+    ours = filter(_belongs_among_journals, gone.files_in(home / "journals"))
+    files = [path for path in ours if path.name.startswith(game)]
     under_way = {_game_of(path) for path in files if path.suffix == ".journal"}
     with contextlib.ExitStack() as stack:
         if under_way and not _keep_games_from_running(home, stack):
@@ -126,6 +128,11 @@ def _delete_journals(home: Path, game: str, gone: Forgotten) -> None:
         journals = [path for path in gone.delete(files) if path.suffix in _JOURNALS]
     gone.games.update(map(_game_of, journals))
     gone.gave_up_a_seat |= any(path.suffix == ".journal" for path in journals)
+
+
+def _belongs_among_journals(path: Path) -> bool:
+    """LANPLAY_HOME may name a folder in which its owner keeps other things too."""
+    return path.suffix in _JOURNALS or any(map(path.match, _BESIDE_JOURNALS))
 
 
 def _keep_games_from_running(home: Path, stack: contextlib.ExitStack) -> bool:

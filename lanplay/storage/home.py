@@ -15,6 +15,9 @@ from lanplay.storage.paths import read_at_most
 from lanplay.storage.small_file import Layout, SmallFile, turn_at_small_files
 from lanplay.storage.stand_ins import make_stand_in
 
+# Where the packages are, unless the player names another folder.
+PACKAGES = "packages"
+
 _KEY_FORMAT = 1
 _KEY = re.compile(rf"\s*lanplay\s+key\s+{_KEY_FORMAT}\s+([0-9a-fA-F]{{64}})\s*")
 _MAX_KEY_BYTES = 64 * 1024

@@ -10,7 +10,6 @@ import gzip
 import hashlib
 import io
 import json
-import os
 import stat
 import tarfile
 import time
@@ -24,7 +23,7 @@ from typing import IO
 
 import lanplay
 import lanplay_protocol
-from lanplay.storage.files import discard, replace
+from lanplay.storage.files import discard, replace, unlocked_draft_in
 
 MANIFEST = "manifest.json"
 TOP_FOLDER = "lanplay"
@@ -35,7 +34,6 @@ _MOST_MANIFEST_BYTES = 4 * 1024 * 1024
 _COMPRESSION_LEVEL = 6
 _NEW_YEAR_2020 = 1_577_836_800
 _UNIX = 3
-_ABANDONED_AFTER_S = 3600
 _DAMAGE = (
     *(OSError, EOFError, KeyError, ValueError, RuntimeError),
     *(zlib.error, tarfile.TarError, zipfile.BadZipFile),
@@ -132,22 +130,13 @@ def _first_file(path: Path) -> Iterator[IO[bytes] | None]:
 def write_package(path: Path, manifest: Manifest, read: Read) -> None:
     """Replaces the archive whole, or not at all. `read` gives each listed file. Raises OSError."""
     write = _write_zip if path.suffix == ".zip" else _write_tar
-    _discard_abandoned_drafts(path.parent)
-    draft = path.with_name(f".lanplay-{os.urandom(8).hex()}.tmp")
+    draft = unlocked_draft_in(path.parent)
     try:
         with draft.open("xb") as file:
             write(file, _entries(manifest, read), _time_of(manifest))
         replace(draft, path)
     finally:
         discard(draft)
-
-
-def _discard_abandoned_drafts(folder: Path) -> None:
-    """A kill leaves one, of up to 50 MB. A young one may be another process's."""
-    for draft in folder.glob(".lanplay-*.tmp"):
-        with contextlib.suppress(OSError):
-            if time.time() - draft.stat().st_mtime > _ABANDONED_AFTER_S:
-                discard(draft)
 
 
 @dataclass(frozen=True)

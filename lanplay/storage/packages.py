@@ -15,7 +15,7 @@ from lanplay.errors import LanplayError
 from lanplay.i18n.sentences import tr
 from lanplay.i18n.system_errors import cause
 from lanplay.storage.files import make_folder
-from lanplay.storage.home import data_folder
+from lanplay.storage.home import PACKAGES, data_folder
 from lanplay.storage.package_contents import (
     MANIFEST,
     Manifest,
@@ -81,24 +81,25 @@ class Package:
 
 
 def default_folder() -> Path:
-    return data_folder() / "packages"
+    return data_folder() / PACKAGES
 
 
 def packages_at_hand(folder: Path | None = None) -> list[Package]:
     """Those in the folder, and the one that this copy runs from, in the order of `SYSTEMS`.
 
-    The first call in a package takes some seconds, so keep it off the event loop. Raises
+    The first call in a package may take some seconds, so keep it off the event loop. Raises
     LanplayError if that package is the only one, and can't be packed again.
     """
     found = {package.system: package for package in packages_in(folder or default_folder())}
-    try:
-        own = own_package()
-    except LanplayError:
-        if not found:
-            raise
-        own = None
-    if own and (own.system not in found or found[own.system].is_outdated):
-        found[own.system] = own
+    manifest = _own_manifest()
+    for system in SYSTEMS:
+        is_lacking = system not in found or found[system].is_outdated
+        if is_lacking and manifest and manifest.system == system.name:
+            try:
+                found[system] = _own_package(system, manifest)
+            except LanplayError:
+                if not found:
+                    raise
     return [found[system] for system in SYSTEMS if system in found]
 
 
@@ -113,18 +114,13 @@ def packages_in(folder: Path) -> list[Package]:
     return packages
 
 
-def own_package() -> Package | None:
-    """The one that this copy runs from, if it does. It is packed once, into the default folder."""
-    root = _own_root()
-    manifest = _own_manifest(root)
-    systems = [system for system in SYSTEMS if manifest and system.name == manifest.system]
-    if manifest is None or not systems:
-        return None
-    path = default_folder() / systems[0].file_name
+def _own_package(system: System, manifest: Manifest) -> Package:
+    """The one that this copy runs from. It is packed once, into the default folder."""
+    path = default_folder() / system.file_name
     if read_manifest(path) != manifest:
         try:
             make_folder(path.parent)
-            write_package(path, manifest, partial(_unchanged_file, root, manifest))
+            write_package(path, manifest, partial(_unchanged_file, _own_root(), manifest))
         except OSError as error:
             raise LanplayError(
                 tr(
@@ -134,7 +130,7 @@ def own_package() -> Package | None:
                     cause=cause(error),
                 )
             ) from None
-    return Package(systems[0], path)
+    return Package(system, path)
 
 
 def _own_root() -> Path:
@@ -142,9 +138,9 @@ def _own_root() -> Path:
     return Path(sys.prefix).parent
 
 
-def _own_manifest(root: Path) -> Manifest | None:
+def _own_manifest() -> Manifest | None:
     try:
-        return Manifest.decode((root / MANIFEST).read_bytes())
+        return Manifest.decode((_own_root() / MANIFEST).read_bytes())
     except OSError:
         return None
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from lanplay.storage.small_file import Entries, Layout, SmallFile, sound_rows
@@ -45,6 +45,19 @@ def _edits_in(entries: Entries) -> dict[str, PhotoEdit]:
     return dict(filter(None, map(_edit, entries.get("edits", ()))))
 
 
+def _holding(entries: Entries, edits: dict[str, PhotoEdit]) -> Entries:
+    rows = [{"photo": key, **asdict(edit)} for key, edit in edits.items() if edit != PhotoEdit()]
+    return entries | {"edits": rows[-MOST_EDITS:]}
+
+
+def _without_captions(entries: Entries) -> Entries:
+    edits = _edits_in(entries)
+    for photo, edit in edits.items():
+        if edit.caption:
+            edits[photo] = replace(edit, caption=None)
+    return _holding(entries, edits)
+
+
 _LAYOUT = Layout("photos.json", most_bytes=8 * 1024 * 1024, sift=_sift)
 
 
@@ -63,9 +76,17 @@ class StoredPhotoEdits:
         def with_it(entries: Entries) -> Entries:
             edits = _edits_in(entries)
             edits.pop(photo, None)
-            if edit != PhotoEdit():
-                edits[photo] = edit
-            rows = [{"photo": key, **asdict(each)} for key, each in edits.items()]
-            return entries | {"edits": rows[-MOST_EDITS:]}
+            return _holding(entries, edits | {photo: edit})
 
         self._file.update(with_it)
+
+    def count_captions(self) -> int:
+        return sum(bool(edit.caption) for edit in _edits_in(self._file.peek()).values())
+
+    def delete_captions(self) -> None:
+        """What was left out stays out, so that it can't slip into a game. Raises OSError."""
+        if _without_captions(self._file.peek())["edits"]:
+            self._file.update(_without_captions)
+            self._file.erase_copies()
+        else:
+            self._file.erase()

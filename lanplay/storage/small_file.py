@@ -46,7 +46,9 @@ class Layout:
 
     def files_in(self, folder: Path) -> list[Path]:
         """The file itself, any other version's, and all that was set aside."""
-        return sorted(folder.glob(f"{Path(self.name).stem}.*"))
+        names = (self.name, f"{Path(self.name).stem}.v[0-9].json")
+        patterns = [*names, *(f"{name}.{_SET_ASIDE}*" for name in names)]
+        return sorted(path for pattern in patterns for path in folder.glob(pattern))
 
 
 @dataclass(frozen=True)
@@ -133,6 +135,12 @@ class SmallFile:
                     self._tell(_left_as_it_is(path))
                 else:
                     remove(path)
+        self.erase_copies()
+
+    def erase_copies(self) -> None:
+        """Deletes the drafts, and all that was set aside. Raises OSError."""
+        with turn_at_small_files(self._folder):
+            for path in (self.path, self._stand_in):
                 for copy in path.parent.glob(f"{path.name}.{_SET_ASIDE}*"):
                     remove(copy)
             for draft in self._folder.glob(DRAFTS):

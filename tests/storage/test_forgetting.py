@@ -14,6 +14,8 @@ from lanplay.storage.drafts import sweep_drafts
 from lanplay.storage.home import Home
 from lanplay.storage.journal import FileJournals
 from lanplay.storage.lock import hold
+from lanplay.storage.photo_edits import PhotoEdit, StoredPhotoEdits
+from lanplay.storage.typed_cards import TypedCard, TypedCards
 from tests.record.vectors import stored
 
 OLD, UNDER_WAY, KILLED = b"o" * 32, b"u" * 32, b"k" * 32
@@ -85,9 +87,26 @@ def test_deleting_all_leaves_nothing_of_any_game_and_all_that_is_no_games(games,
     plant(home, DRAFT, f"transcripts/{DRAFT}", f"journals/{DRAFT}", "journals/ab-cd.cards")
     plant(home, "transcripts/orphan.json", "transcripts/a.when.unreadable", "attendance.json")
     plant(home, "lanplay.log", "lanplay.old.log")
-    kept = plant(home, "key", "cards.json", "packages/lanplay.zip", "transcripts/night.html")
+    TypedCards(home, pytest.fail).add(TypedCard(SECRET.decode()))
+    kept = [home / "cards.json"]
+    kept += plant(home, "key", "packages/lanplay.zip", "transcripts/night.html")
+    plant(home, "table.v1.json", "table.json.unreadable-2", "attendance.v1.json.unreadable")
+    kept += plant(home, "table.xlsx", "attendance.csv", "journals/my diary.txt")
     assert main(["history", "delete", "all"]) == 0
     assert secrets_in(home) == set(kept)
+
+
+@pytest.mark.parametrize("is_left_out", [False, True])
+def test_ones_own_captions_are_named_and_go_with_the_typed_cards(home, capsys, is_left_out):
+    edits, photo = StoredPhotoEdits(home, pytest.fail), "a" * 64
+    edits.put(photo, PhotoEdit(SECRET.decode(), is_left_out))
+    plant(home, "photos.json.unreadable")
+    assert main(["history", "delete", "all"]) == 0
+    assert "`lanplay cards delete all`" in capsys.readouterr().out
+    assert main(["cards", "delete", "all"]) == 0
+    assert "Deleted 1 photo's caption." in capsys.readouterr().out
+    assert secrets_in(home) == set()
+    assert edits.read() == ({photo: PhotoEdit(is_left_out=True)} if is_left_out else {})
 
 
 def test_deleting_one_game_takes_its_cards_and_any_draft(games, home):
@@ -112,6 +131,13 @@ def test_a_sweep_spares_only_a_draft_that_may_be_in_use(home):
     assert secrets_in(home) == {journal}
     sweep_drafts(home)
     assert secrets_in(home) == set()
+
+
+def test_a_sweep_takes_a_package_that_was_left_half_written(home):
+    old, young = plant(home, "packages/.lanplay-1.tmp", "packages/.lanplay-2.tmp")
+    os.utime(old, (1e9, 1e9))
+    sweep_drafts(home)
+    assert secrets_in(home) == {young}
 
 
 def test_games_in_the_temporary_folder_go_too_but_not_another_players(

@@ -67,6 +67,13 @@ def test_it_is_packed_only_once(tmp_path, run_from):
     assert packages_at_hand() == first
 
 
+def test_it_is_not_packed_if_the_chosen_folder_has_it(tmp_path, run_from):
+    on_a_stick = make(tmp_path / "stick", LINUX)
+    run_from(on_a_stick)
+    assert [package.path for package in packages_at_hand(on_a_stick.parent)] == [on_a_stick]
+    assert not default_folder().exists()
+
+
 @pytest.mark.parametrize("harm", [os.remove, lambda path: path.write_bytes(b"cards = 2\n")])
 def test_a_changed_copy_is_not_passed_on(tmp_path, run_from, harm):
     harm(run_from(make(tmp_path, LINUX)) / "python/lib/game.py")

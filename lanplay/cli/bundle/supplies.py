@@ -6,7 +6,6 @@ used. So a second build needs no network, and a damaged file is simply fetched a
 
 import contextlib
 import io
-import os
 import posixpath
 import shutil
 import subprocess
@@ -24,7 +23,7 @@ from lanplay.cli.bundle.pins import CondaPackage, Pin, Wheel, builders_wheels
 from lanplay.cli.bundle.programs import download_failed, fetch_with, last_line
 from lanplay.errors import LanplayError
 from lanplay.i18n.sentences import tr
-from lanplay.storage.files import replace
+from lanplay.storage.files import replace, unlocked_draft_in
 from lanplay.storage.package_contents import digest
 
 # What an archive holds, by path.
@@ -119,7 +118,7 @@ def _conda_client() -> list[str]:
 @contextlib.contextmanager
 def _scratch() -> Iterator[Path]:
     """Within the cache, so that what is complete can be moved into place at once."""
-    scratch = cache_folder() / f".{os.urandom(8).hex()}.tmp"
+    scratch = unlocked_draft_in(cache_folder())
     scratch.mkdir(parents=True)
     try:
         yield scratch

@@ -90,13 +90,17 @@ def _page(request: Request, content: Content, url: str) -> Response:
 def _file(request: Request, path: Path, url: str) -> Response:
     environ = {**request.environ, "wsgi.file_wrapper": _in_chunks}
     try:
-        return send_file(path.absolute(), environ, "application/octet-stream", as_attachment=True)
+        file = send_file(path.absolute(), environ, "application/octet-stream", as_attachment=True)
     except RequestedRangeNotSatisfiable as error:
         headers = {"Content-Range": f"{error.units} */{error.length}"}
-        why = tr("The file has no such part. Download it again from the start.")
-        return _refusal(HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE, why, headers)
+        return _refusal(HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE, _start_over(), headers)
     except OSError:
         return _refusal(HTTPStatus.NOT_FOUND, _start_at(url))
+    if file.status_code == HTTPStatus.PRECONDITION_FAILED:
+        # Werkzeug would send the whole file with this refusal, and it would count as no download.
+        file.close()
+        return _refusal(HTTPStatus.PRECONDITION_FAILED, _start_over())
+    return file
 
 
 def _in_chunks(file: io.BufferedReader, _usual_size: int) -> FileWrapper:
@@ -105,6 +109,10 @@ def _in_chunks(file: io.BufferedReader, _usual_size: int) -> FileWrapper:
 
 def _start_at(url: str) -> str:
     return tr("There is no such thing here. Open {url} in a browser.", url=url)
+
+
+def _start_over() -> str:
+    return tr("The file has no such part. Download it again from the start.")
 
 
 def _refusal(status: int, why: str, headers: dict[str, str] | None = None) -> Response:

@@ -140,6 +140,13 @@ async def test_a_download_is_resumed_unless_the_file_has_changed(content):
         assert (anew.status, anew.body) == (200, b"another package")
 
 
+@pytest.mark.parametrize("part", [{}, {"Range": "bytes=4-", "If_Range": '"other"'}])
+async def test_a_refusal_does_not_carry_the_file_past_the_limits(content, part):
+    async with serving(content) as server:
+        refused = await fetch(server, "/large.zip", If_Match='"other"', **part)
+        assert (refused.status, refused.body[-11:]) == (412, b"the start.\n")
+
+
 async def test_nothing_but_those_files_is_served(content, tmp_path):
     paths = ["/key", "/../key", "/%2e%2e/key", "/small.zip/../key", "/..\\key", "/%00", "/%ff", "*"]
     async with serving(content) as server:
@@ -160,10 +167,9 @@ async def test_nothing_but_those_files_is_served(content, tmp_path):
         (request("/", Cookie="x" * 3 * limits.MAX_REQUEST_BYTES), 431),
         (request("/small.zip", Range="bytes=" + "9" * 5000 + "-"), 416),
         (request("/small.zip", If_Modified_Since="Mon, 1 Jan 99999999999 0:0:0 GMT"), 500),
-        (request("/small.zip", If_Match='"other"'), 412),
         (request("/?lang=%ff&%=", User_Agent="ÿ"), 200),
     ],
-    ids=range(6),
+    ids=range(5),
 )
 async def test_an_odd_request_gets_an_answer_and_the_server_goes_on(content, sent, status):
     async with serving(content) as server:
