@@ -43,9 +43,12 @@ def run(action: str, which: str | None, file: str | None, as_json: bool) -> int:
 
 
 def _list(as_json: bool) -> None:
-    archive = Archive(data_folder())
+    # They wait until the progress bar has gone.
+    notices: list[str] = []
     times = stored_times()
-    summaries = _summaries(archive, times)
+    summaries = _summaries(Archive(data_folder(), notify=notices.append), times)
+    for notice in notices:
+        tell(notice)
     rows = [
         _row(number, path, times[path], summaries[path])
         for number, path in enumerate(times, start=1)
@@ -61,18 +64,15 @@ def _summaries(
     """None for a file that can't be judged. Old games are brought up to date on the way."""
     summaries = {path: stored_summary_of(archive, path) for path in times}
     outdated = [path for path in times if not (summaries[path] and stored_time(path))]
-    notices: list[str] = []
     # Translators: {time} is such as 00:12.
     line = tr("Checking older games, this once: {bar} {time} left", bar="<bar>", time="<time>")
     with progress_bar(line) as show:
         for done, path in enumerate(outdated):
             if len(outdated) >= _WORTH_A_BAR:
                 show(done, len(outdated))
-            archive.keep_time(path, times[path], notices.append)
+            archive.keep_time(path, times[path])
             with contextlib.suppress(LanplayError, OSError):
                 summaries[path] = summaries[path] or summary_after_an_audit(archive, path)
-    for notice in notices:
-        tell(notice)
     return summaries
 
 

@@ -61,7 +61,7 @@ def run(arguments: argparse.Namespace) -> int:
         return trio.run(_demo, arguments, config, wiring, home)
     if arguments.command == "bot":
         return trio.run(_bot, arguments, config, wiring, home)
-    keeping = Keeping(LastTables(home.path, home.notices.append), flags.sources)
+    keeping = Keeping(LastTables(home.path, home.notify), flags.sources)
     with home.locked():
         return trio.run(_play, arguments, config, wiring, home, keeping)
 
@@ -95,12 +95,11 @@ async def _play(
 
 
 def _lasting_session(config: LaunchConfig, wiring: Wiring, home: Home, keeping: Keeping) -> Session:
-    archive = Archive(home.path)
-    memory = Memory(home.path)
-    home.notices += memory.notices
+    archive = Archive(home.path, notify=home.notify)
+    memory = Memory(home.path, home.notify)
     retired = retire_old_games(home.path)
     if retired.notice:
-        home.notices.append(retired.notice)
+        home.notify(retired.notice)
     store = LastingSeats(home, archive, retired.games)
     return Session(config, wiring, store, Recollection(memory, archive, home.path), keeping)
 
@@ -125,7 +124,8 @@ async def _bot(
     name = config.name or random.choice(BOT_NAMES)
     config = replace(config, name=name, bot=True, once=True)
     face = choose_face(arguments, home, unattended=True)
-    return await _visit(config, wiring, face, home, Archive(home.path), bots=0)
+    archive = Archive(home.path, notify=home.notify)
+    return await _visit(config, wiring, face, home, archive, bots=0)
 
 
 async def _demo(
@@ -150,7 +150,7 @@ async def _demo(
     )
     _check_playable(config, players)
     wiring = Wiring("127.0.0.1", wiring.port or 0, discover=False)
-    archive = Archive(home.path, saves_demos=True)
+    archive = Archive(home.path, saves_demos=True, notify=home.notify)
     return await _visit(config, wiring, face, home, archive, bots=players - people)
 
 
@@ -193,8 +193,7 @@ async def _visit(
 
 
 async def _run_session(session: Session, face: Frontend, home: Home) -> None:
-    while home.notices:
-        session.laptop.notices.add(home.notices.pop(0))
+    home.pass_notices_to(session.laptop.notices.add)
     await session.run(face)
 
 

@@ -86,9 +86,15 @@ class Archive:
     One is replaced only by one that extends it. Any other of the same game is kept beside it.
     """
 
-    def __init__(self, home: Path, saves_demos: bool = False) -> None:
+    def __init__(
+        self,
+        home: Path,
+        saves_demos: bool = False,
+        notify: Callable[[str], None] = lambda notice: None,
+    ) -> None:
         self.folder = home / "transcripts"
-        self.attendance = Attendance(home, self._next_order)
+        self.attendance = Attendance(home, self._next_order, notify)
+        self._notify = notify
         self._home = home
         self._mark = _DEMO if saves_demos else ""
 
@@ -120,7 +126,7 @@ class Archive:
             write_whole(path, transcript)
             # The game is safe by now, so nothing that follows is worth an error.
             with contextlib.suppress(OSError):
-                store_time(self._home, path, when, notify=lambda _: None)
+                store_time(self._home, path, when, self._notify)
             with contextlib.suppress(OSError):
                 self._write_summary(path, transcript, summary)
                 for other in outgrown[1:]:
@@ -147,11 +153,11 @@ class Archive:
         of_copies = times_of(self._paths_of(game)).values()
         return max(filter(None, (self.attendance.time_of(game), *of_copies)), default=None)
 
-    def keep_time(self, path: Path, when: GameTime, notify: Callable[[str], None]) -> None:
+    def keep_time(self, path: Path, when: GameTime) -> None:
         """Stores one that was only estimated, while the file's date can still add to it."""
         with contextlib.suppress(OSError), self.turn():
             if path.exists() and stored_time(path) is None:
-                store_time(self._home, path, when, notify)
+                store_time(self._home, path, when, self._notify)
 
     def summary(self, path: Path) -> dict[str, object] | None:
         """Of the transcript at that path. None if it is missing, or either file is damaged."""

@@ -33,9 +33,11 @@ ATTENDANCE = Layout("attendance.json", sift=_sift)
 class Attendance:
     """Follows one game at a time. If the disk refuses, a crash costs only the game's exact time."""
 
-    def __init__(self, home: Path, next_order: Callable[[], float]) -> None:
+    def __init__(
+        self, home: Path, next_order: Callable[[], float], notify: Callable[[str], None]
+    ) -> None:
         """`next_order` gives one that is above every stored game's."""
-        self._file = SmallFile(home, ATTENDANCE, notify=lambda _: None)
+        self._file = SmallFile(home, ATTENDANCE, notify)
         self._next_order = next_order
         self._game = b""
         self._time: GameTime | None = None

@@ -55,7 +55,9 @@ class Home:
     """The data folder. Trouble with it becomes a notice, so that the evening can go on."""
 
     def __init__(self) -> None:
+        # Those that nobody has been told yet.
         self.notices: list[str] = []
+        self._listener: Callable[[str], None] = self.notices.append
         self.path = self._usual = data_folder()
         # For each file that the disk has refused, by its name: the way to try again.
         self._unsaved: dict[str, Callable[[], None]] = {}
@@ -66,7 +68,16 @@ class Home:
             check_writable(self.path)
         except OSError as error:
             self._move(error)
-        self._settings = SmallFile(self.path, _SETTINGS, self.notices.append)
+        self._settings = SmallFile(self.path, _SETTINGS, self.notify)
+
+    def notify(self, notice: str) -> None:
+        self._listener(notice)
+
+    def pass_notices_to(self, listener: Callable[[str], None]) -> None:
+        """Those so far, and each later one as it comes."""
+        self._listener = listener
+        while self.notices:
+            listener(self.notices.pop(0))
 
     @contextlib.contextmanager
     def locked(self) -> Iterator[None]:
@@ -90,7 +101,7 @@ class Home:
             return bytes.fromhex(found[1])
         with contextlib.suppress(OSError):
             set_aside(path, "unreadable")
-        self.notices.append(tr("This laptop's key was unreadable, so it has a new one."))
+        self.notify(tr("This laptop's key was unreadable, so it has a new one."))
         return self.new_seed()
 
     def new_seed(self) -> bytes:
@@ -163,10 +174,11 @@ class Home:
         self._unsaved_settings.clear()
 
     def _save(self, name: str, write: Callable[[], None]) -> None:
+        was_told = name in self._unsaved
         self._unsaved[name] = write
         self.save_the_rest()
-        if name in self._unsaved:
-            self.notices.append(
+        if name in self._unsaved and not was_told:
+            self.notify(
                 tr(
                     "Can't save to {folder} ({cause}). Free some space.",
                     folder=str(self.path),
@@ -190,4 +202,4 @@ class Home:
             cause=why,
             other=str(self.path),
         )
-        self.notices.append(f"{moved} {advice}")
+        self.notify(f"{moved} {advice}")

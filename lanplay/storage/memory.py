@@ -63,9 +63,10 @@ _LAYOUT = Layout("memory.json", most_bytes=256 * 1024, sift=_sift)
 class Memory:
     """The file `memory.json`, which holds no name and no pick. With no folder, none is kept."""
 
-    def __init__(self, folder: Path | None = None) -> None:
-        self.notices: list[str] = []
-        self._file = SmallFile(folder, _LAYOUT, self.notices.append) if folder else None
+    def __init__(
+        self, folder: Path | None = None, notify: Callable[[str], None] = lambda notice: None
+    ) -> None:
+        self._file = SmallFile(folder, _LAYOUT, notify) if folder else None
         stored = self._file.read() if self._file else {}
         # Both by a hash, with what was used last at the end: a deck's, and a table's.
         self.seen = {

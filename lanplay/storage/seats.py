@@ -57,7 +57,7 @@ class LastingSeats:
         self._home = home
         self._retired = retired
         layout = Layout("companions.json", most_bytes=1024 * 1024, sift=_sift)
-        self._file = SmallFile(home.path, layout, home.notices.append)
+        self._file = SmallFile(home.path, layout, home.notify)
 
     def seed(self) -> bytes:
         return self._home.seed()

@@ -79,7 +79,7 @@ async def opened(*flags):
     """It is killed at the end of the block, unless it has left by then."""
     given = read_flags(parse(["--name", "Ada", *map(str, flags)]))
     home, window = Home(), Window()
-    keeping = Keeping(LastTables(home.path, home.notices.append), given.sources)
+    keeping = Keeping(LastTables(home.path, home.notify), given.sources)
     wiring = Wiring("127.0.0.1", port=0, discover=False)
     session = launch._lasting_session(given.config, wiring, home, keeping)
 

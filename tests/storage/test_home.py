@@ -88,6 +88,8 @@ def test_a_full_disk_keeps_the_old_files_and_says_so(home, full_disk):
     opened.remember(name="Ada")
     with full_disk(4):
         opened.remember(name="Bo")
+        opened.remember(name="Cy")
+        assert len(opened.notices) == 1
         assert len(opened.seed()) == 32
     assert opened.settings()["name"] == "Ada"
     assert [path.name for path in home.iterdir() if path.suffix != ".lock"] == ["settings.json"]

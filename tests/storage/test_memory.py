@@ -11,25 +11,23 @@ DECK, TABLE = bytes(32), bytes([1]) * 32
 VERSION_1 = f'{{"format": 1, "seen": {{"{DECK.hex()}": "1a"}}, "bests": {{"{TABLE.hex()}": 7}}}}'
 
 
-def holding(folder, data):
+def holding(folder, data, notify=pytest.fail):
     (folder / "memory.json").write_bytes(data)
-    return Memory(folder)
+    return Memory(folder, notify)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_version_1_opens_however_an_editor_saved_it(tmp_path, encoding):
     memory = holding(tmp_path, VERSION_1.encode(encoding))
     assert (memory.seen, memory.bests) == ({DECK: 0b11010}, {TABLE: 7})
-    assert memory.notices == []
 
 
 def test_the_latest_entries_are_kept_at_their_largest(tmp_path):
-    memory, keys = Memory(tmp_path), [n.to_bytes(32) for n in range(300)]
+    memory, keys = Memory(tmp_path, pytest.fail), [n.to_bytes(32) for n in range(300)]
     memory.seen.update(dict.fromkeys(keys, 2**10_000 - 1))
     memory.bests.update(dict.fromkeys(keys, 1000))
     memory.save()
-    again = Memory(tmp_path)
-    assert memory.notices == again.notices == []
+    again = Memory(tmp_path, pytest.fail)
     assert again.seen == dict.fromkeys(keys[-MOST_DECKS:], 2**10_000 - 1)
     assert again.bests == dict.fromkeys(keys[-MOST_BESTS:], 1000)
 
@@ -39,6 +37,7 @@ def test_the_latest_entries_are_kept_at_their_largest(tmp_path):
 )
 def test_a_wrong_value_is_forgotten(tmp_path, junk):
     for section in (junk, {DECK.hex(): junk}):
-        memory = holding(tmp_path, json.dumps({"seen": section, "bests": section}).encode())
+        notices, data = [], json.dumps({"seen": section, "bests": section}).encode()
+        memory = holding(tmp_path, data, notices.append)
         assert (memory.seen, memory.bests) == ({}, {})
-        assert "memory.json is damaged" in memory.notices[0]
+        assert "memory.json is damaged" in notices[0]

@@ -91,9 +91,9 @@ def test_its_games_keep_their_times_and_are_audited_once(
 @pytest.mark.slow
 def test_the_small_files_of_the_second_release_open_whole(releases, home):
     run_with(released_program(releases, SECOND), WRITE_SMALL_FILES)
-    opened, memory = Home(), Memory(home)
+    opened, memory = Home(), Memory(home, pytest.fail)
     assert opened.settings() == {"name": "Zoë", "theme": "light"}
     assert LastingSeats(opened, None).companions() == [Companion("Bo", bytes(32))]
     assert TypedCards(home, pytest.fail).read() == [TypedCard("Bold", "Goes first", "red")]
     assert memory.seen == memory.bests == {bytes(32): 26}
-    assert opened.notices == memory.notices == []
+    assert opened.notices == []

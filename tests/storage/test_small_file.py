@@ -11,6 +11,7 @@ from lanplay.storage.memory import Memory
 from lanplay.storage.seats import Companion, LastingSeats
 from lanplay.storage.small_file import Layout, SmallFile
 from lanplay.storage.typed_cards import TypedCard, TypedCards
+from tests.session.window import opened as opened_window
 
 GUEST, CARD = Companion("Bo", bytes(32)), TypedCard("Tea")
 
@@ -27,16 +28,15 @@ def use_companions(home):
 
 
 def use_cards(home):
-    cards = TypedCards(home.path, home.notices.append)
+    cards = TypedCards(home.path, home.notify)
     cards.add(CARD)
     return cards.read() == [CARD]
 
 
 def use_memory(home):
-    memory = Memory(home.path)
+    memory = Memory(home.path, home.notify)
     memory.bests[bytes(32)] = 3
     memory.save()
-    home.notices += memory.notices
     return Memory(home.path).bests == {bytes(32): 3}
 
 
@@ -76,6 +76,17 @@ def test_entries_that_this_version_does_not_know_are_kept(home, name):
     (home / name).write_bytes('{"format": 1, "later": "é"}'.encode("utf-16"))
     USES[name](opened)
     assert (json.loads((home / name).read_bytes())["later"], opened.notices) == ("é", [])
+
+
+async def test_a_file_that_is_damaged_during_the_evening_is_told_of(home, autojump_clock):
+    names = ("companions.json", "table.json", "attendance.json", "memory.json")
+    async with opened_window("--variant", "duo", "--cards", 2) as window:
+        for name in names:
+            (home / name).write_text("junk")
+        await window.do("guest", "Bo")
+        await window.do("ready")
+        await window.finish()
+        assert [name for name in names if f"set aside as {name}" not in window.told] == []
 
 
 def test_a_folder_in_its_place_is_set_aside_too(home):
