@@ -29,6 +29,9 @@ def listed_cards(text: str, takes_traits: bool) -> list[TypeCard]:
         )
     cards = []
     for number, line in enumerate(_without_marks(lines), start=1):
+        # A list may end in a number that nobody has filled in.
+        if not line:
+            continue
         try:
             cards.append(_checked_card(line, takes_traits))
         except LanplayError as error:
@@ -38,13 +41,13 @@ def listed_cards(text: str, takes_traits: bool) -> list[TypeCard]:
 
 
 def _without_marks(lines: list[str]) -> list[str]:
-    """Bullets and numbers go, if every line has one."""
-    from lanplay.decks.readers.marks import mark_lengths
+    """Bullets and numbers go. A line without one stays, since no note could tell of its loss."""
+    from lanplay.decks.readers.marks import mark_lengths, mark_the_list
 
     lengths = mark_lengths(lines)
-    if all(lengths):
-        return [line[length:].strip() for line, length in zip(lines, lengths, strict=True)]
-    return lines
+    if not mark_the_list(lengths):
+        return lines
+    return [line[length:].strip() for line, length in zip(lines, lengths, strict=True)]
 
 
 def _checked_card(line: str, takes_traits: bool) -> TypeCard:

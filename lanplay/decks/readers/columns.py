@@ -8,7 +8,7 @@ from lanplay.decks.choices import KINDS, Way
 from lanplay.decks.readers.collector import BadFile, Collector, first_few, quoted
 from lanplay.decks.readers.contents import Column, columns_of
 from lanplay.decks.readers.decider import Decider
-from lanplay.decks.readers.headers import header_advice
+from lanplay.decks.readers.headers import no_words
 from lanplay.decks.readers.rows import Row
 from lanplay.decks.readers.table import Table
 from lanplay.i18n.sentences import tr
@@ -111,7 +111,7 @@ class _Columns:
         if definitions:
             return names.place not in definitions
         return any(
-            column.holds_statements and len(column.texts) >= _NEARLY_AS_FULL * len(names.texts)
+            column.holds_statements and column.variety >= _NEARLY_AS_FULL * names.variety
             for column in self.wordy
             if column.place > names.place
         )
@@ -125,14 +125,15 @@ class _Columns:
             return _fullest(candidates).place
         if len(self.all) == 1 and len(self.header.cells) <= 1:
             return min(self.all)
-        cause = tr("no column holds words that could be cards.")
-        raise BadFile(cause, self._first_row, header_advice())
+        raise no_words(self._first_row)
 
     def of_names(self) -> int:
         if self._named_for_cards("trait") and len(self.header.columns_for("trait")) > 1:
             return self.named("trait")["trait"]
         if named := self._named_for_cards("trait") or self._named_for_cards("text"):
             return named[0]
+        if not self.wordy:
+            raise no_words(self._first_row)
         short = [column for column in self.wordy if column.holds_names]
         return (short or self.wordy)[0].place
 
@@ -166,13 +167,17 @@ class _Columns:
         return self._best_named(role, [each for each in places if not self._only_numbers(each)])
 
     def _only_numbers(self, place: int) -> bool:
-        """Whether the column holds numbers beside the cards, whatever its header says."""
+        """Whether it holds numbers beside the cards or their empty column, under any header."""
         column = self.all.get(place)
-        if column is None or not column.holds_numbers or not self.wordy:
+        others = [each for each in self.wordy if each.place != place]
+        stands_alone = not others and len(self.header.cells) <= 1
+        if column is None or stands_alone:
             return False
         # Under our own word, 1984 and 007 are cards.
         is_our_word = place in self.header.columns_for("text", usual=True)
-        return column.holds_numbering or not is_our_word
+        if is_our_word:
+            return column.holds_numbers and column.holds_numbering
+        return column.holds_numbers or column.holds_numbered_labels
 
     def _best_named(self, role: str, places: list[int]) -> list[int]:
         """Those whose name fits best: "text" before "Card texts", and that before "question"."""

@@ -25,15 +25,26 @@ _NEARLY_ALL = 0.75
 _MOST_WORDS_OF_A_NAME = 4
 _FEWEST_WORDS_OF_A_STATEMENT = 4
 _MOST_CHARS_OF_A_NAME = 30
+_MOST_CHARS_OF_A_NUMBER = 40
 # Also a date, a time or a code such as Q12.
 _NUMBER = re.compile(r"\W*([A-Za-z]{1,3}[-_]?)?\d[\d\WT]*(?i:[ap]m|z)?\W*")
+_FIGURES = re.compile(r"\d+")
+# What a spreadsheet saves for a tick box, which is a number in all but name.
+_TICKS = ("TRUE", "FALSE")
 _ADDRESS = re.compile(r"https?://\S+|[^\s@]+@[^\s@]+\.\w+")
 _SENTENCE_ENDS = (".", "!", "?", "…", "。", "！", "？")
 
 
 def is_number(cell: Cell) -> bool:
+    """Also with a unit, a month or a time zone, if those letters don't outnumber its digits."""
     text = cell.text.strip()
-    return len(text) <= _MOST_CHARS_OF_A_NAME and bool(_NUMBER.fullmatch(text))
+    if len(text) > _MOST_CHARS_OF_A_NUMBER:
+        return False
+    if text in _TICKS:
+        return True
+    digits = sum(map(str.isdecimal, text))
+    letters = sum(map(str.isalpha, text))
+    return digits >= letters > 0 or bool(_NUMBER.fullmatch(text))
 
 
 def ends_a_sentence(text: str) -> bool:
@@ -58,7 +69,8 @@ class Column:
 
     @property
     def variety(self) -> int:
-        return len(set(self.texts))
+        """How many different texts it has. "3 votes" and "12 votes" count as one."""
+        return len({_FIGURES.sub("", text) for text in self.texts})
 
     @property
     def mean_length(self) -> float:
@@ -67,6 +79,11 @@ class Column:
     @property
     def holds_numbers(self) -> bool:
         return sum(map(is_number, self.cells)) >= _NEARLY_ALL * len(self.cells)
+
+    @property
+    def holds_numbered_labels(self) -> bool:
+        """Such as "Card 1" and "Card 2"."""
+        return self.variety == 1 and len(set(self.texts)) > 1
 
     @property
     def holds_numbering(self) -> bool:
@@ -85,7 +102,7 @@ class Column:
     @property
     def holds_names(self) -> bool:
         """Whether it has a few words in each row, which differ as categories and authors don't."""
-        is_varied = self.variety > _NEARLY_ALL * len(self.texts)
+        is_varied = len(set(self.texts)) > _NEARLY_ALL * len(self.texts)
         return is_varied and sum(map(_is_a_name, self.texts)) >= _NEARLY_ALL * len(self.texts)
 
     @property

@@ -9,6 +9,7 @@ A header with no word that we know is told by how it differs from the rows below
 
 from statistics import fmean
 
+from lanplay.decks.readers.collector import BadFile
 from lanplay.decks.readers.contents import (
     Column,
     columns_of,
@@ -87,6 +88,10 @@ def _could_name(column: Column, name: str) -> bool:
 def header_advice() -> str:
     # Translators: in decks/, a header in quotation marks is its first word in "key: headers".
     return tr('Name the column "text", or the columns "trait" and "definition", in the first row.')
+
+
+def no_words(row: int) -> BadFile:
+    return BadFile(tr("no column holds words that could be cards."), row, header_advice())
 
 
 def _is_header(rows: list[Row], place: int) -> bool:

@@ -25,14 +25,15 @@ def read_list(items: list[Item], decider: Decider, into: Collector) -> None:
             into.add_text(*item)
     items = [item for item in items if not item.cell.is_empty]
     lengths = mark_lengths([item.cell.text for item in items])
-    is_marked = mark_the_list(lengths)
+    wrapped = _wrapped_lines(items, lengths)
+    is_marked = mark_the_list([each for at, each in enumerate(lengths) if at not in wrapped])
     ways = (True, False) if any(lengths) else (False,)
     is_in_doubt = any(lengths) and not all(lengths)
     only_marked = decider.decide(
         "marked", is_marked, likely=ways if is_in_doubt else (), possible=ways
     )
     if only_marked:
-        for item in _marked_items(items, lengths, into):
+        for item in _marked_items(items, lengths, wrapped, into):
             into.add_text(*item)
         return
     _note_possible_title([item.row for item in items], into)
@@ -47,27 +48,38 @@ def note_title(text: str, row: int, into: Collector) -> None:
     into.note(tr("{text} is a title, not a card.", text=quoted(text)), row)
 
 
-def _marked_items(items: list[Item], lengths: list[int], into: Collector) -> list[Item]:
-    """Without their marks, and with the lines onto which they were wrapped."""
-    kept: list[Item] = []
+def _wrapped_lines(items: list[Item], lengths: list[int]) -> set[int]:
+    """The places of the indented lines that go on with the marked line above them."""
+    wrapped = set()
     # The latest marked line, and the row on which its card would go on.
     marked_line = ""
     next_row = 0
-    for item, length in zip(items, lengths, strict=True):
-        text = item.cell.text
-        if length:
-            kept.append(_without_mark(item, length, into))
-            marked_line = text
-        elif item.row == next_row and _indent(text) > _indent(marked_line):
-            row, start = kept.pop()
-            kept.append(Item(row, start._replace(text=f"{start.text}\n{text}")))
-        elif item is items[0]:
-            note_title(text, item.row, into)
-            continue
+    for place, item in enumerate(items):
+        if lengths[place]:
+            marked_line = item.cell.text
+        elif item.row == next_row and _indent(item.cell.text) > _indent(marked_line):
+            wrapped.add(place)
         else:
-            into.note(tr("no bullet or number, so left out as a heading or a remark."), item.row)
             continue
         next_row = item.row + 1
+    return wrapped
+
+
+def _marked_items(
+    items: list[Item], lengths: list[int], wrapped: set[int], into: Collector
+) -> list[Item]:
+    """Without their marks, and with the lines onto which they were wrapped."""
+    kept: list[Item] = []
+    for place, item in enumerate(items):
+        if lengths[place]:
+            kept.append(_without_mark(item, lengths[place], into))
+        elif place in wrapped:
+            row, start = kept.pop()
+            kept.append(Item(row, start._replace(text=f"{start.text}\n{item.cell.text}")))
+        elif place == 0:
+            note_title(item.cell.text, item.row, into)
+        else:
+            into.note(tr("no bullet or number, so left out as a heading or a remark."), item.row)
     return kept
 
 

@@ -13,8 +13,11 @@ from markdown_it.utils import EnvType
 
 from lanplay.decks.readers.rows import too_large
 
-# The parser is slow, and 10,000 cards are seldom half of this.
+# The parser is slow, above all for each line and each sign. 10,000 cards stay within these.
 MAX_CHARS = 1024 * 1024
+MAX_LINES = 25_000
+MAX_SIGNS = 100_000
+_SIGNS = "[*_~`<>&\\"
 # No card is nearly this long, and the parser's time grows faster than a line does.
 _MAX_LINE_CHARS = 2000
 # Of brackets in a line. Each level costs another pass.
@@ -24,12 +27,14 @@ _FRONT_MATTER = re.compile(r"---\n\w+:.*?\n---(?=\n)", re.DOTALL)
 _BLANK = re.compile(r"(?<!\w)_{3,}(?!\w)")
 # Any other word between angle brackets, such as <name>, is part of its card.
 _LAYOUT_TAG = re.compile(r"(?i)<!--|</?(a|b|i|u|em|strong|span|code|sub|sup)[\s>]")
+_CELL_BORDER = re.compile(r"(?<!\\)\|")
 _BREAK_TAG = re.compile(r"(?i)<br\s*/?>")
 
 
 def plain_text(markdown: str) -> str:
     """Takes a text whose lines end in line feeds."""
-    if len(markdown) > MAX_CHARS:
+    signs = sum(map(markdown.count, _SIGNS))
+    if len(markdown) > MAX_CHARS or markdown.count("\n") >= MAX_LINES or signs > MAX_SIGNS:
         raise too_large()
     markdown = _without_front_matter(markdown)
     lines = markdown.split("\n")
@@ -77,9 +82,20 @@ class _Parser:
         if len(content) > _MAX_LINE_CHARS:
             return line
         marks = line[: line.rfind(content)].replace(">", "")
+        is_a_row_with_a_bar_in_a_cell = content.startswith("|") and r"\|" in content
+        if is_a_row_with_a_bar_in_a_cell:
+            return marks + "|".join(map(self._quoted_cell, _CELL_BORDER.split(content)))
+        return marks + self._shown_text(content)
+
+    def _quoted_cell(self, content: str) -> str:
+        """As in CSV, so that a bar in it divides nothing."""
+        escaped = self._shown_text(content).replace('"', '""')
+        return f'"{escaped}"'
+
+    def _shown_text(self, content: str) -> str:
         content = _BLANK.sub(lambda blank: r"\_" * len(blank[0]), content)
         (inline,) = self._spans.parseInline(content, self._references)
-        return marks + "".join(map(_shown_span, inline.children or ()))
+        return "".join(map(_shown_span, inline.children or ()))
 
 
 def _shown_span(span: Token) -> str:

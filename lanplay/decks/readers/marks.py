@@ -13,12 +13,13 @@ _TASK_BOX = r"\[[ xX]\]\s"
 _BULLET = re.compile(
     rf"\s*([-*+–—]\s|-(?=[^\W\d_])|{_TASK_BOX}"
     # The last two are Word's, as they are pasted.
-    "|[•◦▪●·‣☐☑☒\uf0b7\uf0a7])"
+    "|[•◦▪●·・‣☐☑☒\uf0b7\uf0a7])"
     rf"(\s*{_TASK_BOX})?"
 )
 _NUMBER = re.compile(
     r"\s*(?P<before>[(\[#]?)(?P<number>\d{1,5})"
-    r"(?P<after>\t|\s*(\.?[)\]]|\.-|[-–—.:,;|])(?![\d-])|(?<=\d)\s)"
+    # A sign before a digit is part of a number, as in "3.5 stars". A bracket never is.
+    r"(?P<after>\t|\s*\.?[)\]）]|\s*(\.-|[-–—.:,;|．、])(?![\d-])|\s)"
     rf"(\s*{_TASK_BOX})?"
 )
 # Markdown numbers such a list for its writer, who may give every item a 1.
@@ -47,12 +48,11 @@ def mark_the_list(lengths: Sequence[int]) -> bool:
     if not runs:
         return False
     share = sum(runs) / len(lengths)
-    if max(runs) >= _CONVINCING_RUN:
+    has_neighbours = max(runs) > 1
+    has_several = sum(runs) >= _CONVINCING_RUN
+    if has_neighbours and has_several:
         return share >= 1 / 3
-    if max(runs) > 1:
-        return share >= 1 / 2
-    # Each mark stands alone, as when every item has a heading or a remark.
-    return len(runs) >= _CONVINCING_RUN and share >= 1 / 2
+    return (has_neighbours or has_several) and share >= 1 / 2
 
 
 def without_mark(text: str) -> str:

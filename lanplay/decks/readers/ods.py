@@ -1,7 +1,8 @@
 """Reads the sheets of an ODS file, whose XML holds each cell's text as the sheet shows it.
 
-The libraries for this format give a cell's value, 1.1 for "110%", or expand the million empty rows
-that a sheet declares. So the XML is parsed as such, and only rows with text are made.
+No library for this format does that job. odfdo and python-calamine need compiled code, and give a
+cell's value, 1.1 for "110%". odfpy gives only the elements, and leaves repeated rows, hidden sheets
+and a cell's text to its caller. So defusedxml parses the file, and only rows with text are made.
 """
 
 import re

@@ -7,13 +7,14 @@ import re
 from dataclasses import dataclass, replace
 
 from lanplay.decks.readers.collector import BadFile, Collector, quoted
-from lanplay.decks.readers.contents import FEWEST_ITEMS, columns_of
+from lanplay.decks.readers.contents import FEWEST_ITEMS, columns_of, is_number
 from lanplay.decks.readers.decider import Decider
 from lanplay.decks.readers.headers import (
     find_header,
     first_of_the_table,
     header_advice,
     looks_like_a_header,
+    no_words,
 )
 from lanplay.decks.readers.lists import note_title
 from lanplay.decks.readers.marks import mark_lengths, mark_the_list
@@ -123,6 +124,8 @@ def _is_divider(row: Row) -> bool:
 def _as_one_column_if_it_is(table: Table) -> Table:
     """With no header, a list may wander from column to column, or run along a single row."""
     is_a_list = all(len(row.cells) == 1 for row in table.body)
+    if is_a_list and _are_numbers_beside_nothing(table.body[1:]):
+        raise no_words(table.body[0].number)
     if not is_a_list and (len(table.body) > 1 or _is_one_card(table.body[0])):
         return table
     body = [Row(row.number, [cell]) for row in table.body for cell in row.cells.values()]
@@ -130,6 +133,12 @@ def _as_one_column_if_it_is(table: Table) -> Table:
         # It may as well be a header with no cards under it.
         raise BadFile(tr("several columns, but no header."), body[0].number, header_advice())
     return replace(table, body=body, hidden_columns=frozenset())
+
+
+def _are_numbers_beside_nothing(rows: list[Row]) -> bool:
+    """As in a numbered sheet that nobody has filled in."""
+    has_columns = any(row.width > 1 for row in rows)
+    return has_columns and all(is_number(cell) for row in rows for cell in row.cells.values())
 
 
 def _is_one_card(row: Row) -> bool:

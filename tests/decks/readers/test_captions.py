@@ -52,6 +52,16 @@ Photo Jun 12 2024, 10 10 10
 ABCDEFAB-CDEF-4ABC-ADEF-ABCDEFABCDEF
 d41d8cd98f00b204e9800998ecf8427e
 GPx3kQ9WcAA7b2z
+Photo Jun 12, 9 41 12 AM
+Scan 12 Jun 2024
+Foto 12. März 2024
+12 June 2024
+Screenshot_Maps
+Снимок экрана (12)
+スクリーンショット (3)
+tempImageAb12Cd
+p1010023
+sam_0012
 FullSizeRender
 image (3)
 Untitled
@@ -70,6 +80,9 @@ FROM_PEOPLE = [
     "Ada's 40th",
     "Ada1985",
     "R2D2",
+    "April",
+    "Bond 007",
+    "Rome in May 2019",
     "Room 101",
     "Me at 5.30",
     "Picnic",

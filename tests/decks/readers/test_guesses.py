@@ -55,6 +55,11 @@ TABLES = {
     "a category": "Kind,Idea\n" + each("Mishap,{card}"),
     "a form": "Timestamp,Email,What is your idea?\n"
     + each("1/2/2026 9:3{n}:00,someone.with.a.long.name{n}@example.org,{card}"),
+    "a form with a time zone": "When,Idea\n" + each("2026/01/02 9:3{n}:00 AM GMT+2,{card}"),
+    "dates in words": "Idea,Added\n" + each("{card},1{n} September 2026"),
+    "numbers with a unit": "Idea,Score\n" + each("{card},{n} votes out of ten"),
+    "numbered labels": "Card,Wording\n" + each("Card {n},{card}"),
+    "long ids": "id,Idea\n" + each("{n}f2504e0-4f89-11d3-9a0c-0305e82c3301,{card}"),
     "links": each("{n},{card},https://example.org/a/long/way/to/{n}"),
     "one long remark": each("{n},{card},").replace("cola,", "cola,Bo wrote this on the way home"),
     "two known words": "Question,Prompt\n" + each("Why,{card}"),
@@ -72,6 +77,18 @@ def test_the_cards_are_in_the_column_that_holds_them(read, form):
 def test_numbers_may_be_cards_under_our_own_word_or_alone(read):
     assert texts(read("text,by\n1984,Ada\n007,Bo")) == ["1984", "007"]
     assert texts(read("Card\n1\n2")) == ["1", "2"]
+
+
+@pytest.mark.parametrize(
+    "header", ["", "Nr,Idea", "Card,Idea", "text,Idea", ",Idea", "trait,meaning"]
+)
+def test_numbers_beside_an_empty_column_are_no_cards(read, header):
+    with pytest.raises(LanplayError, match="no column holds words"):
+        read(f"{header}\n1,\n2,\n3,\n")
+
+
+def test_tick_boxes_are_no_cards(read):
+    assert texts(read("Idea,Done\nTea,FALSE\nJam,TRUE")) == ["Tea", "Jam"]
 
 
 def test_a_numbered_card_is_no_header(read):
@@ -99,6 +116,9 @@ MARKS = [
     "{n}\t",
     "{n}.",
     "[{n}] ",
+    "{n}、",
+    "{n}\uff0e",
+    "・",
     "{n}.\t",
     "☐ ",
     "-",
@@ -123,6 +143,16 @@ def test_numbering_may_restart_or_go_on_after_a_heading(read, start, suffix):
 
 def test_a_wrapped_item_is_one_card(read):
     assert texts(read("- Lost keys\n- A late\n  night\n  bus\n- Flat cola", ".txt")) == CARDS
+    assert texts(read("- Lost\n  keys\n- A late\n  night\n  bus", ".txt")) == CARDS[:2]
+
+
+def test_short_sections_are_a_marked_list(read):
+    content = "Ours\n\nBad\n1. Lost keys\n2. A late night bus\nWorse\n1. Flat cola\nThanks!"
+    assert texts(read(content, ".txt")) == CARDS
+
+
+def test_a_card_may_begin_with_a_digit_right_after_its_bracket(read):
+    assert texts(read("1)5 cats\n2)Tea", ".txt")) == ["5 cats", "Tea"]
 
 
 MARKDOWN = {
@@ -140,6 +170,19 @@ MARKDOWN = {
 @pytest.mark.parametrize("form", MARKDOWN)
 def test_markdown_is_read_as_it_shows(read, form):
     assert texts(read(MARKDOWN[form], ".md")) == CARDS
+
+
+def test_a_bar_in_a_markdown_table_stays_in_its_cell(read):
+    content = '| # | Idea |\n|--|--|\n| 1 | *Tea* \\| "jam" |\n| 2 | Flat cola |'
+    assert texts(read(content, ".md")) == ['Tea | "jam"', "Flat cola"]
+
+
+@pytest.mark.parametrize(
+    ("line", "times"), [("[" * 200, 501), ("- a", 25_001)], ids=["signs", "lines"]
+)
+def test_markdown_that_would_be_slow_is_refused_unparsed(read, line, times):
+    with pytest.raises(LanplayError, match="far larger than a deck needs"):
+        read(f"{line}\n" * times, ".md")
 
 
 def test_markdown_that_was_pasted_into_a_text_file(read):

@@ -40,7 +40,7 @@ def visible(strings):
 def glyphs_by_file():
     for path in SOURCE.rglob("*.py"):
         # The readers of decks name what they look for in people's files, and a browser has fonts.
-        if path.parent.name != "decks" and "export" not in path.relative_to(SOURCE).as_posix():
+        if path.parent.name not in ("decks", "readers", "export"):
             yield path.name, visible(strings_in(path))
     for path in SOURCE.rglob("*.po"):
         yield str(path), visible(path.read_text(encoding="utf-8"))

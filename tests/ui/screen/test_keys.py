@@ -219,6 +219,13 @@ async def test_a_pasted_list_is_one_card_for_each_line(arrival, text):
         assert "Naps" not in terminal.text
 
 
+async def test_a_pasted_list_loses_its_numbers_even_if_a_line_has_none():
+    async with open_terminal() as terminal:
+        await terminal.put(lobby())
+        await terminal.press("c", pasted("1. Sings\r2. Bakes\rNaps\r3."), "enter")
+        assert terminal.commands == [TypeCard(card) for card in ("Sings", "Bakes", "Naps")]
+
+
 async def test_a_pasted_list_of_traits_has_their_definitions():
     async with open_terminal() as terminal:
         await terminal.put(lobby("orangino", takes_traits=True))

@@ -81,6 +81,18 @@ def test_no_band_of_a_tall_picture_crosses_xterms_limit():
     assert [(part.row, decoded(part.text)[0][1]) for part in parts] == [(0, 975), (39, 225)]
 
 
+def test_a_photo_on_a_television_takes_few_more_bytes_than_on_a_laptop():
+    noise = Card("own-8", "picture", "", photo=Photo(80, 8, random.Random(1).randbytes(80 * 8 * 3)))
+    graphics = Graphics(Protocol.SIXEL, (10, 20), 256)
+
+    def chars(size):
+        return sum(
+            len(part.text) for part in commands(Picture(noise, size), range(10), graphics, 1)
+        )
+
+    assert chars((1900, 190)) < 2 * chars((640, 64))
+
+
 async def test_a_picture_is_sent_once_and_goes_with_its_page():
     async with open_terminal() as terminal:
         await terminal.put(dealt())

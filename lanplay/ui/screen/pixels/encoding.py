@@ -16,6 +16,8 @@ from lanplay.ui.screen.pixels.inquiry import Graphics, Protocol
 # xterm cuts a sixel image off at 1000 pixels, and drops a band that would cross that line. So a
 # larger one is sent in tiles.
 _MOST_TILE_PIXELS = 1000 // sixel.BAND_ROWS * sixel.BAND_ROWS
+# Twice a photo's own side. More would add no detail, and each change of colour costs time.
+_MOST_SMOOTH_PIXELS = 640
 
 
 class Part(NamedTuple):
@@ -55,12 +57,20 @@ def _for_kitty(picture: Picture, rows: range, graphics: Graphics, number: int) -
 def _in_sixels(picture: Picture, rows: range, graphics: Graphics) -> tuple[Part, ...]:
     _, cell_height = graphics.cell
     width, height = picture.size
-    image = sixel.with_palette(smooth_image(picture.card, picture.size), graphics.colours)
+    image = _with_palette(picture, graphics.colours)
     # Some terminals fill up the last band, which mustn't reach into the text below.
     whole_bands = len(rows) * cell_height // sixel.BAND_ROWS
     top = rows.start * cell_height
     bottom = min(top + whole_bands * sixel.BAND_ROWS, height)
     return tuple(_tiles(image.crop((0, top, width, bottom)), graphics))
+
+
+def _with_palette(picture: Picture, colours: int) -> Image.Image:
+    """A large photo is made of small squares, which sixels say as briefly as single pixels."""
+    grain = ceil(max(picture.size) / _MOST_SMOOTH_PIXELS) if picture.card.photo else 1
+    width, height = (ceil(side / grain) for side in picture.size)
+    image = sixel.with_palette(smooth_image(picture.card, (width, height)), colours)
+    return image.resize((width * grain, height * grain), Image.Resampling.NEAREST)
 
 
 def _tiles(image: Image.Image, graphics: Graphics) -> Iterator[Part]:
