@@ -30,7 +30,13 @@ for number, vector in enumerate(vectors):
 
 
 def rows_in(output):
-    return [json.loads(line) for line in output.splitlines()]
+    """A caveat is worded when it is read, and its words may change from one release to the next."""
+    rows = [json.loads(line) for line in output.splitlines()]
+    for row in rows:
+        row["caveats_in_short"] = bool(row["caveats_in_short"])
+        for caveat in row["caveats"]:
+            assert caveat.pop("message")
+    return rows
 
 
 @pytest.mark.slow
