@@ -12,7 +12,7 @@ from statistics import fmean
 
 from lanplay.decks.choices import SPLITS
 from lanplay.decks.readers.collector import BadFile, Cell, Collector, quoted
-from lanplay.decks.readers.contents import FEWEST_ITEMS, ends_a_sentence, word_count
+from lanplay.decks.readers.contents import FEWEST_ITEMS, columns_of, ends_a_sentence, word_count
 from lanplay.decks.readers.decider import Decider
 from lanplay.decks.readers.headers import MAX_TITLE_ROWS, find_header, header_advice
 from lanplay.decks.readers.marks import without_mark
@@ -187,10 +187,23 @@ def _separator_of(lines: list[Row], is_from_a_sheet: bool) -> str:
     for separator in SEPARATORS:
         if _divides_columns(separator, texts, is_from_a_sheet):
             return separator
+        if _pairs_numbers_with_cells(separator, texts):
+            return separator
     separator = _separator_in_every_line(lines)
     names = texts[0].split(separator) if texts else []
     names_definitions = any(meaning_of(name) == "definition" for name in names)
     return separator if names_definitions else NO_SEPARATOR
+
+
+def _pairs_numbers_with_cells(separator: str, texts: list[str]) -> bool:
+    """As `1, Tea` and `2, "Yes, please"` do."""
+    if len(texts) < 2 or not all(f"{separator} " in text for text in texts):
+        return False
+    rows = list(split("\n".join(texts), separator))
+    if any(row.width != 2 for row in rows):
+        return False
+    first_column = columns_of(rows).get(0)
+    return first_column is not None and first_column.holds_numbers and first_column.holds_numbering
 
 
 def _divides_columns(separator: str, texts: list[str], is_from_a_sheet: bool) -> bool:

@@ -87,6 +87,13 @@ def test_numbers_beside_an_empty_column_are_no_cards(read, header):
         read(f"{header}\n1,\n2,\n3,\n")
 
 
+def test_a_quoted_card_after_a_number_and_a_space(read):
+    content = 'Nr, Idea\n1, Tea\n2, "Yes, please"\n3, Jam'
+    assert texts(read(content)) == ["Tea", "Yes, please", "Jam"]
+    years = ["1984, what a year", "2020, never again"]
+    assert texts(read("\n".join(years))) == years
+
+
 def test_tick_boxes_are_no_cards(read):
     assert texts(read("Idea,Done\nTea,FALSE\nJam,TRUE")) == ["Tea", "Jam"]
 
