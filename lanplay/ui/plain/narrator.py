@@ -105,7 +105,7 @@ class Narrator(Frontend):
         yield from self._if_new("problems", *view.problems)
         yield from self._if_new("loading", lines.loading_line(view.loading))
         for preview in view.previews:
-            yield from self._if_new(f"file {preview.id}", *preview_lines(preview))
+            yield from self._if_new(f"file-{preview.id}", *preview_lines(preview))
         yield from self._if_new("people", lines.at_the_table(lobby))
         yield from self._if_new("sharing", *lobby_wording.sharing(lobby))
         if lobby.lonely:
