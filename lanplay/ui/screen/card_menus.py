@@ -90,7 +90,7 @@ def _change(ui: Ui, settings: Mapping[str, object]) -> None:
 def _about_sources() -> str:
     return tr(
         "Type the path of a list, a spreadsheet, a photo or a folder of photos, or drag it here. "
-        "Only you need it: every laptop at the table gets a copy, and keeps it with the game."
+        "Only you need it: once all are ready, the others get the cards that may come up."
     )
 
 
