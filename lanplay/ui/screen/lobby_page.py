@@ -86,6 +86,8 @@ def _main_keys(ui: Ui, lobby: LobbyView) -> Iterator[Key]:
             yield Key("enter", ui.send(Ready, True), tr_as("footer", "ready"))
     if ui.view.last_time and not lobby.stragglers:
         yield Key("s", ui.send(SameAsLastTime), tr_as("footer", "same again"))
+        # It may follow so quickly that the guests aren't on the screen yet.
+        yield Key("enter", ui.send(Ready, True))
     if advice and advice.fix:
         label = tr_as("footer", "fix") if advice.blocks else ""
         yield Key("f", ui.send(ChangeSettings, advice.fix), label)
