@@ -56,7 +56,7 @@ async def test_no_value_ends_a_game(sealed):
     async with sealed(3) as party:
         players = await party.gather(3, "--cards", 2, holds={"pick"})
         await party.until(lambda: all(player.asked == "pick" for player in players))
-        harmless = [do for do in COMMANDS if do not in (*_TAKE_NO_VALUE, "guest")]
+        harmless = [do for do in COMMANDS if do not in (*_TAKE_NO_VALUE, "guest", "later")]
         await send_all(party, players[0], harmless)
         await party.finish(*players)
 

@@ -216,15 +216,20 @@ def big_deck(tmp_path):
     return path
 
 
-# A game so long that 300 KB of that deck travel.
-LONG_GAME = "--guest", "Gus", "--players", 3, "--cards", 420
+@pytest.fixture
+def long_game(tmp_path):
+    """The flags of a game for two, for which 300 KB of a deck must travel."""
+    chance = Random(1)
+    rows = (f"Trait {n},It is {chance.randbytes(140).hex()},red\n" for n in range(1000))
+    (path := tmp_path / "traits.csv").write_text("trait,definition,colour\n" + "".join(rows))
+    return "--deck", path, "--variant", "duo", "--players", 2, "--cards", 400
 
 
-async def test_a_deck_arrives_over_a_slow_link_and_shows_its_progress(sealed, big_deck):
+async def test_a_deck_arrives_over_a_slow_link_and_shows_its_progress(sealed, long_game):
     async with sealed(2) as party:
         party.lan.slow_down(2, kbit_per_s=400)
-        await party.launch("Ada", "--deck", big_deck, *LONG_GAME, holds={"next", "pick"})
-        bo = await party.launch("Bo", "--players", 3)
+        await party.launch("Ada", *long_game, holds={"rate-both"})
+        bo = await party.launch("Bo", "--players", 2)
         await party.until(lambda: bo.last("playing"))
     steps = [
         int(a["message"].split("%")[0].split()[-1]) for a in bo.all("advice") if "%" in a["message"]
@@ -243,10 +248,10 @@ async def test_a_deck_and_a_game_get_through_where_full_size_packets_vanish(seal
     assert report.dealer.deck_owner == "Ada"
 
 
-async def test_where_they_cannot_the_lobby_and_the_doctor_say_so(sealed, big_deck):
+async def test_where_they_cannot_the_lobby_and_the_doctor_say_so(sealed, long_game):
     async with sealed(2) as party:
         party.lan.lose_large_packets(2)
-        await party.launch("Ada", "--deck", big_deck, *LONG_GAME, program=FULL_SIZE_PACKETS)
-        bo = await party.launch("Bo", "--players", 3, program=FULL_SIZE_PACKETS)
+        await party.launch("Ada", *long_game, program=FULL_SIZE_PACKETS)
+        bo = await party.launch("Bo", "--players", 2, program=FULL_SIZE_PACKETS)
         await party.until(lambda: "losing large packets" in said(bo, "advice"))
         assert "large packets to it are being lost" in doctor(party, 2, bo.home, FULL_SIZE_PACKETS)

@@ -167,7 +167,7 @@ async def test_the_screen_says_who_was_caught_at_what_and_what_to_do(sealed):
             for player in honest:
                 await player.send(do="fork")
             await party.until(lambda: window.press("c", "y") or honest[0].all("note"))
-            assert "Fork" in honest[0].all("note")[-1]["message"]
+            assert "The table split" in honest[0].all("note")[-1]["message"]
             await honest[0].send(do="leave")
             await party.until(lambda: honest[0].last("over"))
     assert honest[0].last("over")["verdict"] == "cheated"

@@ -73,6 +73,7 @@ PEOPLES_TEXT = (
     *(card.detail for card in _OWN_CARDS if card.kind != "text"),
     *lobby().lobby.words,
     *("Eve", "Finn", "TV", "Owls", "kitchen", "ours.csv", "Tidy", "Folds socks."),
+    *("Holidays", "jokes.txt", "Hums"),
     Script("one-of-us").ending().ending.transcript,
     *(system.title for system in SYSTEMS),
     "http",

@@ -111,7 +111,7 @@ def test_a_signal(start, number):
 @pytest.mark.parametrize("flags", [(), ("--plain",)])
 def test_the_terminal_goes_away_with_no_signal(start, flags):
     guest = start(*DEMO, *flags)
-    guest.expect("transcript")
+    guest.expect("Enter")
     with open(os.devnull) as nothing:
         os.dup2(nothing.fileno(), guest.master)
     assert guest.process.wait(PATIENCE_S) == 128 + signal.SIGTERM

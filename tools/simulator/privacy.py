@@ -65,7 +65,7 @@ class Privacy:
         for asker in self._world.nodes:
             if asker.owner is None or (asker.owner.active and asker.owner.active.match.has_seat):
                 continue
-            for holder in self._honest - {asker}:
+            for holder in self._honest:
                 self._world.carry(asker, asker.key, holder.key, want)
             self._world.counts["cheat: ask for a parcel by its hash"] += 1
 

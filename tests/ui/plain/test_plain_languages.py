@@ -198,7 +198,7 @@ def test_all_that_plain_mode_says_is_translated(group):
         "One of Us Orangino lanplay audit doctor",
         *lobby().lobby.words,
         # People's text in the scenes.
-        "Eve Finn TV kitchen Owls",
+        "Eve Finn TV kitchen Owls Tidy Holidays jokes.txt",
         *views.FOUR,
         *views.CROWD,
         *scenes.TEAMS,
