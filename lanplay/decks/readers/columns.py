@@ -173,9 +173,9 @@ class _Columns:
         stands_alone = not others and len(self.header.cells) <= 1
         if column is None or stands_alone:
             return False
-        # Under our own word, 1984 and 007 are cards.
-        is_our_word = place in self.header.columns_for("text", usual=True)
-        if is_our_word:
+        # Under our own words, 1984 and 007 are cards.
+        ours = (self.header.columns_for(role, usual=True) for role in ("text", "trait"))
+        if any(place in places for places in ours):
             return column.holds_numbers and column.holds_numbering
         return column.holds_numbers or column.holds_numbered_labels
 

@@ -309,3 +309,10 @@ def test_any_offered_choice_is_taken_or_refused_with_a_reason(read, rows, suffix
                 changed = read(content, suffix, **choice.changed().as_json())
                 ways = {each.name: each.way for each in changed.choices}
                 assert ways[choice.name] == choice.next_way
+
+
+@pytest.mark.parametrize("names", [("T0", "T1", "T2"), ("Type 1", "Type 2", "Type 3")])
+def test_traits_that_look_like_labels_stay_traits_under_our_own_header(tmp_path, names):
+    rows = "".join(f"{name},It is {name}.,red\n" for name in names)
+    (path := tmp_path / "ours.csv").write_text(f"Trait,Definition,Colour\n{rows}")
+    assert tuple(card.text for card in read_deck(str(path)).deck.cards) == names
