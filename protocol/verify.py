@@ -261,10 +261,12 @@ class Game:
         self.pool = [i for i in range(size) if bits >> i & 1]
         sharers = [key for key, cards in shares if cards]
         need([s[0] for s in shares] == [k for k in first.names if k in sharers], "a wrong share")
+        need(shares or not self.span, "a span with no share")
         self.first_added = size - sum(cards for _, cards in shares)
         need(self.first_added > 0 or not shares, "more added cards than the deck holds")
         if deck_owner is not None:
             need(deck_owner in first.names, "a stranger's deck")
+            need(self.first_added > 0, "a player's own deck has no card")
         elif version == 3:
             need(self.first_added == len(self.deck), "the added cards aren't the private ones")
         ends = list(itertools.accumulate((c for _, c in shares), initial=self.first_added))

@@ -147,8 +147,8 @@ SAFEGUARDS = (
     ),
     Safeguard(
         "the check on who asks for a parcel",
-        "lanplay/session/seat/local_seat.py",
-        "if key not in self.active.match.audience:",
+        "lanplay/session/play/active_game.py",
+        "if key not in self.match.audience:",
         "if False:",
         f"{_PRIVATE}::test_someone_whom_the_table_starts_without_gets_nothing",
     ),

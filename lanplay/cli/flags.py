@@ -4,6 +4,7 @@ import argparse
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from lanplay.decks.builtin import BUILTIN_DECKS
 from lanplay.decks.cards import Card, Deck
 from lanplay.decks.trait_names import as_in_the_deck
 from lanplay.errors import LanplayError
@@ -56,6 +57,11 @@ def read_flags(arguments: argparse.Namespace) -> Flags:
     if arguments.players is not None and not 2 <= arguments.players <= MAX_SEATS:
         raise LanplayError(tr("--players takes a number from 2 to {most}.", most=MAX_SEATS))
 
+    if arguments.command == "bot" and arguments.players is None and _brings_cards(arguments):
+        raise LanplayError(
+            tr("A bot can't see who would get your cards. Say how many will play, with --players.")
+        )
+
     notes: list[str] = []
     deck = None
     if arguments.deck is not None:
@@ -84,6 +90,11 @@ def read_flags(arguments: argparse.Namespace) -> Flags:
     if arguments.deck is not None:
         sources.append(ReplaceDeck(arguments.deck))
     return Flags(config, notes, sources)
+
+
+def _brings_cards(arguments: argparse.Namespace) -> bool:
+    has_own_deck = arguments.deck is not None and arguments.deck not in BUILTIN_DECKS
+    return has_own_deck or bool(arguments.add_deck)
 
 
 def _read_deck(source: str, notes: list[str]) -> Deck:

@@ -108,10 +108,10 @@ def _fields(card: Card) -> list[object]:
     return fields
 
 
-def unpack_deck(data: bytes) -> Deck:
+def unpack_deck(data: bytes, most_bytes: int = MAX_PACKED_BYTES) -> Deck:
     """Reads a deck from a peer or a transcript. Raises nothing but LanplayError."""
-    if len(data) > MAX_PACKED_BYTES:
-        raise _refusal(_Flaw.DECK_TOO_LARGE)
+    if len(data) > most_bytes:
+        raise _refusal(_Flaw.DECK_TOO_LARGE, most_bytes=most_bytes)
     try:
         deck = _Decoder(data).deck()
     except (ValueError, IndexError, msgpack.UnpackException):
@@ -264,10 +264,10 @@ class _Decoder:
         return self._unpacker.unpack()
 
 
-def _refusal(flaw: _Flaw, card_number: int = 0) -> LanplayError:
+def _refusal(flaw: _Flaw, card_number: int = 0, most_bytes: int = 0) -> LanplayError:
     cause = flaw(
         number=card_number,
-        mebibytes=MAX_PACKED_BYTES >> 20,
+        mebibytes=most_bytes >> 20,
         most_cards=in_figures(MAX_CARDS),
         name_length=MAX_NAME_CHARS,
         text_length=MAX_TEXT_CHARS,

@@ -26,7 +26,7 @@ from lanplay.i18n.facts import Fact, Phrasebook
 from lanplay.record.caveats import Caveat, CaveatKind
 from lanplay.record.pool import chosen_cards, without_added
 from lanplay.record.reasons import Reason, UnsoundGame
-from lanplay.text import harmless, unlike
+from lanplay.text import harmless, likeness, unlike
 from lanplay_protocol import script
 from lanplay_protocol.crypto import uniform
 from lanplay_protocol.genesis import Genesis, as_pool
@@ -59,12 +59,16 @@ def players_of(seats: tuple[Seat, ...], known: Mapping[bytes, Player]) -> Mappin
     for seat in seats:
         if seat.key in players:
             continue
-        # The same on every laptop, and so in no catalogue.
-        requested = harmless(seat.name).strip() or "Someone"
         taken = [player.name for player in players.values()]
         team = harmless(seat.team).strip()
-        players[seat.key] = Player(unlike(requested, taken), team)
+        players[seat.key] = Player(unlike(visible_name(seat), taken), team)
     return players
+
+
+def visible_name(seat: Seat) -> str:
+    name = harmless(seat.name).strip()
+    # The same on every laptop, and so in no catalogue.
+    return name if likeness(name) else "Someone"
 
 
 def suits(game: Game, deck: Deck) -> bool:

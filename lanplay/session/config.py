@@ -35,8 +35,8 @@ class LaunchConfig:
     added: tuple[Card, ...] = field(default=(), repr=False)
     # Stop after one game, with no rematch.
     once: bool = False
-    # For a guest or a bot whose owner has just taken a new key: it may need one too.
-    may_change_key: bool = False
+    # For a guest or a bot: the game for which its owner took a new key. It may need one too.
+    owners_lost_game: bytes | None = None
     # The names of those who play on this laptop too.
     guests: tuple[str, ...] = ()
     # For a guest or a bot: the laptop's owner, wherever they go.

@@ -180,7 +180,7 @@ class Session:
                     self._catch_up()
                     self._keeper.take_the_offer()
                 case Ready() if self._keeper.unpacker.has_files_to_read:
-                    self._keeper.unpacker.hold_back(command)
+                    self._hold_back(command)
                 case AddFile() | ReplaceDeck() | ReadAgain():
                     self._nursery.start_soon(self._read_cards, command)
                 case TakeBack():
@@ -203,6 +203,12 @@ class Session:
     def _obey(self, command: Command) -> None:
         self._catch_up()
         self._desk.command(command, trio.current_time())
+
+    def _hold_back(self, ready: Ready) -> None:
+        """What is held back can lapse, and a no must not: `--players` may have said yes."""
+        self._keeper.unpacker.hold_back(ready)
+        if not ready.is_ready:
+            self._obey(ready)
 
     def _stop_for_now(self) -> None:
         if not self._can_keep_the_game():

@@ -60,6 +60,9 @@ class Journals(Protocol):
     def keep_parcel(self, game: bytes, parcel: bytes) -> None:
         """Durable when it returns. Raises OSError."""
 
+    def drop_parcel(self, game: bytes) -> None:
+        """If that fails, it goes when the journal is shelved."""
+
     def shelve(self, game: bytes) -> None:
         """No longer resumed at launch, but still there in case we rejoin. Its parcel goes."""
 
@@ -192,6 +195,10 @@ class FileJournals:
     def keep_parcel(self, game: bytes, parcel: bytes) -> None:
         write_whole(self._path(game, "cards"), PARCEL_HEADER + parcel)
 
+    def drop_parcel(self, game: bytes) -> None:
+        with contextlib.suppress(OSError):
+            remove(self._path(game, "cards"))
+
     def shelve(self, game: bytes) -> None:
         # Windows can't rename a file that is open.
         self.close()
@@ -260,6 +267,9 @@ class MemoryJournals:
 
     def keep_parcel(self, game: bytes, parcel: bytes) -> None:
         self.parcels = {game: parcel}
+
+    def drop_parcel(self, game: bytes) -> None:
+        self.parcels.pop(game, None)
 
     def shelve(self, game: bytes) -> None:
         self._active = None

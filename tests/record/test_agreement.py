@@ -13,13 +13,17 @@ from lanplay.decks.wire import pack_deck
 from lanplay.errors import LanplayError
 from lanplay.games.base import Result
 from lanplay.record.audit import audit, audit_file, cross_examine, saw_the_same
-from lanplay_protocol.genesis import Genesis, blob_hash
+from lanplay_protocol.genesis import NO_DECK, Genesis, PrivateList, blob_hash
+from lanplay_protocol.messages import Kind
+from lanplay_protocol.mix import Mix
+from lanplay_protocol.position import Position
 from lanplay_protocol.transcript import write_transcript
 from protocol.verify import BUILT_IN, FEWEST_PICKS, verify
 from tests.record.vectors import ROOT, TRANSCRIPTS, records_of, stored
 from tests.released import RELEASES, released_vectors
 from tests.simulated import VERIFIED_SEEDS, play_to_a_verdict
 from tools.vectors.games import own_deck
+from tools.vectors.table import Table, key_of
 
 SEEN_WITHOUT_RULES = ("pick-dropped", "pick-withheld", "redraw")
 
@@ -97,6 +101,26 @@ def test_the_verifier_knows_every_edition_of_the_decks_that_we_ship():
         return [blob_hash(pack_deck(deck)).hex() for deck in editions_of(name)]
 
     assert {name: hashes(name) for name in BUILTIN_DECKS} == BUILT_IN
+
+
+@pytest.mark.parametrize(
+    ("changes", "verdict"),
+    [
+        ({}, "unfinished"),
+        ({"mix": Mix(span=1)}, "altered"),
+        ({"deck": NO_DECK, "pool": 0, "private": PrivateList(deck_owner=key_of("Bo"))}, "altered"),
+    ],
+)
+def test_both_refuse_a_span_or_an_own_deck_with_no_card(changes, verdict):
+    table = Table()
+    sound = table.genesis
+    parts = {"settings": sound.settings, "deck": sound.deck, "pool": sound.pool} | changes
+    table.genesis = Genesis.make(sound.roster, [bytes(32)] * 3, **parts)
+    table.deck = b"" if "deck" in changes else table.deck
+    table.head = Position.before(table.genesis, table.head.play.script)
+    table.waves = [table.signed(Kind.START)]
+    data = table.transcript()
+    assert audit(data).verdict == verify(data)["verdict"] == verdict
 
 
 @pytest.mark.parametrize("name", ["a fork without the cheat", "a player's own deck"])

@@ -9,7 +9,7 @@ from PIL import Image
 from lanplay.cli import main
 from lanplay.decks.choices import Choices
 from lanplay.record.evening import LONGEST_BREAK_S
-from lanplay.session.commands import ReadAgain, Ready, SameAsLastTime
+from lanplay.session.commands import AddGuest, ReadAgain, Ready, SameAsLastTime
 from lanplay.storage.last_table import LastTables
 from tests.session.window import opened
 
@@ -87,6 +87,16 @@ async def test_a_table_that_is_ready_at_once_still_waits_for_its_files(jokes, au
         pass
     async with opened("--players", 3) as window:
         assert await window.finish() <= set(JOKES)
+
+
+async def test_not_ready_holds_even_if_the_table_changes_while_files_are_read(jokes, home):
+    await set_the_table(jokes)
+    a_night_passes(home)
+    async with opened("--players", 3) as window:
+        for command in (SameAsLastTime(), Ready(False), AddGuest("Hal")):
+            window.post(command)
+        await window.settle()
+        assert window.view.lobby.added and not any(p.done for p in window.view.lobby.people)
 
 
 async def test_a_file_that_has_gone_is_named_and_the_rest_comes_back(jokes, home):

@@ -1,19 +1,29 @@
 """A player's own cards go only where their owner consented, and only those that can come up."""
 
+from dataclasses import replace
+from itertools import combinations
+from random import Random
+
 import pytest
 
-from lanplay.decks.cards import Card, Deck
+from lanplay.cli.arguments import parse
+from lanplay.cli.flags import read_flags
+from lanplay.decks.builtin import builtin_deck
+from lanplay.decks.cards import Card, Deck, Photo
 from lanplay.errors import LanplayError
 from lanplay.i18n.sentences import sentence
 from lanplay.record.audit import audit
 from lanplay.record.private_cards import card_in
 from lanplay.session.commands import AddCards, UseDeck
+from lanplay.session.lobby.proposal import propose
 from lanplay_protocol.frames import Frame
 from lanplay_protocol.private import read_parcel
+from lanplay_protocol.roster import Seat
 from protocol.verify import verify
-from tests.session.table import NAMES, Table, results
+from tests.session.table import NAMES, Table, messages_in, results
 from tests.session.test_choice_of_cards import lobby_event
-from tools.simulator.schemes import claims
+from tests.ui.stage import shoot
+from tools.simulator.schemes import claims, holds_edition
 
 SECRET = b"Secret"
 SHORT = {"cards": 2, "target": 1}
@@ -137,7 +147,7 @@ def test_the_others_see_only_how_many_cards_an_own_deck_has(table):
 
 
 def test_traits_that_are_ticked_in_an_own_deck_are_named_to_nobody(table):
-    traits = tuple(Card(f"own-{n}", "trait", f"Secret {n}", "It is.", "red") for n in range(4))
+    traits = secret_traits(4)
     ada, bo = nodes = [table.launch(name) for name in NAMES[:2]]
     heard = table.record(bo)
     ada.post(UseDeck(Deck("ours", traits)))
@@ -282,3 +292,174 @@ def test_the_same_card_has_another_hash_in_each_game(table):
         table.wait(2)
     first, second = (audit(data).line[0].genesis for data in ada.transcripts.values())
     assert first.private.hashes != second.private.hashes
+
+
+def secret_traits(count):
+    return tuple(Card(f"own-{n}", "trait", f"Secret {n}", "It is.", "red") for n in range(count))
+
+
+def offered_by(owner, listener):
+    """Gathers each offer of the owner's that the listener holds from now on."""
+    offers = set()
+    listener.after_step.append(lambda: offers.add(listener.owner.mesh.presence(owner.key).offer))
+    return offers
+
+
+def outvote_with(table, edition):
+    """Two laptops that take it for the built-in deck."""
+    nodes = [table.launch(name) for name in ("Mal", "Max")]
+    for node in nodes:
+        digest = holds_edition(node.owner, edition)
+        node.owner.cards._shelf._decks[digest] = edition
+    table.wait(2)
+    return nodes
+
+
+def test_a_made_up_edition_cannot_confirm_a_guess_at_an_added_card(table):
+    ada = table.launch("Ada", added=secrets("Ada", 3))
+    built_in = builtin_deck("one-of-us")
+    mal, _ = outvote_with(table, Deck(built_in.name, (*built_in.cards, *secrets("Ada", 2))))
+    assert ada.view.lobby.deck_owner == "Mal"
+    assert mal.view.lobby.added == {"Ada": 3}
+
+
+def test_an_edition_that_no_journal_or_transcript_could_hold_is_refused(table):
+    ada = table.launch("Ada")
+    pixels = [Random(n).randbytes(3 * 80 * 80) for n in range(220)]
+    photos = (Card(f"p-{n}", "picture", "", photo=Photo(80, 80, p)) for n, p in enumerate(pixels))
+    outvote_with(table, Deck("one-of-us", tuple(photos)))
+    with pytest.raises(LanplayError, match="larger than 4 MiB"):
+        ada.do("ready")
+
+
+@pytest.mark.parametrize("setting", ["ban", "only"])
+def test_naming_a_trait_cannot_confirm_that_it_is_in_an_own_deck(table, setting):
+    ada, mal = table.launch("Ada"), table.launch("Mal")
+    table.wait(1)
+    offers = offered_by(ada, mal)
+    mal.do("set", {"variant": "duo", "cards": 1, setting: ["Secret 1"]})
+    ada.post(UseDeck(Deck("ours", secret_traits(4))))
+    table.wait(1)
+    assert {offer.deck for offer in offers} - {None} == {4}
+    assert not any(node.view.lobby.settings.get(setting) for node in (ada, mal))
+    with pytest.raises(LanplayError, match="Only Ada can"):
+        mal.do("set", {setting: ["Secret 2"]})
+
+
+def test_an_own_deck_for_the_other_game_does_not_swallow_a_ban(table):
+    ada, bo, _ = gather(table)
+    bring(table, ada, "deck")
+    ada.do("set", {"game": "orangino", "ban": ["Vain"]})
+    table.wait(1)
+    assert bo.view.lobby.settings["ban"] == "Vain"
+
+
+def test_a_bot_with_cards_is_not_made_ready_by_a_stranger(table):
+    table.launch_bot("Pixel", added=secrets("Pixel", 3), requested=SHORT)
+    mal = table.launch("Mal", guests=("Max",))
+    heard = table.record(mal)
+    table.wait(1)
+    mal.do("ready")
+    table.wait(1)
+    assert lobby_event(mal)["ready"] == ["Mal", "Max"] and not leaks(heard)
+
+
+@pytest.mark.parametrize("flag", ["--deck", "--add-deck"])
+def test_so_it_is_launched_only_with_a_number_of_players(flag, tmp_path):
+    (path := tmp_path / "ours.txt").write_text("One secret\nAnother secret")
+    with pytest.raises(LanplayError, match="--players"):
+        read_flags(parse(["bot", flag, str(path)]))
+    assert read_flags(parse(["bot", flag, str(path), "--players", "3"])).config.players == 3
+
+
+def test_a_parcel_of_one_plan_is_not_passed_on_under_the_next(table):
+    """Mal names Ada's parcel as her own, and is there at the very moment at which Ada goes."""
+    ada = table.launch("Ada", added=secrets("Ada", 2), players=3, requested=SHORT)
+    bo = table.launch("Bo", guests=("Gus",), players=3, requested=SHORT)
+    claims(ada.owner, ready=None)
+    table.wait(1)
+    lobby, digest = bo.owner.lobby, ada.owner.lobby.exchange.own_hash
+    assert SECRET in lobby.blob_for(ada.key, digest)
+
+    members = dict(lobby.members)
+    hers, mal = members.pop(ada.key), bytes(32)
+    members[mal] = replace(hers, seat=Seat(mal, "Mal"))
+    proposal = propose(lobby.requested, members, bo.owner.cards)
+    members = {key: replace(each, consents=proposal.plan.id) for key, each in members.items()}
+    lobby.exchange.review(proposal, members, is_ready=True)
+    assert lobby.exchange.blob_for(mal, digest) is None
+
+
+def test_an_own_deck_that_has_all_been_seen_still_plays_beside_added_cards(table):
+    ada, bo, _ = nodes = gather(table)
+    bring(table, ada, "deck", 2)
+    start(table, nodes)
+    table.finish(*nodes)
+    table.wait(2)
+    bring(table, bo, "added")
+    start(table, nodes)
+    assert bo.owner.active.dealer.deck_owner == "Ada"
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_cards_reach_everyone_along_a_chain_of_relays(seed):
+    table = Table(seed)
+    config = {"players": 4, "requested": {"cards": 4, "target": 1}, "table": "hall"}
+    nodes = [table.launch(name, added=secrets(name, 1), **config) for name in NAMES[:4]]
+    for (place, one), (later_place, other) in combinations(enumerate(nodes), 2):
+        if later_place - place > 1:
+            table.world.cut([one], [other])
+    table.until(lambda: all(node.owner.active for node in nodes), within_s=2)
+    assert len(in_the_game(nodes[0])) == 4
+
+
+def test_a_removed_player_who_never_hears_the_ending_keeps_no_undrawn_card(table):
+    *others, di = nodes = [table.launch(name, requested=SHORT) for name in NAMES[:4]]
+    table.wait(1)
+    bring(table, others[0], "deck")
+    start(table, nodes)
+    for node in others:
+        node.do("remove", "Di")
+    table.wait(2)
+    assert di.owner.active and SECRET not in on_the_disk(di)
+
+
+def test_a_spectator_whose_name_shows_nothing_is_still_listed(table):
+    ada, *_ = nodes = gather(table)
+    mal = table.launch("\u200b", watching=True)
+    table.wait(1)
+    assert lobby_event(ada)["watchers"] == ["Someone"]
+    start(table, nodes)
+    table.until(lambda: mal.view.play)
+    assert ada.view.play.watchers == ("Someone",)
+
+
+def test_a_busy_lobby_shows_its_spectators_on_a_small_screen(table):
+    ada, *_ = gather(table, family="on", kinds="texts")
+    watchers = ("Television", "Grandmother", "Neighbour", "Mallory")
+    for name in watchers:
+        table.launch(name, watching=True)
+    table.wait(1)
+    added = {f"Somebody with a long name {n}": 20 for n in range(9)}
+    view = replace(ada.view, lobby=replace(ada.view.lobby, added=added, has_photos=True))
+    screen = shoot(view).text
+    assert all(name in screen for name in watchers)
+
+
+def test_those_who_gave_up_on_a_start_that_held_fetch_its_cards_again_and_come_back(table):
+    nodes = [table.launch(name, requested=SHORT) for name in NAMES[:4]]
+    table.wait(1)
+    bring(table, nodes[0], "deck")
+    unlucky = {node.key for node in nodes[2:]}
+
+    def lose_the_start(key, frame):
+        return None if key in unlucky and messages_in(frame) else frame
+
+    for node in nodes:
+        node.tamper = lose_the_start
+        node.do("ready")
+    table.until(lambda: nodes[0].view.play)
+    table.until(lambda: not any(node.owner.active for node in nodes[2:]))
+    for node in nodes:
+        node.tamper = None
+    table.until(lambda: all(node.view.play and node.view.play.card for node in nodes))

@@ -154,3 +154,71 @@ def test_a_game_that_claims_to_know_our_key_cannot_make_us_give_it_up(table):
     table.wait(5)
     assert set(ada.seats) == keys
     assert "To join as a new player, ask to join that table again." in said(ada)
+
+
+def test_nor_a_guests_once_its_owner_has_had_to_take_a_new_key(table):
+    ada, mal = table.launch("Ada", guests=("Gus",)), table.launch("Mal", table="elsewhere")
+    with ada.step() as owner:
+        owner.give_up_key("A twin has it.")
+    keys = set(ada.seats)
+    everyone = frozenset([mal.key, *keys - {ada.key}])
+    lie = {"ever_seated": everyone, "audience": everyone, "voters": frozenset([mal.key])}
+    claims(mal.owner, game=bytes(32), started=True, **lie)
+    table.wait(5)
+    assert ada.view.lobby.knocking and set(ada.seats) == keys
+
+
+@pytest.mark.parametrize("laptops", [{"Ada": ("Bo", "Cy")}, {"Ada": ("Cy",), "Bo": ()}])
+def test_two_who_were_declined_do_not_get_into_the_rematch_together(table, laptops):
+    friends = table.start_laptops(laptops, **SHORT)
+    strangers = []
+    for name in ("Mal", "Max"):
+        strangers.append(table.launch(name))
+        answer_the_door(table, friends, False)
+    table.finish(*friends)
+    table.wait(3)
+    for stranger in strangers:
+        claims(stranger.owner, table=friends[0].view.lobby.table)
+    table.wait(2)
+    assert all(names(friend) == ["Ada", "Bo", "Cy"] for friend in friends)
+    start(table, friends)
+
+
+def test_one_laptops_no_does_not_bar_a_spectator_whom_the_others_let_in(table):
+    ada, bo, cy = table.start(**SHORT)
+    tv = table.launch("TV", watching=True)
+    table.until(lambda: all(friend.view.play.admit for friend in (ada, bo, cy)))
+    for friend in (ada, bo, cy):
+        friend.do("answer", friend is not ada, friend.view.play.admit.id)
+    table.until(lambda: tv.view.play)
+    cy.stop()
+    table.wait(1)
+    assert (bo.view.play.watchers, bo.view.play.turned_away) == (("TV",), ())
+
+
+def test_one_laptops_bar_does_not_spread_while_another_is_away(table):
+    ada, bo, cy, di = [table.launch(name, requested=SHORT) for name in NAMES[:4]]
+    table.wait(1)
+    ada.do("remove", "Di")
+    di.do("table", "elsewhere")
+    table.wait(1)
+    start(table, [ada, bo, cy])
+    cy.stop()
+    table.wait(2)
+    assert bo.view.play.turned_away == ()
+
+
+def test_a_guest_who_was_voted_off_can_be_let_back_though_they_have_gone(table):
+    *others, cy = [table.launch(name) for name in NAMES[:3]]
+    cy.do("guest", "Gus")
+    table.wait(1)
+    for friend in others:
+        friend.do("remove", "Gus")
+    table.wait(2)
+    assert [friend.view.lobby.turned_away for friend in others] == [("Gus",)] * 2
+    for friend in others:
+        friend.do("unskip", "Gus")
+    table.wait(1)
+    cy.do("guest", "Gus")
+    table.wait(2)
+    assert "Gus" in names(others[0])

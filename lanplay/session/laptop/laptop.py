@@ -277,7 +277,7 @@ class Laptop:
             self.owner = self._seat(self._store.new_seed(), config)
             for companion in self.companions:
                 # A seat can't move to another laptop, so they get up and come in again.
-                companion.follow(self.owner.key)
+                companion.follow(self.owner.key, seat.lost_game)
                 if companion.active:
                     self.touch(companion, self._now_s).command(End())
         else:

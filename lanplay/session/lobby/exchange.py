@@ -19,6 +19,7 @@ from lanplay.record.dealer import is_for
 from lanplay.record.pool import face_of, is_wanted
 from lanplay.record.private_cards import card_in, content_of
 from lanplay.session.lobby.proposal import Advises, Plan, Proposal
+from lanplay.session.lobby.routes import Routes
 from lanplay.session.table_cards.cards import TableCards
 from lanplay_protocol.codec import HASH_BYTES
 from lanplay_protocol.crypto import Entropy
@@ -37,10 +38,10 @@ from lanplay_protocol.private import (
 
 @dataclass(frozen=True)
 class Awaited:
-    """A player's parcel that hasn't arrived."""
+    """A player's parcel that hasn't arrived, and the neighbours to ask for it."""
 
-    owner: bytes
     digest: bytes
+    sources: Sequence[bytes]
 
 
 @dataclass(frozen=True)
@@ -78,14 +79,14 @@ class Exchange:
         self._pack_our_own(proposal, plan)
         self._agreed = plan if plan and self._all_consent(plan, members) else None
         self._hashes = self._parcel_hashes(self._agreed, members) if self._agreed else {}
-        self._cards.parcels.expect(set(self._hashes.values()))
+        self._cards.parcels.expect(plan.id if plan else None, self._hashes.values())
         self.awaited = None
         if plan is not None and not plan.quotas:
             self._conclude(None, Gathered(plan.draft))
         elif self._agreed is None:
             self._conclude(None, Gathered())
         else:
-            self._gather(proposal, self._agreed)
+            self._gather(proposal, self._agreed, members)
 
     def blob_for(self, key: bytes, wanted: bytes) -> bytes | None:
         """A parcel, if that seat may have it."""
@@ -105,7 +106,7 @@ class Exchange:
         quota = plan.quotas[self._key]
         first_number = plan.first_number(self._key)
         cards = self._cards.hand_over(
-            proposal.settings, proposal.deck, quota, first_number, self._lot
+            proposal.settings, proposal.deck_hash, quota, first_number, self._lot
         )
         salted = (PrivateCard(self._entropy(SALT_BYTES), content_of(card)) for card in cards)
         self._own = pack_parcel(salted)
@@ -122,17 +123,18 @@ class Exchange:
         return {key: digest for key, digest in named.items() if digest is not None}
 
     def _parcel(self, digest: bytes) -> bytes | None:
-        return self._own if digest == self.own_hash else self._cards.parcels.blob(digest)
+        return self._own if digest == self.own_hash else self._cards.parcels.of_the_plan(digest)
 
-    def _gather(self, proposal: Proposal, plan: Plan) -> None:
+    def _gather(self, proposal: Proposal, plan: Plan, members: Mapping[bytes, Presence]) -> None:
         sources = plan.id, self._hashes
         if sources == self._gathered_from:
             return
         parcels: dict[bytes, bytes] = {}
-        for key in self._fetching_order():
+        routes = Routes(self._key, {key: members[key] for key in proposal.players})
+        for key in routes.in_order(self._hashes):
             parcel = self._parcel(self._hashes[key])
             if parcel is None:
-                self.awaited = Awaited(key, self._hashes[key])
+                self.awaited = Awaited(self._hashes[key], routes.sources(key))
                 advice = Advice(Advises.FETCHING_CARDS(who=proposal.players[key].name))
                 self._conclude(None, Gathered(advice=advice))
                 return
@@ -141,11 +143,6 @@ class Exchange:
                 self._conclude(sources, Gathered(advice=Advice(Advises.TOO_MANY_ADDED())))
                 return
         self._conclude(sources, _put_together(proposal, plan, parcels))
-
-    def _fetching_order(self) -> list[bytes]:
-        """Each laptop begins with another owner, so that no link has to carry all at once."""
-        keys = sorted(self._hashes)
-        return [*(k for k in keys if k >= self._key), *(k for k in keys if k < self._key)]
 
     def _conclude(self, sources: object, gathered: Gathered) -> None:
         self._gathered_from = sources

@@ -204,8 +204,10 @@ class Gathering:
         here -= self._ignored
         gathered = {key: everyone[key] for key in self._mesh.everyone(here)}
         votes = LobbyVotes(gathered)
-        self.removed = votes.voted_off()
         self._part_from(votes, gathered)
+        if self.parted:
+            votes = LobbyVotes({key: p for key, p in gathered.items() if key not in self.parted})
+        self.removed = votes.voted_off()
         staying = here - self.removed - self.parted
         self.members = {key: everyone[key] for key in self._mesh.everyone(staying)}
         seen = sightings({key: presence for key, presence in everyone.items() if key != self._key})
@@ -214,7 +216,9 @@ class Gathering:
     def _part_from(self, votes: LobbyVotes, gathered: Mapping[bytes, Presence]) -> None:
         laptop = gathered[self._key].seat.laptop
         parted = votes.parted_from(laptop)
-        if any(self._key in gathered[key].bars for key in parted - self.parted):
+        is_barred = any(self._key in gathered[key].bars for key in parted - self.parted)
+        players = (p.seat for key, p in gathered.items() if key not in parted and not p.watching)
+        if is_barred and all(seat.laptop == laptop for seat in players):
             self._notify(tr("That table voted to play without you, so you have one of your own."))
         self.parted = parted
 

@@ -285,7 +285,11 @@ class Lobby:
 
     def _without_own_cards(self, changes: Settings, current: Settings) -> Settings:
         """Cards of our own deck that we tick or ban are kept here, and named to nobody."""
-        if {**current, **changes}.get("deck") != self.key.hex():
+        own = self._cards.own_deck
+        is_chosen = {**current, **changes}.get("deck") == self.key.hex()
+        # Only traits can be named. Beside a deck of texts, those are the built-in ones.
+        holds_texts = own is not None and not own.deck.holds_traits
+        if holds_texts or not is_chosen:
             return changes
         named = {name: changes[name] for name in NAMING_SETTINGS if name in changes}
         if named:
@@ -301,7 +305,7 @@ class Lobby:
             self._offered_from = None
         elif sources != self._offered_from:
             self._offered_from = sources
-            self._offer = self._cards.offer(proposal.settings, proposal.deck, with_deck)
+            self._offer = self._cards.offer(proposal.settings, proposal.deck_hash, with_deck)
 
     def _tell_of_the_deck(self) -> None:
         had_company = self.gathering.had_company
@@ -333,7 +337,9 @@ class Lobby:
         if self.awaited_players is not None:
             is_ready = len(self.proposal.seats) >= self.awaited_players
         elif own.seat.bot:
-            is_ready = any(self.is_ready(key) for key in self.members if key != self.key)
+            # Whoever is ready may be a stranger, and a bot can't look at the list.
+            others = self.members.keys() - {self.key}
+            is_ready = self.key not in plan.quotas and any(map(self.is_ready, others))
         else:
             is_ready = self._ready_for is not None
         return plan if is_ready else None

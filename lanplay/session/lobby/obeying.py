@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from lanplay.decks.cards import Photo
 from lanplay.errors import LanplayError
-from lanplay.games.base import Game
+from lanplay.games.base import Game, Settings
 from lanplay.i18n.sentences import tr
 from lanplay.record.dealer import is_for, takes_traits
 from lanplay.session import commands
@@ -13,6 +13,7 @@ from lanplay.session.lobby.lobby import Lobby
 from lanplay.session.lobby.settings import PLAYERS_ONLY
 from lanplay.session.lobby.tables import the_one
 from lanplay.session.table_cards.cards import TableCards
+from lanplay.session.table_cards.own_deck import NAMING_SETTINGS
 
 
 def obey_in_lobby(
@@ -33,6 +34,7 @@ def obey_in_lobby(
         case commands.Start():
             lobby.start_without_the_rest()
         case commands.ChangeSettings(settings):
+            _check_whose_deck(settings, lobby)
             lobby.change(settings)
         case commands.UseDeck(deck):
             lobby.use_deck(deck)
@@ -63,6 +65,16 @@ def add_for_the_next_game(
     if only_watches:
         raise _no_say()
     _add(command, game, cards)
+
+
+def _check_whose_deck(settings: Settings, lobby: Lobby) -> None:
+    """Nobody but its owner can name the cards of a player's own deck."""
+    owner = lobby.proposal.own_deck_of
+    names_a_card = any(settings.get(name) for name in NAMING_SETTINGS)
+    if owner is None or owner == lobby.key or "deck" in settings or not names_a_card:
+        return
+    who = lobby.proposal.players[owner].name
+    raise LanplayError(tr("Only {who} can tick or ban the traits of that deck. Ask them.", who=who))
 
 
 def _no_say() -> LanplayError:

@@ -22,6 +22,7 @@ from lanplay.i18n.facts import Phrasebook
 from lanplay.record.dealer import players_of, suits
 from lanplay.record.pool import chosen_cards
 from lanplay.session.table_cards.cards import SPARES, TableCards
+from lanplay.session.table_cards.own_deck import without_names
 from lanplay.text import harmless, likeness
 from lanplay_protocol.genesis import NO_DECK, Genesis, as_pool, cards_in
 from lanplay_protocol.plan import Offer, Quota, added_quotas, deck_quota, plan_id
@@ -136,10 +137,13 @@ def sources_in(members: Mapping[bytes, Presence]) -> object:
 
 def _with_own_deck(proposal: Proposal, owner: bytes) -> Proposal:
     """Only its owner knows which of its cards have been seen."""
+    proposal = replace(proposal, own_deck_of=owner, settings=without_names(proposal.settings))
     offer = proposal.offers[owner]
     whole = offer.deck or 0
-    left_out = offer.seen if _are_enough(proposal, whole - offer.seen) else 0
-    proposal = _counted(replace(proposal, own_deck_of=owner), whole - left_out, left_out)
+    unseen = whole - offer.seen
+    # A genesis needs one of its cards, however many were added.
+    left_out = offer.seen if unseen and _are_enough(proposal, unseen) else 0
+    proposal = _counted(proposal, whole - left_out, left_out)
     if not whole:
         return replace(proposal, advice=_about_no_cards(proposal.settings) or _use_built_in())
     return proposal

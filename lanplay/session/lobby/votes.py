@@ -1,6 +1,6 @@
 """A lobby's votes. As in a game, each laptop that seats a person has one."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from lanplay_protocol.presence import Presence, is_impostor
@@ -41,16 +41,24 @@ class LobbyVotes:
         return outvoted | {seat.key for seat in self._seats if seat.owner in outvoted}
 
     def parted_from(self, laptop: bytes) -> set[bytes]:
-        """The seats that this laptop doesn't sit with, where too few are here for a vote.
+        """The seats that this laptop doesn't sit with, where the barred can't be outvoted.
 
-        A lone laptop has a majority against a spectator. Of two, neither has one against the other.
-        So if one has barred the other, they just leave each other out, as if either had walked off.
+        The two sides then just leave each other out, as if either had walked off.
         """
-        laptops = {self._roster.laptops[voter] for voter in self.voters}
-        others = laptops - {laptop}
-        if len(laptops) != 2 or len(others) != 1 or not laptops <= self._members.keys():
+        laptops = frozenset(self._roster.laptops[voter] for voter in self.voters)
+        if laptop not in laptops:
             return set()
-        (other,) = others
-        if other in self._members[laptop].bars or laptop in self._members[other].bars:
-            return {seat.key for seat in self._seats if seat.laptop == other}
-        return set()
+        others: set[bytes] = set()
+        for side in self._outnumbered_sides(laptops):
+            others |= laptops - side if laptop in side else side
+        return {seat.key for seat in self._seats if seat.laptop in others}
+
+    def _outnumbered_sides(self, laptops: frozenset[bytes]) -> Iterator[frozenset[bytes]]:
+        """Each group of laptops that is no majority, and in which every one bars all the rest."""
+        barring: dict[frozenset[bytes], set[bytes]] = {}
+        for laptop in laptops & self._members.keys():
+            if barred := self._members[laptop].bars & laptops:
+                barring.setdefault(barred, set()).add(laptop)
+        for barred, side in barring.items():
+            if side == laptops - barred and not is_majority(side, laptops):
+                yield frozenset(side)

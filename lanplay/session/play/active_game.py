@@ -12,12 +12,12 @@ from lanplay.errors import LanplayError
 from lanplay.games.base import Option
 from lanplay.i18n.sentences import tr
 from lanplay.record.audit import dealer_at
-from lanplay.record.dealer import Dealer
+from lanplay.record.dealer import Dealer, visible_name
 from lanplay.session.notices import Notices
 from lanplay.session.play.ballots import Ballots, seats_first
 from lanplay.session.play.match_journal import JournalHeader, MatchJournal
 from lanplay.session.play.story import Story
-from lanplay.text import harmless, unlike
+from lanplay.text import unlike
 from lanplay_protocol.match import Match
 from lanplay_protocol.mesh import Mesh
 from lanplay_protocol.position import Position
@@ -114,6 +114,18 @@ class ActiveGame:
             declined=seats_first(match, match.declined),
             voters=match.voters,
         )
+
+    def blob_for(self, key: bytes, wanted: bytes) -> bytes | None:
+        """A game's cards are for those whom it has seated or admitted, and for nobody else."""
+        if key not in self.match.audience:
+            return None
+        genesis = self.header.genesis
+        blobs = {
+            genesis.id: genesis.packed,
+            genesis.deck: self.header.deck,
+            genesis.private.parcel: self.journal.parcel,
+        }
+        return blobs.get(wanted)
 
     def tick(self, now_s: float) -> None:
         gap_s = now_s - self._ticked_s
@@ -227,7 +239,7 @@ class ActiveGame:
 
     def name_for(self, visitor: Presence, taken: Iterable[str] = ()) -> str:
         players = (p.name for key, p in self.dealer.players.items() if key != visitor.seat.key)
-        return unlike(harmless(visitor.seat.name), (*players, *taken))
+        return unlike(visible_name(visitor.seat), (*players, *taken))
 
     def late_starters(self) -> frozenset[bytes]:
         """Who said ready a while ago, and still hasn't signed the start."""

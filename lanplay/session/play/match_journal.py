@@ -72,7 +72,7 @@ class MatchJournal:
         self.exists = False
         # The table's own cards. Empty if it has none.
         self.parcel = parcel
-        self._has_kept_parcel = not parcel or journals.parcel(header.genesis.id) == parcel
+        self._is_parcel_stored = journals.parcel(header.genesis.id) == parcel
         self._header = header
         self._journals = journals
         self._outbox = outbox
@@ -90,6 +90,9 @@ class MatchJournal:
 
     def tick(self, now_s: float) -> None:
         match = self.match
+        if self._is_parcel_stored and not self._needs_the_parcel:
+            self._journals.drop_parcel(match.game)
+            self._is_parcel_stored = False
         if self.wary:
             if not match.is_in_touch:
                 self._in_touch_s = None
@@ -117,6 +120,11 @@ class MatchJournal:
             self._append(now_s)
         self._journals.shelve(self._header.genesis.id)
 
+    @property
+    def _needs_the_parcel(self) -> bool:
+        """On the disk. Whoever has lost their seat isn't told when the game ends."""
+        return bool(self.parcel) and self.match.key not in self.match.unseated
+
     def _load(self) -> None:
         stored = self._journals.read(self._header.genesis.id)
         self.match = self._new_match()
@@ -133,8 +141,9 @@ class MatchJournal:
         if not self.exists:
             records.insert(0, self._header.packed())
         game = self._header.genesis.id
+        stores_the_parcel = self._needs_the_parcel and not self._is_parcel_stored
         try:
-            if not self._has_kept_parcel:
+            if stores_the_parcel:
                 self._journals.keep_parcel(game, self.parcel)
             self._journals.append(game, records)
         except OSError as error:
@@ -157,7 +166,7 @@ class MatchJournal:
             self.disk_problem = cause(error)
             return
         self.exists = True
-        self._has_kept_parcel = True
+        self._is_parcel_stored |= stores_the_parcel
         self.disk_problem = None
         match.mute(self.wary)
         match.mark_stored()

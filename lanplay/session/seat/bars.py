@@ -5,12 +5,13 @@ From then on this laptop votes against it without asking, in every lobby and gam
 until the player takes that vote back.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Set
 
 from lanplay.i18n.sentences import tr
+from lanplay.record.dealer import visible_name
 from lanplay.session.lobby.lobby import Lobby
 from lanplay.session.play.active_game import ActiveGame
-from lanplay.text import harmless, unlike
+from lanplay.text import unlike
 from lanplay_protocol.mesh import Mesh
 from lanplay_protocol.presence import MAX_KEYS
 from lanplay_protocol.stance import Vote
@@ -41,14 +42,21 @@ class Bars:
             return self._keys
         return frozenset(sorted(self._keys & self._mesh.everyone().keys())[:MAX_KEYS])
 
-    def names(self, at_the_table: Mapping[bytes, str]) -> dict[str, bytes]:
-        """Those in reach, each under a name that nobody else at the table has."""
+    def names(self, lobby: Lobby, playing: ActiveGame | None) -> dict[str, bytes]:
+        """Those whose laptops are in reach, each under a name that nobody else at the table has.
+
+        A guest or a bot gets up as soon as it is turned away, so it needn't be in reach itself.
+        """
         everyone = self._mesh.everyone()
+        presences = filter(None, map(self._mesh.presence, sorted(self._keys)))
+        seats = [p.seat for p in presences if p.seat.key in everyone or p.seat.laptop in everyone]
+        if not seats:
+            return {}
+        at_the_table = playing.names_at_the_table() if playing else lobby.names()
         names: dict[str, bytes] = {}
-        for key in sorted(self.in_reach):
-            own_name = harmless(everyone[key].seat.name)
-            name = at_the_table.get(key) or unlike(own_name, (*at_the_table.values(), *names))
-            names[name] = key
+        for seat in seats:
+            taken = (*at_the_table.values(), *names)
+            names[at_the_table.get(seat.key) or unlike(visible_name(seat), taken)] = seat.key
         return names
 
     def follow_lobby(self, lobby: Lobby) -> None:
@@ -59,7 +67,11 @@ class Bars:
 
     def follow_game(self, active: ActiveGame) -> None:
         match = active.match
-        outvoted = match.declined | match.removed
+        # With laptops missing, as at every game's end, a single no is enough to decline someone.
+        declined = match.declined - match.audience
+        if match.is_over or not match.is_in_touch:
+            declined &= self._outvoted
+        outvoted = declined | match.removed
         if not (outvoted or self._keys):
             self._outvoted = outvoted
             return
@@ -67,7 +79,7 @@ class Bars:
         knocking = {key for key, presence in everyone.items() if presence.knocks == match.game}
         self._follow(outvoted - match.housemates_of(match.key) - {match.key}, knocking)
         self._change(self._keys - (match.audience - outvoted))
-        for key in self.in_reach - match.seated:
+        for key in sorted((knocking & self._keys) - match.seated):
             if active.ballots.on(key) is None:
                 active.vote(key, Vote.DECLINE)
 
@@ -95,6 +107,6 @@ class Bars:
                 tr(
                     "{name} was turned away this evening, and stays out unless most of you take "
                     "back your votes.",
-                    name=harmless(presence.seat.name),
+                    name=visible_name(presence.seat),
                 )
             )

@@ -17,7 +17,6 @@ from lanplay.errors import LanplayError
 from lanplay.i18n.sentences import tr, tr_as
 from lanplay.record.dealer import Dealer
 from lanplay.record.private_cards import card_in
-from lanplay.session.lobby.exchange import Awaited
 from lanplay.session.lobby.lobby import Lobby
 from lanplay.session.lobby.tables import Sighting
 from lanplay.session.notices import Notices
@@ -79,15 +78,10 @@ class GameJoiner:
             if game is None or not self._wants_in(game, lobby):
                 continue
             # Anyone can claim to be in a game, so one laptop's word isn't enough.
-            welcomers = table.welcomers_of(self._mesh.key)
-            if is_majority(welcomers, table.voters):
-                self.started = None
-                self.asked_into = game
-                if header := self._stored_header(game):
-                    return self._rejoin(header, welcomers, own, now_s)
-                return self._join(game, table, lobby, own, now_s)
+            if is_majority(table.welcomers_of(self._mesh.key), table.voters):
+                return self._go_in(game, table, lobby, own, now_s)
         # Only now, since one thing is fetched at a time, and a game that takes us comes first.
-        self._fetch_for(lobby, own, now_s)
+        self._fetch_for(lobby, now_s)
         return None
 
     def resume(self, game: bytes, own: Presence, now_s: float) -> ActiveGame | None:
@@ -119,6 +113,20 @@ class GameJoiner:
         if game == gathering.knocks:
             return True
         return game == self.started and game not in gathering.shunned
+
+    def _go_in(
+        self, game: bytes, table: Sighting, lobby: Lobby, own: Presence, now_s: float
+    ) -> ActiveGame | None:
+        """For a game whose table welcomes us."""
+        self.asked_into = game
+        if header := self._stored_header(game):
+            active = self._rejoin(header, table.welcomers_of(self._mesh.key), own, now_s)
+        else:
+            active = self._join(game, table, lobby, own, now_s)
+        # Not sooner: while its cards are on their way, our start may be all that draws us there.
+        if active is not None:
+            self.started = None
+        return active
 
     def _start(self, genesis: Genesis, lobby: Lobby, own: Presence, now_s: float) -> ActiveGame:
         self.started = genesis.id
@@ -236,22 +244,13 @@ class GameJoiner:
             raise ProtocolError("its deck is not a valid deck")
         return deck
 
-    def _fetch_for(self, lobby: Lobby, own: Presence, now_s: float) -> None:
+    def _fetch_for(self, lobby: Lobby, now_s: float) -> None:
         if lobby.proposal.is_fetching_deck:
             self._fetch(lobby.proposal.deck_hash, lobby.members.keys(), now_s)
         elif (awaited := lobby.exchange.awaited) is not None:
-            self.fetcher.fetch(awaited.digest, self._sources_of(awaited, lobby, own), now_s)
+            self.fetcher.fetch(awaited.digest, awaited.sources, now_s)
         else:
             self.fetcher.stop()
-
-    def _sources_of(self, awaited: Awaited, lobby: Lobby, own: Presence) -> list[bytes]:
-        """Its owner, or else any player who holds it. Each laptop gets it over the air but once."""
-        linked = sorted(self._mesh.links & lobby.proposal.players.keys())
-        holders = [key for key in linked if lobby.members[key].ready is not None]
-        is_near = lobby.members[awaited.owner].seat.laptop == own.seat.laptop
-        if own.seat.owner in linked and not is_near:
-            return [key for key in holders if key == own.seat.owner]
-        return [awaited.owner] if awaited.owner in linked else holders or linked
 
     def _parcel_of(self, genesis: Genesis, welcomers: Set[bytes], now_s: float) -> bytes | None:
         """The game's parcel if we hold it. Otherwise None, and we ask those who welcome us."""

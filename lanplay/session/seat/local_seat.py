@@ -39,10 +39,11 @@ from lanplay.session.play.questions import Numbering
 from lanplay.session.play.viewing import play_view
 from lanplay.session.seat.bars import Bars
 from lanplay.session.seat.joiner import GameJoiner
+from lanplay.session.seat.lost_games import LostGames
 from lanplay.session.seat.past_games import EndingSender, PastGames
 from lanplay.session.seat.recollection import Recollection
 from lanplay.session.seat.router import Router
-from lanplay.session.seat.ways_out import Desertion, is_spectator, ways_out
+from lanplay.session.seat.ways_out import Desertion, ways_out, with_ways_out
 from lanplay.session.table_cards.cards import TableCards
 from lanplay.session.table_cards.photo_edits import PhotoEdits
 from lanplay.session.view import Ending, LobbyView, PlayView, View
@@ -88,6 +89,7 @@ class LocalSeat:
         self.done = False
         # Our key has signed in a game whose journal is gone, so it mustn't sign there again.
         self.needs_new_key = False
+        self.lost_game: bytes | None = None
 
         self._send = send
         self._entropy = entropy
@@ -111,8 +113,7 @@ class LocalSeat:
         )
         keep_bars = partial(self._recollection.keep_bars, notify=self.notices.add)
         self._bars = Bars(self._recollection.barred, self.mesh, keep_bars, self.notices.add)
-        # Games that know our key, though we have no record of them that we could use.
-        self._lost_games: set[bytes] = set()
+        self._lost_games = LostGames(self.notices.add)
         self._numbering = Numbering(ask_ids)
         self._shortening = Shortening()
         self._desertion = Desertion()
@@ -130,7 +131,8 @@ class LocalSeat:
         self._destination: Sighting | None = None
         self._regathered_s = now_s
 
-        if (game := journals.active()) is not None:
+        self._resumed = journals.active()
+        if (game := self._resumed) is not None:
             self._sit_down(partial(self._joiner.resume, game, self._presence(), now_s))
             self._take_own_ending(game)
 
@@ -262,8 +264,9 @@ class LocalSeat:
         if self.active:
             self.active.ballots.uninvite(housemate)
 
-    def follow(self, owner: bytes) -> None:
-        self.config = replace(self.config, follows=owner, may_change_key=True)
+    def follow(self, owner: bytes, lost_game: bytes | None) -> None:
+        """Our laptop's owner has a new key, perhaps because of that game."""
+        self.config = replace(self.config, follows=owner, owners_lost_game=lost_game)
 
     def give_up_key(self, why: str) -> None:
         """Outside a game only, since a seat belongs to its key."""
@@ -364,30 +367,13 @@ class LocalSeat:
         )
 
     def _blob_for(self, key: bytes, wanted: bytes) -> bytes | None:
-        """A game's cards are for those whom it has seated or admitted, and for nobody else."""
-        if self.active is None:
-            return self.lobby.blob_for(key, wanted)
-        if key not in self.active.match.audience:
-            return None
-        header = self.active.header
-        genesis = header.genesis
-        blobs = {
-            genesis.id: genesis.packed,
-            genesis.deck: header.deck,
-            genesis.private.parcel: self.active.journal.parcel,
-        }
-        return blobs.get(wanted)
+        return (self.active or self.lobby).blob_for(key, wanted)
 
     def _play_view(self, active: ActiveGame) -> PlayView:
         play = play_view(active, self._numbering)
         if turned_away := self._turned_away():
             play = replace(play, turned_away=tuple(turned_away))
-        if play.trouble is None and not is_spectator(active):
-            return play
-        tables = tuple(table.view() for table in ways_out(active, self._housemates))
-        if play.trouble is None:
-            return replace(play, tables=tables)
-        return replace(play, trouble=replace(play.trouble, tables=tables))
+        return with_ways_out(play, active, self._housemates)
 
     def _lobby_view(self) -> LobbyView | None:
         is_regathering = self.now_s < self._regathered_s
@@ -399,11 +385,7 @@ class LocalSeat:
         return replace(self._recollection.with_best(view), turned_away=tuple(self._turned_away()))
 
     def _turned_away(self) -> dict[str, bytes]:
-        if not self._bars.in_reach:
-            return {}
-        if playing := self._playing:
-            return self._bars.names(playing.names_at_the_table())
-        return self._bars.names(self.lobby.names())
+        return self._bars.names(self.lobby, self._playing)
 
     def _relent(self, key: bytes) -> None:
         self._bars.lift(key)
@@ -430,19 +412,14 @@ class LocalSeat:
         _log.info("sitting down in game %s", active.short_id)
 
     def _lose_key(self, why: str) -> None:
-        """Anyone can claim to know our key, so on a table's word alone we never give it up."""
         gathering = self.lobby.gathering
         game = self._joiner.asked_into
-        is_second_try = game in self._lost_games and gathering.knocked_by_choice
-        if game is None or is_second_try or self.config.may_change_key:
-            outcome = tr("You join as a new player. The table can remove your old seat.")
-            self.give_up_key(f"{why} {outcome}")
+        if game and not self._lost_games.may_cost_the_key(game, gathering, self.config):
+            self._lost_games.stay_out(game, why, gathering, self.config)
             return
-        gathering.shun(game)
-        if game not in self._lost_games and self.config.follows is None:
-            outcome = tr("To join as a new player, ask to join that table again.")
-            self.notices.add(f"{why} {outcome}")
-        self._lost_games.add(game)
+        self.lost_game = game or self._resumed
+        outcome = tr("You join as a new player. The table can remove your old seat.")
+        self.give_up_key(f"{why} {outcome}")
 
     def _take_own_ending(self, game: bytes) -> None:
         """The data folder may hold it already: from a bot, or from just before a crash."""

@@ -1,10 +1,12 @@
 """Where a player could go from a game that can't go on with them, and a spectator from any."""
 
 from collections.abc import Set
+from dataclasses import replace
 
 from lanplay.session.lobby.following import table_to_watch
 from lanplay.session.lobby.tables import Sighting, sightings
 from lanplay.session.play.active_game import ActiveGame
+from lanplay.session.view import PlayView
 
 # They may just have finished it, and then they send us its ending.
 _CATCHING_UP_S = 3.0
@@ -24,6 +26,16 @@ def ways_out(active: ActiveGame, housemates: Set[bytes]) -> list[Sighting]:
             elsewhere[key] = presence
     going = (table for table in sightings(elsewhere) if not table.is_stalled)
     return [table for table in going if table.game != match.game or active.is_shut_out()]
+
+
+def with_ways_out(play: PlayView, active: ActiveGame, housemates: Set[bytes]) -> PlayView:
+    """A player is shown them only with some trouble."""
+    if play.trouble is None and not is_spectator(active):
+        return play
+    tables = tuple(table.view() for table in ways_out(active, housemates))
+    if play.trouble is None:
+        return replace(play, tables=tables)
+    return replace(play, trouble=replace(play.trouble, tables=tables))
 
 
 def is_spectator(active: ActiveGame) -> bool:

@@ -164,9 +164,9 @@ class TableCards:
             self.own_deck.choices = {**self.own_deck.choices, **choices}
             self._deck_changes += 1
 
-    def offer(self, settings: Settings, built_in: Deck | None, with_deck: bool) -> Offer:
-        """`built_in` is the table's deck unless it is someone's own, and ours if `with_deck`."""
-        added = self._added(settings, built_in)
+    def offer(self, settings: Settings, edition: bytes, with_deck: bool) -> Offer:
+        """`edition` is the hash of the table's built-in deck. `with_deck` if it asks for ours."""
+        added = self._added(settings, edition)
         has_photos = any(card.photo for card in added)
         offer = Offer(self.serial, len(added), has_photos=has_photos)
         own = self.own_deck if with_deck else None
@@ -178,23 +178,27 @@ class TableCards:
         return replace(offer, deck=pool.bit_count(), seen=seen.bit_count(), has_photos=has_photos)
 
     def hand_over(
-        self, settings: Settings, built_in: Deck | None, quota: Quota, first_number: int, lot: bytes
+        self, settings: Settings, edition: bytes, quota: Quota, first_number: int, lot: bytes
     ) -> list[Card]:
         """The cards of our parcel, chosen by the secret `lot`, and the unseen first.
 
         The added ones are numbered from `first_number`, so that their ids differ from the others'.
         """
-        added = self._unseen_first(self._added(settings, built_in), lot)[: quota.added]
+        added = self._unseen_first(self._added(settings, edition), lot)[: quota.added]
         numbered = [_numbered(card, number) for number, card in enumerate(added, first_number)]
         return [*self._from_own_deck(settings, quota.deck, lot), *numbered]
 
-    def _added(self, settings: Settings, built_in: Deck | None) -> list[Card]:
-        """Those that suit the game and its settings, and that the deck hasn't got already."""
+    def _added(self, settings: Settings, edition: bytes) -> list[Card]:
+        """Those that suit the game and its settings, and that the deck hasn't got already.
+
+        Only an edition that we ship counts. A stranger could fill another with guesses at ours.
+        """
         game = game_of(settings)
         edits = self.photo_edits
         offered = [edits.captioned(card) for card in self._own.cards if not edits.is_left_out(card)]
         suiting = [c for c in offered if is_for(game, c) and is_wanted(c, settings)]
-        if not suiting or built_in is None:
+        built_in = self.deck(edition) if self.is_built_in(edition) else None
+        if not suiting or not isinstance(built_in, Deck):
             return suiting
         faces = set(map(face_of, built_in.cards))
         return [card for card in suiting if face_of(card) not in faces]

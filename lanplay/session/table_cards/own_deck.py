@@ -15,6 +15,11 @@ from lanplay_protocol.genesis import as_pool, blob_hash
 NAMING_SETTINGS = ("only", "ban")
 
 
+def without_names(settings: Settings) -> Settings:
+    """If the table's names counted, the number of cards left would confirm a guess at one."""
+    return settle({**settings, **dict.fromkeys(NAMING_SETTINGS, "")})
+
+
 class OwnDeck:
     """Neither its name nor its hash leaves this laptop, and nor do the cards that are ticked."""
 
@@ -27,8 +32,7 @@ class OwnDeck:
         self.choices: Settings = {}
 
     def settings_with_choices(self, settings: Settings) -> Settings:
-        made = {name: value for name, value in self.choices.items() if value}
-        return settle({**settings, **made})
+        return settle({**without_names(settings), **self.choices})
 
     def pool(self, settings: Settings) -> int | None:
         """The cards that the settings and its owner allow. None if it is for another game."""

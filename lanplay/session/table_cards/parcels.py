@@ -1,41 +1,45 @@
 """The parcels of private cards that a seat has fetched. They are kept in memory alone."""
 
-from collections.abc import Set
+from collections.abc import Iterable
 
 from lanplay_protocol.genesis import blob_hash
 
 
 class Parcels:
-    """Holds those that are expected now, and forgets all others."""
+    """Holds those that are expected now, and forgets all others.
+
+    A parcel was given for one plan or one game. It must never count for another, or a stranger
+    could name its hash as that of their own cards, and be sent it.
+    """
 
     def __init__(self) -> None:
-        self._of_the_lobby: Set[bytes] = frozenset()
-        self._of_the_game: bytes | None = None
-        self._held: dict[bytes, bytes] = {}
+        self._plan: bytes | None = None
+        # Each by its hash, and None until it has come.
+        self._of_the_plan: dict[bytes, bytes | None] = {}
+        self._of_the_game: dict[bytes, bytes | None] = {}
 
-    def expect(self, hashes: Set[bytes]) -> None:
-        """Those of the players in our lobby."""
-        self._of_the_lobby = hashes
-        self._held = {digest: held for digest, held in self._held.items() if self._wants(digest)}
+    def expect(self, plan: bytes | None, hashes: Iterable[bytes]) -> None:
+        """The players' parcels for the plan with that id."""
+        held = self._of_the_plan if plan == self._plan else {}
+        self._plan = plan
+        self._of_the_plan = {digest: held.get(digest) for digest in hashes}
+
+    def of_the_plan(self, digest: bytes) -> bytes | None:
+        return self._of_the_plan.get(digest)
 
     def of_the_game(self, digest: bytes) -> bytes | None:
         """That of a game which we are joining. If it isn't here, it is expected from now on."""
-        self._of_the_game = digest
-        return self.blob(digest)
+        self._of_the_game = {digest: self._of_the_game.get(digest)}
+        return self._of_the_game[digest]
 
     def forget_all(self) -> None:
-        self._of_the_game = None
-        self.expect(frozenset())
+        self._of_the_plan = {}
+        self._of_the_game = {}
 
     def receive(self, blob: bytes) -> bool:
         """False if it is no parcel that we expect."""
         digest = blob_hash(blob)
-        if self._wants(digest):
-            self._held[digest] = blob
-        return self._wants(digest)
-
-    def blob(self, digest: bytes) -> bytes | None:
-        return self._held.get(digest)
-
-    def _wants(self, digest: bytes) -> bool:
-        return digest in self._of_the_lobby or digest == self._of_the_game
+        places = [held for held in (self._of_the_plan, self._of_the_game) if digest in held]
+        for held in places:
+            held[digest] = blob
+        return bool(places)

@@ -6,7 +6,7 @@ from lanplay.decks.builtin import BUILTIN_DECKS, builtin_deck
 from lanplay.decks.cards import Deck
 from lanplay.decks.wire import pack_deck, unpack_deck
 from lanplay.errors import LanplayError
-from lanplay_protocol.genesis import blob_hash
+from lanplay_protocol.genesis import MAX_DECK_BYTES, blob_hash
 
 _MOST_KEPT = 4
 
@@ -55,7 +55,8 @@ class Shelf:
         """The deck, or why it was refused, or None if we don't hold it."""
         if digest in self._blobs and digest not in self._decks:
             try:
-                self._decks[digest] = unpack_deck(self._blobs[digest])
+                # No journal or transcript holds a larger one.
+                self._decks[digest] = unpack_deck(self._blobs[digest], MAX_DECK_BYTES)
             except LanplayError as error:
                 self._decks[digest] = str(error)
         return self._decks.get(digest)

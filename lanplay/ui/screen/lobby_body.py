@@ -151,12 +151,18 @@ def small_print(ui: Ui, lobby: LobbyView, cells: int) -> list[Line]:
 
 
 def _notes(ui: Ui, lobby: LobbyView, cells: int) -> list[Line]:
-    news = " ".join([*_about_the_invitation(ui), *_news(lobby)])
+    # The end of a long paragraph is cut off, and saying ready sends one's cards to the spectators.
+    news = " ".join([*_spectators(lobby, cells), *_about_the_invitation(ui), *_news(lobby)])
     return [*_problems(ui, cells), *wrap(news, cells, "blue", most=5)]
 
 
 def _problems(ui: Ui, cells: int) -> list[Line]:
     return stacked(wrap(text, cells, "red", most=3) for text in ui.view.problems[:2])
+
+
+def _spectators(lobby: LobbyView, cells: int) -> list[str]:
+    names = [person.name for person in lobby.watchers]
+    return [tr("Watching: {names}.", names=names_within(names, cells))] if names else []
 
 
 def _about_the_invitation(ui: Ui) -> list[str]:
@@ -171,9 +177,6 @@ def _news(lobby: LobbyView) -> Iterator[str]:
         yield waiting_cards(lobby.other_game)
         yield tr("To play that, press e, then {key}.", key=OTHER_GAME_KEY)
     yield from about_the_cards(lobby)
-    if lobby.watchers:
-        names = [person.name for person in lobby.watchers]
-        yield tr("Watching: {names}.", names=names_within(names, 24))
     if lobby.tables:
         yield other_tables(lobby)
         yield tr("Press t.")
