@@ -171,6 +171,19 @@ def test_the_built_in_deck_is_never_announced_as_someones_own(table, command):
         assert notices(node)[-1] == "Cy went back to the built-in deck."
 
 
+@pytest.mark.parametrize("owner", range(3))
+def test_a_spectator_is_not_told_that_the_deck_went_when_its_game_starts(table, owner):
+    nodes = gather(table)
+    television = table.launch("TV", watching=True)
+    nodes[owner].post(UseDeck(Deck("ours", jokes("Bo", 20))))
+    table.wait(2)
+    before = notices(television)
+    for node in nodes:
+        node.do("ready")
+    table.until(lambda: television.view.play)
+    assert notices(television) == before
+
+
 def test_too_many_cards_are_refused(table):
     with pytest.raises(LanplayError, match="at most 10,000 cards"):
         table.launch("Ada").post(AddCards(jokes("Ada", MAX_CARDS + 1)))

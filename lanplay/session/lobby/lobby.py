@@ -309,7 +309,9 @@ class Lobby:
 
     def _tell_of_the_deck(self) -> None:
         had_company = self.gathering.had_company
-        if news := self._deck_news.review(self._settings, self.proposal, self.names, had_company):
+        news = self._deck_news.review(self._settings, self.proposal, self.names, had_company)
+        # To a spectator, a deck whose owner has just started seems to have gone.
+        if news and not self.gathering.is_emptying:
             self._notify(news)
 
     def _are_cards_on_their_way(self) -> bool:

@@ -96,7 +96,12 @@ def _add_cards(
     game = lobby.proposal.game
     _add(command, game, cards)
     if not _suits(game, command):
-        notify(tr("Those cards aren't for {game}. They wait for their own game.", game=game.title))
+        notify(
+            tr(
+                "Some of your cards aren't for {game}. They wait for their own game.",
+                game=game.title,
+            )
+        )
 
 
 def _own_photo(number: int, lobby: Lobby, cards: TableCards) -> Photo:
