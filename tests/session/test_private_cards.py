@@ -463,3 +463,18 @@ def test_those_who_gave_up_on_a_start_that_held_fetch_its_cards_again_and_come_b
     for node in nodes:
         node.tamper = None
     table.until(lambda: all(node.view.play and node.view.play.card for node in nodes))
+
+
+def test_bots_that_are_left_alone_with_someones_cards_let_only_that_player_in(table):
+    ada = table.launch("Ada", players=3, added=secrets("Ada", 2), requested=SHORT)
+    for number in range(2):
+        table.launch_bot(f"Bot {number}", players=3)
+    table.until(lambda: ada.view.play and ada.view.play.card)
+    ada.do("end")
+    mal = table.launch("Mal", table="elsewhere")
+    heard = table.record(mal)
+    table.wait(3)
+    for node in (mal, ada):
+        node.do("join", next(other.id for other in node.view.tables if other.playing))
+    table.until(lambda: ada.view.play and ada.view.play.role == "playing")
+    assert mal.view.play is None and not leaks(heard)

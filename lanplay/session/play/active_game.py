@@ -302,6 +302,14 @@ class ActiveGame:
             if is_open and is_up and not is_impostor(seat, everyone):
                 yield presence
 
+    def _needs_no_person_to_agree(self, knocker: Presence) -> bool:
+        """Bots let anyone in, unless a stranger would get the cards of people who have left."""
+        has_private_cards = bool(self.header.genesis.private.hashes)
+        had_a_person = not all(seat.bot for seat in self.header.genesis.roster.seats)
+        return knocker.seat.key in self.match.ever_seated or not (
+            has_private_cards and had_a_person
+        )
+
     def _holds_up_a_draw(self) -> bool:
         """Everyone present takes part in a draw, but an onlooker isn't asked for "next"."""
         current = self.match.round
@@ -344,8 +352,8 @@ class ActiveGame:
         if not self.in_touch:
             self.benched = False
         if self.is_bot:
-            # A bot has a say only where no person is seated, and then it lets anyone in.
-            for knocker in list(self._knockers()):
+            # A bot has a say only where no person is seated.
+            for knocker in list(filter(self._needs_no_person_to_agree, self._knockers())):
                 self.let_in(knocker)
 
         stance = match.stance
