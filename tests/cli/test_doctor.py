@@ -216,5 +216,6 @@ def test_on_an_ipv6_only_hotspot_a_friend_is_not_taken_for_this_laptop():
         report = findings(examine(lan, 1), 0)
         assert friend.state["addresses"][0] == "[2001:db8::2]:24816"
         assert friend.stop() == ""
-    assert "lanplay answers at [2001:db8::2]" in report
+    # At whichever of its two addresses answers first.
+    assert any(f"lanplay answers at [{each}::2]" in report for each in ("2001:db8", "fe80"))
     assert "192.0.0.2" not in report

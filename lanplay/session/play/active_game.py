@@ -306,9 +306,8 @@ class ActiveGame:
         """Bots let anyone in, unless a stranger would get the cards of people who have left."""
         has_private_cards = bool(self.header.genesis.private.hashes)
         had_a_person = not all(seat.bot for seat in self.header.genesis.roster.seats)
-        return knocker.seat.key in self.match.ever_seated or not (
-            has_private_cards and had_a_person
-        )
+        has_played = knocker.seat.key in self.match.ever_seated
+        return has_played or not (has_private_cards and had_a_person)
 
     def _holds_up_a_draw(self) -> bool:
         """Everyone present takes part in a draw, but an onlooker isn't asked for "next"."""
