@@ -38,6 +38,7 @@ class Common(Phrasebook):
     NAME = "{name}"
     NAME_CHEERED = "{name}!"
     CARDS_LEFT = "{n} card left", "{n} cards left"
+    NONE_AFTER_THIS = "Last card"
     DROPPED = "That card was dropped."
     TWO_SENTENCES = "{first} {second}"
     YES = "Yes"
@@ -55,6 +56,13 @@ class LobbySays(Phrasebook):
     SMALL_DECK = "The deck has only {n} card.", "The deck has only {n} cards."
     FIX_USE_BUILT_IN = "use the built-in deck"
     FIX_PLAY_CARDS = "play {n} card", "play {n} cards"
+
+
+def cards_left(to_come: int, open_card: Card | None) -> Fact:
+    """For the status. "0 cards left" would be puzzling above a card that is being played."""
+    if open_card is not None and to_come == 0:
+        return Common.NONE_AFTER_THIS()
+    return Common.CARDS_LEFT(n=to_come)
 
 
 @dataclass(frozen=True)

@@ -131,6 +131,8 @@ def one_of_us():
     yield "sealed", game.view(done=["Ann", "Cleo"])
     yield "out of reach", game.view(done=["Ann", "Cleo"], offline=["Dev"])
     yield "skip", game.view(done=["Ann", "Cleo"], offline=["Dev"]), "k"
+    yield "someone was turned away", game.view(turned_away=("Eve",))
+    yield "let back in", game.view(turned_away=("Eve",)), "k"
     yield "leave", game.view(), "q"
     admit = Question(99, "admit", (Prompts.ASKS_TO_JOIN(who="Eve"),), YES_NO, player="Eve")
     yield "latecomer", game.view(admit=admit)

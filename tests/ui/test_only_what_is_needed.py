@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 
 from lanplay.record.caveats import Caveat, CaveatKind
+from lanplay.session.view import OtherTable, Person
 from lanplay.ui.frontend import Taste
 from lanplay.ui.json.face import JsonFace
 from lanplay.ui.plain.face import PlainFace
@@ -63,7 +64,8 @@ def test_spectators_are_named_on_the_games_screen_and_take_no_row(game, card):
     unwatched = shoot(script.view()).text.splitlines()
     watched = shoot(script.view(watchers=("TV", "Eve"))).text.splitlines()
     assert watched.pop(1).strip() == "Watching: TV, Eve."
-    assert unwatched.pop(1) == "" and watched == unwatched
+    assert "k spectators" in watched[-1]
+    assert unwatched.pop(1) == "" and watched[:-1] == unwatched[:-1]
     assert " more." in shoot(script.view(watchers=CROWD)).text.splitlines()[1]
 
 
@@ -95,3 +97,61 @@ def test_points_past_the_target_are_not_counted_out_of_it():
     script = Script("one-of-us", cards=3, target=1).deal(QUOTE).answer(1, 1, 1, 1)
     assert "Points 1 of 1" in shoot(script.view()).text
     assert "Points 2 (target 1)" in shoot(script.deal(PICTURE).answer(1, 1, 1, 1).view()).text
+
+
+def footer_of(view):
+    return shoot(view).text.splitlines()[-1]
+
+
+@pytest.mark.parametrize(
+    ("game", "names", "card", "settings"),
+    [
+        ("one-of-us", FOUR, QUOTE, {"cards": 1}),
+        ("orangino", FOUR[:2], TRAIT, {"variant": "duo", "cards": 1}),
+    ],
+)
+def test_the_last_card_is_called_that(game, names, card, settings):
+    view = Script(game, names, **settings).deal(card).view()
+    for told in (shoot(view).text, heard_of([view])):
+        assert "Last card" in told and "0 cards" not in told
+
+
+def test_skipping_is_offered_once_it_is_the_others_who_are_awaited():
+    script = Script("one-of-us").deal(QUOTE)
+    assert "skip" not in footer_of(script.view())
+    assert "Skip Bob" in shoot(script.view(), ["k"]).text
+    assert "k skip a player" in footer_of(script.view(done=["Ann"]))
+    assert "k skip a player" in footer_of(script.view(offline=["Dev"]))
+
+
+def test_the_footer_leads_to_letting_someone_back_in():
+    view = Script("one-of-us").deal(QUOTE).view(turned_away=("Eve",))
+    assert "k let back in" in footer_of(view)
+    menu = shoot(view, ["k"]).text
+    assert "► Let Eve ask again" in menu and "Skip Bob" in menu
+
+
+def test_the_lobbys_key_for_a_card_names_the_games():
+    assert "press +." in shoot(Script("one-of-us").deal(QUOTE).view(), ["c"]).text
+
+
+def test_a_latecomer_is_not_sent_to_look_for_the_table_that_they_ask_to_join():
+    theirs = OtherTable("1", "", ("Eve", "Fay", "Gus"), playing=True)
+    view = lobby(names=FOUR[:2], tables=(theirs,), knocking=theirs)
+    for told in (shoot(view).text, heard_of([view])):
+        assert "other table" not in told
+    assert not {"f", "b"} & set(shoot(view).letters)
+    view = lobby(names=FOUR[:2], tables=(theirs, replace(theirs, id="2")), knocking=theirs)
+    assert "2 other tables" in shoot(view).text
+
+
+def test_the_lobby_waits_for_you_and_not_for_your_guests_besides():
+    people = (Person("Abe", host="Ann"), Person("Ann", you=True), Person("Bob"))
+    assert " Waiting for you, Bob" in shoot(lobby(people=people)).text.splitlines()
+
+
+def test_plain_mode_doesnt_say_that_a_game_begins_on_coming_back_to_it():
+    script = Script("one-of-us").deal(QUOTE)
+    assert "One of Us begins." in heard_of([script.view()])
+    heard = heard_of([script.answer(1, 1, 1, 1).deal(PICTURE).view()])
+    assert "One of Us goes on." in heard and "begins" not in heard

@@ -8,6 +8,7 @@ import pytest
 from lanplay.errors import LanplayError
 from lanplay.games import GAMES
 from lanplay.games.base import Result
+from lanplay.session.commands import Answer
 from lanplay.ui.frontend import Taste
 from lanplay.ui.plain.face import PlainFace
 from lanplay.ui.screen.handover import HANDOVER_S
@@ -355,3 +356,30 @@ async def test_while_the_panel_explains_nobody_can_look_at_the_focus_players_num
         text = await screen.press("v")
     assert "show your number" in text and "Your pick" not in text
     assert "Your pick" not in Listener(ada).type("mine")
+
+
+async def test_the_only_large_name_is_that_of_whoever_has_the_keyboard(tmp_path):
+    async with open_terminal() as terminal:
+        screen = Screen(terminal, ada := family(tmp_path, "orangino", "coins"))
+        text = await screen.press()
+        focus = ada.view.play.standing.focus
+        above_the_foot = "\n".join(text.split("\n")[:-4])
+        rows = [line[0].text.rstrip() for line in letters(focus, "", 1)]
+        assert screen.shows_large("Ada") and f"\n  ♦ {focus}" in text
+        assert not all(row in above_the_foot for row in rows)
+
+
+async def test_one_enter_is_awaited_of_the_whole_keyboard(tmp_path):
+    async with open_terminal() as terminal:
+        room = Room(tmp_path)
+        ada = room.launch("Ada", guests=("Bo",))
+        di = room.launch("Di")
+        ada.do("ready")
+        di.do("ready")
+        room.wait(1)
+        screen = Screen(terminal, ada)
+        await screen.press("1", PASS, "1")
+        question = di.view.play.question
+        di.post(Answer.of(question.id, question.options[:1]))
+        await screen.move_on()
+        assert "Waiting for you, Di" in await screen.move_on()

@@ -32,6 +32,7 @@ from lanplay.games.base import (
     Step,
     Swapped,
     Table,
+    cards_left,
     is_majority,
 )
 from lanplay.games.log import Log
@@ -245,7 +246,7 @@ class OneOfUs:
             return (score,)
         if self.overtime:
             return (score, Says.OVERTIME())
-        return (score, Common.CARDS_LEFT(n=self._cards_to_come()))
+        return (score, cards_left(self._cards_to_come(), self.card))
 
     def _outcome(self) -> Fact:
         if self.unanimous:

@@ -20,6 +20,7 @@ from lanplay.games.base import (
     Step,
     Swapped,
     Table,
+    cards_left,
 )
 from lanplay.games.log import Log
 from lanplay.games.orangino.phrases import Says
@@ -93,7 +94,7 @@ class Duo:
         if self.cards is None:
             status = Says.CARDS_PLAYED(n=self.played)
         else:
-            status = Common.CARDS_LEFT(n=min(self._cards_to_come(), table.cards_left))
+            status = cards_left(min(self._cards_to_come(), table.cards_left), self.card)
         return Standing(scores={}, status=(status,), outcome=Says.LAST_CARD(), card=self.card)
 
     def _is_over(self, table: Table) -> bool:

@@ -45,6 +45,7 @@ from lanplay.games.base import (
     Step,
     Swapped,
     Table,
+    cards_left,
     is_majority,
 )
 from lanplay.games.log import Log
@@ -176,7 +177,7 @@ class Orangino:
         if laps.time_up:
             status.append(Says.LAST_LAP())
         if laps.turns is not None:
-            status.append(Common.CARDS_LEFT(n=self._cards_to_come(table)))
+            status.append(cards_left(self._cards_to_come(table), self._open_card()))
         return tuple(status)
 
     def _cards_to_come(self, table: Table) -> int:

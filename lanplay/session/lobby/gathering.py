@@ -311,5 +311,5 @@ class Gathering:
 
 def _about_the_withdrawal(has_enough: bool) -> str:
     if has_enough:
-        return tr("You are enough for a game of your own now, so your request to join is on hold.")
+        return tr("There are enough of you for a game now, so your request to join is on hold.")
     return tr("There is another table now, so your request to join is on hold.")

@@ -96,7 +96,7 @@ def advice_line(advice: Advice | None) -> str:
 
 
 def other_tables_line(lobby: LobbyView) -> str:
-    if not lobby.tables:
+    if not lobby_wording.has_other_tables_to_tell_of(lobby):
         return ""
     hint = tr("Type {tables} to list them.", tables=typed("tables"))
     return f"{lobby_wording.other_tables(lobby)} {hint}"

@@ -12,7 +12,7 @@ are for the person at the keys, and a bot or an unattended demo leaves them out.
 from collections.abc import Callable, Iterator
 
 from lanplay.decks.cards import Card
-from lanplay.games.base import Result
+from lanplay.games.base import Result, results_in
 from lanplay.i18n.sentences import sentence, tr
 from lanplay.net.advice import alone_advice
 from lanplay.session.view import (
@@ -161,7 +161,11 @@ class Narrator(Frontend):
     # A game.
 
     def _began(self, play: PlayView) -> list[str]:
-        begins = tr("{game} begins.", game=wording.title(play.game, play.settings))
+        game = wording.title(play.game, play.settings)
+        if results_in(play.log):
+            # We have come back to it, or come late.
+            return self._if_new("start", tr("{game} goes on.", game=game), about=play.id)
+        begins = tr("{game} begins.", game=game)
         return self._if_new("start", begins, wording.left_out(play.left_out), about=play.id)
 
     def _logged(self, logged: Logged) -> Iterator[str]:

@@ -43,7 +43,7 @@ def beside_the_card(play: PlayView, cells: int, rows: int) -> list[Line]:
     return lines + roster(play, cells, rows - len(lines))
 
 
-def under_a_wide_card(play: PlayView, room: Room) -> list[Line]:
+def under_a_wide_card(play: PlayView, room: Room, takes_turns: bool = False) -> list[Line]:
     """Empty if the card has no words that can be large."""
     card = play.card
     ask = play.ask
@@ -54,7 +54,7 @@ def under_a_wide_card(play: PlayView, room: Room) -> list[Line]:
     if ask.layout is Layout.PEOPLE:
         lower = _colours(play, ask, room)
     else:
-        lower = _scale(play, ask, room)
+        lower = _scale(play, ask, room, takes_turns)
     rows = min(room.rows - len(lower) - 2, _MOST_CARD_ROWS)
     # Two more rows can be had: first the gap above the note, then the one below the card.
     for height, gap in ((rows, 1), (rows + 1, 1), (rows + 2, 0)):
@@ -104,7 +104,7 @@ def _colours(play: PlayView, ask: Ask, room: Room) -> list[Line]:
     return lines + beside(left, half, right)
 
 
-def _scale(play: PlayView, ask: Ask, room: Room) -> list[Line]:
+def _scale(play: PlayView, ask: Ask, room: Room, takes_turns: bool) -> list[Line]:
     """The focus player, the question and its numbers, beside everyone's state."""
     half = (room.columns - GAP) // 2
     options = _options(ask)
@@ -113,7 +113,10 @@ def _scale(play: PlayView, ask: Ask, room: Room) -> list[Line]:
     if fits_two_columns:
         options = beside(options[::2], column, options[1::2])
     left = []
-    if play.standing.focus:
+    if play.standing.focus and takes_turns:
+        # The only large name is that of whoever should have the keyboard.
+        left = [_name_on_a_strip(play.standing.focus, half), []]
+    elif play.standing.focus:
         left = with_gap_below(focus_name(play.standing.focus, room, half))
     left += _question(ask, half)
     if room.is_tall:

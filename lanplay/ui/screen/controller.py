@@ -201,7 +201,8 @@ class Controller:
         play = _latest_play(self.ui.view)
         if before and play and before.id == play.id:
             self._pacing.follow(before, play)
-            if brings_a_reveal(before, play) and self.ui.overlay in (menus.rules, menus.skip):
+            can_wait = self.ui.overlay in (menus.rules, menus.skip, menus.let_back_in)
+            if brings_a_reveal(before, play) and can_wait:
                 self.ui.overlay = None
         else:
             self._pacing.held = None

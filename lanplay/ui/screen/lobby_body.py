@@ -38,7 +38,12 @@ from lanplay.ui.screen.people_pane import name_tag
 from lanplay.ui.screen.preview_page import OTHER_GAME_KEY
 from lanplay.ui.wording.files import waiting_cards
 from lanplay.ui.wording.game import Explains, lesson
-from lanplay.ui.wording.lobby import about_the_cards, head_count, other_tables
+from lanplay.ui.wording.lobby import (
+    about_the_cards,
+    has_other_tables_to_tell_of,
+    head_count,
+    other_tables,
+)
 
 _PEOPLE_ROWS = 8
 _LEAST_PEOPLE_CELLS = 26
@@ -177,7 +182,7 @@ def _news(lobby: LobbyView) -> Iterator[str]:
         yield waiting_cards(lobby.other_game)
         yield tr("To play that, press e, then {key}.", key=OTHER_GAME_KEY)
     yield from about_the_cards(lobby)
-    if lobby.tables:
+    if has_other_tables_to_tell_of(lobby):
         yield other_tables(lobby)
         yield tr("Press t.")
 

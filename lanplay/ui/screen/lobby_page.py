@@ -89,7 +89,7 @@ def _main_keys(ui: Ui, lobby: LobbyView) -> Iterator[Key]:
         # It may follow so quickly that the guests aren't on the screen yet.
         yield Key("enter", ui.send(Ready, True))
     if advice and advice.fix:
-        label = tr_as("footer", "fix") if advice.blocks else ""
+        label = tr_as("footer", "fix") if advice.blocks and not lobby.knocking else ""
         yield Key("f", ui.send(ChangeSettings, advice.fix), label)
     if any(not person.your_vote for person in lobby.stragglers):
         yield Key("s", ui.send(Start), tr_as("footer", "start without"))
@@ -98,9 +98,11 @@ def _main_keys(ui: Ui, lobby: LobbyView) -> Iterator[Key]:
         return
     if lobby.own_photos:
         yield Key("l", ui.opens(photo_pages.photos), tr_as("footer", "photos"))
-    if len(lobby.people) == 1:
+    # These two are in the menu as well, and work from here even if the footer leaves them out.
+    has_company_in_sight = lobby.knocking is not None or ui.view.last_time is not None
+    if len(lobby.people) == 1 and not has_company_in_sight:
         yield Key("i", invite(ui), tr_as("footer", "invite"))
-    if len(lobby.people) < 3:
+    if len(lobby.people) < 3 and not has_company_in_sight:
         yield Key("b", ui.send(AddBot), tr_as("footer", "bot"))
     if me and not lobby.stragglers:
         yield Key("g", ui.opens(guests.new_guest), tr_as("footer", "guest"))
@@ -177,12 +179,11 @@ def _awaited(lobby: LobbyView) -> list[str]:
         return list(lobby.knocking.players)
     if len(lobby.people) < 2 or _is_blocked(lobby):
         return []
-    names = []
-    for person in lobby.people:
-        if person.done or person.bot:
-            continue
-        if person.you:
-            names.append(you_among_the_awaited())
-        else:
-            names.append(person.name)
-    return names
+    awaited = [person for person in lobby.people if not (person.done or person.bot)]
+    # One Enter is for everyone at this keyboard.
+    me = lobby_menus.own_person(lobby)
+    here = [person for person in awaited if person.you or (me and person.host == me.name)]
+    others = [person.name for person in awaited if person not in here]
+    if here:
+        return [you_among_the_awaited(), *others]
+    return others

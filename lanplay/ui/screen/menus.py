@@ -123,13 +123,36 @@ def others_than_us(ui: Ui, play: PlayView) -> list[Person]:
     return [person for person in play.people if not person.you]
 
 
+def is_held_up(ui: Ui, play: PlayView) -> bool:
+    """Whether a vote on someone at another laptop may be wanted.
+
+    While we have yet to answer ourselves, the others aren't late merely because they haven't.
+    """
+    here = ui.at_this_keyboard(play)
+    have_answered = here.isdisjoint(play.waiting)
+    for person in play.people:
+        is_late = person.name in play.waiting and (have_answered or person.offline)
+        is_voted_on = person.skipped or person.votes or person.your_vote
+        if person.name not in here and (is_late or is_voted_on):
+            return True
+    return False
+
+
 def skip(ui: Ui, room: Room) -> Page:
     play = ui.view.play
-    items = _skipping_items(ui, play) if play else []
+    items = [*_skipping_items(ui, play), *relenting_items(ui, play)] if play else []
     about = tr(
         "Each laptop has one vote, and it takes more than half. A skipped player can come back."
     )
     return menu(ui, room, tr("Go on without someone"), about, items)
+
+
+def let_back_in(ui: Ui, room: Room) -> Page:
+    """The same votes as under `skip`, with those on people who were turned away first."""
+    play = ui.view.play
+    items = [*relenting_items(ui, play), *_skipping_items(ui, play)] if play else []
+    about = tr("Once more than half of the laptops have chosen this, they can ask to join again.")
+    return menu(ui, room, tr("Let someone back in"), about, items)
 
 
 def _skipping_items(ui: Ui, play: PlayView) -> list[Item]:
@@ -150,7 +173,7 @@ def _skipping_items(ui: Ui, play: PlayView) -> list[Item]:
     for watcher in play.watchers:
         label = tr("Send {name} away", name=clip(watcher, NAME_CELLS))
         items.append(Item(label, ui.send(Remove, watcher)))
-    return [*items, *relenting_items(ui, play)]
+    return items
 
 
 def relenting_items(ui: Ui, table: PlayView | LobbyView) -> list[Item]:
@@ -159,7 +182,7 @@ def relenting_items(ui: Ui, table: PlayView | LobbyView) -> list[Item]:
     items = []
     for name in table.turned_away:
         if name not in listed:
-            label = tr("Take back your vote on {name}", name=clip(name, NAME_CELLS))
+            label = tr("Let {name} ask again", name=clip(name, NAME_CELLS))
             items.append(Item(label, ui.send(Unskip, name)))
     return items
 

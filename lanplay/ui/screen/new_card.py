@@ -62,9 +62,7 @@ def _is_awaited(ui: Ui) -> bool:
     play = ui.view.play
     if play is None:
         return False
-    here = {seat.name for seat in ui.view.seats}
-    here |= {person.name for person in play.people if person.you}
-    return bool(play.waiting) and here.issuperset(play.waiting)
+    return bool(play.waiting) and ui.at_this_keyboard(play).issuperset(play.waiting)
 
 
 def _first_line(ui: Ui, room: Room) -> Page:

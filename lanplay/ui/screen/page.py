@@ -154,6 +154,11 @@ class Ui:
             return self.view.ending.play
         return self.view.play
 
+    def at_this_keyboard(self, play: PlayView) -> set[str]:
+        """The names of those who play here."""
+        sharing = {seat.name for seat in self.view.seats}
+        return sharing | {person.name for person in play.people if person.you}
+
     def send(self, command: Callable[P, Command], *args: P.args, **kwargs: P.kwargs) -> Action:
         """An action that makes the command, closes any overlay, and posts it.
 

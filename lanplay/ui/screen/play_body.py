@@ -31,12 +31,17 @@ from lanplay.ui.screen.television import television_body
 _LEAST_ROSTER_ROWS = 5
 
 
-def play_body(play: PlayView, room: Room, counting: int = 0) -> list[Line]:
-    """`counting` is the number that the countdown shows, or 0 if there is none."""
+def play_body(
+    play: PlayView, room: Room, counting: int = 0, takes_turns: bool = False
+) -> list[Line]:
+    """`counting` is the number that the countdown shows, or 0 if there is none.
+
+    `takes_turns` says that several people share this keyboard.
+    """
     if room.is_television and not play.trouble:
         return television_body(play, room, counting)
     is_asking = not (counting or play.trouble or play.early or play.result)
-    lines = under_a_wide_card(play, room) if is_asking else []
+    lines = under_a_wide_card(play, room, takes_turns) if is_asking else []
     if not lines:
         lines = _side_by_side(play, room, counting)
     return middled(lines, room.rows - 1)

@@ -19,7 +19,15 @@ def play_keys(ui: Ui, play: PlayView) -> list[Key]:
     if play.question and not play.trouble:
         keys += _answer_keys(ui, play, play.question)
         keys += _keys_around_the_answer(ui, play, play.question)
-    return [*keys, *_table_keys(ui, play), *menus.usual_keys(ui)]
+    keys += _table_keys(ui, play)
+    if play.role == "playing" and not play.trouble:
+        keys.append(Key("c", partial(_point_to_the_card_key, ui)))
+    return [*keys, *menus.usual_keys(ui)]
+
+
+def _point_to_the_card_key(ui: Ui) -> None:
+    """For the lobby's key, which has another use in a game that is in trouble."""
+    ui.flash(tr("To type a card during a game, press {key}.", key=KEY_AT_ANY_TIME))
 
 
 def _answer_keys(ui: Ui, play: PlayView, question: Question) -> list[Key]:
@@ -124,21 +132,25 @@ def _table_keys(ui: Ui, play: PlayView) -> Iterator[Key]:
     if play.trouble:
         yield from _trouble_keys(ui, play.trouble)
     if play.role == "playing":
-        yield from _skipping_key(ui, play)
+        yield from _voting_key(ui, play)
 
 
-def _skipping_key(ui: Ui, play: PlayView) -> Iterator[Key]:
-    """The footer leaves it to the guests' menu while only people at this keyboard are awaited."""
-    late = {
-        person.name
+def _voting_key(ui: Ui, play: PlayView) -> Iterator[Key]:
+    """The footer names it by what it is likeliest to be wanted for now, if for anything."""
+    has_someone_to_skip = any(
+        person.skipped or person.your_vote or person.name in play.waiting
         for person in menus.others_than_us(ui, play)
-        if person.skipped or person.your_vote or person.name in play.waiting
-    }
-    late_elsewhere = late - {seat.name for seat in ui.view.seats}
-    if late_elsewhere or play.watchers:
-        yield Key("k", ui.opens(menus.skip), tr_as("footer", "skip a player"))
-    elif late or play.turned_away:
-        yield Key("k", ui.opens(menus.skip))
+    )
+    open_the_menu = ui.opens(menus.skip)
+    if menus.is_held_up(ui, play):
+        yield Key("k", open_the_menu, tr_as("footer", "skip a player"))
+    elif play.turned_away:
+        # Translators: It is for someone whom the table has turned away.
+        yield Key("k", ui.opens(menus.let_back_in), tr_as("footer", "let back in"))
+    elif play.watchers:
+        yield Key("k", open_the_menu, tr_as("footer", "spectators"))
+    elif has_someone_to_skip:
+        yield Key("k", open_the_menu)
 
 
 def _trouble_keys(ui: Ui, trouble: Trouble) -> Iterator[Key]:

@@ -29,11 +29,11 @@ def play_page(ui: Ui, room: Room, play: PlayView, counting: int = 0) -> Page:
     if ui.entered and play.ask:
         still_to_answer = play.ask.questions[len(ui.entered) :]
         play = replace(play, ask=replace(play.ask, questions=still_to_answer))
-    body = play_body(play, room, counting)
+    body = play_body(play, room, counting, takes_turns=bool(ui.view.seats))
     watchers = _watchers(play, room.columns)
     if counting:
         return Page(heading, status, body, say(tr("Eyes on the screen.")), aside=watchers)
-    waiting = _waiting(play, room.columns)
+    waiting = _waiting(play, ui.at_this_keyboard(play), room.columns)
     keys = play_keys(ui, play)
     return Page(heading, status, body, _prompt(ui, play), waiting, keys, aside=watchers)
 
@@ -128,12 +128,12 @@ def _with_short_names(fact: Fact) -> str:
     return sentence(replace(fact, particulars=particulars))
 
 
-def _waiting(play: PlayView, cells: int) -> Line:
+def _waiting(play: PlayView, here: set[str], cells: int) -> Line:
     """Those who are in reach, then those who aren't, and then how a vote to skip one stands."""
     if not play.waiting:
         return []
     tail = [*_out_of_reach(play), *_vote_to_skip(play)]
-    in_reach = _awaited_in_reach(play)
+    in_reach = _awaited_in_reach(play, here)
     names = ""
     if in_reach:
         spare = cells - text_width(waiting_for(", ")) - width(tail)
@@ -143,10 +143,10 @@ def _waiting(play: PlayView, cells: int) -> Line:
     return [Span(waiting_for(names), "dim"), *tail]
 
 
-def _awaited_in_reach(play: PlayView) -> list[str]:
-    you = next((person.name for person in play.people if person.you), None)
-    others = [name for name in play.waiting if name != you and name not in play.offline]
-    if you in play.waiting:
+def _awaited_in_reach(play: PlayView, here: set[str]) -> list[str]:
+    """Everyone at this keyboard is "you"."""
+    others = [name for name in play.waiting if name not in here and name not in play.offline]
+    if here.intersection(play.waiting):
         return [you_among_the_awaited(), *others]
     return others
 

@@ -106,6 +106,12 @@ def trait_choice(settings: Settings) -> str:
     return tr_plural("{n} colour", "{n} colours", len(colours))
 
 
+def has_other_tables_to_tell_of(lobby: LobbyView) -> bool:
+    """One that we ask to join, or are offered, is spoken of already."""
+    spoken_of = {table.id for table in (lobby.knocking, lobby.could_join) if table}
+    return any(table.id not in spoken_of for table in lobby.tables)
+
+
 def other_tables(lobby: LobbyView) -> str:
     tables = len(lobby.tables)
     return tr_plural(
