@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from lanplay.record.caveats import Caveat, CaveatKind
-from lanplay.session.view import OtherTable, Person
+from lanplay.session.view import LastTime, OtherTable, Person, SeatView
 from lanplay.ui.frontend import Taste
 from lanplay.ui.json.face import JsonFace
 from lanplay.ui.plain.face import PlainFace
@@ -155,3 +155,21 @@ def test_plain_mode_doesnt_say_that_a_game_begins_on_coming_back_to_it():
     assert "One of Us begins." in heard_of([script.view()])
     heard = heard_of([script.answer(1, 1, 1, 1).deal(PICTURE).view()])
     assert "One of Us goes on." in heard and "begins" not in heard
+
+
+def test_a_familys_table_goes_by_its_name_only_once_there_is_another():
+    seats = tuple(SeatView(name, None) for name in FOUR)
+    other = OtherTable("1", "", ("Eve",), playing=False)
+    for tables in ((), (other,)):
+        view = replace(lobby(table="hook-raft", tables=tables), seats=seats, is_by_itself=True)
+        for told in (shoot(view).text, heard_of([view])):
+            assert ("hook-raft" in told) == bool(tables)
+
+
+@pytest.mark.parametrize("guests", [(), ("Bob", "Cleo")])
+def test_no_advice_on_the_network_comes_between_a_family_and_its_last_table(guests):
+    view = lobby(names=FOUR[:1], lonely=True)
+    offer = LastTime(view.lobby.game, view.lobby.settings, guests, 1, (), False)
+    view = replace(view, last_time=offer)
+    for told in (shoot(view).text, heard_of([view])):
+        assert ("Wi-Fi" in told) == (not guests)

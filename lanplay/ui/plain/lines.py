@@ -48,10 +48,10 @@ def address_line(addresses: tuple[str, ...]) -> str:
     return tr("Your address is {address}.", address=addresses[0])
 
 
-def at_the_table(lobby: LobbyView) -> str:
+def at_the_table(lobby: LobbyView, table: str) -> str:
     people = tuple(_described(person) for person in lobby.people) or tr("no players")
-    if lobby.table:
-        line = tr("At table {table}: {people}.", table=lobby.table, people=people)
+    if table:
+        line = tr("At table {table}: {people}.", table=table, people=people)
     else:
         line = tr("At the table: {people}.", people=people)
     if len(lobby.people) > 1:

@@ -51,7 +51,7 @@ def in_lobby(word: str, rest: str, lobby: LobbyView) -> Iterator[Reply]:
         case "start":
             yield Start()
         case "status":
-            yield at_the_table(lobby)
+            yield at_the_table(lobby, lobby.table)
             yield settings_line(lobby)
 
         # The settings.

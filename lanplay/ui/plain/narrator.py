@@ -106,9 +106,10 @@ class Narrator(Frontend):
         yield from self._if_new("loading", lines.loading_line(view.loading))
         for preview in view.previews:
             yield from self._if_new(f"file-{preview.id}", *preview_lines(preview))
-        yield from self._if_new("people", lines.at_the_table(lobby))
+        table = lobby_wording.table_name_to_tell(view, lobby)
+        yield from self._if_new("people", lines.at_the_table(lobby, table))
         yield from self._if_new("sharing", *lobby_wording.sharing(lobby))
-        if lobby.lonely:
+        if lobby_wording.misses_other_laptops(view, lobby):
             yield from self._if_new("alone", *alone_advice())
         else:
             self._note_silence("alone")

@@ -42,6 +42,7 @@ from lanplay.ui.wording.lobby import (
     about_the_cards,
     has_other_tables_to_tell_of,
     head_count,
+    misses_other_laptops,
     other_tables,
 )
 
@@ -129,7 +130,7 @@ def _state(person: Person, wordy: bool) -> Span:
 
 def _lower_half(ui: Ui, lobby: LobbyView, room: Room, rows: int) -> list[Line]:
     cells = room.columns
-    if lobby.lonely:
+    if misses_other_laptops(ui.view, lobby):
         return lonely_advice(ui, cells)
     if ui.view.is_by_itself:
         # There is no other screen to compare, and no other laptop keeps anything.

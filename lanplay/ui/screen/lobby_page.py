@@ -22,6 +22,7 @@ from lanplay.ui.screen.people_pane import waiting_for, you_among_the_awaited
 from lanplay.ui.screen.preview_page import preview_page, unseen_previews
 from lanplay.ui.screen.television_lobby import television_lobby
 from lanplay.ui.wording.game import fix_label
+from lanplay.ui.wording.lobby import table_name_to_tell
 
 _BAR_CELLS = 40
 
@@ -41,8 +42,8 @@ def lobby_page(ui: Ui, room: Room, lobby: LobbyView) -> Page:
     else:
         body = lobby_body(ui, room, lobby)
     name = "lanplay"
-    if lobby.table:
-        name = tr("lanplay: table {name}", name=lobby.table)
+    if table := table_name_to_tell(ui.view, lobby):
+        name = tr("lanplay: table {name}", name=table)
     if ui.view.addresses:
         address = tr("Address {address}", address=ui.view.addresses[0])
     else:

@@ -7,7 +7,7 @@ from lanplay.decks.cards import TRAIT_COLOURS
 from lanplay.games.base import Settings
 from lanplay.i18n.colours import colour_name
 from lanplay.i18n.sentences import listed, tr, tr_as, tr_plural
-from lanplay.session.view import LobbyView, OtherTable
+from lanplay.session.view import LobbyView, OtherTable, View
 from lanplay.text import likeness
 from lanplay.ui.wording.ending import best_so_far
 
@@ -104,6 +104,18 @@ def trait_choice(settings: Settings) -> str:
     if len(colours) < 3:
         return ", ".join(map(colour_name, colours))
     return tr_plural("{n} colour", "{n} colours", len(colours))
+
+
+def table_name_to_tell(view: View, lobby: LobbyView) -> str:
+    """A rematch makes one up, which a family on the network's only laptop has no use for."""
+    is_the_only_family = bool(view.seats) and view.is_by_itself and not lobby.tables
+    return "" if is_the_only_family else lobby.table
+
+
+def misses_other_laptops(view: View, lobby: LobbyView) -> bool:
+    """Whether to advise on the network. Last time's guests may be all the company that comes."""
+    has_guests_on_offer = view.last_time is not None and bool(view.last_time.guests)
+    return lobby.lonely and not has_guests_on_offer
 
 
 def has_other_tables_to_tell_of(lobby: LobbyView) -> bool:
