@@ -12,7 +12,7 @@ from lanplay.ui.frontend import Taste
 from lanplay.ui.json.face import JsonFace
 from lanplay.ui.plain.face import PlainFace
 from lanplay_protocol.proofs import Offence
-from tests.ui.stage import shoot
+from tests.ui.stage import shoot, watched_lobby
 from tests.ui.views import BLUE, CROWD, FOUR, PICTURE, QUOTE, TRAIT, Script, lobby
 
 
@@ -173,3 +173,11 @@ def test_no_advice_on_the_network_comes_between_a_family_and_its_last_table(gues
     view = replace(view, last_time=offer)
     for told in (shoot(view).text, heard_of([view])):
         assert ("Wi-Fi" in told) == (not guests)
+
+
+def test_a_spectator_is_not_offered_a_fix_that_only_players_can_take():
+    view = lobby(names=FOUR[:2])
+    assert "Press f" in shoot(view).text
+    watched = shoot(watched_lobby(view))
+    assert "needs 3 players" in watched.text
+    assert "Press f" not in watched.text and "f" not in watched.letters

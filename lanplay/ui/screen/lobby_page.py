@@ -89,7 +89,7 @@ def _main_keys(ui: Ui, lobby: LobbyView) -> Iterator[Key]:
         yield Key("s", ui.send(SameAsLastTime), tr_as("footer", "same again"))
         # It may follow so quickly that the guests aren't on the screen yet.
         yield Key("enter", ui.send(Ready, True))
-    if advice and advice.fix:
+    if me and advice and advice.fix:
         label = tr_as("footer", "fix") if advice.blocks and not lobby.knocking else ""
         yield Key("f", ui.send(ChangeSettings, advice.fix), label)
     if any(not person.your_vote for person in lobby.stragglers):
@@ -133,7 +133,7 @@ def _prompt(ui: Ui, lobby: LobbyView) -> Line:
         return say(tr("Looking for friends."), how)
     if advice and advice.blocks:
         fix = ""
-        if advice.fix:
+        if me and advice.fix:
             # Translators: {fix} is a label, such as "play 9 cards".
             fix = tr("Press f: {fix}.", fix=fix_label(advice))
         return say(sentence(advice.text), fix)
