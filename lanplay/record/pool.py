@@ -13,6 +13,7 @@ from dataclasses import replace
 
 from lanplay.decks.builtin import NOT_FOR_CHILDREN
 from lanplay.decks.cards import Card, Deck
+from lanplay.games import CHOICES
 from lanplay.games.base import Game, Settings
 from lanplay.text import likeness
 from lanplay_protocol.mix import Share
@@ -23,6 +24,8 @@ _KINDS = {"pictures": "picture", "texts": "text"}
 
 def chosen_cards(game: Game, settings: Settings, deck: Deck) -> list[int]:
     """The places in the table's deck of the cards that the game and the settings allow."""
+    if settings.keys().isdisjoint(CHOICES):
+        return list(game.pool(settings, deck))
     banned_texts = str(settings.get("ban", "")).splitlines()
     banned = {likeness(text) for text in banned_texts}
     chosen = []

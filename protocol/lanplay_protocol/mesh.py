@@ -36,6 +36,7 @@ class Mesh:
         self._board = Board(identity, "presence", b"", Presence.read)
         self._outbox = outbox
         self._census = Backoff()
+        self._announced: object = None
         self._everyone: dict[bytes, Presence] | None = None
         self._unlinked: dict[bytes, set[bytes]] = {}
         self._spent: Counter[bytes] = Counter()
@@ -59,6 +60,9 @@ class Mesh:
         found = {self.key: own} if own else {}
         frontier = list(found)
         for key in frontier:
+            if len(found) == len(self._board.notes):
+                # In a full mesh, our own links have already led to everyone.
+                break
             for other in sorted(self.links if key == self.key else found[key].links):
                 if other in found or (through is not None and other not in through):
                     continue
@@ -80,6 +84,10 @@ class Mesh:
 
     def announce(self, presence: Presence) -> None:
         links = frozenset(sorted(self.links)[:MAX_KEYS])
+        # This follows every input in a lobby, and mostly has nothing new to say.
+        if (presence, links) == self._announced:
+            return
+        self._announced = presence, links
         if note := self._board.post(replace(presence, links=links)):
             self._spread(note, sorted(self.links))
 

@@ -8,7 +8,6 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from functools import lru_cache, partial
 
-from lanplay import games
 from lanplay.record import audit
 from lanplay_protocol import crypto, messages
 from tools.simulator.scenario import play
@@ -22,7 +21,7 @@ def share_verifications(assign: Callable[[object, str, object], None] = setattr)
 
     A test gives `monkeypatch.setattr`, so that the sharing ends with it.
     """
-    for function in (crypto.is_signed, messages.parse_message, audit.audit, games.every_dial):
+    for function in (crypto.is_signed, messages.parse_message, audit.audit):
         shared = lru_cache(2048 if function is not audit.audit else 8)(function)
         for name, module in list(sys.modules.items()):
             ours = name.startswith(("lanplay", "tools.simulator"))

@@ -5,8 +5,10 @@ team name. Each colour has a slot, which decides the number that picks it. As pe
 those who stay keep their slot, so that the keys don't change under their fingers.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from math import ceil
 
 from lanplay.games.base import Option, Player
 from lanplay.text import likeness, unlike
@@ -49,7 +51,9 @@ def assign_colours(players: Sequence[Player], earlier: Sequence[Colour] = ()) ->
 
 
 def colours_needed(players: Sequence[Player]) -> int:
-    return len(assign_colours(players))
+    team_sizes = Counter(likeness(player.team) for player in players)
+    in_no_team = team_sizes.pop("", 0)
+    return in_no_team + sum(ceil(size / 2) for size in team_sizes.values())
 
 
 def _join_teammate(player: Player, slots: dict[int, Colour]) -> bool:

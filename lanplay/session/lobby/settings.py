@@ -44,6 +44,7 @@ class SharedSettings:
         self._key = key
         self._own = {name: _Bid(1, key, value) for name, value in requested.items()}
         self._winners: dict[str, _Bid] = {}
+        self._longest = dict.fromkeys(every_dial(), _LONGEST_FOR_A_DIAL) | _LONGEST
 
     @property
     def changes(self) -> tuple[Change, ...]:
@@ -73,7 +74,8 @@ class SharedSettings:
         self._adopt_from_leavers(members.keys() | removed)
         if self._key in members and members[self._key].watching:
             self._own = {name: bid for name, bid in self._own.items() if name not in PLAYERS_ONLY}
-        self._winners = _best_bids(p for key, p in members.items() if key != self._key)
+        others = (presence for key, presence in members.items() if key != self._key)
+        self._winners = _best_bids(others, self._longest)
         for name, bid in self._own.items():
             rival = self._winners.get(name)
             rival_counter = rival.counter if rival else 0
@@ -90,9 +92,8 @@ class SharedSettings:
                 self._own[name] = bid._replace(author=self._key)
 
 
-def _best_bids(presences: Iterable[Presence]) -> dict[str, _Bid]:
+def _best_bids(presences: Iterable[Presence], longest: Mapping[str, int]) -> dict[str, _Bid]:
     best: dict[str, _Bid] = {}
-    longest = dict.fromkeys(every_dial(), _LONGEST_FOR_A_DIAL) | _LONGEST
     for presence in presences:
         for name, counter, value in presence.changes:
             fits = name in longest and len(str(value).encode()) <= longest[name]

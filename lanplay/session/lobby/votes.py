@@ -28,9 +28,10 @@ class LobbyVotes:
         self._seats = [presence.seat for presence in members.values()]
         self._against: dict[bytes, set[bytes]] = {}
         for voter in roster.voters:
-            own_seats = roster.with_housemates([voter])
-            for key in members[roster.speaker_for(voter)].removes - own_seats:
-                self._against.setdefault(key, set()).add(voter)
+            for key in members[roster.speaker_for(voter)].removes:
+                is_own_seat = roster.voter_for(key) == voter
+                if not is_own_seat:
+                    self._against.setdefault(key, set()).add(voter)
 
     def against(self, key: bytes) -> int:
         return len(self._against.get(key, ()))
