@@ -47,7 +47,7 @@ def type_yes_or_no() -> str:
 
 def read(line: str) -> tuple[str, str]:
     """The command that a line begins with, or else its first word, and the rest as it was typed."""
-    meanings = _meanings()
+    meanings = _meanings_in(spoken())
     most_words = max(phrase.count(" ") + 1 for phrase in meanings)
     # The longest first, since one command may begin with another.
     for length in range(most_words, 0, -1):
@@ -60,11 +60,12 @@ def read(line: str) -> tuple[str, str]:
     return in_ordinary_forms(first).lower(), rest.strip()
 
 
-def _meanings() -> dict[str, str]:
+@lru_cache(maxsize=1)
+def _meanings_in(language: Language) -> Mapping[str, str]:
     """All that a player can type for a command, without accents, each with that command."""
-    meanings = {command.replace("-", " "): command for command in commands()}
+    meanings = {command.replace("-", " "): command for command in _commands_in(language)}
     meanings.update(SYNONYMS)
-    for words in (commands(), yes_and_no_keys()):
+    for words in (_commands_in(language), yes_and_no_keys()):
         for command, word in words.items():
             meanings[unaccented(word)] = command
     return meanings

@@ -16,7 +16,7 @@ from lanplay.ui.screen.cells import (
 from lanplay.ui.screen.font import Glyph, glyphs
 from lanplay.ui.screen.page import Room
 
-_HALVES = {"..": " ", "#.": "▀", ".#": "▄", "##": "█"}
+_HALVES = {(".", "."): " ", ("#", "."): "▀", (".", "#"): "▄", ("#", "#"): "█"}
 LINE_ROWS = 3
 _ROWS_FOR_SIZE_2 = 26
 _ROWS_FOR_SIZE_3 = 38
@@ -63,9 +63,8 @@ def paragraph(text: str, style: str, room: Room, cells: int, rows: int, largest:
         # Lines of equal length look better than a full one and a single word.
         for lines in (_balanced(text, size, cells), full_lines):
             pixels = [row for line in lines for row in _pixels(line)]
-            drawn = _in_cells(pixels, style, size)
-            if len(drawn) <= rows:
-                return drawn
+            if len(pixels) * size // 2 <= rows:
+                return _in_cells(pixels, style, size)
     return []
 
 
@@ -117,7 +116,7 @@ def _in_cells(pixels: Sequence[str], style: str, size: int) -> list[Line]:
     """A cell is two pixels high. An odd row at the end is only the gap, and is left out."""
     enlarged: list[str] = []
     for row in pixels:
-        wider = "".join(pixel * size for pixel in row)
+        wider = row.replace("#", "#" * size).replace(".", "." * size)
         enlarged += [wider] * size
     pairs = zip(enlarged[::2], enlarged[1::2], strict=False)
     return [[Span(_halved(top, bottom), style)] for top, bottom in pairs]
@@ -138,14 +137,17 @@ def broken(text: str, size: int, cells: int) -> list[str]:
 
 def _balanced(text: str, size: int, cells: int) -> list[str]:
     """Broken at the narrowest width that takes no more lines. The text must fit in `cells`."""
-    line_count = len(broken(text, size, cells))
-    while len(broken(text, size, cells - 1)) == line_count:
-        cells -= 1
-    return broken(text, size, cells)
+    lines = broken(text, size, cells)
+    while True:
+        widest = max(map(columns_of, lines)) * size
+        narrower = broken(text, size, widest - 1)
+        if len(narrower) != len(lines):
+            return lines
+        lines = narrower
 
 
 def _halved(top: str, bottom: str) -> str:
     if len(top) != len(bottom):
         # One line's gap shares its cells with the top of the next.
         top = "." * len(bottom)
-    return "".join(_HALVES[upper + lower] for upper, lower in zip(top, bottom, strict=True))
+    return "".join([_HALVES[pair] for pair in zip(top, bottom, strict=True)])
