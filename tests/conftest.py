@@ -8,6 +8,7 @@ from hypothesis import settings
 from lanplay.i18n import language
 
 LAN_TESTS = Path(__file__).parent / "lan"
+STORAGE_TESTS = Path(__file__).parent / "storage"
 
 # No test may reach this machine's own network. Tests in namespaces drop it for their children.
 os.environ["LANPLAY_INTERFACE"] = "127.0.0.1"
@@ -41,6 +42,16 @@ def pytest_collection_modifyitems(items):
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("LANPLAY_HOME", str(tmp_path / "home"))
     return tmp_path / "home"
+
+
+@pytest.fixture(autouse=True)
+def no_waiting_for_the_disk(request, monkeypatch):
+    """Only a power cut shows a flush. The storage tests and all real processes still make them."""
+    if request.path.is_relative_to(STORAGE_TESTS):
+        return
+    for name in ("fsync", "fdatasync"):
+        if hasattr(os, name):
+            monkeypatch.setattr(os, name, lambda descriptor: None)
 
 
 @pytest.fixture(scope="session")

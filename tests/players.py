@@ -125,6 +125,15 @@ class Player:
             await self._answer(ask)
 
 
+def different_transcripts(players):
+    """Their paths, the first player's first. Mostly all hold the same bytes, and one is enough."""
+    paths = {}
+    for player in players:
+        path = Path(player.last("over")["transcript"])
+        paths.setdefault(path.read_bytes(), path)
+    return list(paths.values())
+
+
 def story_of(players):
     return "\n".join(f"{p.name}: {str(p.events[-6:])[-1200:]} {p.complaints}" for p in players)
 
@@ -149,10 +158,10 @@ class Party:
             for n in range(1, count + 1)
         ]
 
-    async def until(self, condition):
+    async def until(self, condition, pause_s=0.02):
         with trio.move_on_after(PATIENCE_S):
             while not condition():
-                await trio.sleep(0.02)
+                await trio.sleep(pause_s)
             return
         raise AssertionError(f"It never happened.\n{story_of(self.players)}")
 
@@ -165,7 +174,7 @@ class Party:
             lambda: all(p.process.returncode is not None and p.last("over") for p in players)
         )
         assert [(p.process.returncode, p.complaints) for p in players] == [(0, "")] * len(players)
-        reports = [audit_file(Path(player.last("over")["transcript"])) for player in players]
+        reports = [audit_file(path) for path in different_transcripts(players)]
         assert {(r.verdict, r.fingerprint) for r in reports} == {("fair", reports[0].fingerprint)}
         for player in players:
             assert player.last("over")["scores"] == reports[0].summary()["scores"]

@@ -5,7 +5,9 @@ from tools.simulator.scenario import play
 
 # tests/record/test_agreement.py plays these, and then gives their transcripts to both verifiers.
 VERIFIED_SEEDS = range(3 * len(VARIANTS))
-OTHER_SEEDS = range(VERIFIED_SEEDS.stop, 160)
+# These are played in two processes, which must agree.
+REPLAYED_SEEDS = range(VERIFIED_SEEDS.stop, VERIFIED_SEEDS.stop + 12)
+OTHER_SEEDS = range(REPLAYED_SEEDS.stop, 160)
 
 
 def play_to_a_verdict(seed):

@@ -18,6 +18,7 @@ _EDGES = "tests/session/test_edges.py"
 _STANDING = "tests/protocol/test_standing.py"
 _LAPTOPS = "tests/session/test_laptops.py"
 _PRIVATE = "tests/session/test_private_cards.py"
+_ONLY_THE_VERDICT = "-x", "--tb=no", "-pno:cacheprovider", "-pno:unraisableexception", "-pno:xdist"
 _SIMULATED_GAMES = 2000
 _FIRST_BREACH = f"""
 from tools.simulator.__main__ import share_verifications
@@ -186,7 +187,10 @@ def _python(folder: Path, *arguments: str) -> subprocess.CompletedProcess[str]:
 
 def fails_its_test(safeguard: Safeguard, folder: Path) -> bool:
     """Exit code 1 is a test that ran and failed, not one that couldn't be found."""
-    return _python(folder, "-m", "pytest", "-x", "-q", safeguard.test).returncode == 1
+    # In the shared place, pytest would spend its time on clearing up after other runs.
+    scratch = f"--basetemp={folder / 'scratch'}"
+    done = _python(folder, "-m", "pytest", *_ONLY_THE_VERDICT, scratch, safeguard.test)
+    return done.returncode == 1
 
 
 def first_breach(folder: Path) -> str | None:

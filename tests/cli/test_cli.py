@@ -2,6 +2,7 @@ import json
 import os
 import socket
 import subprocess
+from unittest.mock import Mock
 
 import pytest
 
@@ -17,11 +18,9 @@ def run(*arguments, **options):
     )
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "arguments, reason",
     [
-        ("--nope", "--nope"),
         ("--cards many", "--cards takes a whole number"),
         ("--cards 0", "1 to 1000"),
         ("--game chess", "one-of-us"),
@@ -31,16 +30,31 @@ def run(*arguments, **options):
         ("--players 17", "2 to 16"),
         ("--name " + "x" * 33, "1 to 32"),
         ("--deck missing.csv", "missing.csv"),
+        ("audit", "no game"),
+        ("dance", "is no command"),
+    ],
+)
+def test_a_bad_flag_gets_one_line_that_says_why(arguments, reason, capsys, monkeypatch):
+    # A launch tunes the collector, which here is the suite's own.
+    monkeypatch.setattr(dispatch, "gc", Mock())
+    assert dispatch.main(arguments.split()) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert reason in line
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "arguments, reason",
+    [
+        ("--nope", "--nope"),
         ("--name A --json --interface nowhere", "nowhere"),
         ("--name A --json --port 99999", "port"),
         ("--name A --json --join :::x:", "address"),
         ("--json", "--name"),
         ("demo --cards 3 --target 4", "aim for 3"),
-        ("audit", "no game"),
-        ("dance", "is no command"),
     ],
 )
-def test_a_bad_flag_gets_one_line_that_says_why(arguments, reason):
+def test_a_real_launch_that_is_refused_gets_one_line_too(arguments, reason):
     done = run(*arguments.split())
     assert done.returncode == 2
     assert reason in done.stderr

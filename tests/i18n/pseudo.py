@@ -70,4 +70,4 @@ def speaking(which):
 def untranslated(text, *allowed):
     """The words in plain letters, but for single keys and the words of `allowed`."""
     known = set(re.findall(r"\w+", " ".join(allowed)))
-    return {word for word in re.findall(r"\w+", text) if re.fullmatch("[A-Za-z]{2,}", word)} - known
+    return set(re.findall(r"\b[A-Za-z]{2,}\b", text)) - known

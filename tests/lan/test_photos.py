@@ -3,7 +3,6 @@
 import json
 import subprocess
 import sys
-from pathlib import Path
 from random import Random
 
 from PIL import Image
@@ -11,6 +10,7 @@ from PIL import Image
 from lanplay.decks.readers.shrinking import shrink
 from lanplay.games.base import Result
 from lanplay.record.audit import audit_file
+from tests.players import different_transcripts
 from tests.record.vectors import ROOT
 
 
@@ -26,9 +26,8 @@ async def test_one_players_photos_reach_every_transcript(sealed, tmp_path):
         players += [await party.launch(f"P{number}", "--players", 3) for number in (1, 2)]
         await party.finish(*players)
 
-    for player in players:
-        transcript = player.last("over")["transcript"]
-        report = audit_file(Path(transcript))
+    for transcript in different_transcripts(players):
+        report = audit_file(transcript)
         cards = [entry.card for entry in report.dealer.log if isinstance(entry, Result)]
         assert len(cards) == 15
         assert all(card.photo == shrink(photos[card.text].read_bytes()) for card in cards)

@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from tests.simulated import OTHER_SEEDS, play_to_a_verdict
+from tests.simulated import OTHER_SEEDS, REPLAYED_SEEDS, play_to_a_verdict
 from tools.simulator.__main__ import share_verifications
 from tools.simulator.weeks import EVENINGS, play_week
 
@@ -24,10 +24,10 @@ def test_a_simulated_game_keeps_every_promise(seed):
 
 def test_one_seed_replays_the_same_game_in_any_process():
     code = (
-        "from hashlib import sha256; from tools.simulator.scenario import play\n"
+        "from hashlib import sha256; from tests.simulated import play_to_a_verdict\n"
         "from tools.simulator.__main__ import share_verifications; share_verifications()\n"
-        "for seed in range(12):\n"
-        "    world = play(seed).world\n"
+        f"for seed in {REPLAYED_SEEDS}:\n"
+        "    world = play_to_a_verdict(seed).world\n"
         "    saved = b''.join(t for node in world.nodes for t in node.transcripts.values())\n"
         "    print(sha256(saved).hexdigest(), sorted(world.counts.items()), world.now_s)"
     )

@@ -36,6 +36,14 @@ class Shot:
     letters: list[str]
 
 
+class _Controller(Controller):
+    """Keeps the page that it last laid out, to compare with what was drawn of it."""
+
+    def page(self):
+        self.last_page = super().page()
+        return self.last_page
+
+
 def text_of(line):
     return "".join(span.text for span in line)
 
@@ -62,7 +70,7 @@ def watched_lobby(view):
 
 
 def shoot(view, keys=(), window=LAPTOP):
-    controller = Controller(Ui(lambda command: None, lambda **changes: None, Taste()), print)
+    controller = _Controller(Ui(lambda command: None, lambda **changes: None, Taste()), print)
     if view is WELCOME:
         controller.take_name = print
     controller.show(view)
@@ -76,7 +84,7 @@ def shoot(view, keys=(), window=LAPTOP):
 
     with patch.object(cells, "ellipsis_for", mark), patch.object(text_card, "ellipsis_for", mark):
         text = "\n".join(text_of(line).rstrip() for line in controller.draw(window))
-        page = controller.page()
+    page = controller.last_page
     wanted = [*map(text_of, page.body), *(key.label for key in page.keys)]
     shown = " ".join(text.split())
     dropped = [each for each in wanted if " ".join(cells.steady(each).split()) not in shown]

@@ -25,7 +25,8 @@ from tests.i18n.pseudo import PSEUDO, speaking, untranslated
 from tests.record.vectors import TRANSCRIPTS, stored
 from tests.ui.export.test_keepsake import played
 
-SOUND = [name for name in TRANSCRIPTS if not audit(stored(name)).problem]
+DAMAGED = ("altered", "unreadable")
+SOUND = [name for name, vector in TRANSCRIPTS.items() if vector["verdict"] not in DAMAGED]
 HEX = r"\b[0-9a-f]{4,}\b"
 NEVER_TRANSLATED = "One of Us Orangino"
 GAMES = [

@@ -7,6 +7,7 @@ import os
 import time
 from dataclasses import replace
 from functools import cache
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -195,14 +196,12 @@ def test_a_full_disk_leaves_nothing_behind(evening, monkeypatch, capsys):
     ],
     ids=lambda path: ascii(path[:20]),
 )
-@pytest.mark.parametrize(
-    "command", ["history export 1", "history export", "history show", "history delete", "audit"]
-)
-def test_a_bad_path_is_refused(evening, command, path, capsys):
+def test_a_bad_path_is_refused(evening, path, capsys):
     Path("file").touch()
-    for flags in ([], ["--json"]):
-        assert main([*command.split(), path, *flags]) == 2
-        assert "None" not in capsys.readouterr().err
+    commands = "history export 1", "history export", "history show", "history delete", "audit"
+    for command, flags in product(commands, ([], ["--json"])):
+        assert main([*command.split(), path, *flags]) == 2, command
+        assert "None" not in capsys.readouterr().err, command
     assert os.listdir() == ["file"]
 
 

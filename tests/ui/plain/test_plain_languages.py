@@ -184,7 +184,8 @@ def test_the_language_can_be_changed_and_is_remembered(tmp_path, name):
 @pytest.mark.parametrize("group", scenes.GROUPS)
 def test_all_that_plain_mode_says_is_translated(group):
     words = [word for word, _ in meanings()]
-    lines = ["", "x", "0", "9 9", "save x", "point x", *words, "q", "x"]
+    # In English, each word is among them twice.
+    lines = {"", "x", "0", "9 9", "save x", "point x", *words} - {"save", "language"}
     allowed = (
         *words,
         *plain_words.values(),
@@ -206,7 +207,7 @@ def test_all_that_plain_mode_says_is_translated(group):
     )
     with speaking(PSEUDO):
         for name, view, *_ in scenes.GROUPS[group]():
-            said = [converse(view, line)[0] for line in lines if line not in ("save", "language")]
+            said = [converse(view, line)[0] for line in sorted(lines)]
             given = [
                 *view.problems,
                 *(notice.text for notice in view.notices),
