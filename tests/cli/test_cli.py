@@ -61,6 +61,7 @@ def test_a_real_launch_that_is_refused_gets_one_line_too(arguments, reason):
     assert done.stderr.count("\n") == 1
 
 
+@pytest.mark.slow
 def test_with_no_terminal_the_demo_plays_itself_and_the_audit_finds_its_game(home):
     home.mkdir()
     (draft := home / ".0123456789abcdef.tmp").write_text("left by a kill")

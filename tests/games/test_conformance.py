@@ -80,6 +80,7 @@ def check_growth(before, after):
     assert all(scores.get(name, was) >= was for name, was in before.standing.scores.items())
 
 
+@pytest.mark.slow
 @every_variant
 def test_unruly_play_keeps_every_promise_and_ends(game, variant):
     endings = 0
@@ -125,6 +126,7 @@ def digest_of_some_games():
     return digest.hexdigest()
 
 
+@pytest.mark.slow
 def test_laptops_whose_sets_iterate_differently_play_the_same_game():
     other = subprocess.run(
         [sys.executable, "-c", f"import {__name__} as t; print(t.digest_of_some_games())"],

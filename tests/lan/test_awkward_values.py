@@ -3,15 +3,25 @@
 import json
 import subprocess
 import sys
-from itertools import pairwise
-
-import pytest
+from itertools import pairwise, product
 
 from lanplay.ui.json.commands import COMMANDS
 from tests.namespaces import Lan, require_namespaces
 from tests.players import PATIENCE_S
 
 PATHS = ["~nobody-here/x.html", "x" * 5000, "/proc/self/mem", "/dev/zero", "/dev/null/x.csv"]
+TAKE_A_PATH = [
+    "audit {}",
+    "history show {}",
+    "history export 1 {}",
+    "history delete {}",
+    "deck check {}",
+    "deck new {}",
+    "cards delete {}",
+    "doctor {}",
+    "demo --deck {}",
+    "demo --add-deck {}",
+]
 VALUES = [
     *PATHS,
     *("\ud800", "a\0b", "", "\x1b[2J", "{n}", "²", None, True, -1, 10**30, 1.5, [], ["\0"], {}),
@@ -61,26 +71,12 @@ async def test_no_value_ends_a_game(sealed):
         await party.finish(*players)
 
 
-@pytest.mark.parametrize(
-    "command",
-    [
-        "audit {}",
-        "history show {}",
-        "history export 1 {}",
-        "history delete {}",
-        "deck check {}",
-        "deck new {}",
-        "cards delete {}",
-        "doctor {}",
-        "demo --deck {}",
-        "demo --add-deck {}",
-    ],
-)
-def test_a_command_refuses_such_a_path_with_a_reason(command, tmp_path):
+def test_a_command_refuses_such_a_path_with_a_reason(tmp_path):
     require_namespaces()
     # A byte that is no UTF-8, as a file from an old system has in its name.
     paths = [*PATHS, "missing\udcff/x"]
-    commands = [[word.format(path) for word in command.split()] for path in paths]
+    cases = list(product(TAKE_A_PATH, paths))
+    commands = [[word.format(path) for word in command.split()] for command, path in cases]
     with Lan(1) as lan:
 
         def run(*commands):
@@ -88,9 +84,10 @@ def test_a_command_refuses_such_a_path_with_a_reason(command, tmp_path):
             options = {"env": lan.environment(), "cwd": tmp_path, "timeout": PATIENCE_S}
             return subprocess.run(argv, stdin=subprocess.DEVNULL, capture_output=True, **options)
 
-        if "export" in command:
-            [(_, code)] = endings(run(["demo", "--watch", "--cards", "1"]))
-            assert code == 0
+        # So that there is a game to export.
+        [(_, code)] = endings(run(["demo", "--watch", "--cards", "1"]))
+        assert code == 0
         done = run(*commands)
-    assert endings(done) == [("error", 2)] * len(paths), done.stderr
+    ended = dict(zip(cases, endings(done), strict=False))
+    assert ended == dict.fromkeys(cases, ("error", 2)), done.stderr
     assert (done.returncode, b"(None)" in done.stderr) == (0, False)

@@ -6,12 +6,10 @@ import pytest
 
 from lanplay.games.base import Result
 from lanplay.record.audit import audit_file
-from tests.lan.tmux import open_window
+from tests.lan.tmux import GLANCE_S, open_window
 
 # One worker plays these in turn. Side by side, their processes would starve each other.
 crowded = pytest.mark.xdist_group("crowds")
-# Each look and each key starts a tmux, and each key makes the screen draw.
-KEY_PAUSE_S = 0.1
 
 
 def stories(players):
@@ -46,7 +44,7 @@ async def test_given_only_names_they_play_fifteen_cards_one_of_them_on_screen(
                     )
                 return "exit 0" in text
 
-            await party.until(play, pause_s=KEY_PAUSE_S)
+            await party.until(play, pause_s=GLANCE_S)
             shown = re.search(r"Fingerprint.*?((?:[0-9a-f]{4} ){7}[0-9a-f]{4})", window.text)[1]
         report = await party.finish(*scripts)
 

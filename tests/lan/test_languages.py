@@ -10,7 +10,7 @@ from lanplay.decks.translated import translated
 from lanplay.games.base import results_in
 from lanplay.record.audit import audit_file
 from tests.i18n.pseudo import speaking
-from tests.lan.tmux import open_window
+from tests.lan.tmux import GLANCE_S, open_window
 from tests.players import LANPLAY
 
 CODES = ("en", "de", "es", "fr", "sv")
@@ -50,7 +50,7 @@ async def test_five_laptops_in_five_languages_play_one_game(sealed, tmp_path, fl
                 )
                 for laptop, code in enumerate(CODES, start=1)
             }
-            await party.until(play)
+            await party.until(play, pause_s=GLANCE_S)
 
     firsts = [min((tmp_path / code).glob("transcripts/*.lanplay")) for code in CODES]
     assert len({path.read_bytes() for path in firsts}) == 1

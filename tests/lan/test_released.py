@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from tests.lan.tmux import open_window
+from tests.lan.tmux import GLANCE_S, open_window
 from tests.players import LANPLAY
 from tests.released import RELEASES, SECOND, released_program
 
@@ -52,7 +52,9 @@ async def test_people_are_told_on_both_sides(sealed, tmp_path, releases, commit,
                 flags, home = ("--name", f"P{laptop}", *face), str(tmp_path / f"P{laptop}")
                 window = open_window(party, laptop, *flags, program=program, LANPLAY_HOME=home)
                 windows[laptop] = stack.enter_context(window)
-            await party.until(lambda: shows(1, "has a newer lanplay") and shows(2, OLDER))
+            await party.until(
+                lambda: shows(1, "has a newer lanplay") and shows(2, OLDER), pause_s=GLANCE_S
+            )
 
 
 async def test_an_older_laptop_with_guests_is_named_once_and_holds_nobody_up(sealed, releases):

@@ -10,6 +10,9 @@ import pytest
 
 from tests.players import LANPLAY
 
+# The pause in a long wait on a window: each look starts a tmux, and each key makes the screen draw.
+GLANCE_S = 0.1
+
 
 class Window:
     def __init__(self, socket):

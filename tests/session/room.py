@@ -115,7 +115,9 @@ class Room:
         """Gives the audit that all laptops agree on."""
         self.play(until=lambda: all(computer.view.ending for computer in self._running))
         self.wait(1)
-        reports = [computer.reports[0] for computer in self._running]
+        latest = [Archive(computer.folder).games()[0] for computer in self._running]
+        different = {path.read_bytes(): path for path in latest}
+        reports = [audit_file(path) for path in different.values()]
         assert {(r.verdict, r.fingerprint) for r in reports} == {("fair", reports[0].fingerprint)}
         return reports[0]
 

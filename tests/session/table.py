@@ -104,7 +104,8 @@ class Table:
             if all(node.view.ending for node in nodes):
                 break
             self.answer_all(*nodes)
-        reports = [audit(list(node.transcripts.values())[-1]) for node in nodes]
+        transcripts = dict.fromkeys(list(node.transcripts.values())[-1] for node in nodes)
+        reports = [audit(transcript) for transcript in transcripts]
         assert len({(report.verdict, report.fingerprint) for report in reports}) == 1
         return reports[0]
 

@@ -223,6 +223,7 @@ async def test_with_no_earlier_table_there_is_no_offer(jokes, home):
         assert window.refusals == ["This laptop has no earlier table to bring back."]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("change", "people", "told"),
     [

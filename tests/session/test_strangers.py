@@ -48,6 +48,7 @@ def turn_away(table, how):
 every_way = pytest.mark.parametrize("how", ["declined", "removed from the game", "voted off"])
 
 
+@pytest.mark.slow
 @every_way
 def test_whoever_was_turned_away_is_not_asked_about_again(table, how):
     friends, mal = turn_away(table, how)
@@ -58,6 +59,7 @@ def test_whoever_was_turned_away_is_not_asked_about_again(table, how):
     assert "Mal was turned away this evening" in said(friends[0])
 
 
+@pytest.mark.slow
 @every_way
 def test_nor_do_they_get_the_cards_of_the_rematch(table, how):
     friends, mal = turn_away(table, how)

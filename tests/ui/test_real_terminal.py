@@ -87,6 +87,7 @@ def start():
         os.close(guest.slave)
 
 
+@pytest.mark.slow
 def test_ctrl_c_in_a_game_asks_and_then_leaves(start):
     guest = start(*DEMO)
     guest.expect("Widget")
@@ -125,6 +126,7 @@ def test_a_fault_of_our_own(start, part):
     assert b"a fault of its own" in guest.output
 
 
+@pytest.mark.slow
 def test_plain_mode_takes_over_on_a_dumb_terminal_and_echoes_no_pick(start):
     guest = start(*DEMO, TERM="dumb", LC_ALL="C")
     guest.expect("headphones")
@@ -151,6 +153,7 @@ def in_a_plain_game(start):
     return guest
 
 
+@pytest.mark.slow
 def test_plain_mode_does_not_echo_a_typed_card(start):
     guest = start(*DEMO, "--plain")
     guest.expect("Press Enter when")
@@ -176,6 +179,7 @@ def test_plain_mode_takes_a_pasted_list_whose_last_line_has_no_end(start):
     assert b"Zebra" not in guest.output
 
 
+@pytest.mark.slow
 def test_plain_mode_hides_picks_again_after_ctrl_z_and_fg(start):
     guest = in_a_plain_game(start)
     guest.process.send_signal(signal.SIGSTOP)
@@ -187,6 +191,7 @@ def test_plain_mode_hides_picks_again_after_ctrl_z_and_fg(start):
     assert guest.finish(typing=b"q\n") == 0
 
 
+@pytest.mark.slow
 def test_plain_mode_plays_on_while_its_output_is_stopped(start, home):
     guest = in_a_plain_game(start)
     termios.tcflow(guest.slave, termios.TCOOFF)

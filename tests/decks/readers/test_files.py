@@ -73,6 +73,7 @@ def test_a_huge_file_is_refused_unopened(file, monkeypatch):
         read_deck(str(file))
 
 
+@pytest.mark.slow
 def test_a_deck_holds_10_000_cards_and_no_more(file):
     file.write_text("\n".join(map(str, range(MAX_CARDS))))
     assert read_deck(str(file)).deck.cards[-1].id == "own-10000"

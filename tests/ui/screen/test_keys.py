@@ -73,6 +73,7 @@ def all_that_can_change(terminal):
     return {**vars(ui), "typed": ui.typed.document}, terminal.commands[:], remembered
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("group", GROUPS)
 async def test_no_escape_sequence_changes_anything_on_any_screen(group):
     dice = random.Random(group)

@@ -77,6 +77,7 @@ async def test_a_spectator_on_a_television_gets_the_card_the_names_and_the_revea
         assert has_large(terminal.text, "shortcut.", sizes=[2, 3]) == (role == "watching")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [(150, 42), (200, 55), (300, 44), (151, 90)])
 def test_everything_fits_a_television(size):
     room = frame.room_in(Room(*size), is_watching=True)
