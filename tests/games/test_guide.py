@@ -81,7 +81,9 @@ def test_following_the_guide_gives_a_game_that_passes_and_plays(tmp_path):
     add_to_the_games(copy)
 
     chosen = " or ".join(["love-it", *ABOUT_ALL_GAMES])
-    report = run_module(copy, "pytest", "-v", "--assert=plain", "-k", chosen, *TEST_FILES)
+    # In the shared place, pytest would spend its time on clearing up after other runs.
+    options = "-v", "--assert=plain", f"--basetemp={tmp_path / 'scratch'}"
+    report = run_module(copy, "pytest", *options, "-k", chosen, *TEST_FILES)
     passed = set(re.findall(r"::(\S+) PASSED", report))
     assert passed >= {*ABOUT_ALL_GAMES, "test_all_that_the_lobby_shows_of_a_game[love-it-love-it]"}
     run_module(copy, "tools.catalogues.bypasses", "lanplay/games/love_it.py")
