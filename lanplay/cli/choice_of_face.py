@@ -5,6 +5,7 @@ run. Only the chosen face is imported, since the full screen's library is slow t
 """
 
 import argparse
+import gc
 import os
 import sys
 
@@ -17,6 +18,9 @@ from lanplay.ui.output import is_terminal
 
 # How long a bot pretends to think in a demo that someone is watching.
 _WATCHED_THINK_S = 0.6
+# Each frame that prompt_toolkit draws leaves half a megabyte in cycles, and only once it is old. So
+# the collector looks at old objects nearly as often as at young ones.
+_COLLECTING_ON_THE_SCREEN = (8000, 1, 1)
 
 
 class Unattended(Frontend):
@@ -61,6 +65,8 @@ def choose_face(arguments: argparse.Namespace, home: Home, unattended: bool = Fa
         from lanplay.ui.screen.terminal import open_screen
 
         if screen := open_screen(taste, home.remember):
+            gc.freeze()
+            gc.set_threshold(*_COLLECTING_ON_THE_SCREEN)
             return screen
     from lanplay.ui.plain.face import PlainFace
 

@@ -37,9 +37,10 @@ class Door:
         seat: LocalSeat,
         wiring: Wiring,
         housemates: Container[bytes],
-        wake: Callable[[LocalSeat], LocalSeat],
+        touch: Callable[[LocalSeat], LocalSeat],
+        ring: Callable[[], None],
     ) -> None:
-        """`wake` is called before each input to the seat."""
+        """`touch` is called before each input to the seat, and `ring` if that needs a flush."""
         self.network = Network(
             seed, self, interface=wiring.interface, port=wiring.port, discover=wiring.discover
         )
@@ -47,7 +48,8 @@ class Door:
         self._seat = seat
         self._joins = wiring.joins
         self._housemates = housemates
-        self._wake = wake
+        self._touch = touch
+        self._ring = ring
         self._closing = trio.Event()
         self._mesh_version = -1
         self._twin: Twin | None = None
@@ -70,20 +72,21 @@ class Door:
 
     def link_up(self, key: bytes) -> None:
         if key not in self._housemates:
-            self._wake(self._seat).mesh.link_up(key)
+            self._woken_seat().mesh.link_up(key)
 
     def link_down(self, key: bytes) -> None:
         if key not in self._housemates:
-            self._wake(self._seat).mesh.link_down(key)
+            self._woken_seat().mesh.link_down(key)
 
     def frame(self, key: bytes, payload: bytes) -> None:
         try:
-            self._wake(self._seat).receive(key, payload)
+            if self._touch(self._seat).receive(key, payload):
+                self._ring()
         except ProtocolError as error:
             raise BadFrame(str(error)) from None
 
     def network_changed(self) -> None:
-        seat = self._wake(self._seat)
+        seat = self._woken_seat()
         seat.addresses = self.network.status.addresses
         was = self._twin
         self._twin = self.network.status.twin
@@ -123,3 +126,7 @@ class Door:
                     "The laptop at {address} has a newer lanplay: you should upgrade.",
                     address=address,
                 )
+
+    def _woken_seat(self) -> LocalSeat:
+        self._ring()
+        return self._touch(self._seat)

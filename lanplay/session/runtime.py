@@ -270,9 +270,8 @@ class Session:
         if door := self._doors.get(sender):
             door.network.send(key, frame)
 
-    def _wake(self, seat: LocalSeat) -> LocalSeat:
+    def _touch(self, seat: LocalSeat) -> LocalSeat:
         self._has_news = True
-        self._news.ring()
         return self.laptop.touch(seat, trio.current_time())
 
     def _catch_up(self) -> None:
@@ -313,7 +312,9 @@ class Session:
         # The others learn a companion's address from its presence, so it needs no mDNS.
         companions_wiring = Wiring(self._wiring.interface, port=0, discover=False)
         wiring = self._wiring if is_owner else companions_wiring
-        door = Door(laptop.seeds[seat.key], seat, wiring, laptop.seats, self._wake)
+        door = Door(
+            laptop.seeds[seat.key], seat, wiring, laptop.seats, self._touch, self._news.ring
+        )
         self._doors[seat.key] = door
         earlier_door = None
         if is_owner:

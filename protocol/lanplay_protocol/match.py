@@ -386,14 +386,16 @@ class Match:
 
     # The network and the clock.
 
-    def receive(self, sender: bytes, kind: Frame, fields: Fields) -> None:
-        """Raises ProtocolError for a frame that no honest laptop would send."""
+    def receive(self, sender: bytes, kind: Frame, fields: Fields) -> bool:
+        """False if `advance` would have nothing new to do.
+
+        Raises ProtocolError for a frame that no honest laptop would send.
+        """
         if not self._listens_to(sender, kind):
-            return
+            return False
         if kind is Frame.MESSAGES:
-            for message in self._relay.receive_messages(sender, fields):
-                self._hear(message)
-        elif kind is Frame.STANCE:
+            return self._receive_messages(sender, fields)
+        if kind is Frame.STANCE:
             self._relay.receive_stance(sender, fields)
         elif kind is Frame.HAVE:
             self._relay.receive_have(sender, fields)
@@ -401,6 +403,7 @@ class Match:
             self._relay.receive_waves(sender, fields)
         elif kind is Frame.PROOF:
             self._chain.accuse(Proof.read(fields))
+        return True
 
     def tick(self, now_s: float) -> None:
         """Asks for what we may have missed, if that is due."""
@@ -439,6 +442,14 @@ class Match:
             return True
         # Someone who has lost their seat may ask how, and show that it was by cheating.
         return kind in (Frame.HAVE, Frame.PROOF) and sender in self.head.epoch.since
+
+    def _receive_messages(self, sender: bytes, fields: Fields) -> bool:
+        """A lock or a reveal calls for nothing until its wave is complete. Most frames are such."""
+        messages = self._relay.receive_messages(sender, fields)
+        for message in messages:
+            self._hear(message)
+        only_wait = all(m.kind in (Kind.LOCK, Kind.REVEAL) and not m.wish for m in messages)
+        return not only_wait or bool(self._chain.new_positions or self._chain.new_proofs)
 
     def _store(self, record: Record) -> None:
         self.unstored.append(record)

@@ -57,7 +57,7 @@ async def test_no_opening_reaches_a_peer_before_it_has_signed_the_lock(tmp_path,
 
 
 async def test_a_peer_of_another_version_is_listed_with_who_should_upgrade():
-    door = Door(bytes(32), None, Wiring("127.0.0.1"), (), None)
+    door = Door(bytes(32), None, Wiring("127.0.0.1"), (), None, None)
     door.network.status = Status(other_versions=(("10.0.0.7:1", 1), ("10.0.0.8:1", 3)))
     assert tuple(door.problems()) == (
         "The laptop at 10.0.0.7:1 has an older lanplay: they should upgrade.",

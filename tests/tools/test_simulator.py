@@ -5,8 +5,10 @@ from collections import Counter
 
 import pytest
 
+from lanplay.session.seat.local_seat import LocalSeat
 from tests.simulated import OTHER_SEEDS, REPLAYED_SEEDS, play_to_a_verdict
 from tools.simulator.__main__ import share_verifications
+from tools.simulator.scenario import play
 from tools.simulator.weeks import EVENINGS, play_week
 
 pytestmark = pytest.mark.slow
@@ -45,3 +47,26 @@ def test_simulated_weeks_lose_nothing_and_seat_everyone(first):
     counts = sum((play_week(seed).counts for seed in range(first, first + 4)), Counter())
     assert counts["tables that everyone reached"] >= 4 * EVENINGS
     assert counts["stored games that were checked again"] > 0
+
+
+def test_a_frame_that_calls_for_no_flush_leaves_nothing_to_do(monkeypatch):
+    """The real client puts such a flush off until its next tick. The simulator never does."""
+    receive = LocalSeat.receive
+    waited = Counter()
+
+    def receive_and_check(seat, sender, payload):
+        seat.flush()
+        if receive(seat, sender, payload):
+            return True
+        before = seat.active and seat.active.match.head
+        with monkeypatch.context() as patch:
+            patch.setattr(seat, "_send", lambda *_: pytest.fail("it had something to send"))
+            seat.flush()
+        assert before is (seat.active and seat.active.match.head)
+        waited["frames"] += 1
+        return False
+
+    monkeypatch.setattr(LocalSeat, "receive", receive_and_check)
+    for seed in range(4):
+        play(seed)
+    assert waited["frames"] > 0

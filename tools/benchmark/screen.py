@@ -15,7 +15,7 @@ COLUMNS, ROWS = 112, 36
 # The emulator is slow enough to delay our reading, so a redraw gets this long before we look.
 REDRAW_S = 0.15
 # The screen ignores a key that comes too soon after a new question.
-READING_S = 0.4
+READING_S = 0.6
 KEY_PRESS_GOAL_MS = 25
 NEW_PICTURE_GOAL_MS = 100
 _MOST_READS = 1000

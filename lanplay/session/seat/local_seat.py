@@ -196,14 +196,15 @@ class LocalSeat:
 
     # Inputs.
 
-    def receive(self, sender: bytes, payload: bytes) -> None:
-        """Raises ProtocolError if no honest laptop would send it."""
+    def receive(self, sender: bytes, payload: bytes) -> bool:
+        """False if the flush can wait. Raises ProtocolError if no honest laptop would send it."""
         current = self.active.match if self.active else None
         previous = self.previous.match if self.previous else None
         was_open = current is not None and not current.is_over
-        self._router.route(sender, payload, current, previous, self.now_s)
+        is_news = self._router.route(sender, payload, current, previous, self.now_s)
         if was_open and current and current.is_over:
             self._messenger = self.mesh.presence(sender)
+        return is_news or bool(self._outbox)
 
     def command(self, command: Command) -> None:
         """Raises LanplayError, and changes nothing, if it can't be done."""

@@ -31,8 +31,11 @@ class Router:
         current: Match | None,
         previous: Match | None,
         now_s: float,
-    ) -> None:
-        """Raises ProtocolError if no honest laptop would send it. Unknown frames are ignored."""
+    ) -> bool:
+        """False if it calls for nothing. Unknown frames are ignored.
+
+        Raises ProtocolError if no honest laptop would send it.
+        """
         fields = unpack(payload, MAX_FRAME_BYTES)
         number = fields.number()
         kind = FRAMES[number] if number < len(FRAMES) else None
@@ -47,7 +50,8 @@ class Router:
             # The last game still answers those who missed its end.
             matches = (current, previous) if kind is Frame.HAVE else (current,)
             if match := _with_id(fields.blob(HASH_BYTES), matches):
-                match.receive(sender, kind, fields)
+                return match.receive(sender, kind, fields)
+        return True
 
     def serve(self) -> None:
         """Answers the requests that may be answered. One can overtake the news that allows it."""

@@ -1,7 +1,7 @@
 """The pixels of the large letters: capitals, digits, punctuation, and marks above and below."""
 
 import unicodedata
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -124,9 +124,9 @@ def glyphs(text: str) -> tuple[Glyph, ...]:
     chars = unicodedata.normalize("NFKD", capitals.translate(_STAND_INS))
     for char, following in pairwise(chars + " "):
         if char in _MARKED_SHAPES and following in _MARKS_ABOVE:
-            found.append(Glyph(tuple(_MARKED_SHAPES[char].split())))
+            found.append(_glyph(_MARKED_SHAPES[char]))
         elif char in _SHAPES:
-            found.append(Glyph(tuple(_SHAPES[char].split())))
+            found.append(_glyph(_SHAPES[char]))
         elif not unicodedata.combining(char):
             return ()
         elif found and char in _MARKS_ABOVE:
@@ -134,6 +134,11 @@ def glyphs(text: str) -> tuple[Glyph, ...]:
         elif found and char in _MARKS_BELOW:
             found[-1] = found[-1]._replace(below=_mark(_MARKS_BELOW[char], found[-1].width))
     return tuple(found)
+
+
+@cache
+def _glyph(shape: str) -> Glyph:
+    return Glyph(tuple(shape.split()))
 
 
 def _mark(shapes: tuple[str, str], width: int) -> tuple[str, ...]:

@@ -10,7 +10,6 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations
-from statistics import fmean
 from typing import NamedTuple, TypeVar
 
 from lanplay.decks.cards import Card
@@ -46,7 +45,8 @@ class Rating:
     @property
     def gap(self) -> float:
         """How many steps the others were from the subject, on average."""
-        return fmean(abs(seen.number - self.own.number) for seen in self.others.values())
+        gaps = [abs(seen.number - self.own.number) for seen in self.others.values()]
+        return sum(gaps) / len(gaps)
 
     @property
     def matches(self) -> list[str]:
