@@ -1,4 +1,4 @@
-"""`python -m tools.simulator --games 20000` or `--weeks 2000`. `--seed N` replays one."""
+"""`python -m tools.simulator --games 5000` or `--weeks 100`. `--seed N` replays one."""
 
 import argparse
 import sys

@@ -103,6 +103,10 @@ class Week:
                 world.counts["tables that everyone reached"] += 1
                 return
             require(waited_s < _AT_MOST_S, "someone who launched never reached the table")
+            for node, lobby in lobbies.items():
+                for name in lobby.turned_away:
+                    world.counts["took back a vote to remove a friend"] += 1
+                    node.do("unskip", name)
             if len(lobbies) == len(group) and waited_s >= _PATIENCE_S:
                 first = min(lobby.table for lobby in lobbies.values())
                 for node in (node for node in group if lobbies[node].table != first):

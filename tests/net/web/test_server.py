@@ -166,14 +166,21 @@ async def test_nothing_but_those_files_is_served(content, tmp_path):
         (b"\x16\x03\x01 a browser tries HTTPS", 400),
         (request("/", Cookie="x" * 3 * limits.MAX_REQUEST_BYTES), 431),
         (request("/small.zip", Range="bytes=" + "9" * 5000 + "-"), 416),
-        (request("/small.zip", If_Modified_Since="Mon, 1 Jan 99999999999 0:0:0 GMT"), 500),
         (request("/?lang=%ff&%=", User_Agent="ÿ"), 200),
     ],
-    ids=range(5),
+    ids=range(4),
 )
 async def test_an_odd_request_gets_an_answer_and_the_server_goes_on(content, sent, status):
     async with serving(content) as server:
         assert (await response_on(await call(server, sent))).status == status
+        assert (await fetch(server, "/")).status == 200
+
+
+async def test_a_date_that_overflows_gets_an_answer_and_the_server_goes_on(content):
+    sent = request("/small.zip", If_Modified_Since="Mon, 1 Jan 99999999999 0:0:0 GMT")
+    async with serving(content) as server:
+        # Some versions of Python and Werkzeug raise an error on it, and others ignore it.
+        assert (await response_on(await call(server, sent))).status in (200, 500)
         assert (await fetch(server, "/")).status == 200
 
 
