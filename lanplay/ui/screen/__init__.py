@@ -9,8 +9,10 @@ Nothing on the screen is a lasting widget. For each frame and each key, the cont
 - `controller` chooses the page and takes the keys, with `pacing` and `notices`. `frame` puts the
   title bar and the footer around it. `page` says what a page is, and what is remembered.
 - The pages are `lobby_page`, `play_page` and `ending_page`, each with the modules that share its
-  first word. `guests` adds what a shared keyboard needs.
-- What opens over a page is in `menus`, `lobby_menus` and `card_menus`, and is made of `widgets`.
+  first word. `welcome_page` comes once, before them. `guests` and `taking_turns` add what a shared
+  keyboard needs.
+- What opens over a page is in `menus`, `lobby_menus`, `card_menus`, `vote_menus` and `preferences`,
+  and is made of `widgets`.
 - A game's page is made of `card_pane`, `text_card`, `people_pane`, `asking`, `reveal` and `scale`,
   or of `television` for a spectator. The modules that share that word also have its lobby and its
   recap, which go through `slides`.

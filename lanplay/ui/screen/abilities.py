@@ -5,9 +5,7 @@ import os
 from prompt_toolkit.output import ColorDepth, Output
 
 from lanplay.ui.output import in_c_locale, nearest_ascii
-from lanplay.ui.screen.cells import (
-    text_width,
-)
+from lanplay.ui.screen.cells import text_width
 
 _FEW_COLOURS = ("linux", "ansi", "vt100", "vt220", "xterm-color", "xterm-16color", "eterm-color")
 # Terminals that have true colour. Not all set COLORTERM, and ssh and sudo don't pass it on.

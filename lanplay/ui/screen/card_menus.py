@@ -7,13 +7,7 @@ from lanplay.decks.cards import TRAIT_COLOURS, Card
 from lanplay.decks.translated import translated
 from lanplay.games import CHOICES
 from lanplay.i18n.sentences import labelled, tr, tr_plural
-from lanplay.session.commands import (
-    KEPT_CARDS,
-    AddFile,
-    ChangeSettings,
-    ReplaceDeck,
-    TakeBack,
-)
+from lanplay.session.commands import KEPT_CARDS, AddFile, ChangeSettings, ReplaceDeck, TakeBack
 from lanplay.session.view import LobbyView
 from lanplay.ui.dropped import each_path
 from lanplay.ui.screen import photo_pages

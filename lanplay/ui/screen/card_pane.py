@@ -14,20 +14,8 @@ from math import ceil
 from lanplay.decks.cards import Card
 from lanplay.decks.pictures import picture_of, size_within
 from lanplay.decks.translated import translated
-from lanplay.ui.screen.blocks import (
-    BOX_CELLS,
-    BOX_ROWS,
-    boxed,
-    middled,
-)
-from lanplay.ui.screen.cells import (
-    Line,
-    Picture,
-    Span,
-    Strip,
-    centred,
-    wrap,
-)
+from lanplay.ui.screen.blocks import BOX_CELLS, BOX_ROWS, boxed, middled
+from lanplay.ui.screen.cells import Line, Picture, Span, Strip, centred, wrap
 from lanplay.ui.screen.page import Room
 from lanplay.ui.screen.palette import among_sixteen
 from lanplay.ui.screen.text_card import text_card

@@ -39,6 +39,7 @@ _LEAST_CELLS_FOR_A_NUMBER = 7
 _WORD_AND_ITS_SPACES = re.compile("[^ ]+ *| +")
 _LONG_NAME_CELLS = 36
 _SHORT_NAME_CELLS = 12
+_NAME_CELLS_IN_A_SENTENCE = 32
 
 
 class Picture(NamedTuple):
@@ -137,6 +138,11 @@ def clip(text: str, cells: int) -> str:
     if number and cells >= _LEAST_CELLS_FOR_A_NUMBER:
         tail += number[1]
     return _start_of(text, cells - len(tail)) + tail
+
+
+def short_name(name: str) -> str:
+    """A name, cut so that it can't crowd out the sentence that it stands in."""
+    return clip(name, _NAME_CELLS_IN_A_SENTENCE)
 
 
 def padded(text: str, cells: int) -> str:

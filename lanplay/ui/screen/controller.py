@@ -15,22 +15,15 @@ from math import inf
 from lanplay.errors import LanplayError
 from lanplay.games.base import Result
 from lanplay.i18n.sentences import tr, tr_as
-from lanplay.session.checks import checked_name
 from lanplay.session.commands import KeepForLater, Leave
 from lanplay.session.view import Ending, PlayView, View
 from lanplay.text import harmless
 from lanplay.ui.key_codes import in_ordinary_forms
-from lanplay.ui.screen import card_menus, frame, menus
+from lanplay.ui.screen import card_menus, frame, menus, vote_menus
 from lanplay.ui.screen.bursts import MAX_PASTED_CHARS
-from lanplay.ui.screen.cells import (
-    Action,
-    Line,
-    Span,
-    wrap,
-)
+from lanplay.ui.screen.cells import Action, Line, wrap
 from lanplay.ui.screen.ending_page import ending_page
 from lanplay.ui.screen.invitation_page import follow_the_invitation
-from lanplay.ui.screen.lettering import banner
 from lanplay.ui.screen.lobby_page import lobby_page, with_a_way_back
 from lanplay.ui.screen.new_card import KEY_AT_ANY_TIME, NewCard, can_be_opened
 from lanplay.ui.screen.notices import Notices, game_note
@@ -38,7 +31,7 @@ from lanplay.ui.screen.pacing import READING_S, Pacing, brings_a_reveal
 from lanplay.ui.screen.page import Key, Page, Room, Ui, say
 from lanplay.ui.screen.play_page import play_page
 from lanplay.ui.screen.taking_turns import with_turns
-from lanplay.ui.screen.widgets import ask
+from lanplay.ui.screen.welcome_page import welcome_page
 from lanplay.ui.wording.game import waits_for_you_alone
 from lanplay.ui.wording.last_time import about_last_time
 from lanplay.ui.wording.leaving import is_in_a_game, offers_to_keep
@@ -201,7 +194,7 @@ class Controller:
         play = _latest_play(self.ui.view)
         if before and play and before.id == play.id:
             self._pacing.follow(before, play)
-            can_wait = self.ui.overlay in (menus.rules, menus.skip, menus.let_back_in)
+            can_wait = self.ui.overlay in (menus.rules, vote_menus.skip, vote_menus.let_back_in)
             if brings_a_reveal(before, play) and can_wait:
                 self.ui.overlay = None
         else:
@@ -257,7 +250,7 @@ class Controller:
         room = self._room
         pacing = self._pacing
         if self.take_name is not None:
-            return _welcome(ui, room, self.take_name)
+            return welcome_page(ui, room, self.take_name)
         if ui.overlay is not None:
             return ui.overlay(ui, room)
         if pacing.before_reveal is not None and pacing.count:
@@ -302,18 +295,6 @@ class Controller:
             ui.send(KeepForLater)()
         else:
             ui.send(Leave)()
-
-
-def _welcome(ui: Ui, room: Room, take: Callable[[str], None]) -> Page:
-    def take_checked(name: str) -> None:
-        take(checked_name(name, "player"))
-
-    leave = Key("escape", lambda: take(""), tr_as("footer", "leave"))
-    about = tr("Welcome! What should the others call you? You are asked only once.")
-    page = ask(ui, room, "lanplay", about, take_checked, leave)
-    logo = banner(["lanplay"], "orange", room, room.columns)
-    motto = [Span(tr("Party games for the laptops in this room."), "dim")]
-    return replace(page, body=[[], *logo, motto, [], [], *page.body])
 
 
 def _is_of_another_alphabet(key: str) -> bool:

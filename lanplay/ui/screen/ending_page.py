@@ -13,18 +13,8 @@ from lanplay.games.base import results_in
 from lanplay.i18n.sentences import tr, tr_as
 from lanplay.session.view import Ending, LobbyView, PlayView
 from lanplay.ui.screen import menus
-from lanplay.ui.screen.blocks import (
-    filled,
-    stacked,
-)
-from lanplay.ui.screen.cells import (
-    Line,
-    Span,
-    flow,
-    names_within,
-    text_width,
-    wrap,
-)
+from lanplay.ui.screen.blocks import filled, stacked
+from lanplay.ui.screen.cells import Line, Span, flow, names_within, text_width, wrap
 from lanplay.ui.screen.ending_story import story
 from lanplay.ui.screen.page import Key, Page, Room, Ui, say
 from lanplay.ui.screen.play_body import play_body

@@ -21,17 +21,7 @@ from lanplay.ui.screen.blocks import (
     stacked,
 )
 from lanplay.ui.screen.card_pane import picture
-from lanplay.ui.screen.cells import (
-    Line,
-    Span,
-    centred,
-    clip,
-    fit,
-    padded,
-    widest,
-    width,
-    wrap,
-)
+from lanplay.ui.screen.cells import Line, Span, centred, clip, fit, padded, widest, width, wrap
 from lanplay.ui.screen.lettering import banner, with_gap_below
 from lanplay.ui.screen.page import Room
 from lanplay.ui.screen.people_pane import ranking

@@ -11,12 +11,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from lanplay.i18n.sentences import tr, tr_as
-from lanplay.ui.screen.blocks import (
-    GAP,
-    beside,
-    filled,
-    middled,
-)
+from lanplay.ui.screen.blocks import GAP, beside, filled, middled
 from lanplay.ui.screen.cells import (
     Line,
     Span,

@@ -8,8 +8,8 @@ from functools import partial
 
 from lanplay.i18n.sentences import tr, tr_as
 from lanplay.session.commands import AddGuest, ComeBack, JoinTeam, Leave, Rename
-from lanplay.ui.screen import menus
-from lanplay.ui.screen.cells import clip, names_within, wrap
+from lanplay.ui.screen import vote_menus
+from lanplay.ui.screen.cells import names_within, short_name, wrap
 from lanplay.ui.screen.page import Key, Page, Room, Ui
 from lanplay.ui.screen.widgets import Item, ask, confirm, menu
 
@@ -38,7 +38,7 @@ def guests(ui: Ui, room: Room) -> Page:
     for guest in ui.view.seats[1:]:
         items += _about_a_guest(ui, guest.name)
     if ui.view.play:
-        items.append(Item(tr("Go on without someone"), ui.opens(menus.skip), "k"))
+        items.append(Item(tr("Go on without someone"), ui.opens(vote_menus.skip), "k"))
     items.append(Item(tr("Add a guest"), ui.opens(new_guest), "g"))
     about = tr("People with no laptop can play on this one. They take turns at the keyboard.")
     return menu(ui, room, tr("Guests"), about, items)
@@ -71,7 +71,7 @@ def _rename(name: str, ui: Ui, room: Room) -> Page:
     def take(new_name: str) -> None:
         ui.send(Rename, new_name, seat=name)()
 
-    title = tr("Rename {name}", name=clip(name, menus.NAME_CELLS))
+    title = tr("Rename {name}", name=short_name(name))
     return ask(ui, room, title, tr("What should the others call them?"), take)
 
 

@@ -8,11 +8,7 @@ multiple of that.
 from collections.abc import Sequence
 from functools import lru_cache
 
-from lanplay.ui.screen.cells import (
-    Line,
-    Span,
-    is_blank,
-)
+from lanplay.ui.screen.cells import Line, Span, is_blank
 from lanplay.ui.screen.font import Glyph, glyphs
 from lanplay.ui.screen.page import Room
 

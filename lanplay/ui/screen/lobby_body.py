@@ -21,16 +21,7 @@ from lanplay.ui.screen.blocks import (
     ruled,
     stacked,
 )
-from lanplay.ui.screen.cells import (
-    Line,
-    Span,
-    clip,
-    flow,
-    names_within,
-    text_width,
-    width,
-    wrap,
-)
+from lanplay.ui.screen.cells import Line, Span, clip, flow, names_within, text_width, width, wrap
 from lanplay.ui.screen.lettering import banner, with_gap_below
 from lanplay.ui.screen.lobby_settings import MOST_SETTINGS, settings_pane
 from lanplay.ui.screen.page import Room, Ui

@@ -1,22 +1,13 @@
 """What can be opened in the lobby."""
 
-from lanplay.i18n.sentences import tr, tr_as
-from lanplay.session.commands import (
-    AddBot,
-    Connect,
-    Join,
-    JoinTeam,
-    Remove,
-    Rename,
-    SitAt,
-    Watch,
-)
+from lanplay.i18n.sentences import tr
+from lanplay.session.commands import AddBot, Connect, Join, JoinTeam, Rename, SitAt, Watch
 from lanplay.session.view import LobbyView, Person
-from lanplay.ui.screen import card_menus, guests, menus
-from lanplay.ui.screen.cells import clip
+from lanplay.ui.screen import card_menus, guests, vote_menus
 from lanplay.ui.screen.invitation_page import invite
 from lanplay.ui.screen.new_card import NewCard
-from lanplay.ui.screen.page import Key, Page, Room, Ui
+from lanplay.ui.screen.page import Page, Room, Ui
+from lanplay.ui.screen.preferences import preferences
 from lanplay.ui.screen.widgets import Item, ask, menu
 from lanplay.ui.wording.lobby import describe_table
 
@@ -37,7 +28,7 @@ def more_items(ui: Ui, lobby: LobbyView) -> list[Item]:
         watch_or_play = Item(tr("Play after all"), ui.send(Watch, False), "w")
     own_name = me.name if me else ""
     own_team = me.team if me else ""
-    preferences = tr("Preferences: language, colours, countdown, bell")
+    about_preferences = tr("Preferences: language, colours, countdown, bell")
     return [
         Item(tr("Add a bot"), ui.send(AddBot), "b"),
         Item(tr("Add a guest, who plays on this laptop"), ui.opens(guests.new_guest), "g"),
@@ -50,9 +41,9 @@ def more_items(ui: Ui, lobby: LobbyView) -> list[Item]:
         watch_or_play,
         Item(tr("Other tables, or start another"), ui.opens(tables), "t"),
         Item(tr("Join a friend by their address"), ui.opens(address), "a"),
-        Item(tr("Vote someone off this table"), ui.opens(remove), "r"),
+        Item(tr("Vote someone off this table"), ui.opens(vote_menus.remove), "r"),
         Item(tr("Change your name"), ui.opens(rename, own_name), "n"),
-        Item(preferences, ui.opens(menus.preferences), "o"),
+        Item(about_preferences, ui.opens(preferences), "o"),
     ]
 
 
@@ -61,35 +52,6 @@ def _about_the_guests(ui: Ui) -> list[Item]:
         return []
     label = tr("Rename a guest, or let one leave")
     return [Item(label, ui.opens(guests.guests), guests.MENU_KEY)]
-
-
-def join_after_all(ui: Ui, lobby: LobbyView | None) -> list[Key]:
-    """For someone whom a game has started without. It also leaves the last game's recap."""
-    if lobby is None or lobby.knocking:
-        return []
-    table = lobby.left_behind or (lobby.could_join if own_person(lobby) else None)
-    if table is None:
-        return []
-    join = ui.send(Join, table.id)
-
-    def ask_to_join() -> None:
-        ui.ending_stage = "lobby"
-        join()
-
-    return [Key("j", ask_to_join, tr_as("footer", "ask to join"))]
-
-
-def switch_tables(ui: Ui) -> list[Key]:
-    """For a spectator, in the lobby, in a game or at its end."""
-    table = ui.view.next_table
-    if table is None:
-        return []
-
-    def switch() -> None:
-        ui.ending_stage = "lobby"
-        ui.send(Join, table.id)()
-
-    return [Key("j", switch, tr_as("footer", "other table"))]
 
 
 def more(ui: Ui, room: Room) -> Page:
@@ -123,19 +85,3 @@ def tables(ui: Ui, room: Room) -> Page:
         items.append(Item(tr("Start another table"), ui.send(SitAt)))
     about = tr("A table that is playing decides whether to let you in.")
     return menu(ui, room, tr("Tables"), about, items)
-
-
-def remove(ui: Ui, room: Room) -> Page:
-    lobby = ui.view.lobby
-    everyone = (*lobby.people, *lobby.watchers) if lobby else ()
-    items = [_removing_item(ui, person) for person in everyone if not person.you]
-    items += menus.relenting_items(ui, lobby) if lobby else []
-    about = tr("It takes the votes of more than half of the laptops. The rest can then start.")
-    return menu(ui, room, tr("Vote someone off"), about, items)
-
-
-def _removing_item(ui: Ui, person: Person) -> Item:
-    if person.your_vote:
-        return menus.taking_back_a_vote(ui, person)
-    label = tr("Remove {name}", name=clip(person.name, menus.NAME_CELLS))
-    return Item(label, ui.send(Remove, person.name))

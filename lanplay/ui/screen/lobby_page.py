@@ -1,23 +1,18 @@
-"""The lobby's page: what to do to begin, whom the table waits for, and which keys work."""
+"""The lobby's page: what to do to begin, and whom the table waits for.
 
-from collections.abc import Iterator
+It puts `lobby_body` and `lobby_keys` together with a prompt. There is one line for that, so
+`_prompt` goes through what could be said, from the most pressing to the least.
+"""
+
 from dataclasses import replace
 
-from lanplay.i18n.sentences import sentence, tr, tr_as
-from lanplay.session.commands import AddBot, ChangeSettings, Ready, SameAsLastTime, Start
+from lanplay.i18n.sentences import sentence, tr
 from lanplay.session.view import LobbyView
-from lanplay.ui.screen import guests, lobby_menus, menus, photo_pages
-from lanplay.ui.screen.cells import (
-    Line,
-    Span,
-    names_within,
-    text_width,
-)
-from lanplay.ui.screen.invitation_page import invite
+from lanplay.ui.screen.cells import Line, Span, names_within, text_width
 from lanplay.ui.screen.lobby_body import lobby_body
-from lanplay.ui.screen.lobby_settings import settings_keys
-from lanplay.ui.screen.new_card import NewCard
-from lanplay.ui.screen.page import Key, Page, Room, Ui, say
+from lanplay.ui.screen.lobby_keys import is_blocked, join_after_all, lobby_keys, switch_tables
+from lanplay.ui.screen.lobby_menus import own_person
+from lanplay.ui.screen.page import Page, Room, Ui, say
 from lanplay.ui.screen.people_pane import waiting_for, you_among_the_awaited
 from lanplay.ui.screen.preview_page import preview_page, unseen_previews
 from lanplay.ui.screen.television_lobby import television_lobby
@@ -30,13 +25,7 @@ _BAR_CELLS = 40
 def lobby_page(ui: Ui, room: Room, lobby: LobbyView) -> Page:
     if unseen_previews(ui):
         return preview_page(ui, room, lobby)
-    keys = [
-        *_main_keys(ui, lobby),
-        *settings_keys(ui, lobby),
-        Key("m", ui.opens(lobby_menus.more), tr_as("footer", "more")),
-        *(Key(item.key, item.action) for item in lobby_menus.more_items(ui, lobby)),
-        *menus.usual_keys(ui),
-    ]
+    keys = lobby_keys(ui, lobby)
     if room.is_television:
         body = television_lobby(ui, room, lobby)
     else:
@@ -66,9 +55,9 @@ def _progress(done: int, total: int) -> Line:
 
 def with_a_way_back(ui: Ui, page: Page) -> Page:
     """The last game's ending, for someone who was still reading it when the next game began."""
-    keys = lobby_menus.join_after_all(ui, ui.view.lobby)
+    keys = join_after_all(ui, ui.view.lobby)
     if not (keys and ui.view.lobby):
-        return replace(page, keys=[*lobby_menus.switch_tables(ui), *page.keys])
+        return replace(page, keys=[*switch_tables(ui), *page.keys])
     for key in page.keys:
         if key.name == "enter":
             # It still leads to the lobby, but "play again" would be untrue.
@@ -77,47 +66,9 @@ def with_a_way_back(ui: Ui, page: Page) -> Page:
     return replace(page, prompt=_prompt(ui, ui.view.lobby), waiting=[], keys=keys)
 
 
-def _main_keys(ui: Ui, lobby: LobbyView) -> Iterator[Key]:
-    advice = lobby.advice
-    me = lobby_menus.own_person(lobby)
-    if me and not _is_blocked(lobby):
-        if me.done:
-            yield Key("enter", ui.send(Ready, False), tr_as("footer", "not ready"))
-        else:
-            yield Key("enter", ui.send(Ready, True), tr_as("footer", "ready"))
-    if ui.view.last_time and not lobby.stragglers:
-        yield Key("s", ui.send(SameAsLastTime), tr_as("footer", "same again"))
-        # It may follow so quickly that the guests aren't on the screen yet.
-        yield Key("enter", ui.send(Ready, True))
-    if me and advice and advice.fix:
-        label = tr_as("footer", "fix") if advice.blocks and not lobby.knocking else ""
-        yield Key("f", ui.send(ChangeSettings, advice.fix), label)
-    if any(not person.your_vote for person in lobby.stragglers):
-        yield Key("s", ui.send(Start), tr_as("footer", "start without"))
-    yield from lobby_menus.join_after_all(ui, lobby) or lobby_menus.switch_tables(ui)
-    if lobby.left_behind or lobby.could_join:
-        return
-    if lobby.own_photos:
-        yield Key("l", ui.opens(photo_pages.photos), tr_as("footer", "photos"))
-    # These two are in the menu as well, and work from here even if the footer leaves them out.
-    has_company_in_sight = lobby.knocking is not None or ui.view.last_time is not None
-    if len(lobby.people) == 1 and not has_company_in_sight:
-        yield Key("i", invite(ui), tr_as("footer", "invite"))
-    if len(lobby.people) < 3 and not has_company_in_sight:
-        yield Key("b", ui.send(AddBot), tr_as("footer", "bot"))
-    if me and not lobby.stragglers:
-        yield Key("g", ui.opens(guests.new_guest), tr_as("footer", "guest"))
-        yield Key("c", ui.opens(NewCard()), tr_as("footer", "card"))
-
-
-def _is_blocked(lobby: LobbyView) -> bool:
-    """Whether the game can't start with these people and settings."""
-    return lobby.advice is not None and lobby.advice.blocks
-
-
 def _prompt(ui: Ui, lobby: LobbyView) -> Line:
     advice = lobby.advice
-    me = lobby_menus.own_person(lobby)
+    me = own_person(lobby)
     if lobby.knocking:
         return say(tr("A game is under way."), tr("You have asked to join; they decide."))
     if lobby.left_behind:
@@ -162,7 +113,7 @@ def _prompt(ui: Ui, lobby: LobbyView) -> Line:
 
 def _while_a_family_gathers(lobby: LobbyView) -> Line:
     """Nobody is awaited, since one Enter is for all. But two may only be the first two."""
-    if len(lobby.people) == 2 and _is_blocked(lobby):
+    if len(lobby.people) == 2 and is_blocked(lobby):
         return [Span(tr("To add someone, press g."))]
     return []
 
@@ -178,11 +129,11 @@ def _waiting(lobby: LobbyView, cells: int) -> Line:
 def _awaited(lobby: LobbyView) -> list[str]:
     if lobby.knocking:
         return list(lobby.knocking.players)
-    if len(lobby.people) < 2 or _is_blocked(lobby):
+    if len(lobby.people) < 2 or is_blocked(lobby):
         return []
     awaited = [person for person in lobby.people if not (person.done or person.bot)]
     # One Enter is for everyone at this keyboard.
-    me = lobby_menus.own_person(lobby)
+    me = own_person(lobby)
     here = [person for person in awaited if person.you or (me and person.host == me.name)]
     others = [person.name for person in awaited if person not in here]
     if here:

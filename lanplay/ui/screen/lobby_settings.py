@@ -10,17 +10,8 @@ from lanplay.i18n.sentences import sentence, tr, tr_as
 from lanplay.session.commands import ChangeSettings
 from lanplay.session.view import LobbyView
 from lanplay.ui.screen import card_menus
-from lanplay.ui.screen.blocks import (
-    ruled,
-)
-from lanplay.ui.screen.cells import (
-    Action,
-    Line,
-    Span,
-    clip,
-    padded,
-    widest,
-)
+from lanplay.ui.screen.blocks import ruled
+from lanplay.ui.screen.cells import Action, Line, Span, clip, padded, widest
 from lanplay.ui.screen.page import Key, Ui, do_nothing, legend_key
 from lanplay.ui.wording.game import dial_value, variant_name
 from lanplay.ui.wording.lobby import deck_summary, trait_choice

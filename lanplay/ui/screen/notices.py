@@ -12,13 +12,7 @@ from lanplay.i18n.sentences import sentence, sentences, tr, tr_as
 from lanplay.session.commands import Answer
 from lanplay.session.view import Notice, PlayView, Question
 from lanplay.ui.screen import frame
-from lanplay.ui.screen.cells import (
-    Line,
-    Span,
-    clip,
-    flow,
-    wrap,
-)
+from lanplay.ui.screen.cells import Line, Span, flow, short_name, wrap
 from lanplay.ui.screen.page import Key, Ui
 
 _NEWS_S = 15.0
@@ -75,7 +69,7 @@ def game_note(ui: Ui, play: PlayView, cells: int, can_admit: bool) -> list[Line]
         return _knock(ui, play.admit, cells)
     has_new_pointing = play.pointed not in (None, ui.looked_at)
     if play.question and play.teammate and has_new_pointing:
-        cue = tr("{name} has pointed. Press t to look.", name=clip(play.teammate, 32))
+        cue = tr("{name} has pointed. Press t to look.", name=short_name(play.teammate))
         return flow([Span(f" {cue} ", "bold reverse blue")], cells)
     return _latest_notes(play, cells) or [[]]
 

@@ -17,11 +17,7 @@ from lanplay.games.base import Option
 from lanplay.session.commands import Command
 from lanplay.session.view import PlayView, View
 from lanplay.ui.frontend import Taste
-from lanplay.ui.screen.cells import (
-    Action,
-    Line,
-    Span,
-)
+from lanplay.ui.screen.cells import Action, Line, Span
 from lanplay.ui.screen.handover import Handover
 from lanplay.ui.screen.slides import Slideshow
 from lanplay.ui.turns import Turns

@@ -9,18 +9,8 @@ import wcwidth
 from lanplay.games.base import Option, Standing
 from lanplay.i18n.sentences import tr, tr_as
 from lanplay.session.view import Person, PlayView
-from lanplay.ui.screen.blocks import (
-    in_two_columns,
-    stacked_within,
-)
-from lanplay.ui.screen.cells import (
-    Line,
-    Span,
-    clip,
-    padded,
-    text_width,
-    widest,
-)
+from lanplay.ui.screen.blocks import in_two_columns, stacked_within
+from lanplay.ui.screen.cells import Line, Span, clip, padded, text_width, widest
 from lanplay.ui.wording.game import label_of
 
 _COINS_SHOWN = 5

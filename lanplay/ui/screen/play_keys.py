@@ -7,7 +7,8 @@ from lanplay.games.base import Option
 from lanplay.i18n.sentences import tr, tr_as
 from lanplay.session.commands import AddBot, Answer, Fork, GoOn, Join, Point, Swap
 from lanplay.session.view import Form, PlayView, Question, Trouble
-from lanplay.ui.screen import lobby_menus, menus
+from lanplay.ui.screen import lobby_menus, menus, vote_menus
+from lanplay.ui.screen.lobby_keys import switch_tables
 from lanplay.ui.screen.new_card import KEY_AT_ANY_TIME, NewCard
 from lanplay.ui.screen.page import GLIMPSE_S, Key, Ui, legend_key
 from lanplay.ui.screen.widgets import yes_no_keys
@@ -128,7 +129,7 @@ def _table_keys(ui: Ui, play: PlayView) -> Iterator[Key]:
     if play.admit:
         yield Key("a", ui.send(Answer, play.admit.id, True))
         yield Key("d", ui.send(Answer, play.admit.id, False))
-    yield from lobby_menus.switch_tables(ui)
+    yield from switch_tables(ui)
     if play.trouble:
         yield from _trouble_keys(ui, play.trouble)
     if play.role == "playing":
@@ -139,14 +140,14 @@ def _voting_key(ui: Ui, play: PlayView) -> Iterator[Key]:
     """The footer names it by what it is likeliest to be wanted for now, if for anything."""
     has_someone_to_skip = any(
         person.skipped or person.your_vote or person.name in play.waiting
-        for person in menus.others_than_us(ui, play)
+        for person in vote_menus.votable_people(ui, play)
     )
-    open_the_menu = ui.opens(menus.skip)
-    if menus.is_held_up(ui, play):
+    open_the_menu = ui.opens(vote_menus.skip)
+    if vote_menus.is_held_up(ui, play):
         yield Key("k", open_the_menu, tr_as("footer", "skip a player"))
     elif play.turned_away:
         # Translators: It is for someone whom the table has turned away.
-        yield Key("k", ui.opens(menus.let_back_in), tr_as("footer", "let back in"))
+        yield Key("k", ui.opens(vote_menus.let_back_in), tr_as("footer", "let back in"))
     elif play.watchers:
         yield Key("k", open_the_menu, tr_as("footer", "spectators"))
     elif has_someone_to_skip:

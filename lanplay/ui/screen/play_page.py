@@ -5,14 +5,7 @@ from dataclasses import replace
 from lanplay.i18n.facts import Fact
 from lanplay.i18n.sentences import sentence, sentences, tr, tr_plural
 from lanplay.session.view import Form, PlayView, Question, Trouble
-from lanplay.ui.screen.cells import (
-    Line,
-    Span,
-    clip,
-    names_within,
-    text_width,
-    width,
-)
+from lanplay.ui.screen.cells import Line, Span, clip, names_within, text_width, width
 from lanplay.ui.screen.page import Page, Room, Ui, say
 from lanplay.ui.screen.people_pane import waiting_for, you_among_the_awaited
 from lanplay.ui.screen.play_body import play_body

@@ -12,10 +12,7 @@ from collections.abc import Mapping, Sequence
 from lanplay.games.base import Layout, Option, Result, results_in
 from lanplay.i18n.sentences import sentence, sentences, tr, tr_as
 from lanplay.session.view import PlayView
-from lanplay.ui.screen.blocks import (
-    middled,
-    stacked_within,
-)
+from lanplay.ui.screen.blocks import middled, stacked_within
 from lanplay.ui.screen.cells import (
     Line,
     Span,

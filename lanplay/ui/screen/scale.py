@@ -19,18 +19,8 @@ import wcwidth
 from lanplay.games.base import Layout, Option, Result
 from lanplay.i18n.sentences import labelled, tr, tr_as
 from lanplay.session.view import PlayView
-from lanplay.ui.screen.blocks import (
-    stacked,
-)
-from lanplay.ui.screen.cells import (
-    Line,
-    Span,
-    clip,
-    flow,
-    padded,
-    text_width,
-    widest,
-)
+from lanplay.ui.screen.blocks import stacked
+from lanplay.ui.screen.cells import Line, Span, clip, flow, padded, text_width, widest
 from lanplay.ui.screen.people_pane import total_label
 from lanplay.ui.screen.reveal import why_missing
 from lanplay.ui.wording.game import label_of

@@ -14,13 +14,7 @@ from lanplay.ui.screen.lobby_body import how_to_play, lonely_advice, small_print
 from lanplay.ui.screen.lobby_settings import settings_in_words
 from lanplay.ui.screen.page import Room, Ui
 from lanplay.ui.screen.slides import DOTS_ROWS, in_slides
-from lanplay.ui.screen.television_text import (
-    LARGE_ATTEMPTS,
-    WIDE_GAP,
-    Row,
-    table,
-    words,
-)
+from lanplay.ui.screen.television_text import LARGE_ATTEMPTS, WIDE_GAP, Row, table, words
 from lanplay.ui.wording.game import lesson, variant_name
 from lanplay.ui.wording.lobby import head_count
 

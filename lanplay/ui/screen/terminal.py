@@ -31,10 +31,7 @@ from lanplay.ui.output import say
 from lanplay.ui.screen.abilities import colour_count, colour_depth, in_ascii, takes_unicode
 from lanplay.ui.screen.bindings import key_bindings
 from lanplay.ui.screen.canvas import Canvas
-from lanplay.ui.screen.cells import (
-    Line,
-    Span,
-)
+from lanplay.ui.screen.cells import Line, Span
 from lanplay.ui.screen.controller import Controller
 from lanplay.ui.screen.key_input import KeyInput
 from lanplay.ui.screen.page import Room, Ui, do_nothing

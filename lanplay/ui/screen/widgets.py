@@ -9,24 +9,8 @@ from dataclasses import dataclass, replace
 
 from lanplay.errors import LanplayError
 from lanplay.i18n.sentences import tr, tr_as
-from lanplay.ui.screen.blocks import (
-    BOX_CELLS,
-    boxed,
-    hanging,
-    middled,
-    stacked,
-)
-from lanplay.ui.screen.cells import (
-    Action,
-    Line,
-    Span,
-    centred,
-    end_of,
-    fit,
-    text_of,
-    within,
-    wrap,
-)
+from lanplay.ui.screen.blocks import BOX_CELLS, boxed, hanging, middled, stacked
+from lanplay.ui.screen.cells import Action, Line, Span, centred, end_of, fit, text_of, within, wrap
 from lanplay.ui.screen.page import Key, Page, Room, Ui, legend_key, say
 
 _MOST_ITEM_ROWS = 3

@@ -106,9 +106,9 @@ async def test_a_trait_is_found_by_its_translation_and_set_by_its_english_name()
 
 async def test_the_language_changes_at_once_and_is_remembered(monkeypatch):
     known = {"en": language.load("en"), "sv": PSEUDO}
-    monkeypatch.setattr("lanplay.ui.screen.menus.codes", lambda: tuple(known))
-    monkeypatch.setattr("lanplay.ui.screen.menus.load", known.get)
-    monkeypatch.setattr("lanplay.ui.screen.menus.system_code", lambda: "en")
+    monkeypatch.setattr("lanplay.ui.screen.preferences.codes", lambda: tuple(known))
+    monkeypatch.setattr("lanplay.ui.screen.preferences.load", known.get)
+    monkeypatch.setattr("lanplay.ui.screen.preferences.system_code", lambda: "en")
     steps = (
         ("en", "Language: English"),
         ("sv", f"{disguised('Language')}: Svenska"),

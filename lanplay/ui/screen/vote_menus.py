@@ -1,0 +1,124 @@
+"""The menus in which this laptop votes on people: to skip them, remove them or let them back in.
+
+Each laptop has one vote, however many people play on it. An item only posts that vote, and the
+session counts them. So the item for someone on whom we have voted takes the vote back.
+"""
+
+from collections.abc import Sequence
+
+from lanplay.i18n.sentences import tr
+from lanplay.session.commands import Remove, Skip, Unskip
+from lanplay.session.view import LobbyView, Person, PlayView
+from lanplay.ui.screen.cells import short_name
+from lanplay.ui.screen.page import Page, Room, Ui
+from lanplay.ui.screen.widgets import Item, menu
+
+
+def votable_people(ui: Ui, play: PlayView) -> list[Person]:
+    """Those on whom this laptop can vote. At a shared keyboard, anyone may have walked off."""
+    if ui.view.seats:
+        return list(play.people)
+    return [person for person in play.people if not person.you]
+
+
+def is_held_up(ui: Ui, play: PlayView) -> bool:
+    """Whether a vote on someone at another laptop may be wanted.
+
+    While we have yet to answer ourselves, the others aren't late merely because they haven't.
+    """
+    here = ui.at_this_keyboard(play)
+    have_answered = here.isdisjoint(play.waiting)
+    for person in play.people:
+        is_late = person.name in play.waiting and (have_answered or person.offline)
+        is_voted_on = person.skipped or person.votes or person.your_vote
+        if person.name not in here and (is_late or is_voted_on):
+            return True
+    return False
+
+
+def skip(ui: Ui, room: Room) -> Page:
+    play = ui.view.play
+    items = [*_skipping_items(ui, play), *_letting_back_items(ui, play)] if play else []
+    about = tr(
+        "Each laptop has one vote, and it takes more than half. A skipped player can come back."
+    )
+    return menu(ui, room, tr("Go on without someone"), about, items)
+
+
+def let_back_in(ui: Ui, room: Room) -> Page:
+    """The same votes as under `skip`, with those on people who were turned away first."""
+    play = ui.view.play
+    items = [*_letting_back_items(ui, play), *_skipping_items(ui, play)] if play else []
+    about = tr("Once more than half of the laptops have chosen this, they can ask to join again.")
+    return menu(ui, room, tr("Let someone back in"), about, items)
+
+
+def remove(ui: Ui, room: Room) -> Page:
+    lobby = ui.view.lobby
+    everyone = (*lobby.people, *lobby.watchers) if lobby else ()
+    items = [_removing_item(ui, person) for person in everyone if not person.you]
+    items += _letting_back_items(ui, lobby) if lobby else []
+    about = tr("It takes the votes of more than half of the laptops. The rest can then start.")
+    return menu(ui, room, tr("Vote someone off"), about, items)
+
+
+def _skipping_items(ui: Ui, play: PlayView) -> list[Item]:
+    others = votable_people(ui, play)
+    late = [person for person in others if person.name in play.waiting or person.your_vote]
+    # A hasty Enter shouldn't skip someone at this very keyboard.
+    here = {seat.name for seat in ui.view.seats}
+    elsewhere = [person for person in late if person.name not in here]
+    in_order = _likeliest_first(elsewhere) + [person for person in late if person.name in here]
+    items = [_skipping_item(ui, person) for person in in_order]
+    owner = ui.view.seats[0].name if ui.view.seats else None
+    for person in others:
+        is_absent = person.skipped or person in late
+        if is_absent and person.name != owner:
+            name = short_name(person.name)
+            label = tr("Remove {name} from the game for good", name=name)
+            items.append(Item(label, ui.send(Remove, person.name)))
+    for watcher in play.watchers:
+        label = tr("Send {name} away", name=short_name(watcher))
+        items.append(Item(label, ui.send(Remove, watcher)))
+    return items
+
+
+def _letting_back_items(ui: Ui, table: PlayView | LobbyView) -> list[Item]:
+    """For those whom this laptop keeps out. Anyone who is at the table has their item already."""
+    listed = {person.name for person in table.people}
+    items = []
+    for name in table.turned_away:
+        if name not in listed:
+            label = tr("Let {name} ask again", name=short_name(name))
+            items.append(Item(label, ui.send(Unskip, name)))
+    return items
+
+
+def _likeliest_first(people: Sequence[Person]) -> list[Person]:
+    """By their votes so far, and among equals those who are out of reach first."""
+    out_of_reach = [person for person in people if person.offline]
+    in_reach = [person for person in people if not person.offline]
+    return sorted(out_of_reach + in_reach, key=lambda person: person.votes, reverse=True)
+
+
+def _skipping_item(ui: Ui, person: Person) -> Item:
+    if person.your_vote:
+        return _taking_back_item(ui, person)
+    name = short_name(person.name)
+    if person.votes:
+        label = tr("Skip {name} ({votes} so far)", name=name, votes=person.votes)
+    else:
+        label = tr("Skip {name}", name=name)
+    return Item(label, ui.send(Skip, person.name))
+
+
+def _removing_item(ui: Ui, person: Person) -> Item:
+    if person.your_vote:
+        return _taking_back_item(ui, person)
+    label = tr("Remove {name}", name=short_name(person.name))
+    return Item(label, ui.send(Remove, person.name))
+
+
+def _taking_back_item(ui: Ui, person: Person) -> Item:
+    label = tr("Take back your vote on {name}", name=short_name(person.name))
+    return Item(label, ui.send(Unskip, person.name))
