@@ -7,7 +7,15 @@ from prompt_toolkit.output import ColorDepth, Output
 from lanplay.ui.output import in_c_locale, nearest_ascii
 from lanplay.ui.screen.cells import text_width
 
-_FEW_COLOURS = ("linux", "ansi", "vt100", "vt220", "xterm-color", "xterm-16color", "eterm-color")
+_SIXTEEN_COLOUR_TERMS = (
+    "linux",
+    "ansi",
+    "vt100",
+    "vt220",
+    "xterm-color",
+    "xterm-16color",
+    "eterm-color",
+)
 # Terminals that have true colour. Not all set COLORTERM, and ssh and sudo don't pass it on.
 _TRUE_COLOUR_TERMS = ("xterm-kitty", "xterm-ghostty", "alacritty", "foot", "wezterm", "contour")
 # tmux passes true colour on, or else takes the nearest colours itself.
@@ -15,7 +23,12 @@ _TRUE_COLOUR_PROGRAMS = ("iTerm.app", "WezTerm", "ghostty", "vscode", "tmux")
 # Windows Terminal, which a program under WSL knows only by this, and Konsole.
 _TRUE_COLOUR_VARIABLES = ("WT_SESSION", "KONSOLE_VERSION")
 _FIRST_APPLE_TERMINAL_WITH_TRUE_COLOUR = 464
-_COLOURS = {ColorDepth.DEPTH_1_BIT: 0, ColorDepth.DEPTH_4_BIT: 16, ColorDepth.DEPTH_24_BIT: 1 << 24}
+_COLOUR_COUNTS = {
+    ColorDepth.DEPTH_1_BIT: 0,
+    ColorDepth.DEPTH_4_BIT: 16,
+    ColorDepth.DEPTH_8_BIT: 256,
+    ColorDepth.DEPTH_24_BIT: 1 << 24,
+}
 
 
 def colour_depth(output: Output) -> ColorDepth:
@@ -26,7 +39,7 @@ def colour_depth(output: Output) -> ColorDepth:
     claim = os.environ.get("COLORTERM")
     if claim in ("truecolor", "24bit"):
         return ColorDepth.DEPTH_24_BIT
-    if not claim and os.environ.get("TERM") in _FEW_COLOURS:
+    if not claim and os.environ.get("TERM") in _SIXTEEN_COLOUR_TERMS:
         return ColorDepth.DEPTH_4_BIT
     if _is_known_for_true_colour():
         return ColorDepth.DEPTH_24_BIT
@@ -52,7 +65,7 @@ def _is_known_for_true_colour() -> bool:
 
 
 def colour_count(depth: ColorDepth) -> int:
-    return _COLOURS.get(depth, 256)
+    return _COLOUR_COUNTS[depth]
 
 
 def takes_unicode(output: Output) -> bool:

@@ -35,8 +35,8 @@ def beside_the_card(play: PlayView, cells: int, rows: int) -> list[Line]:
     if ask.layout is Layout.PEOPLE:
         return lines + choices(play, ask.options, cells, rows - len(lines) - _TRACK_ROWS)
     options = _options(ask)
-    is_roomy = len(lines) + 2 * len(options) + len(roster(play, cells, rows)) < rows
-    if is_roomy:
+    airy_rows = len(lines) + 2 * len(options) + len(roster(play, cells, rows))
+    if airy_rows < rows:
         lines += [*spaced(options), *blank(2)]
     else:
         lines += [*options, []]
@@ -52,9 +52,9 @@ def under_a_wide_card(play: PlayView, room: Room, takes_turns: bool = False) -> 
     if ask is None or play.form is not Form.NUMBERS:
         return []
     if ask.layout is Layout.PEOPLE:
-        lower = _colours(play, ask, room)
+        lower = _question_and_people(play, ask, room)
     else:
-        lower = _scale(play, ask, room, takes_turns)
+        lower = _question_and_numbers(play, ask, room, takes_turns)
     rows = min(room.rows - len(lower) - 2, _MOST_CARD_ROWS)
     # Two more rows can be had: first the gap above the note, then the one below the card.
     for height, gap in ((rows, 1), (rows + 1, 1), (rows + 2, 0)):
@@ -83,7 +83,7 @@ def _options(ask: Ask) -> list[Line]:
     return [[key_cap(option), Span(f" {label_of(option)}")] for option in ask.options]
 
 
-def _colours(play: PlayView, ask: Ask, room: Room) -> list[Line]:
+def _question_and_people(play: PlayView, ask: Ask, room: Room) -> list[Line]:
     """The question beside the track, and below them the players' colours in two columns."""
     half = (room.columns - GAP) // 2
     question = Span(sentence(ask.questions[0]), "bold")
@@ -104,7 +104,7 @@ def _colours(play: PlayView, ask: Ask, room: Room) -> list[Line]:
     return lines + beside(left, half, right)
 
 
-def _scale(play: PlayView, ask: Ask, room: Room, takes_turns: bool) -> list[Line]:
+def _question_and_numbers(play: PlayView, ask: Ask, room: Room, takes_turns: bool) -> list[Line]:
     """The focus player, the question and its numbers, beside everyone's state."""
     half = (room.columns - GAP) // 2
     options = _options(ask)

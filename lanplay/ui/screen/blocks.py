@@ -8,7 +8,7 @@ the tightest, and takes the `first_that_fits`.
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 
-from lanplay.ui.screen.cells import Line, Span, fit, text_width, width, wrap
+from lanplay.ui.screen.cells import ANY_ROWS, Line, Span, fit, text_width, width, wrap
 
 # The usual number of cells between two columns.
 GAP = 3
@@ -20,6 +20,11 @@ BOX_ROWS = 2
 def blank(rows: int) -> list[Line]:
     """So many blank rows, and none if the number is negative."""
     return [[] for _ in range(rows)]
+
+
+def block_width(lines: Iterable[Line]) -> int:
+    """The width of the widest line, or 0 if there is none."""
+    return max(map(width, lines), default=0)
 
 
 def filled(lines: Sequence[Line], rows: int) -> list[Line]:
@@ -75,7 +80,7 @@ def first_that_fits(layouts: Iterable[list[Line]], rows: int) -> list[Line]:
     return []
 
 
-def hanging(lead: Span, text: str, cells: int, style: str = "", most: int = 1000) -> list[Line]:
+def hanging(lead: Span, text: str, cells: int, style: str = "", most: int = ANY_ROWS) -> list[Line]:
     """A wrapped text, whose further rows begin below its first word."""
     indent = width([lead])
     rows = wrap(text, cells - indent, style, most)

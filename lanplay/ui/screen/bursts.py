@@ -40,7 +40,8 @@ class Bursts:
         if not text:
             return []
         # One character too many is kept, so that the field refuses it and doesn't take a part.
-        self._burst = (self._burst + text)[: self._given + MAX_PASTED_CHARS + 1]
+        most_chars = self._given + MAX_PASTED_CHARS + 1
+        self._burst = (self._burst + text)[:most_chars]
         if self._may_be_pasted():
             return []
         return self._as_keys()
@@ -73,7 +74,8 @@ class Bursts:
 
     def _has_several_lines(self) -> bool:
         """Single keys with Enter between them are quick play at a shared keyboard."""
-        return sum(len(line) > 1 for line in lines_of(self._burst)) > 1
+        lines_of_text = [line for line in lines_of(self._burst) if len(line) > 1]
+        return len(lines_of_text) > 1
 
     def _as_keys(self) -> list[str | Pasted]:
         held = self._burst[self._given :]

@@ -15,7 +15,7 @@ from lanplay.ui.screen.new_card import NewCard
 from lanplay.ui.screen.page import Page, Room, Ui
 from lanplay.ui.screen.preview_page import OTHER_GAME_KEY, has_a_page, show_previews_again
 from lanplay.ui.screen.text_card import colour_and_side
-from lanplay.ui.screen.widgets import Item, ask_for_lines, menu
+from lanplay.ui.screen.widgets import Item, ask_for_lines, menu, next_choice
 from lanplay.ui.wording.lobby import added_by
 
 
@@ -25,11 +25,11 @@ def cards(ui: Ui, room: Room) -> Page:
     items = []
     if lobby:
         about += " " + added_by(lobby.added)
-        items = [*_adding(ui, lobby), *_choosing(ui, lobby)]
+        items = [*_adding_items(ui, lobby), *_leaving_out_items(ui, lobby)]
     return menu(ui, room, tr("The table's cards"), about, items)
 
 
-def _adding(ui: Ui, lobby: LobbyView) -> list[Item]:
+def _adding_items(ui: Ui, lobby: LobbyView) -> list[Item]:
     items = [
         Item(tr("Type a card"), ui.opens(NewCard()), "c"),
         Item(tr("Add a file, or photos"), ui.opens(added_deck), "a"),
@@ -42,7 +42,8 @@ def _adding(ui: Ui, lobby: LobbyView) -> list[Item]:
         items.append(Item(label, ui.opens(photo_pages.photos), "l"))
     if any(map(has_a_page, ui.view.previews)):
         items.append(Item(tr("See how your files were read"), show_previews_again(ui), "h"))
-    if other := lobby.other_game:
+    other = lobby.other_game
+    if other:
         label = tr("Play {game}, with your cards for it", game=other.game.title)
         items.append(Item(label, ui.send(ChangeSettings, other.settings), OTHER_GAME_KEY))
     if lobby.own_cards:
@@ -51,14 +52,13 @@ def _adding(ui: Ui, lobby: LobbyView) -> list[Item]:
     return [*items, Item(tr("Replace the deck with your own"), ui.opens(deck), "d")]
 
 
-def _choosing(ui: Ui, lobby: LobbyView) -> list[Item]:
+def _leaving_out_items(ui: Ui, lobby: LobbyView) -> list[Item]:
     """The ways of leaving cards out that this game has."""
 
     def turn(name: str) -> None:
         values = CHOICES[name]
         current = str(lobby.settings.get(name, values[0]))
-        at = values.index(current) + 1
-        _change(ui, {name: values[at % len(values)]})
+        _change(ui, {name: next_choice(current, values)})
 
     labels = {
         "all": tr("Pictures and texts"),
@@ -76,6 +76,13 @@ def _choosing(ui: Ui, lobby: LobbyView) -> list[Item]:
     return [items[name] for name in lobby.game.choices]
 
 
+def _setting(ui: Ui, name: str) -> str:
+    """The value of one of the lobby's settings, or an empty text if it has none."""
+    if ui.view.lobby is None:
+        return ""
+    return str(ui.view.lobby.settings.get(name, ""))
+
+
 def _change(ui: Ui, settings: Mapping[str, object]) -> None:
     """The menu stays open, for the next tick."""
     ui.post(ChangeSettings(settings))
@@ -89,8 +96,11 @@ def _about_sources() -> str:
 
 
 def added_deck(ui: Ui, room: Room) -> Page:
+    def take(text: str) -> None:
+        _add(ui, each_path(text))
+
     about = _about_sources() + " " + tr("Its cards are mixed in with the others.")
-    return ask_for_lines(ui, room, tr("Add cards"), about, lambda text: _add(ui, each_path(text)))
+    return ask_for_lines(ui, room, tr("Add cards"), about, take)
 
 
 def _add(ui: Ui, paths: Sequence[str]) -> None:
@@ -116,12 +126,11 @@ def deck(ui: Ui, room: Room) -> Page:
 
 
 def colours(ui: Ui, room: Room) -> Page:
-    settings = ui.view.lobby.settings if ui.view.lobby else {}
-    if settings.get("only"):
+    if _setting(ui, "only"):
         # Single cards have been chosen, so no colour counts.
         chosen = []
     else:
-        chosen = str(settings.get("colours", "")).split(",")
+        chosen = _setting(ui, "colours").split(",")
     items = []
     for colour in TRAIT_COLOURS:
         label = _ticked(colour in chosen, colour_and_side(colour))
@@ -134,18 +143,19 @@ def colours(ui: Ui, room: Room) -> Page:
 
 
 def single_cards(ui: Ui, room: Room) -> Page:
-    return _ticks(ui, room, "only", tr("Single cards"), tr("With none ticked, the colours decide."))
+    return _card_checklist(
+        ui, room, "only", tr("Single cards"), tr("With none ticked, the colours decide.")
+    )
 
 
 def banned_cards(ui: Ui, room: Room) -> Page:
-    return _ticks(ui, room, "ban", tr("Banned cards"), tr("Those are never drawn."))
+    return _card_checklist(ui, room, "ban", tr("Banned cards"), tr("Those are never drawn."))
 
 
-def _ticks(ui: Ui, room: Room, setting: str, title: str, about: str) -> Page:
+def _card_checklist(ui: Ui, room: Room, setting: str, title: str, about: str) -> Page:
     """The deck as a list to tick, for a setting that names one card on each of its lines."""
     lobby = ui.view.lobby
-    settings = lobby.settings if lobby else {}
-    chosen = str(settings.get(setting, "")).splitlines()
+    chosen = _setting(ui, setting).splitlines()
 
     def toggle(text: str) -> None:
         _change(ui, {setting: _toggled(chosen, text)})

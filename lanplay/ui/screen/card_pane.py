@@ -35,16 +35,23 @@ _UNDER_PIXELS = "#000000"
 _Pixels = Sequence[str]
 
 
-def card_columns(room: Room, card: Card | None = None) -> int:
-    is_roomy = room.columns >= _COLUMNS_FOR_A_LARGE_CARD and room.rows >= _ROWS_FOR_A_LARGE_CARD
-    usual = _LARGE_CARD if is_roomy else _SMALL_CARD
+def card_columns(room: Room, card: Card | None) -> int:
+    """How wide the card's pane is. Only a photo's depends on the card."""
+    usual = _usual_columns(room)
     if card is None or card.photo is None or not room.colours:
         return usual
-    caption_rows = _CAPTION_ROWS if card.text else 0
-    full_height = 2 * (room.rows - caption_rows)
-    full_width = full_height * card.photo.width // card.photo.height
+    photo_rows = room.rows
+    if card.text:
+        photo_rows -= _CAPTION_ROWS
+    full_width = 2 * photo_rows * card.photo.width // card.photo.height
     most = min(room.columns - _BESIDE_A_PHOTO, _WIDEST_PHOTO)
     return max(usual, min(full_width, most))
+
+
+def _usual_columns(room: Room) -> int:
+    if room.columns >= _COLUMNS_FOR_A_LARGE_CARD and room.rows >= _ROWS_FOR_A_LARGE_CARD:
+        return _LARGE_CARD
+    return _SMALL_CARD
 
 
 def card_pane(card: Card | None, room: Room, rows: int) -> list[Line]:

@@ -24,6 +24,8 @@ from lanplay.text import harmless
 
 Action = Callable[[], None]
 
+# More rows than any window has, for a text that is never to be cut short.
+ANY_ROWS = 1000
 # Terminals disagree on the width of emoji sequences, so each is cut down to its first emoji.
 _EMOJI_TAIL = re.compile(
     "[\ufe00-\ufe0f\u20e3\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]"
@@ -34,7 +36,7 @@ _FLAG_LETTERS = {0x1F1E6 + n: ord("A") + n for n in range(26)}
 # prompt_toolkit would underline a no-break space.
 _ORDINARY_SPACES = str.maketrans("\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}", "  ")
 # As in "Ada (2)".
-_NAMESAKES_NUMBER = re.compile(r" (\(\d+\))$")
+_NAMESAKES_NUMBER = re.compile(r" (?P<in_brackets>\(\d+\))$")
 _LEAST_CELLS_FOR_A_NUMBER = 7
 _WORD_AND_ITS_SPACES = re.compile("[^ ]+ *| +")
 _LONG_NAME_CELLS = 36
@@ -73,10 +75,10 @@ def steady(text: str) -> str:
     """The text as it is drawn: safe to show, and equally wide on every terminal."""
     if text.isascii() and text.isprintable():
         return text
-    return _without_sequences(text).translate(_ORDINARY_SPACES)
+    return _simplified(text).translate(_ORDINARY_SPACES)
 
 
-def _without_sequences(text: str) -> str:
+def _simplified(text: str) -> str:
     """With no control code, and no emoji that is made of several characters."""
     return _EMOJI_TAIL.sub("", harmless(text)).translate(_FLAG_LETTERS)
 
@@ -136,7 +138,7 @@ def clip(text: str, cells: int) -> str:
     tail = ellipsis_for(text)
     number = _NAMESAKES_NUMBER.search(text)
     if number and cells >= _LEAST_CELLS_FOR_A_NUMBER:
-        tail += number[1]
+        tail += number["in_brackets"]
     return _start_of(text, cells - len(tail)) + tail
 
 
@@ -181,7 +183,7 @@ def centred(line: Sequence[Span], cells: int) -> Line:
     return [Span(" " * margin), *line]
 
 
-def wrap(text: str, cells: int, style: str = "", most: int = 1000) -> list[Line]:
+def wrap(text: str, cells: int, style: str = "", most: int = ANY_ROWS) -> list[Line]:
     """In at most `most` rows. A no-break space keeps its two words on one row."""
     if most <= 0:
         return []
@@ -195,7 +197,7 @@ def wrap(text: str, cells: int, style: str = "", most: int = 1000) -> list[Line]
 @lru_cache(256)
 def _wrapped(text: str, cells: int) -> tuple[str, ...]:
     """Rows end at spaces alone, so that a path or a flag like --no-motion stays whole."""
-    words = _without_sequences(text).strip(" ")
+    words = _simplified(text).strip(" ")
     rows = wcwidth.wrap(words, max(cells, 1), line_break="ascii", break_on_hyphens=False)
     return tuple(map(steady, rows))
 
@@ -227,7 +229,11 @@ def _without_last_spaces(line: Line) -> Line:
 
 def is_blank(line: Line) -> bool:
     """Whether nothing of it can be seen. Spaces can be, with a background or a picture."""
-    return not any(span.text.strip() or "bg:" in span.style or span.pixels for span in line)
+    for span in line:
+        has_a_background = "bg:" in span.style
+        if span.text.strip() or has_a_background or span.pixels:
+            return False
+    return True
 
 
 def names_within(names: Sequence[str], cells: int) -> str:

@@ -40,6 +40,8 @@ from lanplay.ui.wording.leaving import is_in_a_game, offers_to_keep
 _MARGIN_S = 0.005
 # A page with no room for its foot is laid out again in fewer rows.
 _MOST_REDRAWS = 3
+# These can wait, and hold nothing half typed.
+_CLOSED_BY_A_REVEAL = (menus.rules, vote_menus.skip, vote_menus.let_back_in)
 _AZERTY_NUMBER_ROW = frozenset("&é\"'(-§è")
 
 
@@ -66,7 +68,7 @@ class Controller:
         ui = self.ui
         old = ui.view
         is_typing = self.takes_text or isinstance(ui.overlay, NewCard)
-        field = ui.overlay
+        open_overlay = ui.overlay
         self._for_all_seats = view
         ui.view = ui.turns.present(view)
         ui.handover.follow(ui.turns.turn, ui.now_s)
@@ -75,7 +77,7 @@ class Controller:
         self._follow_the_ending(old)
         if is_typing:
             # If it closed as a game began or ended, the rest of the text would be taken as keys.
-            ui.overlay = field
+            ui.overlay = open_overlay
         follow_the_invitation(ui, old)
         self._notices.take(ui.view.notices)
         has_become_last = waits_for_you_alone(ui.view.play) and not waits_for_you_alone(old.play)
@@ -101,6 +103,10 @@ class Controller:
             if key.name == ordinary_name:
                 self.do(key.action)
                 return
+        self._hint_at_the_keyboard_layout(name, page)
+
+    def _hint_at_the_keyboard_layout(self, name: str, page: Page) -> None:
+        """Says why a key did nothing, if the layout of the keyboard is the likely cause."""
         takes_numbers = any(key.name.isdigit() for key in page.keys)
         if takes_numbers and name in _AZERTY_NUMBER_ROW:
             # Taking it as its number would make a slip on another keyboard into a pick.
@@ -178,7 +184,7 @@ class Controller:
 
     def page(self) -> Page:
         self._finish_the_handover()
-        page = self._page()
+        page = self._current_page()
         dismissal = self._notices.keys()
         if dismissal and not page.takes_text:
             return replace(page, keys=[*dismissal, *page.keys])
@@ -194,13 +200,12 @@ class Controller:
         play = _latest_play(self.ui.view)
         if before and play and before.id == play.id:
             self._pacing.follow(before, play)
-            can_wait = self.ui.overlay in (menus.rules, vote_menus.skip, vote_menus.let_back_in)
-            if brings_a_reveal(before, play) and can_wait:
+            if brings_a_reveal(before, play) and self.ui.overlay in _CLOSED_BY_A_REVEAL:
                 self.ui.overlay = None
         else:
             self._pacing.held = None
             self._voted_after = None
-        if play and play.ask and play.standing.card is None:
+        if play and _is_voting_between_cards(play):
             self._voted_after = play.result
 
     def _follow_the_question(self, old: View) -> None:
@@ -245,7 +250,7 @@ class Controller:
         else:
             self._recap_s = inf
 
-    def _page(self) -> Page:
+    def _current_page(self) -> Page:
         ui = self.ui
         room = self._room
         pacing = self._pacing
@@ -276,7 +281,8 @@ class Controller:
 
     def _note(self, cells: int) -> list[Line]:
         ui = self.ui
-        if ui.view.last_time and not (ui.overlay or ui.is_on_the_ending):
+        is_lobby_covered = ui.overlay is not None or ui.is_on_the_ending
+        if ui.view.last_time and not is_lobby_covered:
             return wrap(about_last_time(ui.view.last_time), cells, "bold blue", most=3)
         play = _latest_play(ui.view)
         is_past_the_last_reveal = ui.view.ending is not None and ui.ending_stage != "reveal"
@@ -304,8 +310,15 @@ def _is_of_another_alphabet(key: str) -> bool:
 
 def _harmless_lines(text: str) -> str:
     """Line ends stay, and so do the tabs between a spreadsheet's cells."""
-    lines = re.split(r"\r\n?|\n", text)
-    return "\n".join("\t".join(map(harmless, line.split("\t"))) for line in lines)
+    lines = []
+    for line in re.split(r"\r\n?|\n", text):
+        cells = [harmless(cell) for cell in line.split("\t")]
+        lines.append("\t".join(cells))
+    return "\n".join(lines)
+
+
+def _is_voting_between_cards(play: PlayView) -> bool:
+    return play.ask is not None and play.standing.card is None
 
 
 def _latest_play(view: View) -> PlayView | None:

@@ -68,8 +68,7 @@ def _recap(ui: Ui, room: Room, ending: Ending) -> Page:
     keys.append(Key(_AUDIT_KEY, ui.opens(_audit)))
     keys += menus.usual_keys(ui)
 
-    rematch = _rematch(ui.view.lobby) if ending.finished else ""
-    prompt = say(tr("Another round?"), rematch)
+    prompt = say(tr("Another round?"), _about_the_rematch(ending, ui.view.lobby))
     eager = _ready_again(ui.view.lobby)
     if eager:
         waiting = [Span(_ready_for_it(eager, room.columns), "blue")]
@@ -126,8 +125,10 @@ def _keepsake_offer(ending: Ending) -> str:
     return ""
 
 
-def _rematch(lobby: LobbyView | None) -> str:
+def _about_the_rematch(ending: Ending, lobby: LobbyView | None) -> str:
     """Only the next lobby knows whether enough unseen cards are left."""
+    if not ending.finished:
+        return ""
     if lobby is None or len(lobby.people) < 2:
         return ""
     if lobby.left_out:
@@ -143,7 +144,7 @@ def _album(ui: Ui, room: Room) -> Page:
     results = results_in(play.log)
     ui.cursor %= len(results)
     # The final scores would be wrong beside an early card.
-    then = replace(
+    as_it_was = replace(
         play,
         result=results[ui.cursor],
         log=tuple(results[: ui.cursor + 1]),
@@ -158,7 +159,8 @@ def _album(ui: Ui, room: Room) -> Page:
     ]
     place = tr("Card {number} of {total}", number=ui.cursor + 1, total=len(results))
     prompt = say(tr("Remember this one?"))
-    return Page(title(play.game, play.settings), place, play_body(then, room), prompt, keys=keys)
+    body = play_body(as_it_was, room)
+    return Page(title(play.game, play.settings), place, body, prompt, keys=keys)
 
 
 def _verdict(ui: Ui, ending: Ending, cells: int) -> list[Line]:

@@ -14,6 +14,7 @@ from lanplay.session.view import Ending, PlayView
 from lanplay.ui.screen.blocks import (
     GAP,
     beside,
+    block_width,
     first_that_fits,
     in_two_columns,
     middled,
@@ -21,7 +22,7 @@ from lanplay.ui.screen.blocks import (
     stacked,
 )
 from lanplay.ui.screen.card_pane import picture
-from lanplay.ui.screen.cells import Line, Span, centred, clip, fit, padded, widest, width, wrap
+from lanplay.ui.screen.cells import Line, Span, centred, clip, fit, padded, widest, wrap
 from lanplay.ui.screen.lettering import banner, with_gap_below
 from lanplay.ui.screen.page import Room
 from lanplay.ui.screen.people_pane import ranking
@@ -36,6 +37,7 @@ _OUTCOME_CELLS = 31
 _PLACE_AND_SCORE_CELLS = 9
 _LEAST_COINS = 7
 _THUMBNAIL_CELLS = 24
+_PICTURE_GAP = 2
 
 
 class Cheer(NamedTuple):
@@ -78,7 +80,9 @@ def _sections(ending: Ending, room: Room) -> list[list[Line]]:
 def _highlights(play: PlayView, cells: int) -> list[list[Line]]:
     """The names of all the sections stand in one column."""
     by_heading = recap(play.log)
-    names = [listed(each.who) for highlights in by_heading.values() for each in highlights]
+    names = []
+    for highlights in by_heading.values():
+        names += [listed(highlight.who) for highlight in highlights]
     column = min(widest(names), cells // 3)
     sections = []
     for heading, highlights in by_heading.items():
@@ -113,10 +117,11 @@ def gallery(
         drawn = picture(result.card, room, cells, cells // 2)
         if not drawn:
             continue
-        name = [centred(line, cells) for line in label(label_of(favourite(result)), cells)]
+        winner = label_of(favourite(result))
+        name = [centred(line, cells) for line in label(winner, cells)]
         exhibit = [fit(line, cells) for line in (*middled(drawn, cells // 2), *name)]
         lines = beside(lines, used, exhibit, gap=0)
-        used += cells + 2
+        used += cells + _PICTURE_GAP
     return lines
 
 
@@ -128,7 +133,7 @@ def _top(ending: Ending, room: Room) -> list[Line]:
     """The cheer, with the outcome beside it."""
     texts, colour = cheer(ending)
     letters = banner(texts, colour, room, room.columns - _OUTCOME_CELLS - GAP)
-    indent = width(letters[0]) if letters else 0
+    indent = block_width(letters)
     cells = room.columns - indent - GAP
     said = wrap(outcome(ending), cells, "bold", most=6)
     said += wrap(against_the_best(ending), cells, "bold yellow")
@@ -174,7 +179,8 @@ def _scores(standing: Standing, cells: int) -> list[Line]:
     for name, score in ranking(standing):
         ahead = [other for other in standing.scores.values() if other > score]
         place = Span(f"{len(ahead) + 1:>2}. ", "dim")
-        style = "" if ahead else "bold"
+        is_first = not ahead
+        style = "bold" if is_first else ""
         label = Span(f"{padded(name, column)} {score:>3} ", style)
         colours = standing.coins.get(name, ())[: for_name_and_coins - column]
         coins = [Span("●", colour) for colour in colours]

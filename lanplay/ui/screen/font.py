@@ -81,7 +81,8 @@ _SHAPES = {
 # Under a mark, U is wider. Otherwise the dots of Ü would stand on its stems, and look like them.
 # untranslated: pixels
 _MARKED_SHAPES = {"U": "#...# #...# #...# #...# .###."}
-# For a letter of an odd width, and one of an even width. Only the ring touches its letter.
+# Each has two shapes: for a letter of an odd width, and one of an even width.
+# Only the ring touches its letter.
 _MARKS_ABOVE = {
     "\N{COMBINING GRAVE ACCENT}": ("#.. .#. ...", ".#.. ..#. ...."),
     "\N{COMBINING ACUTE ACCENT}": ("..# .#. ...", "..#. .#.. ...."),
@@ -129,11 +130,17 @@ def glyphs(text: str) -> tuple[Glyph, ...]:
             found.append(_glyph(_SHAPES[char]))
         elif not unicodedata.combining(char):
             return ()
-        elif found and char in _MARKS_ABOVE:
-            found[-1] = found[-1]._replace(above=_mark(_MARKS_ABOVE[char], found[-1].width))
-        elif found and char in _MARKS_BELOW:
-            found[-1] = found[-1]._replace(below=_mark(_MARKS_BELOW[char], found[-1].width))
+        elif found:
+            found[-1] = _with_mark(found[-1], char)
     return tuple(found)
+
+
+def _with_mark(letter: Glyph, mark: str) -> Glyph:
+    if mark in _MARKS_ABOVE:
+        return letter._replace(above=_mark(_MARKS_ABOVE[mark], letter.width))
+    if mark in _MARKS_BELOW:
+        return letter._replace(below=_mark(_MARKS_BELOW[mark], letter.width))
+    return letter
 
 
 @cache
@@ -142,6 +149,10 @@ def _glyph(shape: str) -> Glyph:
 
 
 def _mark(shapes: tuple[str, str], width: int) -> tuple[str, ...]:
-    narrow, wide = shapes
-    shape = wide if width % 2 == 0 else narrow
-    return tuple(row.center(width, ".")[:width] for row in shape.split())
+    """The rows of an accent, centred on a letter of this width."""
+    for_odd_widths, for_even_widths = shapes
+    if width % 2 == 0:
+        rows = for_even_widths.split()
+    else:
+        rows = for_odd_widths.split()
+    return tuple(row.center(width, ".")[:width] for row in rows)

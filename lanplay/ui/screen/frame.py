@@ -11,7 +11,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from lanplay.i18n.sentences import tr, tr_as
-from lanplay.ui.screen.blocks import GAP, beside, filled, middled
+from lanplay.ui.screen.blocks import GAP, beside, block_width, filled, middled
 from lanplay.ui.screen.cells import (
     Line,
     Span,
@@ -43,6 +43,8 @@ _FRAME_ROWS = 6
 # A margin on each side.
 _FRAME_COLUMNS = 2
 _KEY_GAP = 3
+# Where the title and the status don't both fit, the status gets the larger half.
+_STATUS_CELLS_PAST_THE_MIDDLE = 16
 
 
 def is_too_small(terminal: Room) -> bool:
@@ -128,7 +130,7 @@ def _squeezed(lines: list[Line], rows: int) -> list[Line]:
 
 def _title_bar(page: Page, cells: int) -> Line:
     left_by_the_title = cells - text_width(page.title) - 3
-    most = max(cells // 2 + 16, left_by_the_title)
+    most = max(cells // 2 + _STATUS_CELLS_PAST_THE_MIDDLE, left_by_the_title)
     status = Span(clip(page.status, most) + " ", "reverse")
     title = fit([Span(" " + page.title, "reverse bold")], cells - width([status]), "reverse")
     return [*title, status]
@@ -143,12 +145,13 @@ def _foot(page: Page, note: list[Line], cells: int) -> list[Line]:
 
 
 def _beside_the_marquee(page: Page, cells: int) -> list[Line]:
-    indent = max(map(width, page.marquee))
+    indent = block_width(page.marquee)
     cells -= indent + GAP
     first, *rest = page.prompt
-    told = wrap(text_of(rest).strip(), cells)
-    waiting = flow(page.waiting, cells) if page.waiting else []
-    return beside(page.marquee, indent, [*flow([first], cells), *told, *waiting])
+    lines = [*flow([first], cells), *wrap(text_of(rest).strip(), cells)]
+    if page.waiting:
+        lines += flow(page.waiting, cells)
+    return beside(page.marquee, indent, lines)
 
 
 def footer(keys: Sequence[Key], cells: int) -> list[Line]:
@@ -179,6 +182,5 @@ def _entry(key: Key) -> Line:
         "right": "→",
         "down": "↓",
     }
-    click = None if key.secret else key.action
-    name = Span(names.get(key.name, key.name), "bold orange", click)
-    return [name, Span(f" {key.label}", "", click)]
+    name = Span(names.get(key.name, key.name), "bold orange", key.click)
+    return [name, Span(f" {key.label}", "", key.click)]

@@ -35,8 +35,8 @@ def guests(ui: Ui, room: Room) -> Page:
     for name in ui.turns.skipped:
         items.append(Item(tr("{name} is back", name=name), ui.send(ComeBack, seat=name)))
     # The first seat is the owner's.
-    for guest in ui.view.seats[1:]:
-        items += _about_a_guest(ui, guest.name)
+    for name in ui.seat_names[1:]:
+        items += _about_a_guest(ui, name)
     if ui.view.play:
         items.append(Item(tr("Go on without someone"), ui.opens(vote_menus.skip), "k"))
     items.append(Item(tr("Add a guest"), ui.opens(new_guest), "g"))
@@ -61,7 +61,7 @@ def new_guest(ui: Ui, room: Room) -> Page:
     page = ask(ui, room, tr("Add a guest"), about, ui.send_typed(AddGuest))
     if not ui.view.seats:
         return page
-    names = names_within([seat.name for seat in ui.view.seats], room.columns)
+    names = names_within(ui.seat_names, room.columns)
     so_far = wrap(tr("On this laptop so far: {names}.", names=names), room.columns, "dim")
     change = Key("down", ui.opens(guests), tr_as("footer", "change a guest"))
     return replace(page, body=[*page.body, [], *so_far], keys=[*page.keys, change])

@@ -38,8 +38,8 @@ def invitation_page(ui: Ui, room: Room) -> Page:
         prompt = say(tr("Press Esc to go back."), tr("This works until the game begins."))
     else:
         prompt = say(tr("One moment…"))
-    body = middled([centred(line, room.columns) for line in _body(invitation, room)], room.rows)
-    return Page(tr("Invite a laptop"), "", body, prompt, keys=keys)
+    lines = [centred(line, room.columns) for line in _body(invitation, room)]
+    return Page(tr("Invite a laptop"), "", middled(lines, room.rows), prompt, keys=keys)
 
 
 def _body(invitation: InvitationView, room: Room) -> list[Line]:

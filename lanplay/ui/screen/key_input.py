@@ -67,7 +67,7 @@ class KeyInput(Input):
 
     def _sifted(self, raw: list[KeyPress]) -> list[KeyPress]:
         presses: list[KeyPress] = []
-        for is_ready_made, group in groupby(raw, lambda press: press.key in _READY_MADE):
+        for is_ready_made, group in groupby(raw, _is_ready_made):
             if is_ready_made:
                 presses += map(_press_for, self._bursts.end())
                 presses += map(_cleaned, group)
@@ -113,6 +113,10 @@ class KeyInput(Input):
         return self._source.detach()
 
 
+def _is_ready_made(press: KeyPress) -> bool:
+    return press.key in _READY_MADE
+
+
 def _key_or_mouse_report(piece: str) -> str:
     if _MOUSE_REPORT.fullmatch(piece):
         return piece
@@ -134,7 +138,8 @@ def _press_for(key: str | Pasted) -> KeyPress:
         return KeyPress(Keys.BracketedPaste, key.text)
     if _MOUSE_REPORT.fullmatch(key):
         return KeyPress(Keys.Vt100MouseEvent, key)
-    if len(key) > 1:
+    is_a_name = len(key) > 1
+    if is_a_name:
         return KeyPress(Keys(key), "")
     control_key = ANSI_SEQUENCES.get(key)
     if isinstance(control_key, Keys):

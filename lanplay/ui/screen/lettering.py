@@ -58,7 +58,9 @@ def paragraph(text: str, style: str, room: Room, cells: int, rows: int, largest:
             continue
         # Lines of equal length look better than a full one and a single word.
         for lines in (_balanced(text, size, cells), full_lines):
-            pixels = [row for line in lines for row in _pixels(line)]
+            pixels = []
+            for line in lines:
+                pixels += _pixels(line)
             if len(pixels) * size // 2 <= rows:
                 return _in_cells(pixels, style, size)
     return []
@@ -91,15 +93,17 @@ def letters(text: str, style: str, size: int, neighbours: Sequence[str] = ()) ->
 
 def _pixels(text: str, neighbours: Sequence[str] = ()) -> list[str]:
     """The last row is the gap."""
-    on_the_line = [glyph for each in (text, *neighbours) for glyph in glyphs(each)]
+    on_the_line = list(glyphs(text))
+    for neighbour in neighbours:
+        on_the_line += glyphs(neighbour)
     above = max((len(glyph.above) for glyph in on_the_line), default=0)
     below = max((len(glyph.below) for glyph in on_the_line), default=0)
     height = above + 2 * LINE_ROWS + below
-    drawn = [_standing(glyph, above, height) for glyph in glyphs(text)]
+    drawn = [_on_the_baseline(glyph, above, height) for glyph in glyphs(text)]
     return [".".join(letter[y] for letter in drawn) for y in range(height)]
 
 
-def _standing(glyph: Glyph, above: int, height: int) -> list[str]:
+def _on_the_baseline(glyph: Glyph, above: int, height: int) -> list[str]:
     """Its `height` rows of pixels, of which `above` come before its body."""
     empty = "." * glyph.width
     rows = [empty] * (above - len(glyph.above))
@@ -115,7 +119,7 @@ def _in_cells(pixels: Sequence[str], style: str, size: int) -> list[Line]:
         wider = row.replace("#", "#" * size).replace(".", "." * size)
         enlarged += [wider] * size
     pairs = zip(enlarged[::2], enlarged[1::2], strict=False)
-    return [[Span(_halved(top, bottom), style)] for top, bottom in pairs]
+    return [[Span(_in_half_blocks(top, bottom), style)] for top, bottom in pairs]
 
 
 def broken(text: str, size: int, cells: int) -> list[str]:
@@ -142,7 +146,7 @@ def _balanced(text: str, size: int, cells: int) -> list[str]:
         lines = narrower
 
 
-def _halved(top: str, bottom: str) -> str:
+def _in_half_blocks(top: str, bottom: str) -> str:
     if len(top) != len(bottom):
         # One line's gap shares its cells with the top of the next.
         top = "." * len(bottom)

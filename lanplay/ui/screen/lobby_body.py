@@ -41,6 +41,7 @@ _PEOPLE_ROWS = 8
 _LEAST_PEOPLE_CELLS = 26
 _LEAST_NAME_CELLS = 6
 _MARK_CELLS = 2
+_MOST_PROBLEMS = 2
 
 
 def lobby_body(ui: Ui, room: Room, lobby: LobbyView) -> list[Line]:
@@ -86,10 +87,15 @@ def _person(person: Person, cells: int, wordy: bool) -> Line:
         return _person(person, cells, wordy=False)
     if width(after) > most and person.host:
         return _person(replace(person, host=None), cells, wordy=False)
-    mark = Span("√ ", "green") if person.done else Span("· ", "dim")
     name = clip(person.name, cells - _MARK_CELLS - width(after))
     style = "bold" if person.you else ""
-    return [mark, Span(name, style), *after]
+    return [_ready_mark(person), Span(name, style), *after]
+
+
+def _ready_mark(person: Person) -> Span:
+    if person.done:
+        return Span("√ ", "green")
+    return Span("· ", "dim")
 
 
 def _tag(person: Person, name_cells: int, wordy: bool) -> str:
@@ -130,7 +136,8 @@ def _lower_half(ui: Ui, lobby: LobbyView, room: Room, rows: int) -> list[Line]:
         check_words = [Span(tr("Check words:") + " ", "dim"), Span(" ".join(lobby.words))]
         below = [*flow(check_words, cells), *small_print(ui, lobby, cells)]
     lines = how_to_play(lobby, cells, rows - len(below))
-    is_cramped = _notes(ui, lobby, cells) and not room.is_tall
+    has_notes = bool(_notes(ui, lobby, cells))
+    is_cramped = has_notes and not room.is_tall
     if not is_cramped:
         lines.append([])
     return [*lines, *below]
@@ -154,12 +161,15 @@ def _notes(ui: Ui, lobby: LobbyView, cells: int) -> list[Line]:
 
 
 def _problems(ui: Ui, cells: int) -> list[Line]:
-    return stacked(wrap(text, cells, "red", most=3) for text in ui.view.problems[:2])
+    problems = ui.view.problems[:_MOST_PROBLEMS]
+    return stacked(wrap(text, cells, "red", most=3) for text in problems)
 
 
 def _spectators(lobby: LobbyView, cells: int) -> list[str]:
+    if not lobby.watchers:
+        return []
     names = [person.name for person in lobby.watchers]
-    return [tr("Watching: {names}.", names=names_within(names, cells))] if names else []
+    return [tr("Watching: {names}.", names=names_within(names, cells))]
 
 
 def _about_the_invitation(ui: Ui) -> list[str]:

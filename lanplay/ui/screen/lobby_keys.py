@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from lanplay.i18n.sentences import tr_as
 from lanplay.session.commands import AddBot, ChangeSettings, Join, Ready, SameAsLastTime, Start
-from lanplay.session.view import LobbyView
+from lanplay.session.view import LobbyView, OtherTable
 from lanplay.ui.screen import guests, lobby_menus, menus, photo_pages
 from lanplay.ui.screen.invitation_page import invite
 from lanplay.ui.screen.lobby_menus import own_person
@@ -18,8 +18,11 @@ from lanplay.ui.screen.page import Key, Ui
 
 
 def lobby_keys(ui: Ui, lobby: LobbyView) -> list[Key]:
+    to_another_table = join_after_all(ui, lobby) or switch_tables(ui)
     keys = [
-        *_main_keys(ui, lobby),
+        *_starting_keys(ui, lobby),
+        *to_another_table,
+        *_adding_keys(ui, lobby),
         *settings_keys(ui, lobby),
         Key("m", ui.opens(lobby_menus.more), tr_as("footer", "more")),
     ]
@@ -33,8 +36,7 @@ def is_blocked(lobby: LobbyView) -> bool:
     return lobby.advice is not None and lobby.advice.blocks
 
 
-def _main_keys(ui: Ui, lobby: LobbyView) -> Iterator[Key]:
-    advice = lobby.advice
+def _starting_keys(ui: Ui, lobby: LobbyView) -> Iterator[Key]:
     me = own_person(lobby)
     if me and not is_blocked(lobby):
         if me.done:
@@ -45,32 +47,37 @@ def _main_keys(ui: Ui, lobby: LobbyView) -> Iterator[Key]:
         yield Key("s", ui.send(SameAsLastTime), tr_as("footer", "same again"))
         # It may follow so quickly that the guests aren't on the screen yet.
         yield Key("enter", ui.send(Ready, True))
-    if me and advice and advice.fix:
-        label = tr_as("footer", "fix") if advice.blocks and not lobby.knocking else ""
-        yield Key("f", ui.send(ChangeSettings, advice.fix), label)
-    if any(not person.your_vote for person in lobby.stragglers):
+    if me and lobby.advice and lobby.advice.fix:
+        fix = ui.send(ChangeSettings, lobby.advice.fix)
+        if is_blocked(lobby) and not lobby.knocking:
+            yield Key("f", fix, tr_as("footer", "fix"))
+        else:
+            yield Key("f", fix)
+    can_vote_to_start = any(not person.your_vote for person in lobby.stragglers)
+    if can_vote_to_start:
         yield Key("s", ui.send(Start), tr_as("footer", "start without"))
-    yield from join_after_all(ui, lobby) or switch_tables(ui)
+
+
+def _adding_keys(ui: Ui, lobby: LobbyView) -> Iterator[Key]:
+    """The keys that bring in people and cards, unless there is a game to join instead."""
     if lobby.left_behind or lobby.could_join:
         return
     if lobby.own_photos:
         yield Key("l", ui.opens(photo_pages.photos), tr_as("footer", "photos"))
-    # These two are in the menu as well, and work from here even if the footer leaves them out.
+    # The rest are in the menu as well, and work from here even if the footer leaves them out.
     has_company_in_sight = lobby.knocking is not None or ui.view.last_time is not None
     if len(lobby.people) == 1 and not has_company_in_sight:
         yield Key("i", invite(ui), tr_as("footer", "invite"))
     if len(lobby.people) < 3 and not has_company_in_sight:
         yield Key("b", ui.send(AddBot), tr_as("footer", "bot"))
-    if me and not lobby.stragglers:
+    if own_person(lobby) and not lobby.stragglers:
         yield Key("g", ui.opens(guests.new_guest), tr_as("footer", "guest"))
         yield Key("c", ui.opens(NewCard()), tr_as("footer", "card"))
 
 
-def join_after_all(ui: Ui, lobby: LobbyView | None) -> list[Key]:
+def join_after_all(ui: Ui, lobby: LobbyView) -> list[Key]:
     """For someone whom a game has started without. It also leaves the last game's recap."""
-    if lobby is None or lobby.knocking:
-        return []
-    table = lobby.left_behind or (lobby.could_join if own_person(lobby) else None)
+    table = _game_to_join(lobby)
     if table is None:
         return []
     join = ui.send(Join, table.id)
@@ -80,6 +87,16 @@ def join_after_all(ui: Ui, lobby: LobbyView | None) -> list[Key]:
         join()
 
     return [Key("j", ask_to_join, tr_as("footer", "ask to join"))]
+
+
+def _game_to_join(lobby: LobbyView) -> OtherTable | None:
+    if lobby.knocking:
+        return None
+    if lobby.left_behind:
+        return lobby.left_behind
+    if own_person(lobby):
+        return lobby.could_join
+    return None
 
 
 def switch_tables(ui: Ui) -> list[Key]:

@@ -15,8 +15,11 @@ LOBBY_LETTERS = "fjlmqsz"
 
 
 def own_person(lobby: LobbyView) -> Person | None:
-    """None if this laptop only watches."""
-    return next((person for person in lobby.people if person.you), None)
+    """This laptop's owner among the players, or None if it only watches."""
+    for person in lobby.people:
+        if person.you:
+            return person
+    return None
 
 
 def more_items(ui: Ui, lobby: LobbyView) -> list[Item]:
@@ -24,10 +27,12 @@ def more_items(ui: Ui, lobby: LobbyView) -> list[Item]:
     me = own_person(lobby)
     if me:
         watch_or_play = Item(tr("Only watch"), ui.send(Watch, True), "w")
+        own_name = me.name
+        own_team = me.team
     else:
         watch_or_play = Item(tr("Play after all"), ui.send(Watch, False), "w")
-    own_name = me.name if me else ""
-    own_team = me.team if me else ""
+        own_name = ""
+        own_team = ""
     about_preferences = tr("Preferences: language, colours, countdown, bell")
     return [
         Item(tr("Add a bot"), ui.send(AddBot), "b"),
@@ -55,7 +60,9 @@ def _about_the_guests(ui: Ui) -> list[Item]:
 
 
 def more(ui: Ui, room: Room) -> Page:
-    items = more_items(ui, ui.view.lobby) if ui.view.lobby else []
+    items = []
+    if ui.view.lobby:
+        items = more_items(ui, ui.view.lobby)
     return menu(ui, room, tr("More"), tr("These letters also work straight from the lobby."), items)
 
 

@@ -7,7 +7,7 @@ It puts `lobby_body` and `lobby_keys` together with a prompt. There is one line 
 from dataclasses import replace
 
 from lanplay.i18n.sentences import sentence, tr
-from lanplay.session.view import LobbyView
+from lanplay.session.view import LobbyView, Person, View
 from lanplay.ui.screen.cells import Line, Span, names_within, text_width
 from lanplay.ui.screen.lobby_body import lobby_body
 from lanplay.ui.screen.lobby_keys import is_blocked, join_after_all, lobby_keys, switch_tables
@@ -20,6 +20,8 @@ from lanplay.ui.wording.game import fix_label
 from lanplay.ui.wording.lobby import table_name_to_tell
 
 _BAR_CELLS = 40
+# For a list of names in the prompt.
+_NAMES_CELLS = 28
 
 
 def lobby_page(ui: Ui, room: Room, lobby: LobbyView) -> Page:
@@ -30,13 +32,8 @@ def lobby_page(ui: Ui, room: Room, lobby: LobbyView) -> Page:
         body = television_lobby(ui, room, lobby)
     else:
         body = lobby_body(ui, room, lobby)
-    name = "lanplay"
-    if table := table_name_to_tell(ui.view, lobby):
-        name = tr("lanplay: table {name}", name=table)
-    if ui.view.addresses:
-        address = tr("Address {address}", address=ui.view.addresses[0])
-    else:
-        address = tr("No network")
+    name = _title(ui.view, lobby)
+    address = _address(ui.view)
     if ui.view.loading:
         return Page(name, address, body, _progress(*ui.view.loading), keys=keys)
     if ui.view.is_by_itself and not lobby.knocking:
@@ -44,6 +41,19 @@ def lobby_page(ui: Ui, room: Room, lobby: LobbyView) -> Page:
     else:
         waiting = _waiting(lobby, room.columns)
     return Page(name, address, body, _prompt(ui, lobby), waiting, keys)
+
+
+def _title(view: View, lobby: LobbyView) -> str:
+    table = table_name_to_tell(view, lobby)
+    if table:
+        return tr("lanplay: table {name}", name=table)
+    return "lanplay"
+
+
+def _address(view: View) -> str:
+    if view.addresses:
+        return tr("Address {address}", address=view.addresses[0])
+    return tr("No network")
 
 
 def _progress(done: int, total: int) -> Line:
@@ -55,15 +65,18 @@ def _progress(done: int, total: int) -> Line:
 
 def with_a_way_back(ui: Ui, page: Page) -> Page:
     """The last game's ending, for someone who was still reading it when the next game began."""
-    keys = join_after_all(ui, ui.view.lobby)
-    if not (keys and ui.view.lobby):
+    lobby = ui.view.lobby
+    keys = []
+    if lobby:
+        keys = join_after_all(ui, lobby)
+    if lobby is None or not keys:
         return replace(page, keys=[*switch_tables(ui), *page.keys])
     for key in page.keys:
         if key.name == "enter":
             # It still leads to the lobby, but "play again" would be untrue.
             key = replace(key, label="")
         keys.append(key)
-    return replace(page, prompt=_prompt(ui, ui.view.lobby), waiting=[], keys=keys)
+    return replace(page, prompt=_prompt(ui, lobby), waiting=[], keys=keys)
 
 
 def _prompt(ui: Ui, lobby: LobbyView) -> Line:
@@ -74,7 +87,7 @@ def _prompt(ui: Ui, lobby: LobbyView) -> Line:
     if lobby.left_behind:
         return say(tr("The others went on without you."), tr("Press j to ask to join."))
     if lobby.could_join and me:
-        names = names_within(lobby.could_join.players, 28)
+        names = names_within(lobby.could_join.players, _NAMES_CELLS)
         choice = tr("Press j to ask to join, or Enter for a game of your own.")
         return say(tr("A game is under way: {names}.", names=names), choice)
     if len(lobby.people) == 1 and ui.view.last_time:
@@ -90,10 +103,15 @@ def _prompt(ui: Ui, lobby: LobbyView) -> Line:
         return say(sentence(advice.text), fix)
     if me is None:
         return say(tr("You are watching."), tr("The game starts when the players are ready."))
+    return _players_prompt(ui, lobby, me)
+
+
+def _players_prompt(ui: Ui, lobby: LobbyView, me: Person) -> Line:
+    """The prompt for a player at a table that can start."""
     if lobby.stragglers and all(person.your_vote for person in lobby.stragglers):
         return say(tr("You voted to start."), tr("It takes more than half of the laptops."))
     if lobby.stragglers:
-        names = names_within([person.name for person in lobby.stragglers], 28)
+        names = names_within([person.name for person in lobby.stragglers], _NAMES_CELLS)
         vote = tr("Press s to vote to start without {names}.", names=names)
         return say(tr("You are ready."), vote)
     if me.done:
@@ -101,9 +119,9 @@ def _prompt(ui: Ui, lobby: LobbyView) -> Line:
     someone_is_ready = any(person.done and not person.bot for person in lobby.people)
     if me.votes and someone_is_ready:
         return say(tr("The table may start without you."), tr("Press Enter when you are ready."))
-    if advice:
+    if lobby.advice:
         # Translators: {fix} is a label, such as "play 9 cards".
-        hint = tr("Or press f: {fix}.", fix=fix_label(advice))
+        hint = tr("Or press f: {fix}.", fix=fix_label(lobby.advice))
     elif ui.view.is_by_itself:
         hint = tr("To add someone, press g.")
     else:
@@ -133,9 +151,14 @@ def _awaited(lobby: LobbyView) -> list[str]:
         return []
     awaited = [person for person in lobby.people if not (person.done or person.bot)]
     # One Enter is for everyone at this keyboard.
-    me = own_person(lobby)
-    here = [person for person in awaited if person.you or (me and person.host == me.name)]
+    here = [person for person in awaited if _plays_here(person, lobby)]
     others = [person.name for person in awaited if person not in here]
     if here:
         return [you_among_the_awaited(), *others]
     return others
+
+
+def _plays_here(person: Person, lobby: LobbyView) -> bool:
+    me = own_person(lobby)
+    is_our_guest = me is not None and person.host == me.name
+    return person.you or is_our_guest

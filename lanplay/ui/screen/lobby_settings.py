@@ -6,7 +6,7 @@ from functools import partial
 
 from lanplay.games import GAMES
 from lanplay.games.base import Dial, LobbySays
-from lanplay.i18n.sentences import sentence, tr, tr_as
+from lanplay.i18n.sentences import labelled, sentence, tr, tr_as
 from lanplay.session.commands import ChangeSettings
 from lanplay.session.view import LobbyView
 from lanplay.ui.screen import card_menus
@@ -45,19 +45,20 @@ def settings_pane(ui: Ui, lobby: LobbyView, most_cells: int) -> list[Line]:
     return lines
 
 
-def settings_in_words(ui: Ui, lobby: LobbyView) -> list[tuple[str, str]]:
-    """Each one's label and value, but for the game and its variant."""
+def settings_in_words(ui: Ui, lobby: LobbyView) -> list[str]:
+    """Each setting with its label and its value, except for the game and its variant."""
     _game, _variant, *rows = _rows(ui, lobby)
-    return [(row.label, row.value) for row in rows]
+    return [labelled(row.label, row.value) for row in rows]
 
 
 def settings_keys(ui: Ui, lobby: LobbyView) -> list[Key]:
     """This also brings the cursor back into the list."""
     rows = list(_rows(ui, lobby))
     ui.dial %= len(rows)
-    # A spectator's change is refused, so it isn't offered.
-    is_watching = any(person.you for person in lobby.watchers)
-    label = "" if is_watching else tr_as("footer: a setting", "change")
+    label = tr_as("footer: a setting", "change")
+    if ui.is_watching:
+        # A spectator's change is refused, so it isn't offered.
+        label = ""
     return [
         legend_key("↑↓←→", label),
         Key("up", partial(_select, ui, ui.dial - 1)),

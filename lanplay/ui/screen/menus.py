@@ -73,7 +73,9 @@ def confirm_end(ui: Ui, room: Room) -> Page:
 
 
 def confirm_swap(ui: Ui, room: Room) -> Page:
-    seat = ui.view.play.seat if ui.view.play else None
+    seat = None
+    if ui.view.play:
+        seat = ui.view.play.seat
     swap = ui.send(Swap, seat=seat)
     return confirm(ui, room, tr("Swap the card?"), sentence(Explains.SWAPPING()), swap)
 

@@ -42,7 +42,7 @@ class NewCard:
             "What does “{trait}” mean, exactly? One sentence, so that all rate the same thing.",
             trait=self.trait,
         )
-        return ask(ui, room, tr("A new trait"), about, partial(_then, ui, self.trait))
+        return ask(ui, room, tr("A new trait"), about, partial(_next_step, ui, self.trait))
 
     def _colour(self, ui: Ui, room: Room) -> Page:
         items = []
@@ -71,9 +71,9 @@ def _first_line(ui: Ui, room: Room) -> Page:
         rest = tr("It goes into the next game.") + " " + rest
     if ui.view.takes_traits:
         about = tr("A word or two for a trait, such as Always cold.") + " " + rest
-        return _box(ui, room, tr("A new trait"), about, partial(_then, ui))
+        return _box(ui, room, tr("A new trait"), about, partial(_next_step, ui))
     about = tr("A quote, a habit or an inside joke that suits one of you.") + " " + rest
-    return _box(ui, room, tr("A new card"), about, lambda text: _send(ui, TypeCard(text)))
+    return _box(ui, room, tr("A new card"), about, partial(_send_text, ui))
 
 
 def _box(ui: Ui, room: Room, title: str, about: str, take: Callable[[str], None]) -> Page:
@@ -85,11 +85,15 @@ def _box(ui: Ui, room: Room, title: str, about: str, take: Callable[[str], None]
     return replace(page, prompt=say(adding_a_list(count)))
 
 
-def _then(ui: Ui, *answers: str) -> None:
+def _next_step(ui: Ui, *answers: str) -> None:
     """Opens the next step with the answers so far, unless the latest is empty."""
     if not answers[-1]:
         raise LanplayError(tr("Type some words, or press Esc to go back."))
     ui.opens(NewCard(*answers))()
+
+
+def _send_text(ui: Ui, text: str) -> None:
+    _send(ui, TypeCard(text))
 
 
 def _send_list(ui: Ui, text: str) -> None:

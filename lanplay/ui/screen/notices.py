@@ -42,7 +42,10 @@ class Notices:
             # Each card of a pasted list brings the same news.
             self._news = " ".join(dict.fromkeys(news))
             self._ui.flash(self._news, _NEWS_S)
-        self._last_serial = notices[-1].serial if notices else 0
+        if notices:
+            self._last_serial = notices[-1].serial
+        else:
+            self._last_serial = 0
 
     @property
     def is_message_news(self) -> bool:
@@ -66,7 +69,7 @@ class Notices:
 def game_note(ui: Ui, play: PlayView, cells: int, can_admit: bool) -> list[Line]:
     """At least one row, so that the page doesn't move when a note comes."""
     if play.admit and can_admit:
-        return _knock(ui, play.admit, cells)
+        return _admission_question(ui, play.admit, cells)
     has_new_pointing = play.pointed not in (None, ui.looked_at)
     if play.question and play.teammate and has_new_pointing:
         cue = tr("{name} has pointed. Press t to look.", name=short_name(play.teammate))
@@ -74,7 +77,7 @@ def game_note(ui: Ui, play: PlayView, cells: int, can_admit: bool) -> list[Line]
     return _latest_notes(play, cells) or [[]]
 
 
-def _knock(ui: Ui, admit: Question, cells: int) -> list[Line]:
+def _admission_question(ui: Ui, admit: Question, cells: int) -> list[Line]:
     keys = [
         Key("a", ui.send(Answer, admit.id, True), tr_as("footer", "admit")),
         Key("d", ui.send(Answer, admit.id, False), tr_as("footer", "decline")),

@@ -11,9 +11,9 @@ lags behind the view on purpose, in three ways:
 
 from math import ceil
 
-from lanplay.games.base import Result
 from lanplay.session.view import Form, PlayView
 from lanplay.ui.screen.page import Ui
+from lanplay.ui.screen.reveal import shown_result
 
 COUNT_STEP_S = 0.45
 COUNT_FROM = 3
@@ -44,7 +44,7 @@ class Pacing:
             self._count_ends_s = self._ui.now_s
             if self._ui.taste.motion:
                 self._count_ends_s += COUNT_FROM * COUNT_STEP_S
-        elif _revealed(play) is None and self.held is None:
+        elif shown_result(play) is None and self.held is None:
             self._count_ends_s = _LONG_AGO_S
 
     def note_new_question(self) -> None:
@@ -78,12 +78,12 @@ class Pacing:
         others_were_asked = before.form is Form.YES_NO and before.question is None
         if others_were_asked and before.result:
             is_unread = self._ui.now_s < self._count_ends_s + READING_S
-            self.held = before if is_unread else None
+            if is_unread:
+                self.held = before
+            else:
+                self.held = None
 
 
 def brings_a_reveal(before: PlayView, play: PlayView) -> bool:
-    return _revealed(play) is not None and _revealed(play) != _revealed(before)
-
-
-def _revealed(play: PlayView) -> Result | None:
-    return play.early or play.result
+    result = shown_result(play)
+    return result is not None and result != shown_result(before)

@@ -26,6 +26,7 @@ P = ParamSpec("P")
 
 FLASH_S = 6.0
 GLIMPSE_S = 2.0
+_TALL_ROWS = 24
 
 
 @dataclass(frozen=True)
@@ -39,8 +40,15 @@ class Key:
     action: Action
     # With no label, it is explained elsewhere on the screen.
     label: str = ""
-    # The pointer would show the neighbour the answer, so a click does nothing.
+    # Whether it gives an answer that the neighbours mustn't see.
     secret: bool = False
+
+    @property
+    def click(self) -> Action | None:
+        """What a click on it does. The pointer would give a secret away, so there it is nothing."""
+        if self.secret:
+            return None
+        return self.action
 
 
 def legend_key(name: str, label: str) -> Key:
@@ -94,7 +102,7 @@ class Room:
     @property
     def is_tall(self) -> bool:
         """Whether a page can spare blank rows between its parts."""
-        return self.rows >= 24
+        return self.rows >= _TALL_ROWS
 
 
 Overlay = Callable[["Ui", Room], Page]
@@ -136,6 +144,16 @@ class Ui:
         return self.view.ending is not None and self.ending_stage != "lobby"
 
     @property
+    def seat_names(self) -> list[str]:
+        """The laptop's owner, and then their guests. It is empty if there are no guests."""
+        return [seat.name for seat in self.view.seats]
+
+    @property
+    def is_pick_begun(self) -> bool:
+        """Whether the player is part of the way through a pick or a pointing."""
+        return bool(self.entered) or self.pointing
+
+    @property
     def is_watching(self) -> bool:
         """Whether we are a spectator of the game or the lobby that is on the screen."""
         if self.shown_play:
@@ -152,8 +170,8 @@ class Ui:
 
     def at_this_keyboard(self, play: PlayView) -> set[str]:
         """The names of those who play here."""
-        sharing = {seat.name for seat in self.view.seats}
-        return sharing | {person.name for person in play.people if person.you}
+        own_names = {person.name for person in play.people if person.you}
+        return own_names.union(self.seat_names)
 
     def send(self, command: Callable[P, Command], *args: P.args, **kwargs: P.kwargs) -> Action:
         """An action that makes the command, closes any overlay, and posts it.

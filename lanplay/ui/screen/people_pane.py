@@ -57,14 +57,23 @@ def _purse(standing: Standing, name: str, most_coins: int) -> Line:
         return []
     coins = standing.coins[name]
     latest = coins[max(len(coins) - most_coins, 0) :]
-    return [Span(f"{len(coins):>3} ", "bold"), *(Span("●", colour) for colour in latest)]
+    score = Span(f"{len(coins):>3} ", "bold")
+    dots = [Span("●", colour) for colour in latest]
+    return [score, *dots]
 
 
 def roster(play: PlayView, cells: int, rows: int) -> list[Line]:
     """Everyone with their state and score: on a row each, or else briefly, in two columns."""
-    heading_rows = 1 if play.standing.coins else 0
-    if heading_rows + len(play.people) <= rows:
+    full_rows = len(play.people)
+    if play.standing.coins:
+        # For the heading of the scores.
+        full_rows += 1
+    if full_rows <= rows:
         return _full_roster(play, cells)
+    return _brief_roster(play, cells)
+
+
+def _brief_roster(play: PlayView, cells: int) -> list[Line]:
     half = (cells - 2) // 2
     lines = []
     for person in play.people:
@@ -147,7 +156,8 @@ def _state(person: Person, play: PlayView) -> _State:
         return states["awaited"]
     if person.done and play.ask and not play.trouble:
         return states["sealed"]
-    if play.standing.coins and person.name not in play.standing.coins:
+    is_yet_to_be_dealt_in = play.standing.coins and person.name not in play.standing.coins
+    if is_yet_to_be_dealt_in:
         return states["new"]
     return states["idle"]
 
@@ -185,5 +195,9 @@ def _label(person: Person, play: PlayView, cells: int) -> Line:
 
 def _brief(person: Person, play: PlayView, cells: int) -> Line:
     state = _state(person, play)
-    style = "bold" if person.name == play.standing.focus else ""
-    return [Span(state.mark + " ", state.style), Span(_name(person, cells - 3) + " ", style)]
+    mark = Span(state.mark + " ", state.style)
+    # The mark, and a space on each side of the name.
+    name = _name(person, cells - 3) + " "
+    if person.name == play.standing.focus:
+        return [mark, Span(name, "bold")]
+    return [mark, Span(name)]

@@ -36,10 +36,13 @@ def photos(ui: Ui, room: Room) -> Page:
     def leave_out_or_put_back() -> None:
         ui.post(LeaveOutPhoto(ui.cursor + 1, not photo.is_left_out))
 
-    toggle = tr_as("footer", "put back") if photo.is_left_out else tr_as("footer", "leave out")
+    if photo.is_left_out:
+        toggle = tr_as("footer", "put back")
+    else:
+        toggle = tr_as("footer", "leave out")
     captioning = ui.opens(partial(_captioning, photo), photo.card.text)
-    keys = [
-        *(Key(name, ui.moves_to(ui.cursor + step)) for name, step in _STEPS.items()),
+    keys = [Key(name, ui.moves_to(ui.cursor + step)) for name, step in _STEPS.items()]
+    keys += [
         legend_key("←→", tr_as("footer", "move")),
         Key("enter", captioning, tr_as("footer", "caption")),
         Key("x", leave_out_or_put_back, toggle),
@@ -47,7 +50,8 @@ def photos(ui: Ui, room: Room) -> Page:
     ]
     cells = min(room.columns - GAP - _TEXT_CELLS, _MOST_PICTURE_CELLS)
     body = _about(photo)
-    if drawn := picture(photo.card, room, cells, room.rows):
+    drawn = picture(photo.card, room, cells, room.rows)
+    if drawn:
         body = beside(drawn, cells, body)
     place = tr("{number} of {total}", number=ui.cursor + 1, total=len(own))
     prompt = say(tr("Give it a caption, or leave it out."))
@@ -55,7 +59,9 @@ def photos(ui: Ui, room: Room) -> Page:
 
 
 def _own_photos(ui: Ui) -> Sequence[OwnPhoto]:
-    return ui.view.lobby.own_photos if ui.view.lobby else ()
+    if ui.view.lobby is None:
+        return ()
+    return ui.view.lobby.own_photos
 
 
 def _about(photo: OwnPhoto) -> list[Line]:

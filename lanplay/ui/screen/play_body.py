@@ -40,8 +40,10 @@ def play_body(
     """
     if room.is_television and not play.trouble:
         return television_body(play, room, counting)
-    is_asking = not (counting or play.trouble or play.early or play.result)
-    lines = under_a_wide_card(play, room, takes_turns) if is_asking else []
+    is_asking = not (counting or play.trouble or reveal.shown_result(play))
+    lines = []
+    if is_asking:
+        lines = under_a_wide_card(play, room, takes_turns)
     if not lines:
         lines = _side_by_side(play, room, counting)
     return middled(lines, room.rows - 1)
@@ -56,7 +58,7 @@ def _side_by_side(play: PlayView, room: Room, counting: int) -> list[Line]:
         # A square picture, and its caption.
         rows = min(room.rows - 1, card_cells // 2 + 1)
     left = card_pane(play.card, room, rows)
-    shown = play.early or play.result
+    shown = reveal.shown_result(play)
     if counting:
         right = reveal.countdown(counting, cells, rows)
     elif play.trouble:
@@ -94,13 +96,16 @@ def _on_the_scale(result: Result, play: PlayView, room: Room, cells: int, rows: 
     """With as much ceremony as fits. Empty if not even the verdict does."""
     marks = scale(result, play, cells)
     verdict = reveal.verdict(result, cells)
-    key = legend(result, cells)
-    top = verdict if play.early else _announcement(result, room, cells)
+    meanings = legend(result, cells)
+    if play.early:
+        top = verdict
+    else:
+        top = _announcement(result, room, cells)
     layouts = []
     if result.focus and room.is_tall:
-        layouts.append([*top, [], *spaced(marks), [], *key])
+        layouts.append([*top, [], *spaced(marks), [], *meanings])
     layouts += [
-        [*top, [], *marks, [], *key],
+        [*top, [], *marks, [], *meanings],
         [*top, [], *marks],
         [*verdict, [], *marks],
     ]

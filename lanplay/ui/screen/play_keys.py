@@ -70,7 +70,10 @@ def _yes_or_no_keys(ui: Ui, play: PlayView, question: Question) -> list[Key]:
 
 def _number_keys(ui: Ui, play: PlayView, question: Question) -> list[Key]:
     numbers = f"{question.options[0].number}-{question.options[-1].number}"
-    label = tr_as("footer", "change") if question.answered else tr_as("footer", "pick")
+    if question.answered:
+        label = tr_as("footer", "change")
+    else:
+        label = tr_as("footer", "pick")
     keys = [legend_key(numbers, label)]
     for option in question.options:
         keys.append(Key(str(option.number), partial(_choose, ui, play, question, option)))
@@ -78,8 +81,7 @@ def _number_keys(ui: Ui, play: PlayView, question: Question) -> list[Key]:
 
 
 def _keys_around_the_answer(ui: Ui, play: PlayView, question: Question) -> Iterator[Key]:
-    is_half_done = ui.entered or ui.pointing
-    if is_half_done:
+    if ui.is_pick_begun:
         yield Key("escape", ui.start_over, tr_as("footer", "cancel"))
         return
     if question.is_next and play.result:

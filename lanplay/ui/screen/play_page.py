@@ -13,7 +13,12 @@ from lanplay.ui.screen.play_keys import play_keys
 from lanplay.ui.screen.widgets import press_yes_or_no
 from lanplay.ui.wording.game import Explains, title
 
+# How much of its line a name, or a list of names, may take. The wordier the line, the less.
 _NAME_CELLS = 16
+_LIST_CELLS = 36
+_SHORT_LIST_CELLS = 24
+_OUT_OF_REACH_CELLS = 20
+_NAME_IN_A_TALLY_CELLS = 10
 
 
 def play_page(ui: Ui, room: Room, play: PlayView, counting: int = 0) -> Page:
@@ -39,8 +44,10 @@ def _watchers(play: PlayView, cells: int) -> Line:
 
     if not play.watchers:
         return []
-    text = told(names_within(play.watchers, cells - text_width(told(""))))
-    return [Span(" " * (cells - text_width(text))), Span(text, "dim")]
+    name_cells = cells - text_width(told(""))
+    text = told(names_within(play.watchers, name_cells))
+    margin = " " * (cells - text_width(text))
+    return [Span(margin), Span(text, "dim")]
 
 
 def _status(play: PlayView) -> str:
@@ -69,19 +76,21 @@ def _prompt(ui: Ui, play: PlayView) -> Line:
 
 def _trouble_prompt(trouble: Trouble) -> Line:
     if trouble.forkers:
-        ready = tr("Ready to carry on: {names}.", names=names_within(trouble.forkers, 36))
-        return say(ready, tr("It takes all of you."))
+        names = names_within(trouble.forkers, _LIST_CELLS)
+        return say(tr("Ready to carry on: {names}.", names=names), tr("It takes all of you."))
     if trouble.kind == "caught":
         return say(tr("The game has stopped."), tr("Carry on without them, or end it here."))
     if trouble.without:
-        names = names_within(trouble.without, 36)
+        names = names_within(trouble.without, _LIST_CELLS)
         return say(tr("Go on without {names}?", names=names), tr("Press c, or wait."))
     if len(trouble.tables) != 1:
         return say(tr("The game is waiting."), tr("You can wait too, or choose below."))
     players = trouble.tables[0].players
     if trouble.kind == "shut-out":
-        return say(tr("Press j to ask to join {names}.", names=names_within(players, 36)))
-    join = tr("Or press j to leave it, and join {names}.", names=names_within(players, 24))
+        names = names_within(players, _LIST_CELLS)
+        return say(tr("Press j to ask to join {names}.", names=names))
+    names = names_within(players, _SHORT_LIST_CELLS)
+    join = tr("Or press j to leave it, and join {names}.", names=names)
     return say(tr("The game is waiting."), join)
 
 
@@ -97,7 +106,9 @@ def _going_on_prompt(play: PlayView, question: Question) -> Line:
 
 def _picking_prompt(play: PlayView, question: Question, step: int) -> Line:
     """`step` is how many of the ask's questions the player has just answered."""
-    cues = sentences(play.ask.cues) if play.ask else []
+    cues = []
+    if play.ask:
+        cues = sentences(play.ask.cues)
     if step and cues:
         return say(cues[step])
     if step:
@@ -108,8 +119,9 @@ def _picking_prompt(play: PlayView, question: Question, step: int) -> Line:
         return say(tr("Sealed"))
     if question.form is Form.YES_NO:
         return say(_with_short_names(question.texts[0]), press_yes_or_no())
-    how = cues[0] if cues else tr("Press a number to seal your pick.")
-    return say(tr("No talking yet."), how)
+    if cues:
+        return say(tr("No talking yet."), cues[0])
+    return say(tr("No talking yet."), tr("Press a number to seal your pick."))
 
 
 def _with_short_names(fact: Fact) -> str:
@@ -147,7 +159,8 @@ def _awaited_in_reach(play: PlayView, here: set[str]) -> list[str]:
 def _out_of_reach(play: PlayView) -> Line:
     if not play.offline:
         return []
-    return [Span(tr("{names} (out of reach)", names=names_within(play.offline, 20)), "red")]
+    names = names_within(play.offline, _OUT_OF_REACH_CELLS)
+    return [Span(tr("{names} (out of reach)", names=names), "red")]
 
 
 def _vote_to_skip(play: PlayView) -> Line:
@@ -159,7 +172,7 @@ def _vote_to_skip(play: PlayView) -> Line:
         "Skip {name}: {votes} of {n} vote",
         "Skip {name}: {votes} of {n} votes",
         play.votes_needed,
-        name=names_within([first.name], 10),
+        name=names_within([first.name], _NAME_IN_A_TALLY_CELLS),
         votes=first.votes,
     )
     return [Span(f"  {tally}", "orange")]

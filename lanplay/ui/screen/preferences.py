@@ -1,6 +1,5 @@
 """The menu of this laptop's preferences. Each item steps to its next value, which is stored."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -9,7 +8,7 @@ from lanplay.i18n.language import codes, load, own_name, speak, system_code
 from lanplay.i18n.sentences import tr, tr_as
 from lanplay.ui.screen.page import Page, Room, Ui
 from lanplay.ui.screen.palette import THEMES
-from lanplay.ui.screen.widgets import Item, menu
+from lanplay.ui.screen.widgets import Item, menu, next_choice
 
 
 def preferences(ui: Ui, room: Room) -> Page:
@@ -20,7 +19,7 @@ def preferences(ui: Ui, room: Room) -> Page:
         ui.remember(**changes)
 
     def change_language() -> None:
-        language = _after(taste.language, (None, *codes()))
+        language = next_choice(taste.language, (None, *codes()))
         speak(load(language or system_code()))
         change(language=language)
 
@@ -30,11 +29,11 @@ def preferences(ui: Ui, room: Room) -> Page:
         "dark": tr_as("background", "dark"),
         "light": tr_as("background", "light"),
     }
-    language = own_name(taste.language) if taste.language else tr("the system's")
+    language = _language_name(taste.language)
     items = [
         Item(
             tr("Colours for this background: {background}", background=backgrounds[taste.theme]),
-            partial(change, theme=_after(taste.theme, THEMES)),
+            partial(change, theme=next_choice(taste.theme, THEMES)),
             "c",
         ),
         Item(
@@ -59,7 +58,7 @@ def preferences(ui: Ui, room: Room) -> Page:
     return menu(ui, room, tr("Preferences"), about, items)
 
 
-def _after(current: str | None, choices: Sequence[str | None]) -> str | None:
-    """The next choice, and after the last the first."""
-    at = choices.index(current) + 1
-    return choices[at % len(choices)]
+def _language_name(code: str | None) -> str:
+    if code:
+        return own_name(code)
+    return tr("the system's")

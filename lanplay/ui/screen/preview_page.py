@@ -24,7 +24,8 @@ def has_a_page(preview: Preview) -> bool:
 
 
 def unseen_previews(ui: Ui) -> list[Preview]:
-    return [each for each in ui.view.previews if each.id > ui.last_seen_file and has_a_page(each)]
+    unseen = [preview for preview in ui.view.previews if preview.id > ui.last_seen_file]
+    return [preview for preview in unseen if has_a_page(preview)]
 
 
 def show_previews_again(ui: Ui) -> Action:
@@ -45,7 +46,7 @@ def preview_page(ui: Ui, room: Room, lobby: LobbyView) -> Page:
     for number, choice in enumerate(preview.choices, start=1):
         keys.append(Key(str(number), ui.send(ReadAgain, preview.id, choice.changed())))
     if preview.choices:
-        numbers = "1" if len(preview.choices) == 1 else f"1-{len(preview.choices)}"
+        numbers = _numbers_up_to(len(preview.choices))
         keys.append(legend_key(numbers, tr_as("footer", "change")))
 
     waiting: Line = []
@@ -54,8 +55,16 @@ def preview_page(ui: Ui, room: Room, lobby: LobbyView) -> Page:
         switch = ui.send(ChangeSettings, other.settings)
         keys.append(Key(OTHER_GAME_KEY, switch, tr("play {game}", game=other.game.title)))
         waiting = [Span(waiting_cards(other), "bold orange")]
-    more = tr("Further files: {count}", count=len(later)) if later else ""
-    return Page(tr("How your file was read"), more, body, prompt, waiting, keys)
+    status = ""
+    if later:
+        status = tr("Further files: {count}", count=len(later))
+    return Page(tr("How your file was read"), status, body, prompt, waiting, keys)
+
+
+def _numbers_up_to(last: int) -> str:
+    if last == 1:
+        return "1"
+    return f"1-{last}"
 
 
 def _marks_as_seen(ui: Ui, preview: Preview) -> Action:

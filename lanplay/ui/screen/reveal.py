@@ -36,6 +36,11 @@ _TRIM_CELLS = 13
 _CARDS_SHOWN_AHEAD = 3
 
 
+def shown_result(play: PlayView) -> Result | None:
+    """The picks that are in sight: the panel's while the focus player's is sealed, or all."""
+    return play.early or play.result
+
+
 def countdown(number: int, cells: int, rows: int, size: int = 4) -> list[Line]:
     lines = [*letters(str(number), "orange", size), [Span(tr("Every pick is in"), "bold")]]
     return middled([centred(line, cells) for line in lines], rows)
@@ -133,11 +138,11 @@ def _without_one_pick(result: Result, column: int, cells: int, rows: int) -> lis
         if name in result.split and is_roomy:
             # Translators: The two members of a team picked differently. Their picks follow.
             lead = [*voter, Span(tr("split:") + " ", "dim")]
-            one, other = _split(result.split[name], cells - width(lead))
+            one, other = _members_picks(result.split[name], cells - width(lead))
             lines.append([*lead, *one])
             lines.append([Span(" " * width(lead)), *other])
         elif name in result.split:
-            one, other = _split(result.split[name], (cells - column - 5) // 2)
+            one, other = _members_picks(result.split[name], (cells - column - 5) // 2)
             lines.append([*voter, *one, Span(", "), *other])
         elif not result.picks.get(name):
             lines.append([*voter, Span(why_missing(result, name), "dim")])
@@ -152,12 +157,15 @@ def why_missing(result: Result, name: str) -> str:
     return tr_as("in place of a pick", "sealed")
 
 
-def _split(picks: Mapping[str, Option], cells: int) -> list[Line]:
-    each = (cells - 3) // 2
-    return [
-        [Span(clip(name, each)), Span(" ► ", "dim"), Span(clip(label_of(chosen), each), "bold")]
-        for name, chosen in picks.items()
-    ]
+def _members_picks(picks: Mapping[str, Option], cells: int) -> list[Line]:
+    arrow = Span(" ► ", "dim")
+    name_cells = (cells - width([arrow])) // 2
+    lines = []
+    for name, chosen in picks.items():
+        member = Span(clip(name, name_cells))
+        pick = Span(clip(label_of(chosen), name_cells), "bold")
+        lines.append([member, arrow, pick])
+    return lines
 
 
 def _joints(count: int) -> Sequence[str]:

@@ -43,6 +43,9 @@ _LONG_SCALE_CELLS = 18
 _WIDE_CELLS = 56
 # Further up than any scale goes, so that those with no number come last.
 _OFF_THE_SCALE = 9
+# Where two players rate each other, each pick answers these two questions.
+_ABOUT_ONESELF = 0
+ABOUT_THE_OTHER = 1
 
 
 class _Measures(NamedTuple):
@@ -64,20 +67,28 @@ def legend(result: Result, cells: int) -> list[Line]:
 
 
 def _meanings(result: Result) -> list[tuple[Span, str]]:
-    is_self_image_unknown = result.focus and not result.picks.get(result.focus)
-    if is_self_image_unknown:
+    """Each mark that the scale may show, and the words for it."""
+    if not result.focus:
+        meanings = [(_SELF, tr_as("legend", "own view"))]
+    elif result.picks.get(result.focus):
+        meanings = [(_SELF, tr_as("legend", "in focus"))]
+    else:
         return [(_UNJUDGED, tr_as("legend", "the panel's numbers"))]
-    own = tr_as("legend", "in focus") if result.focus else tr_as("legend", "own view")
-    meanings = [(_SELF, own), (_MATCH, tr_as("legend", "a match"))]
-    standing_by = {
-        pick
-        for name, pick in result.picks.items()
-        if pick is not None and name not in result.converts
-    }
-    all_came_over = result.converts and len(standing_by) <= 1
-    if not all_came_over:
+    meanings.append((_MATCH, tr_as("legend", "a match")))
+    if not _have_all_come_over(result):
         meanings.append((_OTHER, tr_as("legend", "differs")))
     return meanings
+
+
+def _have_all_come_over(result: Result) -> bool:
+    """Whether everyone who differed from the focus player was talked round."""
+    if not result.converts:
+        return False
+    kept_picks = set()
+    for name, pick in result.picks.items():
+        if pick is not None and name not in result.converts:
+            kept_picks.add(pick)
+    return len(kept_picks) <= 1
 
 
 def scale(result: Result, play: PlayView, cells: int) -> list[Line]:
@@ -101,7 +112,8 @@ def scale(result: Result, play: PlayView, cells: int) -> list[Line]:
             scale_cells = _gaps(result) * step + 1
             marks = [Span(wcwidth.center(why_missing(result, name), scale_cells), "dim")]
         else:
-            marks = _marks(result, number, own, is_in_focus, step, name in result.converts)
+            came_over = name in result.converts
+            marks = _marks(result, number, own, is_in_focus, step, came_over)
         style = "bold" if is_in_focus else ""
         label = Span(padded(name, column) + "  ", style)
         lines.append([label, *marks, _remark(result, play, name, cells)])
@@ -150,12 +162,17 @@ def _measures(result: Result, cells: int, wanted: int, least: int, after: int) -
     after = max(after, text_width(high) + 2)
     # For the names and the steps. Two spaces and the last mark take the rest.
     shared = cells - after - 3
-    longest = _LONG_SCALE_CELLS if cells >= _WIDE_CELLS else _SHORT_SCALE_CELLS
-    scale_cells = min(longest, shared - least)
+    scale_cells = min(_longest_scale(cells), shared - least)
     step = max(scale_cells // _gaps(result), _LEAST_STEP_CELLS)
     left_for_names = shared - _gaps(result) * step
     column = max(min(wanted, left_for_names), least)
     return _Measures(column, step)
+
+
+def _longest_scale(cells: int) -> int:
+    if cells >= _WIDE_CELLS:
+        return _LONG_SCALE_CELLS
+    return _SHORT_SCALE_CELLS
 
 
 def _ends(options: Sequence[Option]) -> tuple[str, str]:
@@ -190,8 +207,10 @@ def _mutual(result: Result, cells: int) -> list[Line]:
 
     def row(label: str, rater: str, rated: str) -> Line:
         is_own = rater == rated
-        question = 0 if is_own else 1
-        number = _number(result, rater, question)
+        if is_own:
+            number = _number(result, rater, _ABOUT_ONESELF)
+        else:
+            number = _number(result, rater, ABOUT_THE_OTHER)
         if number is None:
             marks = [Span(why_missing(result, rater), "dim")]
         else:
@@ -246,13 +265,19 @@ def _mark(number: int, own: int | None, is_own: bool, came_over: bool) -> Span:
     if own is None:
         return _UNJUDGED
     if came_over:
-        arrow = "►" if number < own else "◄"
-        return Span(arrow, "green")
+        return Span(arrow_towards(own, start=number), "green")
     if is_own:
         return _SELF
     if number == own:
         return _MATCH
     return _OTHER
+
+
+def arrow_towards(goal: int, start: int) -> str:
+    """The arrow that points from one number on the scale to another."""
+    if start < goal:
+        return "►"
+    return "◄"
 
 
 def _end_of_the_line(number: int, own: int, came_over: bool) -> Span:

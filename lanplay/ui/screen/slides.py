@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 from math import inf
 
-from lanplay.ui.screen.blocks import filled
+from lanplay.ui.screen.blocks import blank, filled
 from lanplay.ui.screen.cells import Line, Span
 
 SLIDE_S = 10.0
@@ -22,7 +22,9 @@ class Slideshow:
 
     @property
     def turns_at_s(self) -> float:
-        return self._since_s + SLIDE_S if self.has_several else inf
+        if not self.has_several:
+            return inf
+        return self._since_s + SLIDE_S
 
     def turn(self, by: int, now_s: float) -> None:
         self._number += by
@@ -39,8 +41,10 @@ class Slideshow:
         elif now_s >= self.turns_at_s:
             self.turn(1, now_s)
         self.has_several = len(slides) > 1
+        if not slides:
+            return blank(rows)
         if not self.has_several:
-            return filled(slides[0] if slides else [], rows)
+            return filled(slides[0], rows)
         self._number %= len(slides)
         dots = [Span("○ ", "dim")] * len(slides)
         dots[self._number] = Span("● ", "orange")

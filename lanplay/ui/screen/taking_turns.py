@@ -32,7 +32,7 @@ def with_turns(ui: Ui, room: Room, play: PlayView, page: Page) -> Page:
         *others, rules, leave = page.keys
         page = replace(page, keys=[*others, *guests.keys_in_a_game(ui), rules, leave])
     if ui.view.seats:
-        page = replace(page, waiting=_for_the_others(ui, play, page.waiting))
+        page = replace(page, waiting=_waiting_line(ui, play, page.waiting))
     turn = ui.turns.turn
     if turn is None:
         return page
@@ -42,8 +42,7 @@ def with_turns(ui: Ui, room: Room, play: PlayView, page: Page) -> Page:
         page = replace(page, marquee=_marquee(turn, "dim", room))
         return _passing_the_keyboard(ui, page, turn, colour)
     page = replace(page, marquee=_marquee(turn, colour, room))
-    has_begun_anew = ui.entered or ui.pointing
-    if turn.is_again and not has_begun_anew:
+    if turn.is_again and not ui.is_pick_begun:
         sealed = tr("{name}, you have sealed.", name=name)
         prompt = say(sealed, tr("Pick anew, or press Enter to keep it."))
         keep = Key("enter", ui.turns.end, tr_as("footer", "done"))
@@ -52,10 +51,10 @@ def with_turns(ui: Ui, room: Room, play: PlayView, page: Page) -> Page:
     return replace(page, prompt=[whose, *page.prompt])
 
 
-def _for_the_others(ui: Ui, play: PlayView, waiting: Line) -> Line:
+def _waiting_line(ui: Ui, play: PlayView, waiting: Line) -> Line:
     """The line below the prompt. A room needn't be told that it waits for itself."""
     turn = ui.turns.turn
-    here = {seat.name for seat in ui.view.seats}
+    here = set(ui.seat_names)
     is_vote_open = any(person.votes and not person.skipped for person in play.people)
     is_being_asked = play.question is not None and not play.question.answered
     if ui.turns.came_back:
@@ -88,14 +87,15 @@ def _passing_the_keyboard(ui: Ui, page: Page, turn: Turn, colour: str) -> Page:
     prompt = [Span(request, f"bold reverse {colour}")]
     if turn.is_secret:
         prompt.append(Span(" " + sentence(Explains.LOOK_AWAY())))
-    picks = [Key(key, too_soon) for key in (*"123456789yn", *yes_and_no())]
+    answering_keys = [*"123456789", "y", "n", *yes_and_no()]
+    picks = [Key(key, too_soon) for key in answering_keys]
     return replace(page, prompt=prompt, keys=[*page.keys, *picks])
 
 
 def _colour_of(turn: Turn, ui: Ui, play: PlayView) -> str:
     if turn.name in play.standing.colours:
         return play.standing.colours[turn.name]
-    place = [seat.name for seat in ui.view.seats].index(turn.name)
+    place = ui.seat_names.index(turn.name)
     return _COLOURS[place % len(_COLOURS)]
 
 

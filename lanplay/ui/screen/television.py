@@ -21,7 +21,7 @@ from lanplay.ui.screen.cells import Line, Span, wrap
 from lanplay.ui.screen.lettering import LINE_ROWS
 from lanplay.ui.screen.page import Room
 from lanplay.ui.screen.television_scale import large_scale
-from lanplay.ui.screen.television_text import WIDE_GAP, Row, large_words, table
+from lanplay.ui.screen.television_text import WIDE_GAP, Row, done_mark, large_words, table
 from lanplay.ui.screen.text_card import text_card
 from lanplay.ui.wording.game import label_of
 from lanplay.ui.wording.recap import voters
@@ -37,7 +37,7 @@ _LEAST_ROWS_ABOVE_A_SCALE = 10
 
 def television_body(play: PlayView, room: Room, counting: int) -> list[Line]:
     rows = room.rows - 1
-    shown = play.early or play.result
+    shown = reveal.shown_result(play)
     if shown and not counting and shown.layout in (Layout.SCALE, Layout.MUTUAL):
         return _on_the_scale(shown, room, rows)
     card_cells = _card_cells(room)
@@ -46,11 +46,10 @@ def television_body(play: PlayView, room: Room, counting: int) -> list[Line]:
     left: list[Line] = []
     caption: list[Line] = []
     if card:
-        left = picture(card, room, card_cells, rows)
-    if card and not left:
-        left = text_card(card, room, card_cells, rows)
-    elif card and card.text:
-        caption = _small_words(translated(card).text, "", cells, most_lines=2)
+        drawing = picture(card, room, card_cells, rows)
+        left = drawing or text_card(card, room, card_cells, rows)
+        if drawing and card.text:
+            caption = _small_words(translated(card).text, "", cells, most_lines=2)
     status = _small_words(sentence(play.standing.status[0]), "dim", cells, most_lines=1)
     spare = rows - len(caption) - len(status)
     if counting:
@@ -92,8 +91,7 @@ def _asking(play: PlayView, room: Room, cells: int, rows: int) -> list[Line]:
         if person.skipped:
             continue
         colour = play.standing.colours.get(person.name, "")
-        mark = Span("√", "green") if person.done else Span("…", "dim")
-        people.append([Span(person.name, colour), mark])
+        people.append([Span(person.name, colour), done_mark(person, not_yet="…")])
     return lines + table(people, cells, rows - len(lines))
 
 
@@ -104,7 +102,8 @@ def _headline(result: Result, room: Room, cells: int) -> list[Line]:
 
 def _reveal(result: Result, room: Room, cells: int, rows: int) -> list[Line]:
     lines = [*_headline(result, room, cells), [], *reveal.verdict(result, cells), []]
-    entries = [*_picks(result), *(_no_pick(result, name) for name in result.passed)]
+    entries = list(_picks(result))
+    entries += [_no_pick(result, name) for name in result.passed]
     return lines + table(entries, cells, rows - len(lines))
 
 
@@ -125,7 +124,9 @@ def _announcement(result: Result, room: Room, cells: int, rows: int) -> list[Lin
     if not headline:
         return reveal.verdict(result, cells)
     reason = large_words(sentence(result.reason), "", cells, rows - len(headline) - 1)
-    return [*headline, [], *(reason or reveal.verdict(result, cells))]
+    if not reason:
+        reason = reveal.verdict(result, cells)
+    return [*headline, [], *reason]
 
 
 def _low_card(card: Card, room: Room, cells: int, rows: int) -> list[Line]:

@@ -5,16 +5,16 @@ The rules are shown a step at a time, unless they all fit. A crowd gets their ro
 
 from dataclasses import replace
 
-from lanplay.i18n.sentences import labelled, tr
+from lanplay.i18n.sentences import tr
 from lanplay.session.view import LobbyView, Person
-from lanplay.ui.screen.blocks import beside, filled, ruled
-from lanplay.ui.screen.cells import Line, Span, width, wrap
+from lanplay.ui.screen.blocks import beside, block_width, filled, ruled
+from lanplay.ui.screen.cells import Line, Span, wrap
 from lanplay.ui.screen.lettering import banner, columns_of, letters
 from lanplay.ui.screen.lobby_body import how_to_play, lonely_advice, small_print
 from lanplay.ui.screen.lobby_settings import settings_in_words
 from lanplay.ui.screen.page import Room, Ui
 from lanplay.ui.screen.slides import DOTS_ROWS, in_slides
-from lanplay.ui.screen.television_text import LARGE_ATTEMPTS, WIDE_GAP, Row, table, words
+from lanplay.ui.screen.television_text import LARGE_ATTEMPTS, WIDE_GAP, Row, done_mark, table, words
 from lanplay.ui.wording.game import lesson, variant_name
 from lanplay.ui.wording.lobby import head_count
 
@@ -43,11 +43,12 @@ def _game(ui: Ui, room: Room, lobby: LobbyView) -> list[Line]:
     """Its title, with the variant and the other settings beside it."""
     lower_room = replace(room, rows=_TITLE_ROOM_ROWS)
     title = banner([lobby.game.title], "orange", lower_room, room.columns // 2)
-    title = title or wrap(lobby.game.title, room.columns // 2, "bold orange")
-    indent = max(map(width, title))
+    if not title:
+        title = wrap(lobby.game.title, room.columns // 2, "bold orange")
+    indent = block_width(title)
     cells = room.columns - indent - 2 * WIDE_GAP
     variant = variant_name(lobby.game, str(lobby.settings["variant"]))
-    settings = "  ·  ".join(labelled(*setting) for setting in settings_in_words(ui, lobby))
+    settings = "  ·  ".join(settings_in_words(ui, lobby))
     chosen = [*words(variant, "", cells, _ONE_LINE_ROWS), *wrap(settings, cells, most=3)]
     return [*beside(title, indent, chosen, 2 * WIDE_GAP), []]
 
@@ -78,8 +79,7 @@ def _people(lobby: LobbyView, cells: int, rows: int) -> list[Line]:
 
 
 def _person(person: Person) -> Row:
-    mark = Span("√", "green") if person.done else Span("·", "dim")
-    row = [mark, Span(person.name)]
+    row = [done_mark(person, not_yet="·"), Span(person.name)]
     if person.team:
         row.append(Span(person.team, "blue"))
     return row

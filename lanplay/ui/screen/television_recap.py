@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from lanplay.games.base import Standing
 from lanplay.i18n.sentences import listed, tr
 from lanplay.session.view import Ending, PlayView
-from lanplay.ui.screen.blocks import beside, ruled
-from lanplay.ui.screen.cells import Line, Span, clip, width, wrap
+from lanplay.ui.screen.blocks import beside, block_width, ruled
+from lanplay.ui.screen.cells import Line, Span, clip, wrap
 from lanplay.ui.screen.ending_story import cheer, gallery
 from lanplay.ui.screen.lettering import LINE_ROWS, banner, broken, columns_of, letters
 from lanplay.ui.screen.page import Room, Ui
@@ -32,7 +32,8 @@ def television_story(ui: Ui, ending: Ending, room: Room, rows: int) -> list[Line
     rows -= len(top)
     slide_rows = rows - DOTS_ROWS
     # Each block has a heading above it.
-    slides = in_slides(list(_sections(ending, room, slide_rows - 1)), slide_rows)
+    sections = list(_sections(ending, room, slide_rows - 1))
+    slides = in_slides(sections, slide_rows)
     return [*top, *ui.slideshow.shown(ending.play.id, slides, rows, ui.now_s)]
 
 
@@ -40,7 +41,9 @@ def _top(ending: Ending, room: Room) -> list[Line]:
     """The cheer, with the outcome beside it."""
     texts, colour = cheer(ending)
     large = banner(texts, colour, room, room.columns * 3 // 5)
-    indent = width(large[0]) + 2 * WIDE_GAP if large else 0
+    indent = block_width(large)
+    if large:
+        indent += 2 * WIDE_GAP
     cells = room.columns - indent
     said = words(outcome(ending), "", cells, _OUTCOME_ROWS)
     if ending.play.standing.track:
@@ -54,13 +57,17 @@ def _sections(ending: Ending, room: Room, rows: int) -> Iterator[tuple[Line, _Bl
     is_each_for_themselves = play.standing.won is None
     if is_each_for_themselves and play.standing.scores:
         yield ruled(tr("Scores"), cells), [_scoreboard(play.standing, cells, rows)]
-    if best := against_the_best(ending):
-        yield [], _told(best, "yellow", cells, rows)
-    if pictures := _gallery(play, room, rows):
+    best = against_the_best(ending)
+    if best:
+        yield [], _in_parts(best, "yellow", cells, rows)
+    pictures = _gallery(play, room, rows)
+    if pictures:
         yield [], [pictures]
     for heading, highlights in recap(play.log).items():
         yield ruled(heading, cells), _highlights(highlights, play, cells, rows)
-    totals = [block for total in tonight(ending) for block in _told(total, "", cells, rows)]
+    totals = []
+    for total in tonight(ending):
+        totals += _in_parts(total, "", cells, rows)
     yield ruled(tr("Tonight"), cells), totals
 
 
@@ -82,22 +89,25 @@ def _gallery(play: PlayView, room: Room, rows: int) -> list[Line]:
 
 def _highlights(highlights: list[Highlight], play: PlayView, cells: int, rows: int) -> _Blocks:
     """The names stand in one column, beside each part of what is told of them."""
-    short_names = [[name[:_MOST_NAME_LETTERS] for name in each.who] for each in highlights]
-    widest = max(columns_of(listed(names)) for names in short_names)
+    widest = max(columns_of(_short_names(highlight)) for highlight in highlights)
     column = min(max(widest, cells // 8), cells // 3)
     blocks = []
-    for highlight, names in zip(highlights, short_names, strict=True):
+    for highlight in highlights:
         colour = play.standing.colours.get(listed(highlight.who), "orange")
-        who = large_words(listed(names), colour, column, rows)
+        who = large_words(_short_names(highlight), colour, column, rows)
         if not who:
             clipped = [clip(name, column - 1) for name in highlight.who]
             who = wrap(listed(clipped), column, f"bold {colour}", most=rows)
-        for what in _told(highlight.what, "", cells - column - WIDE_GAP, rows):
+        for what in _in_parts(highlight.what, "", cells - column - WIDE_GAP, rows):
             blocks.append(beside(who, column, what, WIDE_GAP))
     return blocks
 
 
-def _told(text: str, style: str, cells: int, rows: int) -> _Blocks:
+def _short_names(highlight: Highlight) -> str:
+    return listed([name[:_MOST_NAME_LETTERS] for name in highlight.who])
+
+
+def _in_parts(text: str, style: str, cells: int, rows: int) -> _Blocks:
     """A text of any length in large letters, in parts that each fit a slide."""
     lines = broken(text, 1, cells)
     if not lines:

@@ -11,13 +11,15 @@ Where two players rate each other, each gets a band, with their own view and the
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from lanplay.games.base import Layout, Option, Result
 from lanplay.i18n.sentences import tr
-from lanplay.ui.screen.blocks import beside, filled, stacked
-from lanplay.ui.screen.cells import Line, Span, centred, fit, width, wrap
+from lanplay.ui.screen.blocks import beside, block_width, filled, stacked
+from lanplay.ui.screen.cells import Line, Span, centred, fit, wrap
 from lanplay.ui.screen.lettering import letters
 from lanplay.ui.screen.reveal import why_missing
+from lanplay.ui.screen.scale import ABOUT_THE_OTHER, arrow_towards
 from lanplay.ui.screen.television_text import (
     ATTEMPTS,
     LARGE_ATTEMPTS,
@@ -37,19 +39,30 @@ _MOST_ROWS_OF_THE_MISSING = 4
 _Band = dict[Option, list[Row]]
 
 
+class _Sizes(NamedTuple):
+    """One way to size the scale. With no `label_rows`, the steps' labels are ordinary text."""
+
+    numbers: int
+    label_rows: int
+    names: Sequence[Attempt]
+
+
+_FROM_LARGE_TO_SMALL = (
+    _Sizes(numbers=2, label_rows=_MOST_LABEL_ROWS, names=LARGE_ATTEMPTS),
+    _Sizes(numbers=1, label_rows=_MOST_LABEL_ROWS, names=LARGE_ATTEMPTS),
+    _Sizes(numbers=1, label_rows=0, names=ATTEMPTS),
+)
+
+
 def large_scale(result: Result, cells: int, rows: int) -> list[Line]:
     """The heading shrinks before the names give up their large letters."""
     step = cells // len(result.options)
     missing = table(_missing(result), cells, _MOST_ROWS_OF_THE_MISSING)
     rows -= len(missing)
     bands = _bands(result)
-    for size, label_rows, attempts in (
-        (2, _MOST_LABEL_ROWS, LARGE_ATTEMPTS),
-        (1, _MOST_LABEL_ROWS, LARGE_ATTEMPTS),
-        (1, 0, ATTEMPTS),
-    ):
-        heading = _heading(result, step, size, label_rows)
-        names = _names(bands, result.options, step, rows - len(heading), attempts)
+    for sizes in _FROM_LARGE_TO_SMALL:
+        heading = _heading(result, step, sizes.numbers, sizes.label_rows)
+        names = _names(bands, result.options, step, rows - len(heading), sizes.names)
         if names:
             break
     return [*filled([*heading, *names], rows), *missing]
@@ -57,18 +70,21 @@ def large_scale(result: Result, cells: int, rows: int) -> list[Line]:
 
 def _heading(result: Result, step: int, size: int, label_rows: int) -> list[Line]:
     """The self-image's step stands out."""
-    own = _answer(result, result.focus) if result.focus else None
-    styles = ["orange" if option == own else "dim" for option in result.options]
+    own = _self_image(result)
     numbers = []
     large_labels = []
     small_labels = []
     axis = []
-    for option, style in zip(result.options, styles, strict=True):
+    for option in result.options:
+        style = "orange" if option == own else "dim"
         numbers.append(letters(str(option.number), style, size))
         large_labels.append(large_words(label_of(option), style, step - 1, label_rows))
         small_labels.append(wrap(label_of(option), step - _MARGIN, f"bold {style}", most=2))
         axis.append(Span("██".center(step, "▀"), style))
-    labels = large_labels if all(large_labels) else small_labels
+    if all(large_labels):
+        labels = large_labels
+    else:
+        labels = small_labels
     return [*_across(numbers, step), *_across(labels, step), axis, []]
 
 
@@ -82,22 +98,31 @@ def _names(
     """All in one size of letters. Empty if they don't fit."""
     band_rows = (rows + 1) // max(len(bands), 1) - 1
     for attempt in attempts:
-        blocks = []
-        for band in bands:
-            drawn = {at: table(band[at], step - _MARGIN, band_rows, [attempt]) for at in band}
-            if not all(drawn.values()):
-                break
-            blocks.append(_across([drawn.get(option, []) for option in options], step))
-        else:
+        blocks = [_drawn_band(band, options, step, band_rows, attempt) for band in bands]
+        if all(blocks):
             return stacked(blocks, gap=1)
     return []
+
+
+def _drawn_band(
+    band: _Band, options: Sequence[Option], step: int, rows: int, attempt: Attempt
+) -> list[Line]:
+    """The names under each step, or nothing if those of some step don't fit."""
+    blocks = []
+    for option in options:
+        entries = band.get(option, [])
+        block = table(entries, step - _MARGIN, rows, [attempt])
+        if entries and not block:
+            return []
+        blocks.append(block)
+    return _across(blocks, step)
 
 
 def _across(blocks: Sequence[Sequence[Line]], step: int) -> list[Line]:
     """Each in the middle of its step."""
     lines: list[Line] = []
     for at, block in enumerate(blocks):
-        cells = max(map(width, block), default=0)
+        cells = block_width(block)
         middle = [centred(fit(line, cells), step) for line in block]
         lines = beside(lines, at * step, middle, gap=0)
     return lines
@@ -114,7 +139,7 @@ def _bands(result: Result) -> list[_Band]:
 def _panel(result: Result) -> _Band:
     """The focus player comes first. An arrow shows where someone was talked round to."""
     band: _Band = defaultdict(list)
-    own = _answer(result, result.focus) if result.focus else None
+    own = _self_image(result)
     if own:
         band[own].append([Span(f"♦{result.focus}", "orange")])
     for name in result.picks:
@@ -122,10 +147,10 @@ def _panel(result: Result) -> _Band:
         if rating is None or name == result.focus:
             continue
         if own and name in result.converts:
-            arrow = "►" if rating.number < own.number else "◄"
+            arrow = arrow_towards(own.number, start=rating.number)
             band[rating].append([Span(arrow + name, "green")])
         else:
-            band[rating].append([Span(name, "green" if rating == own else "")])
+            band[rating].append(_rater(name, is_a_match=rating == own))
     return band
 
 
@@ -136,21 +161,39 @@ def _two_views(result: Result, name: str) -> _Band:
     if own:
         band[own].append([Span(f"♦{name}", "orange")])
     for other in result.picks:
-        rating = _answer(result, other, question=1)
+        rating = _answer(result, other, ABOUT_THE_OTHER)
         if rating and other != name:
             # Translators: Below a player's own rating, how {name} rated them. End on the name.
             rater = tr("by {name}", name=other)
-            band[rating].append([Span(rater, "green" if rating == own else "")])
+            band[rating].append(_rater(rater, is_a_match=rating == own))
     return band
+
+
+def _rater(name: str, is_a_match: bool) -> Row:
+    if is_a_match:
+        return [Span(name, "green")]
+    return [Span(name)]
 
 
 def _missing(result: Result) -> list[Row]:
     """Those who stand nowhere, and why."""
-    everyone = dict.fromkeys(filter(None, (result.focus, *result.picks, *result.passed)))
-    names = [name for name in everyone if not result.picks.get(name)]
+    everyone = [*result.picks, *result.passed]
+    if result.focus:
+        everyone.insert(0, result.focus)
+    each_once = dict.fromkeys(everyone)
+    names = [name for name in each_once if not result.picks.get(name)]
     return [[Span(name), Span(why_missing(result, name), "dim")] for name in names]
+
+
+def _self_image(result: Result) -> Option | None:
+    """The focus player's own number, if there is such a player and they have shown it."""
+    if not result.focus:
+        return None
+    return _answer(result, result.focus)
 
 
 def _answer(result: Result, name: str, question: int = 0) -> Option | None:
     pick = result.picks.get(name)
-    return pick[question] if pick else None
+    if not pick:
+        return None
+    return pick[question]

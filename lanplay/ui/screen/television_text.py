@@ -9,6 +9,7 @@ from itertools import zip_longest
 from math import ceil
 from typing import NamedTuple
 
+from lanplay.session.view import Person
 from lanplay.ui.screen.blocks import beside, blank, middled, stacked
 from lanplay.ui.screen.cells import Line, Span, fit, text_width, wrap
 from lanplay.ui.screen.lettering import columns_of, letters, paragraph, rows_of
@@ -34,6 +35,13 @@ LARGE_ATTEMPTS = (Attempt(2), Attempt(1), Attempt(1, 12), Attempt(1, 8), Attempt
 ATTEMPTS = (*LARGE_ATTEMPTS, Attempt(_ORDINARY_TEXT, 12))
 
 
+def done_mark(person: Person, not_yet: str) -> Span:
+    """A tick for someone who is ready or has sealed, and otherwise the sign `not_yet`."""
+    if person.done:
+        return Span("√", "green")
+    return Span(not_yet, "dim")
+
+
 def words(text: str, style: str, cells: int, rows: int) -> list[Line]:
     """In the smallest of the large letters, or else as ordinary text."""
     return large_words(text, style, cells, rows) or wrap(text, cells, f"bold {style}", most=rows)
@@ -51,18 +59,22 @@ def table(
     if not entries:
         return []
     for size, longest in attempts:
-        cut = [[_shortened(span, longest) for span in row] for row in entries]
+        shortened = [_with_shorter_names(entry, longest) for entry in entries]
         for count in range(1, _MOST_COLUMNS + 1):
-            length = ceil(len(cut) / count)
-            columns = [cut[start : start + length] for start in range(0, len(cut), length)]
+            columns = _in_columns(shortened, count)
             if _fit_side_by_side(columns, size, cells, rows):
                 return _side_by_side(columns, size)
     return []
 
 
+def _in_columns(entries: Sequence[Row], count: int) -> list[Sequence[Row]]:
+    length = ceil(len(entries) / count)
+    return [entries[start : start + length] for start in range(0, len(entries), length)]
+
+
 def _fit_side_by_side(columns: Sequence[Sequence[Row]], size: int, cells: int, rows: int) -> bool:
-    tallest = max(sum(_height_of(entry, size) for entry in column) for column in columns)
-    inked = sum(_width_of(column, size) for column in columns)
+    tallest = max(_column_height(column, size) for column in columns)
+    inked = sum(_column_width(column, size) for column in columns)
     gaps = (len(columns) - 1) * _gap_between_columns(size)
     return tallest <= rows and inked + gaps <= cells
 
@@ -70,12 +82,13 @@ def _fit_side_by_side(columns: Sequence[Sequence[Row]], size: int, cells: int, r
 def _side_by_side(columns: Sequence[Sequence[Row]], size: int) -> list[Line]:
     lines: list[Line] = []
     used = 0
+    gap = 0
     for column in columns:
-        gap = _gap_between_columns(size) if lines else 0
         widths = _widths_of_the_words(column, size)
         drawn = stacked(_drawn_row(entry, size, widths) for entry in column)
         lines = beside(lines, used, drawn, gap)
-        used += gap + _width_of(column, size)
+        used += gap + _column_width(column, size)
+        gap = _gap_between_columns(size)
     return lines
 
 
@@ -89,26 +102,36 @@ def _gap_between_columns(size: int) -> int:
 
 def _widths_of_the_words(column: Sequence[Row], size: int) -> list[int]:
     """Each but the last has the gap after it."""
-    gap = _gap_between_words(size)
-    below_each_other = zip_longest(*column, fillvalue=Span(""))
-    *others, last = (max(_cells_of(span.text, size) for span in each) for each in below_each_other)
-    return [*(cells + gap for cells in others), last]
+    widths = []
+    for below_each_other in zip_longest(*column, fillvalue=Span("")):
+        widest = max(_cells_of(span.text, size) for span in below_each_other)
+        widths.append(widest + _gap_between_words(size))
+    widths[-1] -= _gap_between_words(size)
+    return widths
 
 
-def _width_of(column: Sequence[Row], size: int) -> int:
+def _column_width(column: Sequence[Row], size: int) -> int:
     return sum(_widths_of_the_words(column, size))
 
 
-def _shortened(span: Span, longest: int | None) -> Span:
-    """What is dim is no name but a word of ours, and stays whole."""
-    if span.style == "dim":
-        return span
-    return span._replace(text=span.text[:longest])
+def _column_height(column: Sequence[Row], size: int) -> int:
+    return sum(_row_height(entry, size) for entry in column)
+
+
+def _with_shorter_names(entry: Row, longest: int | None) -> Row:
+    """Cuts each name to so many letters. Dim text is a word of ours, and stays whole."""
+    spans = []
+    for span in entry:
+        is_a_name = span.style != "dim"
+        if is_a_name:
+            span = span._replace(text=span.text[:longest])
+        spans.append(span)
+    return spans
 
 
 def _drawn_row(entry: Row, size: int, widths: Sequence[int]) -> list[Line]:
     texts = [span.text for span in entry]
-    height = _height_of(entry, size)
+    height = _row_height(entry, size)
     lines = blank(height)
     for span, cells in zip(entry, widths, strict=False):
         if _is_large(span.text, size):
@@ -131,7 +154,7 @@ def _cells_of(text: str, size: int) -> int:
     return text_width(text)
 
 
-def _height_of(entry: Row, size: int) -> int:
+def _row_height(entry: Row, size: int) -> int:
     if size == _ORDINARY_TEXT:
         return 1
     return rows_of([span.text for span in entry], size)

@@ -66,7 +66,9 @@ class ScreenFace(Frontend):
         self._output = output
         self._post: Post | None = None
         self._token = trio.lowlevel.current_trio_token()
-        self._errands, self._due = trio.open_memory_channel[Callable[[], None]](math.inf)
+        self._errand_sender, self._errand_receiver = trio.open_memory_channel[Callable[[], None]](
+            math.inf
+        )
         self._ending: Ending | None = None
         self._loop: asyncio.AbstractEventLoop | None = None
         self._timer: asyncio.TimerHandle | None = None
@@ -173,11 +175,11 @@ class ScreenFace(Frontend):
     def _on_trio(self, action: Callable[..., None], *args: object, **named: object) -> None:
         errand = partial(action, *args, **named)
         with contextlib.suppress(trio.RunFinishedError):
-            self._token.run_sync_soon(self._errands.send_nowait, errand)
+            self._token.run_sync_soon(self._errand_sender.send_nowait, errand)
 
     async def _run_errands(self) -> None:
         """In a task, unlike in a callback, an error unwinds and restores the terminal."""
-        async for errand in self._due:
+        async for errand in self._errand_receiver:
             errand()
 
     def _on_screen(self, action: Callable[[], None]) -> None:
@@ -250,8 +252,10 @@ class ScreenFace(Frontend):
 def _for_the_terminal(line: Line, room: Room, theme: str | None) -> Line:
     """In the characters and the colours that it has."""
     spans = []
-    for text, style, click, _ in line:
+    for span in line:
+        text = span.text
         if not room.unicode:
             text = in_ascii(text)
-        spans.append(Span(text, resolve(style, theme, room.colours), click))
+        style = resolve(span.style, theme, room.colours)
+        spans.append(Span(text, style, span.click))
     return spans

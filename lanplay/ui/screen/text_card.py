@@ -67,13 +67,18 @@ def in_large_letters(card: Card, room: Room, cells: int, rows: int) -> list[Line
             below = [*blank(2), *definition, *below]
     below += _side(card, inner)
     spare = inner_rows - len(below)
-    largest = 3 if room.is_television else 2
-    large = paragraph(card.text, "bold", room, inner, spare, largest)
+    large = paragraph(card.text, "bold", room, inner, spare, _largest_size(room))
     if not large:
         return []
     if _has_paper(room) and len(large) == spare:
         large = [[], *large]
     return _on_paper([*large, *below], card, room, cells, rows)
+
+
+def _largest_size(room: Room) -> int:
+    if room.is_television:
+        return 3
+    return 2
 
 
 def colour_and_side(colour: str) -> str:
@@ -93,7 +98,8 @@ def _small_print(card: Card, room: Room, cells: int) -> list[Line]:
     """What stands below large letters: the same text, and what it is about."""
     lines = [*wrap(quoted(card), cells, "bold"), *_about(card, cells)]
     if len(lines) == 2:
-        on_one_row = [*lines[0], Span("  "), *lines[1]]
+        upper, lower = lines
+        on_one_row = [*upper, Span("  "), *lower]
         if width(on_one_row) <= cells:
             return [on_one_row]
     if card.sort and not room.is_television:

@@ -38,7 +38,10 @@ def is_held_up(ui: Ui, play: PlayView) -> bool:
 
 def skip(ui: Ui, room: Room) -> Page:
     play = ui.view.play
-    items = [*_skipping_items(ui, play), *_letting_back_items(ui, play)] if play else []
+    items = []
+    if play:
+        items += _items_about_those_present(ui, play)
+        items += _letting_back_items(ui, play)
     about = tr(
         "Each laptop has one vote, and it takes more than half. A skipped player can come back."
     )
@@ -48,39 +51,47 @@ def skip(ui: Ui, room: Room) -> Page:
 def let_back_in(ui: Ui, room: Room) -> Page:
     """The same votes as under `skip`, with those on people who were turned away first."""
     play = ui.view.play
-    items = [*_letting_back_items(ui, play), *_skipping_items(ui, play)] if play else []
+    items = []
+    if play:
+        items += _letting_back_items(ui, play)
+        items += _items_about_those_present(ui, play)
     about = tr("Once more than half of the laptops have chosen this, they can ask to join again.")
     return menu(ui, room, tr("Let someone back in"), about, items)
 
 
 def remove(ui: Ui, room: Room) -> Page:
     lobby = ui.view.lobby
-    everyone = (*lobby.people, *lobby.watchers) if lobby else ()
-    items = [_removing_item(ui, person) for person in everyone if not person.you]
-    items += _letting_back_items(ui, lobby) if lobby else []
+    items = []
+    if lobby:
+        everyone = (*lobby.people, *lobby.watchers)
+        items += [_removing_item(ui, person) for person in everyone if not person.you]
+        items += _letting_back_items(ui, lobby)
     about = tr("It takes the votes of more than half of the laptops. The rest can then start.")
     return menu(ui, room, tr("Vote someone off"), about, items)
 
 
-def _skipping_items(ui: Ui, play: PlayView) -> list[Item]:
-    others = votable_people(ui, play)
-    late = [person for person in others if person.name in play.waiting or person.your_vote]
+def _items_about_those_present(ui: Ui, play: PlayView) -> list[Item]:
+    """The votes to skip a player, then those to remove one, and then those on the spectators."""
+    people = votable_people(ui, play)
+    late = [person for person in people if person.name in play.waiting or person.your_vote]
     # A hasty Enter shouldn't skip someone at this very keyboard.
-    here = {seat.name for seat in ui.view.seats}
-    elsewhere = [person for person in late if person.name not in here]
-    in_order = _likeliest_first(elsewhere) + [person for person in late if person.name in here]
-    items = [_skipping_item(ui, person) for person in in_order]
-    owner = ui.view.seats[0].name if ui.view.seats else None
-    for person in others:
+    here = [person for person in late if person.name in ui.seat_names]
+    elsewhere = [person for person in late if person.name not in ui.seat_names]
+    items = [_skipping_item(ui, person) for person in _likeliest_first(elsewhere) + here]
+    for person in people:
         is_absent = person.skipped or person in late
-        if is_absent and person.name != owner:
-            name = short_name(person.name)
-            label = tr("Remove {name} from the game for good", name=name)
+        if is_absent and not _owns_this_laptop(ui, person):
+            label = tr("Remove {name} from the game for good", name=short_name(person.name))
             items.append(Item(label, ui.send(Remove, person.name)))
     for watcher in play.watchers:
         label = tr("Send {name} away", name=short_name(watcher))
         items.append(Item(label, ui.send(Remove, watcher)))
     return items
+
+
+def _owns_this_laptop(ui: Ui, person: Person) -> bool:
+    """Whether they have the first seat of a shared keyboard."""
+    return bool(ui.seat_names) and person.name == ui.seat_names[0]
 
 
 def _letting_back_items(ui: Ui, table: PlayView | LobbyView) -> list[Item]:

@@ -6,12 +6,15 @@ Like any page, these are made afresh for each frame. What they must remember is 
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from lanplay.errors import LanplayError
 from lanplay.i18n.sentences import tr, tr_as
 from lanplay.ui.screen.blocks import BOX_CELLS, boxed, hanging, middled, stacked
 from lanplay.ui.screen.cells import Action, Line, Span, centred, end_of, fit, text_of, within, wrap
 from lanplay.ui.screen.page import Key, Page, Room, Ui, legend_key, say
+
+T = TypeVar("T")
 
 _MOST_ITEM_ROWS = 3
 _MOST_MENU_CELLS = 90
@@ -38,6 +41,12 @@ def back_key(ui: Ui) -> Key:
     return Key("escape", ui.opens(None), tr_as("footer", "back"))
 
 
+def next_choice(current: T, choices: Sequence[T]) -> T:
+    """The choice after the current one. After the last comes the first."""
+    at = choices.index(current) + 1
+    return choices[at % len(choices)]
+
+
 def yes_and_no() -> tuple[str, str]:
     """Their letters in the player's language."""
     return tr_as("key for yes", "y"), tr_as("key for no", "n")
@@ -60,17 +69,18 @@ def press_yes_or_no() -> str:
     return tr("Press {yes} or {no}.", yes=for_yes, no=for_no)
 
 
-def _moves(ui: Ui, last: int, page: int) -> list[Key]:
+def _cursor_keys(ui: Ui, last: int, page_rows: int) -> list[Key]:
     """The keys that move the cursor. This also brings it back between 0 and `last`."""
     ui.cursor = max(min(ui.cursor, last), 0)
-    steps = {"up": -1, "down": 1, "pageup": -page, "pagedown": page}
+    steps = {"up": -1, "down": 1, "pageup": -page_rows, "pagedown": page_rows}
     return [Key(name, ui.moves_to(ui.cursor + step)) for name, step in steps.items()]
 
 
 def _field(ui: Ui, cells: int) -> Line:
     """The typed text with its cursor, scrolled so that the cursor is in sight."""
     document = ui.typed.document
-    before = end_of(_on_one_line(document.text_before_cursor[-_MOST_CHARS_IN_SIGHT:]), cells - 2)
+    before = _on_one_line(document.text_before_cursor[-_MOST_CHARS_IN_SIGHT:])
+    before = end_of(before, cells - 2)
     after = _on_one_line(document.text_after_cursor[:_MOST_CHARS_IN_SIGHT])
     if after:
         cursor = Span(after[0], "reverse")
@@ -96,7 +106,7 @@ def menu(
         body.append([])
     rows = room.rows - len(body)
 
-    keys = _moves(ui, len(items) - 1, rows)
+    keys = _cursor_keys(ui, len(items) - 1, rows)
     keys += [Key(item.key, item.action) for item in items if item.key]
     if items:
         keys.append(legend_key("↑↓", tr_as("footer", "move")))
@@ -119,10 +129,14 @@ def menu(
 
 
 def _item(item: Item, is_current: bool, cells: int) -> list[Line]:
-    lead = "► " if is_current else "  "
+    if is_current:
+        lead = "► "
+        style = "bold reverse"
+    else:
+        lead = "  "
+        style = ""
     if item.key:
         lead += f"{item.key}  "
-    style = "bold reverse" if is_current else ""
     lines = hanging(Span(lead), item.label, cells, most=_MOST_ITEM_ROWS)
     return [[Span(text_of(fit(line, cells)), style, item.action)] for line in lines]
 
@@ -181,7 +195,7 @@ def scrolled(ui: Ui, room: Room, lines: Sequence[Line]) -> tuple[list[Line], lis
         return list(lines), []
     rows = room.rows - 1
     last = len(lines) - rows
-    keys = [*_moves(ui, last, rows), legend_key("↑↓", tr_as("footer", "scroll"))]
+    keys = [*_cursor_keys(ui, last, rows), legend_key("↑↓", tr_as("footer", "scroll"))]
     if ui.cursor < last:
         hint = Span(tr("↓ more"), "orange", ui.moves_to(ui.cursor + rows))
     else:

@@ -47,10 +47,12 @@ def _for_kitty(picture: Picture, rows: range, graphics: Graphics, number: int) -
     image = smooth_image(picture.card, (scaled(width), scaled(height)))
     # A clear margin fills the last cells, so that stretching keeps the picture's shape.
     columns = ceil(width / cell_width)
-    size = scaled(columns * cell_width), scaled(len(rows) * cell_height)
-    sheet = Image.new("RGBA", size)
-    sheet.paste(image, (0, -round(rows.start * cell_height * scale)))
-    return kitty.show(number, sheet.tobytes(), size, columns, len(rows))
+    sheet_width = scaled(columns * cell_width)
+    sheet_height = scaled(len(rows) * cell_height)
+    sheet = Image.new("RGBA", (sheet_width, sheet_height))
+    hidden_above = round(rows.start * cell_height * scale)
+    sheet.paste(image, (0, -hidden_above))
+    return kitty.show(number, sheet.tobytes(), sheet.size, columns, len(rows))
 
 
 @lru_cache(2)
@@ -67,7 +69,9 @@ def _in_sixels(picture: Picture, rows: range, graphics: Graphics) -> tuple[Part,
 
 def _with_palette(picture: Picture, colours: int) -> Image.Image:
     """A large photo is made of small squares, which sixels say as briefly as single pixels."""
-    grain = ceil(max(picture.size) / _MOST_SMOOTH_PIXELS) if picture.card.photo else 1
+    grain = 1
+    if picture.card.photo:
+        grain = ceil(max(picture.size) / _MOST_SMOOTH_PIXELS)
     width, height = (ceil(side / grain) for side in picture.size)
     image = sixel.with_palette(smooth_image(picture.card, (width, height)), colours)
     return image.resize((width * grain, height * grain), Image.Resampling.NEAREST)

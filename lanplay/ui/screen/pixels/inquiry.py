@@ -24,11 +24,11 @@ _ASK_CELL_SIZE = "\x1b[16t"
 _ASK_SIXEL_COLOURS = "\x1b[?1;1;0S"
 
 _KITTY_AGREES = "\x1b_Gi=1;OK\x1b\\"
-_ATTRIBUTES = re.compile(r"\x1b\[\?([0-9;]*)c")
+_ATTRIBUTES = re.compile(r"\x1b\[\?(?P<numbers>[0-9;]*)c")
 # A VT220 or later, with feature 4. What follows an earlier model's number is no list of features.
 _HAS_SIXEL = re.compile(r"6[0-9](;[0-9]*)*;4(;[0-9]*)*")
 _CELL_SIZE = re.compile(r"\x1b\[6;(?P<height>[0-9]{1,4});(?P<width>[0-9]{1,4})t")
-_SIXEL_COLOURS = re.compile(r"\x1b\[\?1;0;([0-9]{1,9})S")
+_SIXEL_COLOURS = re.compile(r"\x1b\[\?1;0;(?P<count>[0-9]{1,9})S")
 
 _MOST_COLOURS = 256
 _LEAST_COLOURS = 16
@@ -96,9 +96,9 @@ class Inquiry:
         elif size := _CELL_SIZE.fullmatch(sequence):
             self._stated_cell = _plausible(int(size["width"]), int(size["height"]))
         elif colours := _SIXEL_COLOURS.fullmatch(sequence):
-            self._colours = min(int(colours[1]), _MOST_COLOURS)
+            self._colours = min(int(colours["count"]), _MOST_COLOURS)
         elif attributes := _ATTRIBUTES.fullmatch(sequence):
-            self._end_the_round(attributes[1])
+            self._end_the_round(attributes["numbers"])
 
     def _ask(self, questions: str) -> None:
         self._open_rounds += 1

@@ -47,7 +47,10 @@ class Painter:
         return bool(self._shown)
 
     def prepare(self, lines: Sequence[Line], graphics: Graphics | None) -> None:
-        self._wanted = _placements(lines) if graphics else []
+        if graphics:
+            self._wanted = _placements(lines)
+        else:
+            self._wanted = []
         for placement in list(self._shown):
             if placement not in self._wanted or graphics != self._graphics:
                 self._remove(placement)

@@ -27,7 +27,9 @@ class Projector:
     def cell(self) -> tuple[int, int] | None:
         """For a `Room`: the size of a cell in pixels, if pictures are to be made of those."""
         graphics = self._graphics
-        return graphics.cell if graphics else None
+        if graphics is None:
+            return None
+        return graphics.cell
 
     def expects_an_answer(self, patience_s: float) -> bool:
         return self._inquiry.expects_an_answer(patience_s)
@@ -66,4 +68,6 @@ class Projector:
 
     @property
     def _graphics(self) -> Graphics | None:
-        return self._inquiry.graphics if self._ui.taste.pixels else None
+        if not self._ui.taste.pixels:
+            return None
+        return self._inquiry.graphics

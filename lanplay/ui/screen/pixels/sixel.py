@@ -7,8 +7,10 @@ each row, and changes colour on the way.
 """
 
 import re
+from collections import defaultdict
 from functools import lru_cache
 from itertools import compress
+from typing import NamedTuple
 
 from PIL import Image, ImageChops
 
@@ -18,10 +20,19 @@ _NO_INK = ord("?")
 _INK = "~"
 # A pixel that begins a run, and those that continue it.
 _RUN = re.compile(b".\0*", re.DOTALL)
+# A longer one is shorter with a count.
+_LONGEST_SPELT_OUT_RUN = 3
 _SAMPLE_SIZE = (96, 96)
 # Square pixels, and what isn't inked stays as it is.
 _START = '\x1bP0;1q"1;1;{width};{height}'
 _END = "\x1b\\"
+
+
+class _Row(NamedTuple):
+    """A row of pixels: each one's number in the palette, and whether a run begins there."""
+
+    numbers: bytes
+    changes: bytes
 
 
 def with_palette(image: Image.Image, colours: int) -> Image.Image:
@@ -35,18 +46,25 @@ def encode(image: Image.Image) -> str:
     width, height = image.size
     numbers = image.tobytes()
     changes = _changes(Image.frombytes("L", image.size, numbers))
-    bands = []
-    for top in range(0, height, BAND_ROWS):
-        # Rows that are alike share a pass. Each row of the band is one bit.
-        bits: dict[tuple[bytes, bytes], int] = {}
-        for y in range(top, min(top + BAND_ROWS, height)):
-            place = slice(y * width, (y + 1) * width)
-            row = numbers[place], changes[place]
-            bits[row] = bits.get(row, 0) | 1 << (y - top)
-        passes = [_pass(*row).replace(_INK, chr(_NO_INK + inked)) for row, inked in bits.items()]
-        bands.append("$".join(passes))
+    rows = []
+    for y in range(height):
+        place = slice(y * width, (y + 1) * width)
+        rows.append(_Row(numbers[place], changes[place]))
+    bands = [_band(rows[top : top + BAND_ROWS]) for top in range(0, height, BAND_ROWS)]
     start = _START.format(width=width, height=height)
     return start + _palette(image) + "-".join(bands) + _END
+
+
+def _band(rows: list[_Row]) -> str:
+    """Up to six rows, each of which is one bit of a sixel. Rows that are alike share a pass."""
+    bits: dict[_Row, int] = defaultdict(int)
+    for at, row in enumerate(rows):
+        bits[row] |= 1 << at
+    passes = []
+    for row, inked in bits.items():
+        sixel = chr(_NO_INK + inked)
+        passes.append(_pass(row).replace(_INK, sixel))
+    return "$".join(passes)
 
 
 def _changes(numbers: Image.Image) -> bytes:
@@ -56,15 +74,15 @@ def _changes(numbers: Image.Image) -> bytes:
     return changes.tobytes()
 
 
-def _pass(numbers: bytes, changes: bytes) -> str:
-    colours = compress(numbers, changes)
-    lengths = map(len, _RUN.findall(changes))
+def _pass(row: _Row) -> str:
+    colours = compress(row.numbers, row.changes)
+    lengths = map(len, _RUN.findall(row.changes))
     return "".join(map(_run, colours, lengths))
 
 
 @lru_cache(8192)
 def _run(colour: int, length: int) -> str:
-    if length > 3:
+    if length > _LONGEST_SPELT_OUT_RUN:
         return f"#{colour}!{length}{_INK}"
     return f"#{colour}{_INK * length}"
 
@@ -72,6 +90,7 @@ def _run(colour: int, length: int) -> str:
 def _palette(image: Image.Image) -> str:
     percents = [round(level * 100 / 255) for level in image.getpalette() or ()]
     colours = zip(percents[::3], percents[1::3], percents[2::3], strict=True)
-    return "".join(
-        f"#{number};2;{red};{green};{blue}" for number, (red, green, blue) in enumerate(colours)
-    )
+    entries = []
+    for number, (red, green, blue) in enumerate(colours):
+        entries.append(f"#{number};2;{red};{green};{blue}")
+    return "".join(entries)
