@@ -74,7 +74,7 @@ def takes_unicode(output: Output) -> bool:
 
 
 def in_ascii(text: str) -> str:
-    """Keeps the width, so that columns stay in line."""
+    """The text in the nearest ASCII characters. It keeps its width, so columns stay in line."""
     parts = []
     for char in text:
         if char.isascii():

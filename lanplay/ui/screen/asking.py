@@ -44,7 +44,11 @@ def beside_the_card(play: PlayView, cells: int, rows: int) -> list[Line]:
 
 
 def under_a_wide_card(play: PlayView, room: Room, takes_turns: bool = False) -> list[Line]:
-    """Empty if the card has no words that can be large."""
+    """A card of words across the page, with the question and its choices below.
+
+    It is empty if that layout can't be used: the card is a picture, the question takes no number,
+    or the words don't fit in large letters.
+    """
     card = play.card
     ask = play.ask
     if card is None or card.kind == "picture":
@@ -65,7 +69,7 @@ def under_a_wide_card(play: PlayView, room: Room, takes_turns: bool = False) -> 
 
 
 def focus_name(name: str, room: Room, cells: int) -> list[Line]:
-    """In large letters, or if they can't be drawn, on a strip of colour."""
+    """The focus player's name in large letters, or failing that on a strip of colour."""
     first_name = name.split(" ")[0]
     large = banner([name, first_name], "orange", room, cells)
     return large or [_name_on_a_strip(name, cells)]

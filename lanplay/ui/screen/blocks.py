@@ -28,12 +28,12 @@ def block_width(lines: Iterable[Line]) -> int:
 
 
 def filled(lines: Sequence[Line], rows: int) -> list[Line]:
-    """At least this tall, with blank rows below."""
+    """The lines, with enough blank rows below them to be `rows` tall."""
     return [*lines, *blank(rows - len(lines))]
 
 
 def middled(lines: Sequence[Line], rows: int) -> list[Line]:
-    """At least this tall, with blank rows above and below."""
+    """The lines, with enough blank rows above and below them to be `rows` tall."""
     above = blank((rows - len(lines)) // 2)
     return filled([*above, *lines], rows)
 
@@ -51,7 +51,7 @@ def in_two_columns(lines: Sequence[Line], cells: int, gap: int = GAP) -> list[Li
 
 
 def stacked(blocks: Iterable[Sequence[Line]], gap: int = 0) -> list[Line]:
-    """One above another, with `gap` blank rows between them."""
+    """The blocks one above another, with `gap` blank rows between them."""
     lines: list[Line] = []
     for at, block in enumerate(blocks):
         if at > 0:
@@ -61,7 +61,7 @@ def stacked(blocks: Iterable[Sequence[Line]], gap: int = 0) -> list[Line]:
 
 
 def stacked_within(blocks: Sequence[Sequence[Line]], rows: int) -> list[Line]:
-    """One above another, with a blank row between them if there is room."""
+    """The blocks one above another, with a blank row between them if `rows` allows."""
     airy = stacked(blocks, gap=1)
     if len(airy) <= rows:
         return airy
@@ -73,7 +73,7 @@ def spaced(lines: Sequence[Line]) -> list[Line]:
 
 
 def first_that_fits(layouts: Iterable[list[Line]], rows: int) -> list[Line]:
-    """Empty if none does."""
+    """The first layout that is at most `rows` tall, or nothing if all are taller."""
     for lines in layouts:
         if len(lines) <= rows:
             return lines

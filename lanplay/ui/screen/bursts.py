@@ -47,7 +47,10 @@ class Bursts:
         return self._as_keys()
 
     def end(self) -> list[str | Pasted]:
-        """At a pause, or at a key that is no text."""
+        """Ends the burst, and gives back what was held.
+
+        Call it at a pause, or a key that is no text.
+        """
         held = self._burst[self._given :]
         given: list[str | Pasted]
         if not held:
@@ -73,7 +76,11 @@ class Bursts:
         return may_become_a_path(burst) or is_dropped(burst[:_LONGEST_NAME_CHARS])
 
     def _has_several_lines(self) -> bool:
-        """Single keys with Enter between them are quick play at a shared keyboard."""
+        """Whether the burst is a pasted list.
+
+        Lines of one character don't count: single keys with Enter between them are quick play at a
+        shared keyboard.
+        """
         lines_of_text = [line for line in lines_of(self._burst) if len(line) > 1]
         return len(lines_of_text) > 1
 

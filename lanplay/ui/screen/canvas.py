@@ -56,7 +56,7 @@ class Canvas(UIControl):
         return fragments
 
     def _action_at(self, characters: int, row: int) -> Action | None:
-        """prompt_toolkit gives the place of a click in characters, and not in cells."""
+        """What a click does. prompt_toolkit gives its place in characters, and not in cells."""
         if row >= len(self._lines):
             return None
         for span in self._lines[row]:

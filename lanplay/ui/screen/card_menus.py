@@ -1,4 +1,8 @@
-"""The lobby's pages about cards: adding one's own, replacing the deck, and leaving some out."""
+"""The lobby's pages about cards: adding one's own, replacing the deck, and leaving some out.
+
+What is left out is a setting of the table, and these pages keep no copy of it. A tick posts the
+changed setting, and its box is filled only when the next view comes back with that.
+"""
 
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -84,7 +88,7 @@ def _setting(ui: Ui, name: str) -> str:
 
 
 def _change(ui: Ui, settings: Mapping[str, object]) -> None:
-    """The menu stays open, for the next tick."""
+    """Posts a change of settings. Unlike `Ui.send`, it leaves the menu open for the next tick."""
     ui.post(ChangeSettings(settings))
 
 

@@ -55,7 +55,7 @@ def _usual_columns(room: Room) -> int:
 
 
 def card_pane(card: Card | None, room: Room, rows: int) -> list[Line]:
-    """At most `rows` lines, unless a picture's caption needs its second."""
+    """The card in at most `rows` lines. A drawing's caption may go one row beyond that."""
     cells = card_columns(room, card)
     if card is None:
         logo = centred([Span("lanplay", "dim")], cells - BOX_CELLS)
@@ -75,7 +75,7 @@ def _caption(text: str, cells: int, rows: int) -> list[Line]:
 
 
 def picture(card: Card, room: Room, cells: int, rows: int) -> list[Line]:
-    """As large as fits, and in the middle of that width. Empty if it can't be shown."""
+    """The card's picture, as large as fits and centred in `cells`. Empty if it can't be shown."""
     if not room.colours:
         return []
     if room.cell:
@@ -86,6 +86,7 @@ def picture(card: Card, room: Room, cells: int, rows: int) -> list[Line]:
 
 
 def _strips(card: Card, cell: tuple[int, int], cells: int, rows: int) -> tuple[Line, ...]:
+    """The blank cells on which `pixels` will paint the picture."""
     cell_width, cell_height = cell
     size = size_within(card, cells * cell_width, rows * cell_height)
     if size is None:

@@ -79,13 +79,13 @@ def steady(text: str) -> str:
 
 
 def _simplified(text: str) -> str:
-    """With no control code, and no emoji that is made of several characters."""
+    """The text without control codes, and with each emoji cut down to one character."""
     return _EMOJI_TAIL.sub("", harmless(text)).translate(_FLAG_LETTERS)
 
 
 @lru_cache(1024)
 def _measured(text: str) -> tuple[str, int]:
-    """The steady text, and its width. A picture's hundreds of spans repeat a few dozen texts."""
+    """The steady text and its width. It is cached, as a picture's spans repeat a few texts."""
     text = steady(text)
     return text, get_cwidth(text)
 
@@ -124,12 +124,12 @@ def end_of(text: str, cells: int) -> str:
 
 
 def ellipsis_for(text: str) -> str:
-    """Whatever cuts a text short ends it with this, so that a test can tell what was cut."""
+    """The mark that ends a text that was cut short. Tests replace it, to learn what was cut."""
     return "…"
 
 
 def clip(text: str, cells: int) -> str:
-    """Cut short with an ellipsis, if need be. A number that tells equal names apart is kept."""
+    """The text, cut short with an ellipsis if need be. The number in "Ada (2)" is kept."""
     text = steady(text)
     if get_cwidth(text) <= cells:
         return text
@@ -148,13 +148,13 @@ def short_name(name: str) -> str:
 
 
 def padded(text: str, cells: int) -> str:
-    """Exactly this wide."""
+    """The text, cut short or filled up with spaces to be exactly this wide."""
     text = clip(text, cells)
     return text + " " * (cells - get_cwidth(text))
 
 
 def within(line: Sequence[Span], cells: int) -> Line:
-    """Safe to show, and no wider than this."""
+    """The line, made steady and cut to at most this width."""
     kept = []
     for span in line:
         text, used = _measured(span.text)
@@ -168,7 +168,7 @@ def within(line: Sequence[Span], cells: int) -> Line:
 
 
 def fit(line: Sequence[Span], cells: int, fill: str = "") -> Line:
-    """Safe to show, and exactly this wide. `fill` is the style of the padding."""
+    """The line, made steady and cut or padded to this width. `fill` is the padding's style."""
     kept = within(line, cells)
     padding = " " * (cells - width(kept))
     return [*kept, Span(padding, fill)]
@@ -184,7 +184,7 @@ def centred(line: Sequence[Span], cells: int) -> Line:
 
 
 def wrap(text: str, cells: int, style: str = "", most: int = ANY_ROWS) -> list[Line]:
-    """In at most `most` rows. A no-break space keeps its two words on one row."""
+    """The text, broken into at most `most` rows. A no-break space keeps two words together."""
     if most <= 0:
         return []
     rows = list(_wrapped(text, cells))
@@ -196,7 +196,7 @@ def wrap(text: str, cells: int, style: str = "", most: int = ANY_ROWS) -> list[L
 
 @lru_cache(256)
 def _wrapped(text: str, cells: int) -> tuple[str, ...]:
-    """Rows end at spaces alone, so that a path or a flag like --no-motion stays whole."""
+    """Breaks only at spaces, so that a path or a flag like --no-motion stays whole."""
     words = _simplified(text).strip(" ")
     rows = wcwidth.wrap(words, max(cells, 1), line_break="ascii", break_on_hyphens=False)
     return tuple(map(steady, rows))
@@ -228,7 +228,7 @@ def _without_last_spaces(line: Line) -> Line:
 
 
 def is_blank(line: Line) -> bool:
-    """Whether nothing of it can be seen. Spaces can be, with a background or a picture."""
+    """Whether nothing of the line can be seen. Spaces can, with a background or a picture."""
     for span in line:
         has_a_background = "bg:" in span.style
         if span.text.strip() or has_a_background or span.pixels:
@@ -237,7 +237,11 @@ def is_blank(line: Line) -> bool:
 
 
 def names_within(names: Sequence[str], cells: int) -> str:
-    """As many as fit, then how many more."""
+    """The names as a list of at most this width.
+
+    Each name is shortened first. If that isn't enough, the last ones become "and 3 more", and in
+    the end only their number is left.
+    """
     for longest in (_LONG_NAME_CELLS, _SHORT_NAME_CELLS):
         text = _joined(names, longest)
         if get_cwidth(text) <= cells:

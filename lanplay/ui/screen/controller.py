@@ -116,7 +116,7 @@ class Controller:
             self.ui.flash(tr("The letter keys need a Latin keyboard layout. Switch to one."))
 
     def do(self, action: Action) -> None:
-        """For a key or a click."""
+        """Does the action of a key or a click, unless the player can't have seen the page."""
         was_meant_for_the_last_page = self._pacing.is_too_soon and not self.ui.overlay
         if self._too_small or was_meant_for_the_last_page:
             return
@@ -151,7 +151,7 @@ class Controller:
         return may_have_a_field and self.page().takes_text
 
     def wakes_in_s(self) -> float | None:
-        """Until the screen changes by itself. Mostly never: it is still while people think."""
+        """How long until the screen changes by itself, or None if nothing is due."""
         ui = self.ui
         if self._pacing.count:
             return self._pacing.next_count_in_s + _MARGIN_S
@@ -309,7 +309,7 @@ def _is_of_another_alphabet(key: str) -> bool:
 
 
 def _harmless_lines(text: str) -> str:
-    """Line ends stay, and so do the tabs between a spreadsheet's cells."""
+    """The text without control codes, except line ends and the tabs of a spreadsheet."""
     lines = []
     for line in re.split(r"\r\n?|\n", text):
         cells = [harmless(cell) for cell in line.split("\t")]

@@ -126,7 +126,7 @@ def _keepsake_offer(ending: Ending) -> str:
 
 
 def _about_the_rematch(ending: Ending, lobby: LobbyView | None) -> str:
-    """Only the next lobby knows whether enough unseen cards are left."""
+    """Whether another round would have fresh cards, which only the next lobby knows."""
     if not ending.finished:
         return ""
     if lobby is None or len(lobby.people) < 2:
@@ -137,7 +137,7 @@ def _about_the_rematch(ending: Ending, lobby: LobbyView | None) -> str:
 
 
 def _album(ui: Ui, room: Room) -> Page:
-    """Every reveal of the game once more."""
+    """A page that leafs through every reveal of the game once more."""
     if ui.view.ending is None:
         return Page("lanplay", "", [], [], keys=[back_key(ui)])
     play = ui.view.ending.play

@@ -41,7 +41,7 @@ _PICTURE_GAP = 2
 
 
 class Cheer(NamedTuple):
-    """The first of its texts that fits is drawn in large letters."""
+    """The words that greet the end of a game. The first text that fits is drawn large."""
 
     texts: list[str]
     colour: str
@@ -78,7 +78,7 @@ def _sections(ending: Ending, room: Room) -> list[list[Line]]:
 
 
 def _highlights(play: PlayView, cells: int) -> list[list[Line]]:
-    """The names of all the sections stand in one column."""
+    """A section for each heading of the recap. The names of all of them share one column."""
     by_heading = recap(play.log)
     names = []
     for highlights in by_heading.values():
@@ -105,7 +105,10 @@ def _highlight(highlight: Highlight, play: PlayView, column: int, cells: int) ->
 def gallery(
     play: PlayView, room: Room, cells: int, label: Callable[[str, int], list[Line]]
 ) -> list[Line]:
-    """Pictures that won a point, each so wide, over the name of the player whom it suits."""
+    """A row of the pictures that won a point, each `cells` wide.
+
+    Below each is the name of the player whom it suits, which `label` draws in a given width.
+    """
     lines: list[Line] = []
     used = 0
     for result in results_in(play.log):

@@ -1,4 +1,9 @@
-"""The pixels of the large letters: capitals, digits, punctuation, and marks above and below."""
+"""The pixels of the large letters: capitals, digits, punctuation, and marks above and below.
+
+A shape is written as its rows of pixels, from the top, with a space between them. # is ink. An
+accented letter has no shape of its own: Unicode splits it into a letter and a mark, and the mark is
+set above or below. So a few marks serve many languages.
+"""
 
 import unicodedata
 from functools import cache, lru_cache
@@ -118,7 +123,11 @@ class Glyph(NamedTuple):
 
 @lru_cache(1024)
 def glyphs(text: str) -> tuple[Glyph, ...]:
-    """Empty if we lack one of its letters. A mark that we lack is left off its letter."""
+    """A glyph for each character of the text, in capitals.
+
+    There are none at all if the font lacks one of the letters. A mark that it lacks is only left
+    off.
+    """
     # Python would make ß into SS.
     capitals = "ß".join(part.upper() for part in text.split("ß"))
     found: list[Glyph] = []

@@ -29,7 +29,7 @@ from lanplay.ui.screen.page import Key, Page, Room
 
 
 class Size(NamedTuple):
-    """Of a window."""
+    """The size of a window, in cells."""
 
     columns: int
     rows: int
@@ -67,7 +67,10 @@ def too_small(terminal: Room) -> list[Line]:
 
 
 def room_in(terminal: Room, is_watching: bool = False) -> Room:
-    """A player sits close, so their page stays compact. A spectator's fills a large window."""
+    """The room for a page's body in this terminal.
+
+    A player sits close, so their page stays compact. A spectator's fills a large window.
+    """
     columns = terminal.columns
     rows = terminal.rows
     is_large = columns >= SMALLEST_TELEVISION.columns and rows >= SMALLEST_TELEVISION.rows
@@ -102,7 +105,10 @@ def framed(page: Page, note: list[Line], room: Room, terminal: Room) -> list[Lin
 
 
 def _body_and_foot(body: Sequence[Line], foot: list[Line], rows: int) -> list[Line]:
-    """Blank rows make way for a foot that wraps. If that isn't enough, it covers the body's end."""
+    """The body above the foot, in exactly so many rows.
+
+    Blank rows make way for a foot that wraps. If that isn't enough, it covers the body's end.
+    """
     upper = list(body)
     while len(upper) + len(foot) > rows and len(upper) > 1 and is_blank(upper[-1]):
         upper.pop()
@@ -117,7 +123,7 @@ def _rows_below_the_title(room: Room) -> int:
 
 
 def _squeezed(lines: list[Line], rows: int) -> list[Line]:
-    """Without its first blank lines, as far as that helps it into so many rows."""
+    """Drops blank lines, from the top, until the rest fits in `rows` or none is left."""
     excess = len(lines) - rows
     kept = []
     for line in lines:
@@ -155,7 +161,7 @@ def _beside_the_marquee(page: Page, cells: int) -> list[Line]:
 
 
 def footer(keys: Sequence[Key], cells: int) -> list[Line]:
-    """The keys move closer together to stay on one row, and then take another."""
+    """The keys that have a label. They move closer together before they take a second row."""
     entries = [_entry(key) for key in keys if key.label]
     spare = cells - sum(map(width, entries))
     gap_count = max(len(entries) - 1, 1)

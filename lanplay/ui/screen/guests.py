@@ -17,7 +17,7 @@ MENU_KEY = "h"
 
 
 def keys_in_a_game(ui: Ui) -> list[Key]:
-    """Adding a guest is rare by then, so the footer leaves it to the menu."""
+    """The keys for guests. Adding one is rare in a game, so the footer doesn't name that key."""
     keys = [Key("g", ui.opens(new_guest))]
     if ui.view.seats:
         keys.append(Key(MENU_KEY, ui.opens(guests), tr_as("footer", "guests")))

@@ -20,7 +20,10 @@ def invite(ui: Ui) -> Action:
 
 
 def follow_the_invitation(ui: Ui, old: View) -> None:
-    """The page opens as the invitation does. If that is refused, the lobby says why."""
+    """Opens the page when an invitation begins, and closes it when that ends.
+
+    An invitation that is refused opens no page, and the lobby says why.
+    """
     if ui.view.open_invitation and not old.open_invitation:
         ui.opens(invitation_page)()
     elif ui.overlay is invitation_page and not ui.view.open_invitation:

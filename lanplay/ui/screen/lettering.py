@@ -42,7 +42,7 @@ def banner(texts: Sequence[str], style: str, room: Room, cells: int) -> list[Lin
 
 
 def with_gap_below(lines: Sequence[Line]) -> list[Line]:
-    """A banner, set off from what follows. Small letters end in half a row, which is gap enough."""
+    """A banner with a blank row below. One of size 1 ends in half a row, and needs none."""
     if len(lines) > LINE_ROWS:
         return [*lines, []]
     return list(lines)
@@ -72,7 +72,7 @@ def fits(text: str, size: int, cells: int) -> bool:
 
 @lru_cache(1024)
 def columns_of(text: str) -> int:
-    """At size 1. It is 0 if there is a character that we have no letter for."""
+    """The text's width at size 1, or 0 if the font lacks one of its characters."""
     widths = [glyph.width for glyph in glyphs(text)]
     if not widths:
         return 0
@@ -81,18 +81,22 @@ def columns_of(text: str) -> int:
 
 
 def rows_of(texts: Sequence[str], size: int) -> int:
-    """For texts that stand side by side."""
+    """The height of a line on which these texts stand side by side."""
     pixel_rows = len(_pixels("", neighbours=texts))
     return pixel_rows * size // 2
 
 
 def letters(text: str, style: str, size: int, neighbours: Sequence[str] = ()) -> list[Line]:
-    """One line of letters, with the gap below it. It leaves room for its neighbours' marks too."""
+    """One line of large letters, with the gap below it.
+
+    `neighbours` are the other texts on that line. Room is left for their accents too, so that all
+    stand on one baseline.
+    """
     return _in_cells(_pixels(text, neighbours), style, size)
 
 
 def _pixels(text: str, neighbours: Sequence[str] = ()) -> list[str]:
-    """The last row is the gap."""
+    """The rows of pixels of one line of letters. The last row is the gap below it."""
     on_the_line = list(glyphs(text))
     for neighbour in neighbours:
         on_the_line += glyphs(neighbour)
@@ -104,7 +108,7 @@ def _pixels(text: str, neighbours: Sequence[str] = ()) -> list[str]:
 
 
 def _on_the_baseline(glyph: Glyph, above: int, height: int) -> list[str]:
-    """Its `height` rows of pixels, of which `above` come before its body."""
+    """The glyph, padded to `height` rows of pixels, of which `above` come before its body."""
     empty = "." * glyph.width
     rows = [empty] * (above - len(glyph.above))
     rows += [*glyph.above, *glyph.body, *glyph.below]
@@ -113,7 +117,10 @@ def _on_the_baseline(glyph: Glyph, above: int, height: int) -> list[str]:
 
 
 def _in_cells(pixels: Sequence[str], style: str, size: int) -> list[Line]:
-    """A cell is two pixels high. An odd row at the end is only the gap, and is left out."""
+    """Enlarges the pixels, and draws two rows of them in each row of cells.
+
+    An odd row at the end is only the gap, and is left out.
+    """
     enlarged: list[str] = []
     for row in pixels:
         wider = row.replace("#", "#" * size).replace(".", "." * size)
@@ -123,7 +130,10 @@ def _in_cells(pixels: Sequence[str], style: str, size: int) -> list[Line]:
 
 
 def broken(text: str, size: int, cells: int) -> list[str]:
-    """Empty if some word can't be drawn in that width. A no-break space joins two words."""
+    """The text, broken into lines that fit in `cells` at this size.
+
+    It is empty if some word can't be drawn in that width. A no-break space joins two words.
+    """
     lines: list[str] = []
     for word in filter(None, text.split(" ")):
         if not fits(word, size, cells):
@@ -136,7 +146,7 @@ def broken(text: str, size: int, cells: int) -> list[str]:
 
 
 def _balanced(text: str, size: int, cells: int) -> list[str]:
-    """Broken at the narrowest width that takes no more lines. The text must fit in `cells`."""
+    """The text, broken at the narrowest width that takes no more lines. It must fit `cells`."""
     lines = broken(text, size, cells)
     while True:
         widest = max(map(columns_of, lines)) * size

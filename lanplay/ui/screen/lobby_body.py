@@ -99,7 +99,7 @@ def _ready_mark(person: Person) -> Span:
 
 
 def _tag(person: Person, name_cells: int, wordy: bool) -> str:
-    """Whose laptop they are on, and their team."""
+    """What follows a name: whose laptop they are on, and their team."""
     if person.host is None:
         tag = name_tag(person)
     elif person.bot:
@@ -190,7 +190,10 @@ def _news(lobby: LobbyView) -> Iterator[str]:
 
 
 def how_to_play(lobby: LobbyView, cells: int, rows: int) -> list[Line]:
-    """A list, or else a paragraph. A crowded lobby only points to the rules, which begin so."""
+    """The rules in short: as a list if that fits in `rows`, and else as a paragraph.
+
+    If neither fits, it only points to the page of rules, which begins with the same steps.
+    """
     heading = ruled(tr("How to play"), cells)
     as_list = [heading]
     run_together: Line = []

@@ -76,7 +76,7 @@ def _adding_keys(ui: Ui, lobby: LobbyView) -> Iterator[Key]:
 
 
 def join_after_all(ui: Ui, lobby: LobbyView) -> list[Key]:
-    """For someone whom a game has started without. It also leaves the last game's recap."""
+    """The key that asks to join a game that began without us. It also closes the last recap."""
     table = _game_to_join(lobby)
     if table is None:
         return []
@@ -100,7 +100,7 @@ def _game_to_join(lobby: LobbyView) -> OtherTable | None:
 
 
 def switch_tables(ui: Ui) -> list[Key]:
-    """For a spectator, in the lobby, in a game or at its end."""
+    """The key that takes a spectator to the next table, from a lobby, a game or its end."""
     table = ui.view.next_table
     if table is None:
         return []

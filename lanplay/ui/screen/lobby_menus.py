@@ -23,7 +23,11 @@ def own_person(lobby: LobbyView) -> Person | None:
 
 
 def more_items(ui: Ui, lobby: LobbyView) -> list[Item]:
-    """Each letter also works in the lobby itself, whose page has taken `LOBBY_LETTERS`."""
+    """The items of the menu "More".
+
+    Each one's letter also works in the lobby itself. So a new item must avoid `LOBBY_LETTERS`,
+    which the lobby has taken for other things.
+    """
     me = own_person(lobby)
     if me:
         watch_or_play = Item(tr("Only watch"), ui.send(Watch, True), "w")

@@ -64,7 +64,10 @@ def _progress(done: int, total: int) -> Line:
 
 
 def with_a_way_back(ui: Ui, page: Page) -> Page:
-    """The last game's ending, for someone who was still reading it when the next game began."""
+    """Adds the key that leads to another game to the page of an ending.
+
+    For a player, that is the next game, if it began while they were still reading about the last.
+    """
     lobby = ui.view.lobby
     keys = []
     if lobby:
@@ -130,7 +133,11 @@ def _players_prompt(ui: Ui, lobby: LobbyView, me: Person) -> Line:
 
 
 def _while_a_family_gathers(lobby: LobbyView) -> Line:
-    """Nobody is awaited, since one Enter is for all. But two may only be the first two."""
+    """The line below the prompt, when all the players share this laptop.
+
+    One Enter is for all of them, so nobody is awaited. But if two can't start, more may be about to
+    sit down, so it says how to add them.
+    """
     if len(lobby.people) == 2 and is_blocked(lobby):
         return [Span(tr("To add someone, press g."))]
     return []

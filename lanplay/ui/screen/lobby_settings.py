@@ -1,4 +1,8 @@
-"""The lobby's list of settings, and the arrow keys that turn them."""
+"""The lobby's list of settings, and the arrow keys that turn them.
+
+Most rows are a game's `Dial`: a setting with a few values, through which left and right step. The
+last rows are about cards, and there both keys open a menu. `Ui.dial` is the row that is chosen.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -34,7 +38,7 @@ class _Row:
 
 
 def settings_pane(ui: Ui, lobby: LobbyView, most_cells: int) -> list[Line]:
-    """Its first line is as wide as it is."""
+    """The list under its heading. The heading, its first line, gives the pane's width."""
     rows = list(_rows(ui, lobby))
     label_cells = max(widest(row.label for row in rows) + 1, _LEAST_LABEL_CELLS)
     value_cells = max(widest(row.value for row in rows), _LEAST_VALUE_CELLS)
@@ -52,7 +56,7 @@ def settings_in_words(ui: Ui, lobby: LobbyView) -> list[str]:
 
 
 def settings_keys(ui: Ui, lobby: LobbyView) -> list[Key]:
-    """This also brings the cursor back into the list."""
+    """The arrow keys. This also wraps `ui.dial` round, if it has left the list."""
     rows = list(_rows(ui, lobby))
     ui.dial %= len(rows)
     label = tr_as("footer: a setting", "change")
@@ -86,7 +90,7 @@ def _rows(ui: Ui, lobby: LobbyView) -> Iterator[_Row]:
 
 
 def _dials(lobby: LobbyView) -> list[Dial]:
-    """The two that every game has, and then its own."""
+    """The dials for the game and its variant, and then the game's own."""
     game = lobby.game
     titles: dict[int | str, str] = {name: each.title for name, each in GAMES.items()}
     variant_names: dict[int | str, str] = {name: variant_name(game, name) for name in game.variants}
@@ -98,7 +102,7 @@ def _dials(lobby: LobbyView) -> list[Dial]:
 
 
 def _turn(ui: Ui, dial: Dial, value: int | str, by: int) -> Action:
-    """Words go round in a circle, and numbers stop at their ends."""
+    """An action that steps a dial. Words go round in a circle, and numbers stop at their ends."""
     at = dial.choices.index(value) + by
     is_past_an_end = not 0 <= at < len(dial.choices)
     if is_past_an_end and isinstance(value, int):

@@ -21,7 +21,10 @@ KEY_AT_ANY_TIME = "+"
 
 @dataclass(frozen=True)
 class NewCard:
-    """An overlay. A card is one line, and a trait takes three pages: name, definition, colour."""
+    """The overlay for typing a card, which holds the answers so far.
+
+    A card is one line, and a trait takes three pages: its name, its definition and its colour.
+    """
 
     trait: str = field(default="", repr=False)
     definition: str = field(default="", repr=False)
@@ -59,6 +62,7 @@ def can_be_opened(ui: Ui) -> bool:
 
 
 def _is_awaited(ui: Ui) -> bool:
+    """Whether the table waits for nobody but those at this keyboard."""
     play = ui.view.play
     if play is None:
         return False
@@ -77,7 +81,7 @@ def _first_line(ui: Ui, room: Room) -> Page:
 
 
 def _box(ui: Ui, room: Room, title: str, about: str, take: Callable[[str], None]) -> Page:
-    """`take` is for a single line. A pasted list becomes one card for each of its lines."""
+    """The box to type in. `take` gets a single line, and a pasted list becomes many cards."""
     count = len(lines_of(ui.typed.text))
     if count <= 1:
         return ask_for_lines(ui, room, title, about, take)

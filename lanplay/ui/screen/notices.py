@@ -49,6 +49,7 @@ class Notices:
 
     @property
     def is_message_news(self) -> bool:
+        """Whether the message that is up is a notice, and not the answer to a key."""
         return self._ui.message == self._news
 
     def warning(self, cells: int) -> list[Line]:
@@ -67,7 +68,7 @@ class Notices:
 
 
 def game_note(ui: Ui, play: PlayView, cells: int, can_admit: bool) -> list[Line]:
-    """At least one row, so that the page doesn't move when a note comes."""
+    """The most pressing note on the game. It is at least one row, so the page never jumps."""
     if play.admit and can_admit:
         return _admission_question(ui, play.admit, cells)
     has_new_pointing = play.pointed not in (None, ui.looked_at)
@@ -88,7 +89,7 @@ def _admission_question(ui: Ui, admit: Question, cells: int) -> list[Line]:
 
 
 def _latest_notes(play: PlayView, cells: int) -> list[Line]:
-    """The last two if they fit in two rows, and otherwise the last."""
+    """The last two notes if they fit in two rows, and otherwise the last one."""
     facts = list(play.notes)
     if play.ask and play.ask.hint and not play.early:
         facts.append(play.ask.hint)

@@ -67,11 +67,16 @@ class Pacing:
 
     @property
     def is_too_soon(self) -> bool:
+        """Whether the screen changed so recently that a key was meant for the one before."""
         changed_s = max(self._asked_s, self._count_ends_s)
         return self._ui.now_s < changed_s + TOO_SOON_S
 
     def _hold(self, before: PlayView, play: PlayView) -> None:
-        """Another player's yes can bring a new card with no "next", and a bot answers at once."""
+        """Holds a reveal that the table has left before this player can have read it.
+
+        That happens when others are asked yes or no about it: a yes can bring a new card with no
+        "next", and a bot answers at once.
+        """
         if play.result or play.trouble or play.role != "playing":
             self.held = None
             return

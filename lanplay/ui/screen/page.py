@@ -31,9 +31,10 @@ _TALL_ROWS = 24
 
 @dataclass(frozen=True)
 class Key:
-    """The footer and the keyboard both go by these, so a key that is shown works.
+    """A key and what it does.
 
-    Of several with one name, the first counts.
+    The footer and the keyboard both go by these, so a key that is shown works. Of several with one
+    name, the first counts.
     """
 
     name: str

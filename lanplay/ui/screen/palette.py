@@ -44,7 +44,7 @@ _ANSI = {
 
 @lru_cache(_CACHED)
 def resolve(style: str, theme: str | None, colours: int) -> str:
-    """Our words for a style, as prompt_toolkit's."""
+    """Turns our words for a style into prompt_toolkit's."""
     if colours > 16:
         column = THEMES.index(theme)
     else:

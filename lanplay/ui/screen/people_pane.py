@@ -1,4 +1,10 @@
-"""Who is at the table and how far they are. Nothing here depends on what anyone picked."""
+"""Who is at the table, and how far each of them is.
+
+The list comes in two forms. The `roster` has everyone's state and score. Where the question is
+about the players, `choices` makes the same list into its options, with a key beside each.
+
+The neighbours can see this pane, so nothing in it depends on what anyone picked.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -52,7 +58,7 @@ def ranking(standing: Standing) -> list[tuple[str, int]]:
 
 
 def _purse(standing: Standing, name: str, most_coins: int) -> Line:
-    """Their score, and the latest of the coins that make it up."""
+    """A player's score, and the latest of the coins that make it up."""
     if name not in standing.coins:
         return []
     coins = standing.coins[name]
@@ -84,7 +90,7 @@ def _brief_roster(play: PlayView, cells: int) -> list[Line]:
 
 
 def _above_the_scores(play: PlayView, cells: int) -> list[Line]:
-    """Their heading, which ends so many cells from the left."""
+    """The heading of the scores, which ends `cells` from the left. Empty if there are none."""
     if not play.standing.coins:
         return []
     return [[Span(wcwidth.rjust(total_label(), cells), "dim")]]
@@ -140,7 +146,7 @@ def _states() -> dict[str, _State]:
 
 
 def _state_cells() -> int:
-    """Enough for any state, so that nothing moves when one changes."""
+    """The width of the widest state, so that nothing moves when one changes."""
     return widest(f"{mark} {word}" for mark, word, _ in _states().values())
 
 
@@ -181,7 +187,7 @@ def _name_column(play: PlayView, most: int) -> int:
 
 
 def _name(person: Person, cells: int) -> str:
-    """Exactly this wide. It is the name that is cut short, and not its tag."""
+    """The name and its tag, exactly this wide. It is the name that is cut, and not the tag."""
     tag = name_tag(person)
     name = clip(person.name, cells - text_width(tag))
     return padded(name + tag, cells)

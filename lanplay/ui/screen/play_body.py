@@ -34,9 +34,10 @@ _LEAST_ROSTER_ROWS = 5
 def play_body(
     play: PlayView, room: Room, counting: int = 0, takes_turns: bool = False
 ) -> list[Line]:
-    """`counting` is the number that the countdown shows, or 0 if there is none.
+    """The body of a game's page.
 
-    `takes_turns` says that several people share this keyboard.
+    `counting` is the number that the countdown shows, or 0 if there is none. `takes_turns` says
+    that several people share this keyboard.
     """
     if room.is_television and not play.trouble:
         return television_body(play, room, counting)
@@ -93,7 +94,10 @@ def _announcement(result: Result, room: Room, cells: int) -> list[Line]:
 
 
 def _on_the_scale(result: Result, play: PlayView, room: Room, cells: int, rows: int) -> list[Line]:
-    """With as much ceremony as fits. Empty if not even the verdict does."""
+    """The scale, with as much of its headline and legend as fits.
+
+    It is empty if there isn't even room for the verdict above the scale.
+    """
     marks = scale(result, play, cells)
     verdict = reveal.verdict(result, cells)
     meanings = legend(result, cells)

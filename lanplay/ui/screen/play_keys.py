@@ -1,4 +1,8 @@
-"""The keys of a game's page: first those that answer the question, and then the table's."""
+"""The keys of a game's page: first those that answer the question, and then the table's.
+
+An answer names the question that was on the screen, so a late key can't answer the next one. An ask
+with several questions gathers its numbers in `Ui.entered`, and sends nothing until the last.
+"""
 
 from collections.abc import Iterator
 from functools import partial
@@ -27,7 +31,7 @@ def play_keys(ui: Ui, play: PlayView) -> list[Key]:
 
 
 def _point_to_the_card_key(ui: Ui) -> None:
-    """For the lobby's key, which has another use in a game that is in trouble."""
+    """Answers the lobby's `c`. It can't type a card here, as in trouble it means "carry on"."""
     ui.flash(tr("To type a card during a game, press {key}.", key=KEY_AT_ANY_TIME))
 
 
@@ -55,7 +59,7 @@ def _going_on_key(ui: Ui, play: PlayView, question: Question) -> Key:
 
 
 def _yes_or_no_keys(ui: Ui, play: PlayView, question: Question) -> list[Key]:
-    """The letters, and the options' numbers too."""
+    """The letters for yes and no, and mostly the options' numbers too."""
     yes = ui.send(Answer, question.id, True)
     no = ui.send(Answer, question.id, False)
     is_secret = play.ask is None or play.ask.is_secret
@@ -110,7 +114,7 @@ def _look_at_pointing(ui: Ui, play: PlayView) -> None:
 
 
 def _choose(ui: Ui, play: PlayView, question: Question, option: Option) -> None:
-    """A number is a pointing, the answer to one of several questions, or the last, which seals."""
+    """Takes a number key: as a pointing, as one answer of several, or as the last, which seals."""
     has_more_questions = len(ui.entered) + 1 < len(question.texts)
     if ui.pointing:
         ui.pointing = False
@@ -139,7 +143,7 @@ def _table_keys(ui: Ui, play: PlayView) -> Iterator[Key]:
 
 
 def _voting_key(ui: Ui, play: PlayView) -> Iterator[Key]:
-    """The footer names it by what it is likeliest to be wanted for now, if for anything."""
+    """The key for the menu of votes. Its label is the likeliest reason to want it just now."""
     has_someone_to_skip = any(
         person.skipped or person.your_vote or person.name in play.waiting
         for person in vote_menus.votable_people(ui, play)

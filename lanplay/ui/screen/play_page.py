@@ -1,4 +1,8 @@
-"""A game's page: what to do now, and whom the table waits for."""
+"""A game's page: what to do now, and whom the table waits for.
+
+It puts `play_body` and `play_keys` together, and writes the two lines between them. Each should
+stay on one row, so the names in them are cut short.
+"""
 
 from dataclasses import replace
 
@@ -37,7 +41,7 @@ def play_page(ui: Ui, room: Room, play: PlayView, counting: int = 0) -> Page:
 
 
 def _watchers(play: PlayView, cells: int) -> Line:
-    """They get every pick at its reveal, so the players always see who they are."""
+    """The spectators' names. They get every pick at its reveal, so they are always shown."""
 
     def told(names: str) -> str:
         return tr("Watching: {names}.", names=names)
@@ -125,7 +129,7 @@ def _picking_prompt(play: PlayView, question: Question, step: int) -> Line:
 
 
 def _with_short_names(fact: Fact) -> str:
-    """A prompt should stay on one line."""
+    """The fact as a sentence, with its names cut short so that a prompt stays on one line."""
     particulars = dict(fact.particulars)
     for name, value in fact.particulars.items():
         if isinstance(value, str):
@@ -134,7 +138,7 @@ def _with_short_names(fact: Fact) -> str:
 
 
 def _waiting(play: PlayView, here: set[str], cells: int) -> Line:
-    """Those who are in reach, then those who aren't, and then how a vote to skip one stands."""
+    """Whom the table waits for: those in reach, those who aren't, and any vote to skip one."""
     if not play.waiting:
         return []
     tail = [*_out_of_reach(play), *_vote_to_skip(play)]
@@ -149,7 +153,7 @@ def _waiting(play: PlayView, here: set[str], cells: int) -> Line:
 
 
 def _awaited_in_reach(play: PlayView, here: set[str]) -> list[str]:
-    """Everyone at this keyboard is "you"."""
+    """The names of the awaited who are in reach. Everyone at this keyboard becomes one "you"."""
     others = [name for name in play.waiting if name not in here and name not in play.offline]
     if here.intersection(play.waiting):
         return [you_among_the_awaited(), *others]

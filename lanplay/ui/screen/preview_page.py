@@ -19,7 +19,10 @@ OTHER_GAME_KEY = "g"
 
 
 def has_a_page(preview: Preview) -> bool:
-    """Photos that all went well need none, since the lobby counts them."""
+    """Whether the file has anything to show.
+
+    Photos that went well are only counted in the lobby.
+    """
     return bool(preview.cards or preview.notes)
 
 
@@ -76,7 +79,7 @@ def _marks_as_seen(ui: Ui, preview: Preview) -> Action:
 
 
 def _lines(preview: Preview, cells: int) -> list[Line]:
-    """The notes come last, since only they can be too many for the window."""
+    """The page's text. The notes come last, since only they can be too many for the window."""
     lines = wrap(count_line(preview), cells, "bold")
     for card in preview.cards:
         lines += hanging(Span("· ", "dim"), card_in_a_list(card), cells, most=1)

@@ -105,7 +105,7 @@ def _voter(result: Result, name: str, column: int) -> Line:
 
 
 def _group(result: Result, chosen: Option, column: int, cells: int) -> list[Line]:
-    """Those who picked the same."""
+    """The rows of those who picked `chosen`, joined by lines that point to it."""
     names = voters(result)[chosen]
     has_won = result.scored and chosen == favourite(result)
     if has_won:
@@ -129,7 +129,7 @@ def _group(result: Result, chosen: Option, column: int, cells: int) -> list[Line
 
 
 def _without_one_pick(result: Result, column: int, cells: int, rows: int) -> list[Line]:
-    """Teams that were split, and those who withheld their pick or passed."""
+    """The rows of teams that were split, and of those who withheld their pick or passed."""
     # A split takes a row for each member, where there is room.
     is_roomy = len(result.picks) + len(result.passed) + len(result.split) <= rows
     lines = []
@@ -169,6 +169,7 @@ def _members_picks(picks: Mapping[str, Option], cells: int) -> list[Line]:
 
 
 def _joints(count: int) -> Sequence[str]:
+    """For each of so many voters, the piece of line that joins them to the others."""
     if count == 1:
         return ["──"]
     between = ["─┤"] * (count - 2)

@@ -121,7 +121,10 @@ def scale(result: Result, play: PlayView, cells: int) -> list[Line]:
 
 
 def _panel_nearest_first(result: Result, focus: str) -> list[str]:
-    """While the self-image is unknown, they go from the lowest number to the highest."""
+    """Everyone but the focus player, with those nearest to the self-image first.
+
+    While the self-image is unknown, they go from the lowest number to the highest.
+    """
     own = _number(result, focus) or 0
 
     def distance(name: str) -> int:
@@ -140,7 +143,7 @@ def _remark(result: Result, play: PlayView, name: str, cells: int) -> Span:
 
 
 def _winnings(play: PlayView, name: str, cells: int) -> Span:
-    """In words, since a bare number beside the scale would read as a rating."""
+    """A player's total so far, in words: a bare number beside the scale would read as a rating."""
     score = play.standing.scores.get(name)
     unit = play.standing.unit
     if not (score and unit):
@@ -153,9 +156,10 @@ def _winnings(play: PlayView, name: str, cells: int) -> Span:
 
 
 def _measures(result: Result, cells: int, wanted: int, least: int, after: int) -> _Measures:
-    """The names get from `least` to `wanted` cells, and `after` are kept free behind the scale.
+    """Shares the width between the names and the steps of the scale.
 
-    The steps shrink if the words at the scale's ends need the room.
+    The names get from `least` to `wanted` cells, and `after` are kept free behind the scale. The
+    steps shrink if the words at the scale's ends need the room.
     """
     low, high = _ends(result.options)
     least = max(least, text_width(low))
@@ -184,7 +188,7 @@ def _gaps(result: Result) -> int:
 
 
 def _number(result: Result, name: str, question: int = 0) -> int | None:
-    """Their place on the scale, from 1."""
+    """A player's place on the scale, from 1, or None if they have shown no pick."""
     pick = result.picks.get(name)
     if not pick:
         return None
@@ -192,7 +196,7 @@ def _number(result: Result, name: str, question: int = 0) -> int | None:
 
 
 def _mutual(result: Result, cells: int) -> list[Line]:
-    """Each has answered two questions: first about themselves, and then about the other."""
+    """The scale for two who rate each other: a block for each, with both views of them."""
     pair = (*result.picks, *result.passed)
     own_view = tr_as("legend", "own view")
     # The indent, and the words around a rater's name.

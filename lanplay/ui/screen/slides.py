@@ -52,7 +52,11 @@ class Slideshow:
 
 
 def in_slides(sections: Sequence[tuple[Line, Sequence[list[Line]]]], rows: int) -> list[list[Line]]:
-    """Takes headings, each with its blocks. A block stays whole, and never lacks its heading."""
+    """Packs sections into slides of at most `rows`.
+
+    A section is a heading and its blocks. A block is never split, and a slide that goes on with a
+    section repeats its heading.
+    """
     slides: list[list[Line]] = []
     for heading, blocks in sections:
         lead = [[], heading]

@@ -71,7 +71,7 @@ def _card_cells(room: Room) -> int:
 
 
 def _small_words(text: str, style: str, cells: int, most_lines: int) -> list[Line]:
-    """In the smallest of the large letters."""
+    """The text in the smallest of the large letters, or else in ordinary ones, and a blank row."""
     for lines in range(1, most_lines + 1):
         rows = lines * LINE_ROWS + _ROWS_FOR_MARKS
         large = large_words(text, style, cells, rows)
@@ -130,7 +130,7 @@ def _announcement(result: Result, room: Room, cells: int, rows: int) -> list[Lin
 
 
 def _low_card(card: Card, room: Room, cells: int, rows: int) -> list[Line]:
-    """As on a laptop, so that only its name is in large letters."""
+    """The card in a few rows. It is drawn as on a laptop, so only its name is large."""
     laptop = replace(room, is_television=False)
     return picture(card, laptop, cells, rows) or text_card(card, laptop, cells, rows)
 

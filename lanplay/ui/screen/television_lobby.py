@@ -40,7 +40,7 @@ def television_lobby(ui: Ui, room: Room, lobby: LobbyView) -> list[Line]:
 
 
 def _game(ui: Ui, room: Room, lobby: LobbyView) -> list[Line]:
-    """Its title, with the variant and the other settings beside it."""
+    """The game's title, with the variant and the other settings beside it."""
     lower_room = replace(room, rows=_TITLE_ROOM_ROWS)
     title = banner([lobby.game.title], "orange", lower_room, room.columns // 2)
     if not title:

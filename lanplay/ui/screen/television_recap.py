@@ -1,4 +1,8 @@
-"""The story of a game that is over, on a television: the cheer stays, and the rest takes turns."""
+"""The story of a game that is over, on a television.
+
+Little fits in large letters, and nobody is there to scroll. So the cheer and the outcome stay at
+the top, and the rest of the story is cut into slides, which take turns below them.
+"""
 
 from collections.abc import Iterator
 
@@ -88,7 +92,7 @@ def _gallery(play: PlayView, room: Room, rows: int) -> list[Line]:
 
 
 def _highlights(highlights: list[Highlight], play: PlayView, cells: int, rows: int) -> _Blocks:
-    """The names stand in one column, beside each part of what is told of them."""
+    """A block for each highlight, with the names on its left. A long one takes several blocks."""
     widest = max(columns_of(_short_names(highlight)) for highlight in highlights)
     column = min(max(widest, cells // 8), cells // 3)
     blocks = []

@@ -55,7 +55,10 @@ _FROM_LARGE_TO_SMALL = (
 
 
 def large_scale(result: Result, cells: int, rows: int) -> list[Line]:
-    """The heading shrinks before the names give up their large letters."""
+    """The scale with everyone's name.
+
+    Its heading shrinks before the names give up large letters.
+    """
     step = cells // len(result.options)
     missing = table(_missing(result), cells, _MOST_ROWS_OF_THE_MISSING)
     rows -= len(missing)
@@ -69,7 +72,7 @@ def large_scale(result: Result, cells: int, rows: int) -> list[Line]:
 
 
 def _heading(result: Result, step: int, size: int, label_rows: int) -> list[Line]:
-    """The self-image's step stands out."""
+    """The numbers, their labels and the axis. The self-image's step stands out."""
     own = _self_image(result)
     numbers = []
     large_labels = []
@@ -95,7 +98,7 @@ def _names(
     rows: int,
     attempts: Sequence[Attempt],
 ) -> list[Line]:
-    """All in one size of letters. Empty if they don't fit."""
+    """The bands of names, all in one size of letters. Empty if they don't fit."""
     band_rows = (rows + 1) // max(len(bands), 1) - 1
     for attempt in attempts:
         blocks = [_drawn_band(band, options, step, band_rows, attempt) for band in bands]
@@ -119,7 +122,7 @@ def _drawn_band(
 
 
 def _across(blocks: Sequence[Sequence[Line]], step: int) -> list[Line]:
-    """Each in the middle of its step."""
+    """The blocks side by side, each in the middle of its step."""
     lines: list[Line] = []
     for at, block in enumerate(blocks):
         cells = block_width(block)
@@ -137,7 +140,7 @@ def _bands(result: Result) -> list[_Band]:
 
 
 def _panel(result: Result) -> _Band:
-    """The focus player comes first. An arrow shows where someone was talked round to."""
+    """Where everyone stands, the focus player first. An arrow marks those who were talked round."""
     band: _Band = defaultdict(list)
     own = _self_image(result)
     if own:
@@ -155,7 +158,7 @@ def _panel(result: Result) -> _Band:
 
 
 def _two_views(result: Result, name: str) -> _Band:
-    """Each has answered two questions: first about themselves, and then about the other."""
+    """Where this player put themselves, and where the other one put them."""
     band: _Band = defaultdict(list)
     own = _answer(result, name)
     if own:
@@ -176,7 +179,7 @@ def _rater(name: str, is_a_match: bool) -> Row:
 
 
 def _missing(result: Result) -> list[Row]:
-    """Those who stand nowhere, and why."""
+    """A row for each player who has no place on the scale, with the reason."""
     everyone = [*result.picks, *result.passed]
     if result.focus:
         everyone.insert(0, result.focus)

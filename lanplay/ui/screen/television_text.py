@@ -43,19 +43,22 @@ def done_mark(person: Person, not_yet: str) -> Span:
 
 
 def words(text: str, style: str, cells: int, rows: int) -> list[Line]:
-    """In the smallest of the large letters, or else as ordinary text."""
+    """The text in the smallest of the large letters, or else in ordinary ones."""
     return large_words(text, style, cells, rows) or wrap(text, cells, f"bold {style}", most=rows)
 
 
 def large_words(text: str, style: str, cells: int, rows: int) -> list[Line]:
-    """Empty if they don't fit."""
+    """The text in the smallest of the large letters, or nothing if it doesn't fit."""
     return paragraph(text, style, Room(cells, rows), cells, rows, largest=1)
 
 
 def table(
     entries: Sequence[Row], cells: int, rows: int, attempts: Sequence[Attempt] = ATTEMPTS
 ) -> list[Line]:
-    """By the first attempt that fits, in as few columns as it takes. Empty if none does."""
+    """The entries as a table, by the first attempt that fits and in as few columns as it takes.
+
+    It is empty if no attempt fits.
+    """
     if not entries:
         return []
     for size, longest in attempts:
@@ -101,7 +104,7 @@ def _gap_between_columns(size: int) -> int:
 
 
 def _widths_of_the_words(column: Sequence[Row], size: int) -> list[int]:
-    """Each but the last has the gap after it."""
+    """The width of each word's place in a column. All but the last include the gap after it."""
     widths = []
     for below_each_other in zip_longest(*column, fillvalue=Span("")):
         widest = max(_cells_of(span.text, size) for span in below_each_other)
@@ -144,7 +147,7 @@ def _drawn_row(entry: Row, size: int, widths: Sequence[int]) -> list[Line]:
 
 
 def _is_large(text: str, size: int) -> bool:
-    """Whatever we have no letters for stays ordinary text."""
+    """Whether the text is drawn in large letters. It isn't if the font lacks one of them."""
     return size != _ORDINARY_TEXT and columns_of(text) > 0
 
 

@@ -149,7 +149,7 @@ class ScreenFace(Frontend):
         return [_for_the_terminal(line, room, theme) for line in lines]
 
     def _set_timer(self) -> None:
-        """For the next frame that no key or view will bring, such as a step of the countdown."""
+        """Asks for the next frame that no key or view will bring, as in a countdown."""
         if self._timer is not None:
             self._timer.cancel()
         delay_s = self.controller.wakes_in_s()
@@ -178,7 +178,10 @@ class ScreenFace(Frontend):
             self._token.run_sync_soon(self._errand_sender.send_nowait, errand)
 
     async def _run_errands(self) -> None:
-        """In a task, unlike in a callback, an error unwinds and restores the terminal."""
+        """Runs what `_on_trio` was given.
+
+        It is a task, and no callback, so that an error unwinds and restores the terminal.
+        """
         async for errand in self._errand_receiver:
             errand()
 
@@ -250,7 +253,7 @@ class ScreenFace(Frontend):
 
 
 def _for_the_terminal(line: Line, room: Room, theme: str | None) -> Line:
-    """In the characters and the colours that it has."""
+    """The line in the characters and the colours that this terminal has."""
     spans = []
     for span in line:
         text = span.text

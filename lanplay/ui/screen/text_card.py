@@ -33,7 +33,7 @@ _MARGIN = 2
 
 
 def text_card(card: Card, room: Room, cells: int, rows: int) -> list[Line]:
-    """Exactly this large, in small letters if need be."""
+    """The card in exactly this size: in large letters if they fit, and else in ordinary ones."""
     large = in_large_letters(card, room, cells, rows)
     if large:
         return large
@@ -51,7 +51,7 @@ def text_card(card: Card, room: Room, cells: int, rows: int) -> list[Line]:
 
 
 def in_large_letters(card: Card, room: Room, cells: int, rows: int) -> list[Line]:
-    """Exactly this large, or empty if they don't fit."""
+    """The card in exactly this size, or nothing if its text doesn't fit in large letters."""
     card = translated(card)
     if _has_paper(room):
         # Paper needs a blank row only above the letters.

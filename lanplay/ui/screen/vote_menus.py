@@ -95,7 +95,7 @@ def _owns_this_laptop(ui: Ui, person: Person) -> bool:
 
 
 def _letting_back_items(ui: Ui, table: PlayView | LobbyView) -> list[Item]:
-    """For those whom this laptop keeps out. Anyone who is at the table has their item already."""
+    """An item for each person whom this laptop keeps out, unless they are at the table."""
     listed = {person.name for person in table.people}
     items = []
     for name in table.turned_away:
@@ -106,7 +106,7 @@ def _letting_back_items(ui: Ui, table: PlayView | LobbyView) -> list[Item]:
 
 
 def _likeliest_first(people: Sequence[Person]) -> list[Person]:
-    """By their votes so far, and among equals those who are out of reach first."""
+    """Sorts by the votes so far. Among equals, those who are out of reach come first."""
     out_of_reach = [person for person in people if person.offline]
     in_reach = [person for person in people if not person.offline]
     return sorted(out_of_reach + in_reach, key=lambda person: person.votes, reverse=True)

@@ -48,12 +48,12 @@ def next_choice(current: T, choices: Sequence[T]) -> T:
 
 
 def yes_and_no() -> tuple[str, str]:
-    """Their letters in the player's language."""
+    """The letters for yes and for no in the player's language."""
     return tr_as("key for yes", "y"), tr_as("key for no", "n")
 
 
 def yes_no_keys(yes: Action, no: Action, secret: bool = False) -> list[Key]:
-    """The first key of a name counts, so y and n work too unless the language has taken them."""
+    """The language's keys for yes and no. y and n work too, unless the language has taken them."""
     for_yes, for_no = yes_and_no()
     return [
         Key(for_yes, yes, tr_as("footer", "yes"), secret),
@@ -142,7 +142,7 @@ def _item(item: Item, is_current: bool, cells: int) -> list[Line]:
 
 
 def _screenfuls(items: Sequence[list[Line]], rows: int) -> list[_Screenful]:
-    """Each holds as many whole items as fit."""
+    """Splits a menu into screenfuls, each of as many whole items as fit."""
     screenfuls: list[_Screenful] = []
     used = 0
     for at, lines in enumerate(items):

@@ -35,7 +35,11 @@ def commands(picture: Picture, rows: range, graphics: Graphics, number: int) -> 
 
 
 def _for_kitty(picture: Picture, rows: range, graphics: Graphics, number: int) -> str:
-    """The terminal enlarges a photo more quickly than we could send a larger one."""
+    """The command that shows these rows of the picture.
+
+    A photo is sent at no more than its own size, since the terminal enlarges it more quickly than
+    we could send a larger one.
+    """
     cell_width, cell_height = graphics.cell
     width, height = picture.size
     own_width, _ = size_of(picture.card) or picture.size
@@ -68,7 +72,10 @@ def _in_sixels(picture: Picture, rows: range, graphics: Graphics) -> tuple[Part,
 
 
 def _with_palette(picture: Picture, colours: int) -> Image.Image:
-    """A large photo is made of small squares, which sixels say as briefly as single pixels."""
+    """The picture at its full size, in at most so many colours.
+
+    A large photo is made of small squares, which sixels say as briefly as single pixels.
+    """
     grain = 1
     if picture.card.photo:
         grain = ceil(max(picture.size) / _MOST_SMOOTH_PIXELS)

@@ -71,17 +71,17 @@ class Inquiry:
         self._colours = _MOST_COLOURS
 
     def expects_an_answer(self, patience_s: float) -> bool:
-        """One that came after the screen was given back would be typed into the shell."""
+        """Whether an answer may yet come. After we have left, it would be typed into the shell."""
         return self._open_rounds > 0 and time.monotonic() < self._asked_s + patience_s
 
     def begin(self) -> None:
-        """Call it between two frames. It asks only once."""
+        """Asks the first round, unless that has been done. Call it between two frames."""
         if not self._has_begun:
             self._has_begun = True
             self._ask(_ASK_KITTY)
 
     def measure(self) -> None:
-        """The second round. It is asked again after a resize, which may be a change of font."""
+        """Asks the second round. Call it again after a resize, which may be a change of font."""
         if self._protocol is Protocol.KITTY:
             self._ask(_ASK_CELL_SIZE)
         elif self._protocol is Protocol.SIXEL:
@@ -128,13 +128,19 @@ class Inquiry:
 
 
 def is_in_a_multiplexer() -> bool:
-    """tmux claims sixels whatever terminal it is shown in, and takes kitty's query for a title."""
+    """Whether we run in tmux or its like, whose answers can't be trusted.
+
+    tmux claims sixels whatever terminal it is shown in, and takes kitty's query for a title.
+    """
     has_its_variable = any(os.environ.get(name) for name in ("TMUX", "STY", "ZELLIJ"))
     return has_its_variable or os.environ.get("TERM", "").startswith(("tmux", "screen"))
 
 
 def _cell_by_the_window(output: Output) -> tuple[int, int] | None:
-    """xterm doesn't answer the question, but gives the system its size, with a thin border."""
+    """A cell's size, worked out from the size of the window in pixels.
+
+    xterm doesn't answer our question, but gives the system that size, with a thin border.
+    """
     if sys.platform == "win32":
         return None
     import fcntl

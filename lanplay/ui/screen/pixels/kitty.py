@@ -10,7 +10,7 @@ _QUIET = "q=2"
 
 
 def show(number: int, rgba: bytes, size: tuple[int, int], columns: int, rows: int) -> str:
-    """The terminal stretches it over so many cells, from the cursor's."""
+    """The commands that show an image, stretched over so many cells from the cursor's."""
     width, height = size
     data = b64encode(zlib.compress(rgba, _QUICKEST_LEVEL)).decode()
     keys = f"a=T,i={number},f=32,o=z,s={width},v={height},c={columns},r={rows},C=1,"
@@ -25,5 +25,5 @@ def show(number: int, rgba: bytes, size: tuple[int, int], columns: int, rows: in
 
 
 def delete(number: int) -> str:
-    """This also frees the terminal's copy."""
+    """The command that takes an image away, and frees the terminal's copy."""
     return f"\x1b_Ga=d,d=I,i={number},{_QUIET}\x1b\\"

@@ -57,7 +57,7 @@ class Painter:
         self._graphics = graphics
 
     def clear(self) -> None:
-        """For when all the text is about to be written anew, or the screen to be given back."""
+        """Takes every picture away, before all text is redrawn or the screen is given back."""
         self._wanted = []
         if not self._shown:
             return
@@ -95,7 +95,7 @@ class Painter:
 
 
 def _placements(lines: Sequence[Line]) -> list[Placement]:
-    """Joins the strips that stand below one another."""
+    """Where the page wants pictures. Strips that stand below one another are joined."""
     placements: list[Placement] = []
     for strip in _strips(lines):
         for at, above in enumerate(placements):

@@ -45,7 +45,7 @@ class Projector:
         app.invalidate()
 
     def before_a_frame(self, app: Application[None]) -> None:
-        """The last frame has no page. It only gives the screen back."""
+        """Takes the pictures away before the last frame, which only gives the screen back."""
         if app.is_done:
             self._painter.clear()
 
@@ -58,7 +58,10 @@ class Projector:
         self._painter.prepare(lines, self._graphics)
 
     def after_the_text(self, app: Application[None]) -> None:
-        """The terminal is first asked once we are seated, so that the launch isn't held up."""
+        """Paints the pictures, and begins the inquiry.
+
+        That waits until we are seated, so that the launch isn't held up.
+        """
         if app.is_done:
             return
         self._painter.paint()

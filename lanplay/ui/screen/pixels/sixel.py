@@ -36,13 +36,16 @@ class _Row(NamedTuple):
 
 
 def with_palette(image: Image.Image, colours: int) -> Image.Image:
-    """They are chosen from a sample, which is much quicker. Dithering would only add noise."""
+    """The image in at most so many colours.
+
+    They are chosen from a sample, which is much quicker. Dithering would only add noise.
+    """
     sample = image.resize(_SAMPLE_SIZE, Image.Resampling.NEAREST)
     return image.quantize(palette=sample.quantize(colours), dither=Image.Dither.NONE)
 
 
 def encode(image: Image.Image) -> str:
-    """The image must have a palette. It is drawn from the cursor's cell."""
+    """The sixels of an image, which must have a palette. It is drawn from the cursor's cell."""
     width, height = image.size
     numbers = image.tobytes()
     changes = _changes(Image.frombytes("L", image.size, numbers))
