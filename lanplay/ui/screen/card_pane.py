@@ -17,7 +17,7 @@ from lanplay.decks.translated import translated
 from lanplay.ui.screen.blocks import BOX_CELLS, BOX_ROWS, boxed, middled
 from lanplay.ui.screen.cells import Line, Picture, Span, Strip, centred, wrap
 from lanplay.ui.screen.page import Room
-from lanplay.ui.screen.palette import among_sixteen
+from lanplay.ui.screen.palette import among_sixteen, has_many_colours
 from lanplay.ui.screen.text_card import text_card
 
 _SMALL_CARD = 32
@@ -102,7 +102,7 @@ def _in_half_blocks(
     card: Card, cells: int, rows: int, colours: int, unicode: bool
 ) -> tuple[Line, ...]:
     grid = list(picture_of(card, cells, 2 * rows) or ())
-    if colours <= 16:
+    if not has_many_colours(colours):
         grid = [tuple(map(among_sixteen, row)) for row in grid]
     if len(grid) % 2 == 1:
         # A line holds two rows of pixels, and a photo may have an odd number.

@@ -42,10 +42,15 @@ _ANSI = {
 }
 
 
+def has_many_colours(colours: int) -> bool:
+    """Whether a terminal with so many colours has more than the basic 16."""
+    return colours > len(_ANSI)
+
+
 @lru_cache(_CACHED)
 def resolve(style: str, theme: str | None, colours: int) -> str:
     """Turns our words for a style into prompt_toolkit's."""
-    if colours > 16:
+    if has_many_colours(colours):
         column = THEMES.index(theme)
     else:
         column = _SIXTEEN_COLOURS_COLUMN

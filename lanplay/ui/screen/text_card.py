@@ -12,6 +12,7 @@ from lanplay.ui.screen.blocks import BOX_CELLS, BOX_ROWS, blank, boxed, middled,
 from lanplay.ui.screen.cells import Line, Span, centred, ellipsis_for, fit, width, wrap
 from lanplay.ui.screen.lettering import paragraph
 from lanplay.ui.screen.page import Room
+from lanplay.ui.screen.palette import has_many_colours
 from lanplay.ui.wording.game import quoted
 
 # Dark enough for white letters. A trait goes by its colour, and a text by its sort.
@@ -123,7 +124,7 @@ def _about(card: Card, cells: int) -> list[Line]:
 
 
 def _has_paper(room: Room) -> bool:
-    return room.colours > 16
+    return has_many_colours(room.colours)
 
 
 def _on_paper(lines: list[Line], card: Card, room: Room, cells: int, rows: int) -> list[Line]:
