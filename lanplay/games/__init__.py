@@ -33,10 +33,14 @@ def settle(requested: Settings) -> Settings:
     settings = {"game": game.name, **game.settle(requested)}
     for name in game.choices:
         value = _choice(name, requested)
-        leaves_none_out = value == CHOICES[name][0]
-        if not leaves_none_out:
+        if value != leaving_none_out(name):
             settings[name] = value
     return settings
+
+
+def leaving_none_out(name: str) -> str:
+    """The value with which that one of the `CHOICES` keeps every card."""
+    return CHOICES[name][0]
 
 
 def _choice(name: str, requested: Settings) -> str:

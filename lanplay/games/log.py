@@ -14,8 +14,10 @@ class Log(Sequence[T]):
     """
 
     def __init__(self, shared: list[T] | None = None) -> None:
-        self._shared = [] if shared is None else shared
-        self._length = len(self._shared)
+        if shared is None:
+            shared = []
+        self._shared = shared
+        self._length = len(shared)
 
     def plus(self, *entries: T) -> "Log[T]":
         if not entries:

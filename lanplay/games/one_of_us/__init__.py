@@ -14,6 +14,7 @@ from lanplay.games.one_of_us.phrases import Offers, Says, Teaches
 from lanplay.games.one_of_us.state import OneOfUs
 
 LENGTHS = range(1, 1001)
+_DEFAULT_CARDS = 15
 VARIANTS = {
     "classic": (Teaches.LESSON_PICK(), Teaches.LESSON_MAJORITY(), Teaches.LESSON_TARGET()),
     "we-are-one": (Teaches.LESSON_PICK(), Teaches.LESSON_ALL_AGREE(), Teaches.LESSON_RUN()),
@@ -29,7 +30,7 @@ RULES = (
 
 def _settle(requested: Settings) -> Settings:
     variant = word(requested, "variant", tuple(VARIANTS))
-    cards = number(requested, "cards", 15, LENGTHS)
+    cards = number(requested, "cards", _DEFAULT_CARDS, LENGTHS)
     if variant == "classic":
         two_thirds = math.ceil(2 * cards / 3)
         target = number(requested, "target", two_thirds, LENGTHS)
@@ -75,7 +76,10 @@ def _advice_on_players(players: Sequence[Player]) -> Advice | None:
         return Advice(Says.TOO_FEW(n=FEWEST_COLOURS))
     if colours > len(COLOURS):
         would_fit_in_teams = len(players) <= 2 * len(COLOURS)
-        text = Offers.TOO_MANY_COLOURS() if would_fit_in_teams else Offers.TOO_MANY_PLAYERS()
+        if would_fit_in_teams:
+            text = Offers.TOO_MANY_COLOURS()
+        else:
+            text = Offers.TOO_MANY_PLAYERS()
         return Advice(text, {"game": "orangino", "variant": "coins"}, Offers.FIX_PLAY_ORANGINO())
     return None
 

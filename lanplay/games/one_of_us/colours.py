@@ -6,7 +6,7 @@ those who stay keep their slot, so that the keys don't change under their finger
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, replace
 from math import ceil
 
@@ -26,6 +26,9 @@ class Colour:
     members: tuple[Player, ...]
     option: Option
 
+    def has_any_of(self, names: Container[str]) -> bool:
+        return any(player.name in names for player in self.members)
+
 
 def assign_colours(players: Sequence[Player], earlier: Sequence[Colour] = ()) -> tuple[Colour, ...]:
     """Leavers free their colour; newcomers join their teammate, or take the first free slot."""
@@ -41,13 +44,17 @@ def assign_colours(players: Sequence[Player], earlier: Sequence[Colour] = ()) ->
             colour = replace(colour, members=staying)
         slots[colour.slot] = colour
 
-    placed = {player for colour in slots.values() for player in colour.members}
+    placed = set(members_of(slots.values()))
     newcomers = [player for player in players if player not in placed]
     for player in newcomers:
         if not _join_teammate(player, slots):
             colour = _new_colour(player, slots)
             slots[colour.slot] = colour
     return tuple(slots[slot] for slot in sorted(slots))
+
+
+def members_of(colours: Iterable[Colour]) -> list[Player]:
+    return [player for colour in colours for player in colour.members]
 
 
 def colours_needed(players: Sequence[Player]) -> int:
@@ -73,7 +80,9 @@ def _new_colour(player: Player, slots: dict[int, Colour]) -> Colour:
     slot = 0
     while slot in slots:
         slot += 1
-    wanted_name = player.team if likeness(player.team) else player.name
+    wanted_name = player.name
+    if likeness(player.team):
+        wanted_name = player.team
     taken_names = [colour.name for colour in slots.values()]
     name = unlike(wanted_name, taken_names)
     # A slot beyond the seventh is never played: it only shows that the table has too many colours.

@@ -27,7 +27,8 @@ def result_of(card: Card, colours: Sequence[Colour], answers: Answered, unanimou
     favourite, votes = _most_picked(picks)
     # Sealing nothing must not let one colour agree with itself.
     voters = max(len(picks), FEWEST_COLOURS)
-    needed = voters if unanimous else voters // 2 + 1
+    majority = voters // 2 + 1
+    needed = voters if unanimous else majority
     scored = votes >= needed
     headlines: tuple[Fact, ...]
     if scored:

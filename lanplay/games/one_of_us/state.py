@@ -36,7 +36,13 @@ from lanplay.games.base import (
     is_majority,
 )
 from lanplay.games.log import Log
-from lanplay.games.one_of_us.colours import COLOURS, FEWEST_COLOURS, Colour, assign_colours
+from lanplay.games.one_of_us.colours import (
+    COLOURS,
+    FEWEST_COLOURS,
+    Colour,
+    assign_colours,
+    members_of,
+)
 from lanplay.games.one_of_us.phrases import Says
 from lanplay.games.one_of_us.scoring import result_of
 from lanplay.i18n.facts import Fact
@@ -79,9 +85,11 @@ class OneOfUs:
             return Pause(Says.TOO_FEW(n=FEWEST_COLOURS))
         if self.card is None:
             return Deal(waits=self.talking)
-        asked = table.present & {player.name for player in self._players()}
+        asked = table.present & {player.name for player in members_of(self.colours)}
         options = tuple(colour.option for colour in self.colours)
-        swappers = asked if self._has_spare(table) else frozenset()
+        swappers: frozenset[str] = frozenset()
+        if self._has_spare(table):
+            swappers = asked
         return Ask("pick", (Says.PICK(),), asked, options, swappers, layout=Layout.PEOPLE)
 
     def after(self, event: Event, table: Table) -> "OneOfUs":
@@ -125,7 +133,7 @@ class OneOfUs:
             track=self.cards,
             cheer=self._cheer(),
             is_proud=self._got_there_in_overtime,
-            feat=self.points if self.unanimous else None,
+            feat=self._feat(),
         )
 
     # What the state amounts to.
@@ -154,18 +162,10 @@ class OneOfUs:
         declined_overtime = self.overtime is False
         return self._reached_target or declined_overtime
 
-    def _players(self) -> list[Player]:
-        return [player for colour in self.colours for player in colour.members]
-
     def _too_few_colours(self, names: Container[str]) -> bool:
         """Whether the players of these names make up too few colours for a round."""
-        slots = {
-            colour.slot
-            for colour in self.colours
-            for player in colour.members
-            if player.name in names
-        }
-        return len(slots) < FEWEST_COLOURS
+        playing = [colour for colour in self.colours if colour.has_any_of(names)]
+        return len(playing) < FEWEST_COLOURS
 
     def _cards_to_come(self) -> int:
         """The planned cards that are still to be dealt."""
@@ -184,9 +184,9 @@ class OneOfUs:
             return self._seating(table.seated)
         if not self._too_few_colours(table.present):
             return self
-        # The open card needs the latecomers. Leavers keep their number for it if the round can go
-        # on that way, since picks of them would otherwise pass to a latecomer.
-        known = self._players()
+        # The open card can't be played without the latecomers. Leavers keep their numbers for it if
+        # that leaves enough colours, since a pick of a leaver would otherwise go to a latecomer.
+        known = members_of(self.colours)
         latecomers = [player for player in table.seated if player not in known]
         with_leavers = self._seating(known + latecomers)
         if not with_leavers._too_few_colours(table.present):
@@ -199,7 +199,10 @@ class OneOfUs:
     def _after_overtime_vote(self, vote: Answered) -> "OneOfUs":
         in_favour = list(vote.picks.values()).count((YES,))
         overtime = is_majority(in_favour, len(vote.picks))
-        note = Says.PLAYS_ON() if overtime else Says.STOPS()
+        if overtime:
+            note = Says.PLAYS_ON()
+        else:
+            note = Says.STOPS()
         return replace(self, overtime=overtime, talking=False, log=self.log.plus(note))
 
     def _after_picks(self, card: Card, answers: Answered) -> "OneOfUs":
@@ -258,6 +261,11 @@ class OneOfUs:
         if self._has_won:
             return Says.WON(n=self.points, cards=self.played)
         return Says.LOST(n=self.points, cards=self.played)
+
+    def _feat(self) -> int | None:
+        if self.unanimous:
+            return self.points
+        return None
 
     def _cheer(self) -> Fact | None:
         if self.unanimous:

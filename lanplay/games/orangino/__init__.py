@@ -1,8 +1,9 @@
 """Orangino: how well does this trait fit me?
 
 This module is what the lobby sees: the settings, the advice about them, and `GAME`. `duo` plays the
-variant for two. `turns` plays the other three, with `laps` for whose turn it is and `scoring` for
-what a rating pays. `phrases` has all that can be said. docs/rules.md gives the rules for players.
+variant for two. `turns` plays the other three, with `laps` for whose turn it is, `stages` for what
+a turn asks, `reveals` for what the answers come to, and `scoring` for what a rating pays. `phrases`
+has all that can be said. docs/rules.md gives the rules for players.
 """
 
 from collections.abc import Sequence
@@ -32,6 +33,8 @@ from lanplay.text import likeness
 TURNS = range(1, 101)
 MINUTES = range(601)
 CARDS = range(1, 1001)
+_DEFAULT_TURNS = 3
+_DEFAULT_CARDS = 10
 _MINUTES_FOR_A_CARD = 2
 _COLOUR_FOR_DUO = "green"
 ORDERS = ("together", "panel-first")
@@ -77,9 +80,9 @@ def _settle(requested: Settings) -> Settings:
     if variant == "no-markers":
         settings["order"] = word(requested, "order", ORDERS)
     if variant == "duo":
-        settings["cards"] = number(requested, "cards", 10, CARDS)
+        settings["cards"] = number(requested, "cards", _DEFAULT_CARDS, CARDS)
     else:
-        settings["turns"] = number(requested, "turns", 3, TURNS)
+        settings["turns"] = number(requested, "turns", _DEFAULT_TURNS, TURNS)
     return settings
 
 
@@ -125,7 +128,10 @@ def _advice_on_cards(settings: Settings, players: int, pool: int) -> Advice | No
     is_duo = settings["variant"] == "duo"
     # The shortest game is one card of `duo`, or one turn each. A timed game needs no more.
     shortest = 1 if is_duo else players
-    needed = shortest if settings["minutes"] else _length(settings, players)
+    if settings["minutes"]:
+        needed = shortest
+    else:
+        needed = _length(settings, players)
     if needed <= pool:
         return None
     text = Offers.TOO_FEW_CARDS(n=needed, pool=pool)
@@ -150,16 +156,25 @@ def _length(settings: Settings, players: int) -> int:
     return players * int(settings["turns"])
 
 
+def _has_room(settings: Settings, players: Sequence[Player], newcomer: Player) -> bool:
+    return settings["variant"] != "duo"
+
+
 def _start(settings: Settings, table: Table) -> State:
     names = tuple(player.name for player in table.seated)
     variant = str(settings["variant"])
-    is_timed = bool(settings["minutes"])
     if variant == "duo":
-        cards = None if is_timed else int(settings["cards"])
-        return Duo(names, cards)
-    turns = None if is_timed else int(settings["turns"])
+        return Duo(names, _unless_timed(settings, "cards"))
+    laps = Laps(_unless_timed(settings, "turns"), names)
     panel_first = variant == "reasons" or settings.get("order") == "panel-first"
-    return Orangino(variant, panel_first, Laps(turns, names), coins={name: Log() for name in names})
+    return Orangino(variant, panel_first, laps, coins={name: Log() for name in names})
+
+
+def _unless_timed(settings: Settings, name: str) -> int | None:
+    """A setting for the game's length, or None if the clock decides."""
+    if settings["minutes"]:
+        return None
+    return int(settings[name])
 
 
 GAME = Game(
@@ -172,7 +187,7 @@ GAME = Game(
     dials=_dials,
     pool=_pool,
     advise=_advise,
-    has_room=lambda settings, players, new: settings["variant"] != "duo",
+    has_room=_has_room,
     start=_start,
     length=_length,
     choices=("ban", "family"),

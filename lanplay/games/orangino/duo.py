@@ -56,13 +56,15 @@ class Duo:
         if self.card is None:
             return Deal(waits=self.talking)
         has_spare = table.cards_left > self._cards_to_come()
-        may_swap = has_spare and not self.swapped
+        swappers: frozenset[str] = frozenset()
+        if has_spare and not self.swapped:
+            swappers = both
         return Ask(
             kind="rate-both",
             questions=_QUESTIONS,
             asked=both,
             options=RATINGS,
-            swappers=both if may_swap else frozenset(),
+            swappers=swappers,
             layout=Layout.MUTUAL,
             cues=_CUES,
         )
@@ -118,7 +120,10 @@ class Duo:
         seconds_pick = event.picks.get(second)
         if firsts_pick is None or seconds_pick is None:
             was_withheld = None in event.picks.values()
-            reason = Says.PICK_WITHHELD() if was_withheld else Says.ONLY_ONE_PICKED()
+            if was_withheld:
+                reason = Says.PICK_WITHHELD()
+            else:
+                reason = Says.ONLY_ONE_PICKED()
             return result(Says.NO_COMPARISON(), reason, Says.NO_COMPARISON_IN_SHORT())
 
         first_on_self, first_on_second = firsts_pick

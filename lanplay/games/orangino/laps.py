@@ -57,8 +57,10 @@ class Laps:
         return not self.has_next(table)
 
     def cards_needed(self, table: Table) -> int:
-        """After the open turn, to the end of the game; with a time limit, of the lap."""
-        laps_left = 0 if self.turns is None else self.turns - self.lap
+        """How many cards the game needs after the open turn. A timed game counts only this lap."""
+        if self.turns is None:
+            return self.turns_pending()
+        laps_left = self.turns - self.lap
         return self.turns_pending() + laps_left * len(self.players)
 
     def seat(self, table: Table, up_to: int) -> "Laps":

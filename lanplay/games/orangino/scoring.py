@@ -10,6 +10,8 @@ RATINGS = (
     Option(3, 3, Says.RATING_3()),
     Option(4, 4, Says.RATING_4()),
 )
+# On an orange card too.
+COINS_FOR_PERSUADING = 1
 
 
 def coins_for(matches: int, panel: int, rating: int, orange: bool) -> int:
@@ -32,7 +34,10 @@ def explain(matches: int, panel: int, rating: int, orange: bool) -> Fact:
     all_matched = matches == panel
     if orange:
         pays_less_than_usual = all_matched and rating == 1
-        pays = Says.ORANGE_PAYS_ONLY_ONE() if pays_less_than_usual else Says.ORANGE_PAYS(n=rating)
+        if pays_less_than_usual:
+            pays = Says.ORANGE_PAYS_ONLY_ONE()
+        else:
+            pays = Says.ORANGE_PAYS(n=rating)
         return Common.TWO_SENTENCES(first=Says.MATCHED(n=matches, panel=panel), second=pays)
     if all_matched:
         return Says.ALL_MATCHED()

@@ -1,33 +1,19 @@
 """Orangino with a focus player and a panel: the variants coins, reasons and no-markers.
 
-In each turn, everyone rates how well a trait fits the focus player, and the panel's ratings are
-compared with the focus player's own. In reasons and no-markers, that is the whole turn. In coins, a
-turn can go through more stages:
+`Orangino` takes each turn from one of its `stages` to the next, and pays what it wins. `laps` says
+whose turn it is, and `reveals` what the panel's picks come to.
 
-    rate          A majority of matches pays, and no match pays nothing. Either ends the turn.
-                  With some matches, but too few:
-    persuade      The focus player chooses whether to make a case. If they do:
-    concede       Each dissenter chooses whether to come over. A majority now pays one coin.
-    second-card   After making no case, or one that failed, the focus player may start again with
-                  another card, once in a turn.
-
-A turn is at the stage `deal` while it waits for another card: after a swap, after a dropped card,
-or for the second card.
-
-A panel member must not be able to hurt the focus player by withholding. So a withheld rating is
-a match, and a withheld answer comes over. Where only those make the majority, the focus player
-chooses between the coins and a second card.
+A withheld pick counts for the focus player. Where only such picks make the majority, the focus
+player chooses between the coins and a second card.
 """
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Literal
 
 from lanplay.decks.cards import Card
 from lanplay.games.base import (
     NO,
     YES,
-    YES_NO,
     Answered,
     Ask,
     Common,
@@ -36,11 +22,8 @@ from lanplay.games.base import (
     End,
     Entry,
     Event,
-    Layout,
     Pause,
     Regrouped,
-    Result,
-    Sequel,
     Standing,
     Step,
     Swapped,
@@ -49,33 +32,17 @@ from lanplay.games.base import (
     is_majority,
 )
 from lanplay.games.log import Log
+from lanplay.games.orangino import stages
 from lanplay.games.orangino.laps import FEWEST_PLAYERS, Laps
 from lanplay.games.orangino.phrases import Says
-from lanplay.games.orangino.scoring import RATINGS, coins_for, explain
-from lanplay.i18n.facts import Fact
+from lanplay.games.orangino.reveals import Concessions, Ratings, no_comparison
+from lanplay.games.orangino.scoring import COINS_FOR_PERSUADING
+from lanplay.games.orangino.stages import Turn
+from lanplay.i18n.facts import Fact, Phrasebook
 
 # A pick has an option for each question, and these answer a single one.
 _YES = (YES,)
 _NO = (NO,)
-
-
-@dataclass(frozen=True)
-class Turn:
-    """One focus player's turn, from its card to its last question."""
-
-    focus: str
-    card: Card
-    stage: Literal["deal", "rate", "persuade", "concede", "second-card"] = "rate"
-    swapped: bool = False
-    # Whether this is the turn's second card.
-    second: bool = False
-    # How many of the others sealed a rating.
-    panel: int = 0
-    dissenters: frozenset[str] = frozenset()
-    # Matches that were really shown, not just counted because a pick was withheld.
-    shown: int = 0
-    # Coins that the focus player gets by turning down the second card.
-    offered: int = 0
 
 
 @dataclass(frozen=True)
@@ -103,9 +70,11 @@ class Orangino:
             return Deal(waits=self.talking)
         if turn.stage == "rate":
             return self._ask_for_ratings(turn, table)
+        if turn.stage == "persuade":
+            return stages.ask_whether_to_persuade(turn)
         if turn.stage == "concede":
-            return _ask_dissenters(turn, here)
-        return _ask_focus_player(turn)
+            return stages.ask_dissenters(turn, here)
+        return stages.ask_about_second_card(turn)
 
     def after(self, event: Event, table: Table) -> "Orangino":
         state = self
@@ -135,8 +104,8 @@ class Orangino:
             status=self._status(table),
             outcome=Says.LAST_CARD(),
             card=self._open_card(),
-            focus=self.turn.focus if self.turn else None,
-            unit=Says.COINS if self.variant == "coins" else Says.POINTS,
+            focus=self._focus(),
+            unit=self._unit(),
             onlookers=tuple(sorted(onlookers)),
         )
         if self.variant == "no-markers":
@@ -148,19 +117,23 @@ class Orangino:
 
     def _ask_for_ratings(self, turn: Turn, table: Table) -> Ask:
         has_spare = table.cards_left > self.laps.cards_needed(table)
-        may_swap = has_spare and not turn.swapped
-        has_bonus = self.variant == "coins" and turn.card.colour == "orange"
-        return Ask(
-            kind="rate",
-            questions=(Says.RATE(focus=turn.focus),),
-            asked=self.laps.here(table),
-            options=RATINGS,
-            swappers=frozenset([turn.focus]) if may_swap else frozenset(),
-            late=turn.focus if self.panel_first else None,
-            layout=Layout.SCALE,
-            meanwhile=Says.WAIT_FOR_A_LAP(),
-            hint=Says.ORANGE_BONUS() if has_bonus else None,
+        return stages.ask_for_ratings(
+            turn,
+            self.laps.here(table),
+            may_swap=has_spare and not turn.swapped,
+            panel_first=self.panel_first,
+            pays_coins=self.variant == "coins",
         )
+
+    def _focus(self) -> str | None:
+        if self.turn is None:
+            return None
+        return self.turn.focus
+
+    def _unit(self) -> Phrasebook:
+        if self.variant == "coins":
+            return Says.COINS
+        return Says.POINTS
 
     def _open_card(self) -> Card | None:
         if self.turn is None or self.turn.stage == "deal":
@@ -191,10 +164,12 @@ class Orangino:
         winners = tuple(name for name, score in scores.items() if score == best)
         is_tie = len(winners) > 1
         if self.variant == "coins":
-            phrase = Says.SHARE_COINS if is_tie else Says.WINS_COINS
-        else:
-            phrase = Says.SHARE_POINTS if is_tie else Says.WINS_POINTS
-        return phrase(n=best, who=winners)
+            if is_tie:
+                return Says.SHARE_COINS(n=best, who=winners)
+            return Says.WINS_COINS(n=best, who=winners)
+        if is_tie:
+            return Says.SHARE_POINTS(n=best, who=winners)
+        return Says.WINS_POINTS(n=best, who=winners)
 
     # The state after each event.
 
@@ -215,8 +190,7 @@ class Orangino:
             return state
 
         # The focus player is away. They get the turn back only if no card of it was rated.
-        has_been_rated = turn.second or turn.stage not in ("deal", "rate")
-        if has_been_rated:
+        if turn.has_been_rated:
             return state._forgo_second_card(turn)
         has_left_for_good = turn.focus not in laps.players
         if has_left_for_good:
@@ -257,100 +231,36 @@ class Orangino:
         return self._forgo_second_card(turn)
 
     def _after_ratings(self, turn: Turn, event: Answered, table: Table) -> "Orangino":
-        focus = turn.focus
-        panel = {name: pick for name, pick in event.picks.items() if name != focus}
+        panel = event.picks.keys() - {turn.focus}
         if not panel:
             return self._drop_card(turn, table)
-
-        def result(verdict: Fact, headline: Fact, reason: Fact, scored: bool | None) -> Result:
-            return Result(
-                card=turn.card,
-                options=RATINGS,
-                picks=event.picks,
-                layout=Layout.SCALE,
-                verdict=verdict,
-                reason=reason,
-                headlines=(headline,),
-                scored=scored,
-                focus=focus,
-            )
-
-        own_pick = event.picks.get(focus)
+        own_pick = event.picks.get(turn.focus)
         if own_pick is None:
-            headline = Says.NO_COMPARISON_IN_SHORT()
-            reason = Says.NO_NUMBER(focus=focus)
-            return self._end_turn(result(Says.NO_COMPARISON(), headline, reason, scored=False))
+            return self._end_turn(no_comparison(turn, event))
 
-        (rating,) = own_pick
-        dissenters = frozenset(
-            name for name, pick in panel.items() if pick is not None and pick != own_pick
-        )
-        matches = len(panel) - len(dissenters)
-        reason = Says.MATCHED(n=matches, panel=len(panel))
+        (own_rating,) = own_pick
+        ratings = Ratings(turn, event, own_rating)
         if self.variant == "no-markers":
-            verdict = Says.SAYS(focus=focus, rating=rating.label)
-            headline = Common.NAME(name=rating.label)
-            return self._end_turn(result(verdict, headline, reason, scored=None))
+            return self._end_turn(ratings.result_with_no_score())
         if self.variant == "reasons":
-            verdict = Says.POINTS_FOR(n=matches, focus=focus)
-            reveal = result(verdict, Says.POINTS(n=matches), reason, scored=matches > 0)
-            return self._pay(turn, matches)._end_turn(reveal)
+            return self._pay(turn, ratings.matches)._end_turn(ratings.result_in_points())
 
-        is_orange = turn.card.colour == "orange"
-        coins = coins_for(matches, len(panel), rating.number, is_orange)
-        reason = explain(matches, len(panel), rating.number, is_orange)
-        shown = list(panel.values()).count(own_pick)
-        rated = replace(turn, panel=len(panel), dissenters=dissenters, shown=shown)
-        if coins:
-            verdict = Says.COINS_FOR(n=coins, focus=focus)
-            reveal = result(verdict, Says.COINS_IN_SHORT(n=coins), reason, scored=True)
-            return self._win(rated, coins, table, reveal)
-        if matches:
-            reveal = result(Says.ALMOST(), Says.ALMOST_IN_SHORT(), reason, scored=None)
-            return self._with_turn(replace(rated, stage="persuade"), reveal)
-        reveal = result(Says.NO_COINS(), Says.NO_COINS_IN_SHORT(), reason, scored=False)
-        return self._end_turn(reveal)
+        result = ratings.result_in_coins()
+        rated = replace(
+            turn, panel=ratings.panel, dissenters=ratings.dissenters, shown=ratings.shown_matches
+        )
+        if ratings.coins:
+            return self._win(rated, ratings.coins, table, result)
+        if ratings.matches:
+            return self._with_turn(replace(rated, stage="persuade"), result)
+        return self._end_turn(result)
 
     def _after_concessions(self, turn: Turn, event: Answered, table: Table) -> "Orangino":
-        # Converts said yes. Those who came over are the converts, and whoever withheld an answer.
-        converts = []
-        came_over: list[str | Fact] = []
-        for name, answer in sorted(event.picks.items()):
-            if answer == _YES:
-                converts.append(name)
-                came_over.append(name)
-            elif answer is None:
-                came_over.append(Says.WITHHELD(who=name))
-        matches = turn.panel - len(turn.dissenters)
-        if came_over:
-            reason = Says.AFTER_THE_CASE(matches=matches, panel=turn.panel, n=len(came_over))
-        else:
-            reason = Says.AFTER_THE_CASE_IN_VAIN(n=matches, panel=turn.panel)
-
-        def sequel(news: Fact, verdict: Fact, headline: Fact, scored: bool) -> Sequel:
-            return Sequel(
-                kind=news.kind,
-                particulars=news.particulars,
-                verdict=verdict,
-                reason=reason,
-                headlines=(headline,),
-                scored=scored,
-                converts=tuple(converts),
-            )
-
-        if is_majority(matches + len(came_over), turn.panel):
-            phrase = Says.CAME_OVER_ON_ORANGE if turn.card.colour == "orange" else Says.CAME_OVER
-            news = phrase(n=len(came_over), who=tuple(came_over), focus=turn.focus)
-            verdict = Says.COINS_FOR(n=1, focus=turn.focus)
-            won = sequel(news, verdict, Says.COINS_IN_SHORT(n=1), scored=True)
-            persuaded = replace(turn, shown=turn.shown + len(converts))
-            return self._win(persuaded, 1, table, won)
-        if came_over:
-            news = Says.TOO_FEW_CAME_OVER(n=len(came_over), who=tuple(came_over))
-        else:
-            news = Says.NOBODY_CAME_OVER()
-        lost = sequel(news, Says.NO_COINS(), Says.NO_COINS_IN_SHORT(), scored=False)
-        return self._fail(turn, table, lost)
+        concessions = Concessions(turn, event)
+        if not concessions.make_a_majority:
+            return self._fail(turn, table, concessions.sequel())
+        persuaded = replace(turn, shown=turn.shown + len(concessions.converts))
+        return self._win(persuaded, COINS_FOR_PERSUADING, table, concessions.sequel())
 
     # The ways in which a turn goes on or ends.
 
@@ -378,7 +288,7 @@ class Orangino:
         """A few matches have not become a majority, which earns a second card if there is one."""
         if self._may_take_second(turn, table):
             return self._with_turn(replace(turn, stage="second-card"), note)
-        if _is_entitled_to_second(turn, table):
+        if turn.is_entitled_to_second(table):
             return self._end_turn(note, Says.NO_SECOND_TO_SPARE())
         return self._end_turn(note)
 
@@ -390,7 +300,7 @@ class Orangino:
 
     def _may_take_second(self, turn: Turn, table: Table) -> bool:
         has_spare = table.cards_left > self.laps.turns_pending()
-        return has_spare and _is_entitled_to_second(turn, table)
+        return has_spare and turn.is_entitled_to_second(table)
 
     def _pay(self, turn: Turn, coins: int) -> "Orangino":
         won = [turn.card.colour] * coins
@@ -408,36 +318,3 @@ class Orangino:
 
     def _end_turn(self, *entries: Entry) -> "Orangino":
         return replace(self, turn=None, talking=True, log=self.log.plus(*entries))
-
-
-def _is_entitled_to_second(turn: Turn, table: Table) -> bool:
-    return not turn.second and turn.focus in table.present
-
-
-def _ask_dissenters(turn: Turn, here: frozenset[str]) -> Ask:
-    return Ask(
-        kind="concede",
-        questions=(Says.CONCEDE(focus=turn.focus),),
-        asked=turn.dissenters & here,
-        options=YES_NO,
-        meanwhile=Says.IS_PERSUADING(focus=turn.focus),
-        for_focus=Says.MAKE_YOUR_CASE(),
-    )
-
-
-def _ask_focus_player(turn: Turn) -> Ask:
-    """Whether to make a case, or whether to take a second card."""
-    if turn.stage == "persuade":
-        question = Says.PERSUADE()
-        meanwhile = Says.MAY_PERSUADE(focus=turn.focus)
-    else:
-        question = Says.SECOND_CARD_OR_COINS(n=turn.offered) if turn.offered else Says.SECOND_CARD()
-        meanwhile = Says.MAY_TAKE_SECOND(focus=turn.focus)
-    return Ask(
-        kind=turn.stage,
-        questions=(question,),
-        asked=frozenset([turn.focus]),
-        options=YES_NO,
-        meanwhile=meanwhile,
-        is_secret=False,
-    )
