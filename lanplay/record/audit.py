@@ -45,6 +45,9 @@ from lanplay_protocol.transcript import (
 
 Verdict = Literal["fair", "cheated", "altered", "unfinished"]
 
+_FINGERPRINT_BYTES = 16
+# Enough of a file's start to tell what sort of file it is.
+_SNIFFED_BYTES = 200
 _ZIP_MAGIC = b"PK\3\4"
 _GZIP_MAGIC = b"\x1f\x8b"
 
@@ -72,7 +75,11 @@ def accusation(name: str, offence: Offence) -> str:
 
 @dataclass(frozen=True)
 class Report:
-    """`line` is what checked out; with a `problem`, nothing in the file is vouched for."""
+    """What an audit found.
+
+    `line` has every position of the game, from before its start. With a `problem` it is empty,
+    since nothing in that file is vouched for.
+    """
 
     line: Sequence[Position] = ()
     proofs: Sequence[Proof] = ()
@@ -100,12 +107,16 @@ class Report:
 
     @property
     def caveats(self) -> tuple[Caveat, ...]:
-        return () if self.problem else merged(self.dealer.caveats)
+        if self.problem:
+            return ()
+        return merged(self.dealer.caveats)
 
     @property
     def shared(self) -> dict[str, list[str]]:
         """For each laptop's owner, their guests. It is no caveat: they chose to trust it."""
-        return {} if self.problem else self.dealer.shared
+        if self.problem:
+            return {}
+        return self.dealer.shared
 
     @property
     def verdict(self) -> Verdict:
@@ -113,14 +124,16 @@ class Report:
             return "altered"
         if self.cheats:
             return "cheated"
-        return "fair" if self.finished else "unfinished"
+        if self.finished:
+            return "fair"
+        return "unfinished"
 
     @property
     def fingerprint(self) -> str | None:
         """From the last round's last wave, which is the same even if the closing was redone."""
         if self.problem:
             return None
-        return self.line[-1].play.deal[:16].hex(" ", 2)
+        return self.line[-1].play.deal[:_FINGERPRINT_BYTES].hex(" ", bytes_per_sep=2)
 
     @property
     def forks(self) -> int:
@@ -140,7 +153,7 @@ class Report:
         return with_words(self.stored_summary(), self.dealer.standing.outcome, self.caveats)
 
     def stored_summary(self) -> dict[str, object]:
-        """Of a sound transcript, in no language."""
+        """The summary of a sound transcript, as it is stored: in no language."""
         dealer = self.dealer
         won = dealer.standing.won
         if won and not self.finished:
@@ -178,7 +191,7 @@ def belonging(proofs: Iterable[Proof], line: Sequence[Position]) -> list[Proof]:
 
 
 def audit(data: bytes) -> Report:
-    """Raises BeyondLimit, which says nothing about whether the game was sound."""
+    """Judges a transcript. Raises BeyondLimit, which says nothing about whether it is sound."""
     line: list[Position] = []
     place = _Place.FAILED_IN_FILE()
     try:
@@ -194,8 +207,7 @@ def audit(data: bytes) -> Report:
             wave = tuple(message.verify() for message in read_wave(Fields([raws])))
             line.append(line[-1].then(wave))
         place = _Place.FAILED_IN_FILE()
-        drawn = list(filter(None, map(private_card_drawn_at, line)))
-        if [card.hash for card in transcript.cards] != drawn:
+        if [card.hash for card in transcript.cards] != _private_cards_drawn(line):
             raise UnsoundGame(Reason.STRAY_CARD)
         place = _Place.FAILED_IN_PROOF()
         proofs = [Proof.read(Fields([raws])) for raws in transcript.proofs]
@@ -209,6 +221,12 @@ def audit(data: bytes) -> Report:
     except LanplayError:
         return Report(problem=tr("the deck is not a valid deck"))
     return Report(line, proofs)
+
+
+def _private_cards_drawn(line: Sequence[Position]) -> list[bytes]:
+    """Their hashes, in the order of the draws."""
+    hashes = map(private_card_drawn_at, line)
+    return [digest for digest in hashes if digest]
 
 
 def audit_file(path: Path) -> Report:
@@ -236,7 +254,7 @@ def audit_file(path: Path) -> Report:
 
 def _why_no_transcript(data: bytes) -> str | None:
     """Says what the file is instead, if it is one that a player may mistake for a transcript."""
-    start = data[:200]
+    start = data[:_SNIFFED_BYTES]
     if not start:
         return tr("it is empty")
     is_keepsake = b"lanplay export" in start
@@ -289,5 +307,10 @@ def _leads_to(first: Report, second: Report) -> bool:
 
 def _last_final(line: Sequence[Position]) -> Position:
     """A wave is final once a later one that is no regroup is complete."""
-    ordinary = [position for position in line if position.rank[1] > 0]
+    ordinary = [position for position in line if _follows_an_ordinary_wave(position)]
     return ordinary[-1].parent or line[0]
+
+
+def _follows_an_ordinary_wave(position: Position) -> bool:
+    _, waves_since_the_regroup = position.rank
+    return waves_since_the_regroup > 0

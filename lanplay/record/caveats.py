@@ -144,7 +144,7 @@ def in_short(caveats: Sequence[Caveat]) -> list[str]:
         found = [caveat for caveat in caveats if caveat.kind is kind]
         if not found:
             continue
-        subjects = tuple(dict.fromkeys(name for caveat in found for name in caveat.subjects))
+        subjects = tuple(_times_as_subject(found))
         says = _InShort[kind.name]
         sentences.append(sentence(says(n=len(subjects), subjects=subjects)))
     return sentences
@@ -177,5 +177,13 @@ def standing_out(caveats: Sequence[Caveat]) -> list[str]:
 
 def _in_most(caveats: Sequence[Caveat], total: int) -> list[tuple[str, int]]:
     """Who is the subject of many of these, and of more than half of `total`, and how often."""
-    tally = Counter(name for caveat in caveats for name in caveat.subjects)
-    return [(name, times) for name, times in tally.items() if times >= _MANY and 2 * times > total]
+    needed = max(_MANY, total // 2 + 1)
+    tally = _times_as_subject(caveats)
+    return [(name, times) for name, times in tally.items() if times >= needed]
+
+
+def _times_as_subject(caveats: Sequence[Caveat]) -> Counter[str]:
+    tally = Counter[str]()
+    for caveat in caveats:
+        tally.update(caveat.subjects)
+    return tally

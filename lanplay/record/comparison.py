@@ -36,7 +36,7 @@ def cases_in(report: Report) -> list[Case]:
 
 @dataclass(frozen=True)
 class Comparison:
-    """What the files show together. An altered one takes no part, but for the verdict."""
+    """What the files show together. An altered one counts only towards the verdict."""
 
     reports: Sequence[Report]
 
@@ -46,10 +46,14 @@ class Comparison:
 
     @cached_property
     def cases(self) -> list[Case]:
-        """One for each cheat, with a proof if there is any, and best one that a file holds."""
-        cases = {case.key: case for report in self.sound for case in cases_in(report)}
+        """One for each cheat. It has a proof if there is any, by preference from a single file."""
+        cases: dict[bytes, Case] = {}
+        within_files: list[tuple[Report, Proof]] = []
+        for report in self.sound:
+            cases |= {case.key: case for case in cases_in(report)}
+            within_files += [(report, proof) for proof in report.proofs]
         between_files = list(cross_examine(self.sound))
-        within_files = [(report, proof) for report in self.sound for proof in report.proofs]
+        # A later proof replaces an earlier one.
         for report, proof in between_files + within_files:
             name = report.dealer.name(proof.cheat)
             cases[proof.cheat] = Case(name, proof.cheat, proof.offence, proof)
@@ -57,7 +61,10 @@ class Comparison:
 
     @property
     def caveats(self) -> list[Caveat]:
-        """Files of one game mostly hold the same ones, so each counts as often as in any one."""
+        """Files of one game mostly share their caveats, so the counts aren't added up.
+
+        Each caveat comes as often as in the file that has it most.
+        """
         most = Counter[Caveat]()
         for report in self.sound:
             most |= Counter(report.caveats)

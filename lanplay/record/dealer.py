@@ -11,76 +11,30 @@ A dealer never changes. Each of those calls gives a new one, which the new posit
 back to an earlier wave needs no undoing. Besides the game's state, it gathers what the players and
 the audit will be told: a log in which the table's comings and goings stand between the game's own
 entries, and the caveats.
+
+`set_up` checks the genesis, `players` names the seats, and `table_news` has the log's other facts.
 """
 
 from collections.abc import Container, Iterable, Mapping, Set
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from lanplay.decks.builtin import borrows_a_name, builtin_deck
+from lanplay.decks.builtin import borrows_a_name
 from lanplay.decks.cards import Card, Deck
-from lanplay.games import CHOICES, base, game_of, settle
+from lanplay.games import base, game_of
 from lanplay.games.base import Ask, Deal, End, Entry, Game, Option, Player, Settings, State, Table
 from lanplay.games.log import Log
-from lanplay.i18n.facts import Fact, Phrasebook
+from lanplay.i18n.facts import Fact
+from lanplay.record import set_up
 from lanplay.record.caveats import Caveat, CaveatKind
-from lanplay.record.pool import chosen_cards, without_added
+from lanplay.record.players import names_of, players_of, table_of
 from lanplay.record.reasons import Reason, UnsoundGame
-from lanplay.text import harmless, likeness, unlike
+from lanplay.record.table_news import TableSays, comings_and_goings, with_passes
 from lanplay_protocol import script
 from lanplay_protocol.crypto import uniform
-from lanplay_protocol.genesis import Genesis, as_pool
+from lanplay_protocol.genesis import Genesis
 from lanplay_protocol.roster import Roster, Seat
 from lanplay_protocol.script import DRAW, Incident, Outcome, Task
-
-
-class TableSays(Phrasebook):
-    """What happens to a table, whatever its game."""
-
-    JOINED = "{who} joined."
-    JOINED_ON_A_LAPTOP = "{who} joined, on {owner}'s laptop."
-    SKIPPED = "{who} was skipped."
-    BACK = "{who} is back."
-    UNSEATED = "{who} was removed, or left."
-    LEFT = "{who} left."
-    REMOVED = "{who} was removed by a vote."
-    FORKED = "The table split: {who} chose to go on alone."
-    DRAW_SPOILED = "The draw was missing {who}'s part, so it ran again."
-    PASSED = "{who} passed.", "{who} passed."
-    LEFT_OUT = "The sealed pick of {who} was left out.", "The sealed picks of {who} were left out."
-    IMPOSSIBLE_PICK = "{who} sealed an impossible pick."
-
-
-def players_of(seats: tuple[Seat, ...], known: Mapping[bytes, Player]) -> Mapping[bytes, Player]:
-    """Adds the new seats, under names that nobody at the table has had."""
-    if all(seat.key in known for seat in seats):
-        return known
-    players = dict(known)
-    for seat in seats:
-        if seat.key in players:
-            continue
-        taken = [player.name for player in players.values()]
-        team = harmless(seat.team).strip()
-        players[seat.key] = Player(unlike(visible_name(seat), taken), team)
-    return players
-
-
-def visible_name(seat: Seat) -> str:
-    name = harmless(seat.name).strip()
-    # The same on every laptop, and so in no catalogue.
-    return name if likeness(name) else "Someone"
-
-
-def suits(game: Game, deck: Deck) -> bool:
-    return deck.holds_traits == takes_traits(game)
-
-
-def is_for(game: Game, card: Card) -> bool:
-    return (card.kind == "trait") == takes_traits(game)
-
-
-def takes_traits(game: Game) -> bool:
-    return builtin_deck(game.deck).holds_traits
 
 
 @dataclass(frozen=True)
@@ -133,33 +87,27 @@ class Dealer:
         settings = genesis.settings
         roster = genesis.roster
         game = game_of(settings)
-        placed = _placed(genesis, deck, private or {})
-        are_for_this_game = all(is_for(game, card) for card in placed.values())
-        if settle(settings) != settings or not are_for_this_game:
-            raise UnsoundGame(Reason.UNKNOWN_SETTINGS)
-        if deck is not None and not suits(game, deck):
-            raise UnsoundGame(Reason.UNKNOWN_SETTINGS)
+        placed = set_up.by_place(genesis, deck, private or {})
+        set_up.check_settings(genesis, game, deck, placed.values())
 
         players = players_of(roster.seats, {})
-        table = _table(roster, players, genesis.pool.bit_count())
-        plain_deck = deck
-        if deck is not None and not genesis.is_current:
-            plain_deck = without_added(deck, genesis.mix.shares)
-        brought = _brought(genesis, plain_deck)
-        chosen = chosen_cards(game, settings, plain_deck) if plain_deck else ()
-        allowed = as_pool(chosen) | brought
-        _check_playable(genesis, game, table, allowed)
-        _check_brought_cards(genesis, game, plain_deck, brought)
+        table = table_of(roster, players, genesis.pool.bit_count())
+        plain_deck = set_up.plain_deck_of(genesis, deck)
+        allowed = set_up.allowed_pool(genesis, game, plain_deck)
+        set_up.check_playable(genesis, game, table, allowed)
+        set_up.check_brought_cards(genesis, game, plain_deck)
 
-        owner = genesis.private.deck_owner
+        deck_owner = None
+        if genesis.private.deck_owner is not None:
+            deck_owner = players[genesis.private.deck_owner].name
         caveats = Log[Caveat]()
         if plain_deck and borrows_a_name(plain_deck):
-            caveats = caveats.plus(Caveat(CaveatKind.DECK, others=_names(players, players)))
+            caveats = caveats.plus(Caveat(CaveatKind.DECK, others=names_of(players, players)))
         return Dealer(
             game=game,
             settings=settings,
             deck=deck,
-            deck_owner=None if owner is None else players[owner].name,
+            deck_owner=deck_owner,
             private=placed,
             roster=roster,
             players=players,
@@ -191,12 +139,15 @@ class Dealer:
         if not isinstance(step, Ask):
             return None
         keys = self.keys
+        late = None
+        if step.late is not None:
+            late = keys[step.late]
         return Task(
             what=step.kind,
             asked=frozenset(keys[name] for name in step.asked),
             choices=bytes(option.number for option in step.options),
             size=len(step.questions),
-            late=None if step.late is None else keys[step.late],
+            late=late,
             swappers=frozenset(keys[name] for name in step.swappers),
         )
 
@@ -207,12 +158,16 @@ class Dealer:
     @property
     def time_limit_s(self) -> int | None:
         minutes = int(self.settings.get("minutes", 0))
-        return 60 * minutes if minutes else None
+        if not minutes:
+            return None
+        return 60 * minutes
 
     @property
     def focus(self) -> bytes | None:
         name = self.standing.focus
-        return self.keys.get(name) if name else None
+        if not name:
+            return None
+        return self.keys.get(name)
 
     @property
     def shared(self) -> dict[str, list[str]]:
@@ -229,7 +184,7 @@ class Dealer:
         return self.players[key].name
 
     def card_at(self, place: int) -> Card:
-        """Raises UnsoundGame for one of the table's own that we don't hold."""
+        """Raises UnsoundGame if it is one of the table's own cards, and we don't hold it."""
         if self.deck is not None and place < len(self.deck.cards):
             return self.deck.cards[place]
         if place not in self.private:
@@ -272,8 +227,8 @@ class Dealer:
             roster=roster,
             players=players,
             seats={**self.seats, **seats},
-            table=_table(roster, players, self.table.cards_left),
-            log=self.log.plus(*_comings_and_goings(self.roster, roster, players)),
+            table=table_of(roster, players, self.table.cards_left),
+            log=self.log.plus(*comings_and_goings(self.roster, roster, players)),
             departures=self.departures.plus(*self._departures_for(roster)),
             locked=locked_step,
         )
@@ -285,7 +240,7 @@ class Dealer:
         return dealer._told_of_regroup()
 
     def _departures_for(self, roster: Roster) -> list[tuple[bytes, int]]:
-        """Who loses their seat, each with the place that `_comings_and_goings` takes in the log."""
+        """Who loses their seat, each with the place that `comings_and_goings` takes in the log."""
         if roster.fork:
             return []
         gone = sorted(self.roster.keys - roster.keys)
@@ -294,7 +249,10 @@ class Dealer:
     def noted(self, incident: Incident) -> "Dealer":
         if isinstance(incident, script.Idle):
             return self._with_caveat(CaveatKind.IDLE_REGROUPS, (), self.roster.present)
-        kind = CaveatKind.REDRAW if incident.what == DRAW else CaveatKind.PICK_DROPPED
+        if incident.what == DRAW:
+            kind = CaveatKind.REDRAW
+        else:
+            kind = CaveatKind.PICK_DROPPED
         return self._with_caveat(kind, incident.owners, incident.stayers, incident.deal)
 
     def after(self, outcome: Outcome) -> "Dealer":
@@ -322,8 +280,10 @@ class Dealer:
         here = [player.name for player in self.table.seated if player.name in self.table.present]
         lot = here[uniform("lot", drawn.seed, len(here))]
         table = replace(self.table, cards_left=self.table.cards_left - 1)
-        turns_the_page = self.step == Deal(waits=True)
-        page = len(self.log) if turns_the_page else self.page
+        page = self.page
+        has_waited_for_the_table = self.step == Deal(waits=True)
+        if has_waited_for_the_table:
+            page = len(self.log)
         dealt = base.Dealt(self.card_at(drawn.card), lot, drawn.time_up)
         return replace(self, table=table, page=page)._told(dealt)
 
@@ -342,8 +302,7 @@ class Dealer:
         return dealer
 
     def _picked(self, picked: script.Picked) -> "Dealer":
-        asked = self.task.asked if self.task else frozenset()
-        passed = asked - picked.picks.keys() - picked.left_out
+        passed = self._who_passed(picked)
         dealer = self._with_caveats_on_picks(picked, passed)
 
         answers = {
@@ -351,7 +310,7 @@ class Dealer:
             for key, player in self.players.items()
             if key in picked.picks
         }
-        left_out = self._with_teammates(_names(picked.left_out, self.players), answers)
+        left_out = self._with_teammates(names_of(picked.left_out, self.players), answers)
         if left_out:
             dealer = dealer._logged(TableSays.LEFT_OUT(n=len(left_out), who=left_out))
 
@@ -361,19 +320,26 @@ class Dealer:
         else:
             counted = {name: pick for name, pick in answers.items() if name not in left_out}
             answered = base.Answered(counted, picked.time_up)
-            dealer = dealer._told(answered, passed=_names(passed, self.players))
+            dealer = dealer._told(answered, passed=names_of(passed, self.players))
 
         for key in picked.out_of_range:
             dealer = dealer._logged(TableSays.IMPOSSIBLE_PICK(who=self.name(key)))
             dealer = replace(dealer, out_of_range=dealer.out_of_range | {key})
         return dealer
 
+    def _who_passed(self, picked: script.Picked) -> frozenset[bytes]:
+        """Those who were asked, and sealed nothing."""
+        if self.task is None:
+            return frozenset()
+        return self.task.asked - picked.picks.keys() - picked.left_out
+
     def _with_caveats_on_picks(self, picked: script.Picked, passed: Set[bytes]) -> "Dealer":
         """A pick that is out of range gets none, since that is an offence and more than a doubt."""
         unopened = [key for key, pick in picked.picks.items() if pick is None]
         withheld = [key for key in unopened if key not in picked.out_of_range]
-        focus = self.focus
-        affected = [focus] if focus else []
+        affected = []
+        if self.focus:
+            affected.append(self.focus)
         dealer = self
         if passed:
             dealer = dealer._with_caveat(CaveatKind.PASS, passed, affected, picked.deal)
@@ -382,7 +348,10 @@ class Dealer:
         return dealer
 
     def _with_teammates(self, left_out: tuple[str, ...], sealed: Container[str]) -> tuple[str, ...]:
-        """A pair's picks go together, or leaving one out would choose between them."""
+        """Adds each teammate who has sealed a pick.
+
+        A pair's picks go together, since leaving one out would choose between them.
+        """
         names = list(left_out)
         for name in left_out:
             teammate = self.standing.teammates.get(name)
@@ -394,21 +363,23 @@ class Dealer:
         """Lets the game take the event, and copies what it logs for that into our own log."""
         state = self.state.after(event, self.table)
         news = state.log[len(self.state.log) :]
-        played = [entry.card for entry in news if isinstance(entry, base.Result)]
+        results = self.results
+        last_played = self.last_played
+        for entry in news:
+            if isinstance(entry, base.Result):
+                results += 1
+                last_played = entry.card
         if passed:
-            news = _telling_of_passes(news, passed)
+            news = with_passes(news, passed)
         return replace(
-            self,
-            state=state,
-            log=self.log.plus(*news),
-            results=self.results + len(played),
-            last_played=played[-1] if played else self.last_played,
+            self, state=state, log=self.log.plus(*news), results=results, last_played=last_played
         )
 
     def _told_of_regroup(self) -> "Dealer":
-        """If the focus player's card is put aside and they keep their seat, that is a caveat.
+        """Tells the game that the roster has changed.
 
-        They will get another card for it, so being skipped is a way to be rid of one.
+        If that puts the focus player's card aside and they keep their seat, it is a caveat. They
+        will get another card for it, so being skipped is a way to be rid of one.
         """
         dealer = self._told(base.Regrouped())
         focus = self.focus
@@ -435,14 +406,17 @@ class Dealer:
         caveat = Caveat(
             kind=kind,
             card=self._card_number(),
-            subjects=_names(subjects, self.players),
-            others=_names(others, self.players),
+            subjects=names_of(subjects, self.players),
+            others=names_of(others, self.players),
             deal=deal,
         )
         return replace(self, caveats=self.caveats.plus(caveat))
 
     def _card_number(self) -> int | None:
-        """Of the card in play, or the one being drawn. Only cards with a result use a number up."""
+        """The number of the card that is in play, or being drawn.
+
+        Only a card with a result uses its number up.
+        """
         card = self.standing.card
         is_about_no_card = card is None and isinstance(self.step, Ask | End)
         if is_about_no_card:
@@ -451,93 +425,3 @@ class Dealer:
         if has_its_result:
             return self.results
         return self.results + 1
-
-
-def _check_playable(genesis: Genesis, game: Game, table: Table, allowed: int) -> None:
-    """`allowed` is the largest pool that the settings permit."""
-    advice = game.advise(genesis.settings, table.seated, table.cards_left)
-    is_blocked = advice is not None and advice.blocks
-    forbidden_cards = genesis.pool & ~allowed
-    if is_blocked or forbidden_cards:
-        raise UnsoundGame(Reason.UNPLAYABLE)
-    leaves_cards_out = any(name in genesis.settings for name in CHOICES)
-    if genesis.version == 1 and leaves_cards_out:
-        raise UnsoundGame(Reason.SETTINGS_TOO_NEW)
-
-
-def _placed(genesis: Genesis, deck: Deck | None, private: Mapping[bytes, Card]) -> dict[int, Card]:
-    first = len(deck.cards) if deck else 0
-    places = enumerate(genesis.private.hashes, start=first)
-    return {place: private[digest] for place, digest in places if digest in private}
-
-
-def _brought(genesis: Genesis, plain_deck: Deck | None) -> int:
-    """The cards that follow the deck's, as a pool."""
-    first = len(plain_deck.cards) if plain_deck else 0
-    count = len(genesis.private.hashes) if genesis.is_current else genesis.mix.added
-    return as_pool(range(first, first + count))
-
-
-def _check_brought_cards(
-    genesis: Genesis, game: Game, plain_deck: Deck | None, brought: int
-) -> None:
-    """All must be in the pool, and the added ones be spread over exactly the game's length."""
-    span = 0
-    if genesis.mix.shares:
-        span = game.length(genesis.settings, len(genesis.roster.seats))
-    missing_cards = brought & ~genesis.pool
-    is_all_added = plain_deck is not None and not plain_deck.cards
-    if missing_cards or genesis.mix.span != span or is_all_added:
-        raise UnsoundGame(Reason.ADDED_NOT_DUE)
-
-
-def _telling_of_passes(news: tuple[Entry, ...], passed: tuple[str, ...]) -> tuple[Entry, ...]:
-    """A result names those who passed. If the round brought no result, a fact does."""
-    if all(isinstance(entry, Fact) for entry in news):
-        return (TableSays.PASSED(n=len(passed), who=passed), *news)
-    entries = []
-    for entry in news:
-        if isinstance(entry, base.Result):
-            entry = replace(entry, passed=passed)
-        entries.append(entry)
-    return tuple(entries)
-
-
-def _names(keys: Iterable[bytes], players: Mapping[bytes, Player]) -> tuple[str, ...]:
-    """In the order in which they were first seated."""
-    wanted = set(keys)
-    return tuple(player.name for key, player in players.items() if key in wanted)
-
-
-def _table(roster: Roster, players: Mapping[bytes, Player], cards_left: int) -> Table:
-    seated = tuple(players[seat.key] for seat in roster.seats)
-    present = frozenset(players[key].name for key in roster.present)
-    return Table(seated, present, cards_left)
-
-
-def _comings_and_goings(old: Roster, new: Roster, players: Mapping[bytes, Player]) -> list[Fact]:
-    """Departures come first. Votes are outside the chain, so it can't tell why a seat was freed."""
-    if new.fork:
-        return [TableSays.FORKED(who=tuple(players[seat.key].name for seat in new.seats))]
-
-    def told(says: TableSays, keys: Iterable[bytes]) -> list[Fact]:
-        return [says(who=players[key].name) for key in sorted(keys)]
-
-    unseated = old.keys - new.keys
-    arrived = new.keys - old.keys
-    skipped = (old.present - new.present) - unseated
-    back = (new.present - old.present) - arrived
-    return [
-        *told(TableSays.UNSEATED, unseated),
-        *(_arrival(key, new, players) for key in sorted(arrived)),
-        *told(TableSays.SKIPPED, skipped),
-        *told(TableSays.BACK, back),
-    ]
-
-
-def _arrival(key: bytes, roster: Roster, players: Mapping[bytes, Player]) -> Fact:
-    """The room must be able to tell a guest from one more laptop with a vote."""
-    laptop = roster.laptops[key]
-    if laptop != key and laptop in players:
-        return TableSays.JOINED_ON_A_LAPTOP(who=players[key].name, owner=players[laptop].name)
-    return TableSays.JOINED(who=players[key].name)

@@ -1,4 +1,4 @@
-"""The summaries of past games. A game that has none that will do is audited, but only once."""
+"""The summaries of past games. A game with no usable one is audited, which stores a new one."""
 
 from pathlib import Path
 

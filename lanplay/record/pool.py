@@ -11,7 +11,7 @@ must come to the same answer, so nothing here may depend on the laptop or its la
 from collections.abc import Sequence
 from dataclasses import replace
 
-from lanplay.decks.builtin import NOT_FOR_CHILDREN
+from lanplay.decks.builtin import NOT_FOR_CHILDREN, builtin_deck
 from lanplay.decks.cards import Card, Deck
 from lanplay.games import CHOICES
 from lanplay.games.base import Game, Settings
@@ -20,6 +20,27 @@ from lanplay_protocol.mix import Share
 
 # The one kind of card that each value of the setting `kinds` keeps.
 _KINDS = {"pictures": "picture", "texts": "text"}
+
+
+def takes_traits(game: Game) -> bool:
+    """Whether its cards are traits. If not, they are texts and pictures."""
+    return builtin_deck(game.deck).holds_traits
+
+
+def suits(game: Game, deck: Deck) -> bool:
+    return deck.holds_traits == takes_traits(game)
+
+
+def is_for(game: Game, card: Card) -> bool:
+    is_trait = card.kind == "trait"
+    return is_trait == takes_traits(game)
+
+
+def first_place_after(deck: Deck | None) -> int:
+    """Where the table's own cards begin."""
+    if deck is None:
+        return 0
+    return len(deck.cards)
 
 
 def chosen_cards(game: Game, settings: Settings, deck: Deck) -> list[int]:
@@ -61,5 +82,7 @@ def without_added(deck: Deck, shares: Sequence[Share]) -> Deck:
 def face_of(card: Card) -> object:
     """Equal for cards that would look the same. A trait with another definition is a new card."""
     content = card.photo or likeness(card.text)
-    definition = likeness(card.detail) if card.kind == "trait" else ""
+    definition = ""
+    if card.kind == "trait":
+        definition = likeness(card.detail)
     return card.kind, content, definition

@@ -31,5 +31,7 @@ def dealer_for(genesis: Genesis, deck: bytes, private: Iterable[PrivateCard]) ->
     """From a game's bytes. Raises UnsoundGame, or LanplayError for cards that can't be used."""
     if blob_hash(deck) != genesis.deck:
         raise UnsoundGame(Reason.OTHER_DECK)
-    public = unpack_deck(deck) if genesis.private.deck_owner is None else None
+    public = None
+    if genesis.private.deck_owner is None:
+        public = unpack_deck(deck)
     return Dealer.start(genesis, public, {card.hash: card_in(card) for card in private})

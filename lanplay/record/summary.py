@@ -16,7 +16,11 @@ from lanplay.record.caveats import Caveat, CaveatKind, in_short
 
 
 def stored_fact(fact: Fact) -> dict[str, object]:
-    """A book with no name is stored as None. That costs an audit later, and never the game."""
+    """The fact as JSON.
+
+    A phrasebook with no `stored_as` is stored as None. That fact can't be read again, so its game
+    is audited instead.
+    """
     particulars = {name: _stored_particular(each) for name, each in fact.particulars.items()}
     book = STORED_NAMES.get(type(fact.kind))
     return {"book": book, "kind": fact.kind.name, "particulars": particulars}
@@ -53,9 +57,13 @@ def with_words(
     stored: Mapping[str, object], outcome: Fact, caveats: Sequence[Caveat]
 ) -> dict[str, object]:
     """The stored summary, with sentences in place of its outcome and its caveats."""
+    if stored["finished"]:
+        outcome_in_words = sentence(outcome)
+    else:
+        outcome_in_words = tr("Unfinished.")
     return {
         **stored,
-        "outcome": sentence(outcome) if stored["finished"] else tr("Unfinished."),
+        "outcome": outcome_in_words,
         "caveats": [caveat.as_json() for caveat in caveats],
         "caveats_in_short": " ".join(in_short(caveats)),
     }

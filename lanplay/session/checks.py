@@ -10,7 +10,7 @@ from lanplay.games import CHOICES, GAMES, every_dial, game_of, settle
 from lanplay.games.base import Settings
 from lanplay.i18n.colours import colour_name
 from lanplay.i18n.sentences import tr
-from lanplay.record.dealer import suits
+from lanplay.record.pool import suits
 from lanplay.text import harmless, likeness
 from lanplay_protocol.genesis import MAX_SETTING_CHARS
 from lanplay_protocol.roster import MAX_NAME_CHARS

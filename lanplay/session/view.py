@@ -25,8 +25,8 @@ from lanplay.games.base import (
 )
 from lanplay.i18n.facts import Fact, Phrasebook
 from lanplay.record.caveats import Caveat
-from lanplay.record.dealer import takes_traits
 from lanplay.record.evening import PastGame
+from lanplay.record.pool import takes_traits
 from lanplay.session.previews import OtherGame, Preview
 from lanplay_protocol.proofs import Offence
 

@@ -15,8 +15,7 @@ from lanplay.decks.cards import Card
 from lanplay.decks.wire import MAX_CARDS
 from lanplay.errors import LanplayError
 from lanplay.games.base import Advice, LobbySays
-from lanplay.record.dealer import is_for
-from lanplay.record.pool import face_of, is_wanted
+from lanplay.record.pool import face_of, is_for, is_wanted
 from lanplay.record.private_cards import card_in, content_of
 from lanplay.session.lobby.proposal import Advises, Plan, Proposal
 from lanplay.session.lobby.routes import Routes

@@ -14,7 +14,7 @@ from lanplay.decks.cards import Deck
 from lanplay.errors import LanplayError
 from lanplay.games.base import Advice, Settings
 from lanplay.i18n.sentences import tr
-from lanplay.record.dealer import players_of
+from lanplay.record.players import players_of
 from lanplay.session.checks import settings_for_deck
 from lanplay.session.config import Wishes
 from lanplay.session.lobby.deck_news import DeckNews

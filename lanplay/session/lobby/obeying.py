@@ -6,7 +6,7 @@ from lanplay.decks.cards import Photo
 from lanplay.errors import LanplayError
 from lanplay.games.base import Game, Settings
 from lanplay.i18n.sentences import tr
-from lanplay.record.dealer import is_for, takes_traits
+from lanplay.record.pool import is_for, takes_traits
 from lanplay.session import commands
 from lanplay.session.commands import Command
 from lanplay.session.lobby.lobby import Lobby

@@ -19,8 +19,8 @@ from lanplay.decks.cards import Deck
 from lanplay.games import CHOICES, game_of, settle
 from lanplay.games.base import Advice, Common, Game, LobbySays, Player, Settings
 from lanplay.i18n.facts import Phrasebook
-from lanplay.record.dealer import players_of, suits
-from lanplay.record.pool import chosen_cards
+from lanplay.record.players import players_of
+from lanplay.record.pool import chosen_cards, suits
 from lanplay.session.table_cards.cards import SPARES, TableCards
 from lanplay.session.table_cards.own_deck import without_names
 from lanplay.text import harmless, likeness

@@ -7,7 +7,7 @@ from math import ceil
 from lanplay.games.base import Advice, Common
 from lanplay.i18n.facts import Fact
 from lanplay.i18n.sentences import in_figures
-from lanplay.record.dealer import takes_traits
+from lanplay.record.pool import takes_traits
 from lanplay.session.lobby.deck_news import deck_owner
 from lanplay.session.lobby.lobby import Lobby
 from lanplay.session.lobby.proposal import Advises

@@ -12,7 +12,8 @@ from lanplay.errors import LanplayError
 from lanplay.games.base import Option
 from lanplay.i18n.sentences import tr
 from lanplay.record.audit import dealer_at
-from lanplay.record.dealer import Dealer, visible_name
+from lanplay.record.dealer import Dealer
+from lanplay.record.players import visible_name
 from lanplay.session.notices import Notices
 from lanplay.session.play.ballots import Ballots, seats_first
 from lanplay.session.play.match_journal import JournalHeader, MatchJournal

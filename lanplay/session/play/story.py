@@ -7,7 +7,7 @@ from lanplay.i18n.facts import Fact
 from lanplay.i18n.sentences import tr
 from lanplay.record.audit import dealer_at
 from lanplay.record.caveats import CaveatKind
-from lanplay.record.dealer import TableSays
+from lanplay.record.table_news import TableSays
 from lanplay.session.notices import Notices
 from lanplay_protocol.match import Match
 from lanplay_protocol.roster import Seat

@@ -8,7 +8,7 @@ until the player takes that vote back.
 from collections.abc import Callable, Iterable, Set
 
 from lanplay.i18n.sentences import tr
-from lanplay.record.dealer import visible_name
+from lanplay.record.players import visible_name
 from lanplay.session.lobby.lobby import Lobby
 from lanplay.session.play.active_game import ActiveGame
 from lanplay.text import unlike

@@ -18,8 +18,7 @@ from lanplay.decks.cards import Card, Deck
 from lanplay.games import GAMES, game_of
 from lanplay.games.base import Game, Settings
 from lanplay.record.audit import dealer_at
-from lanplay.record.dealer import is_for, takes_traits
-from lanplay.record.pool import face_of, is_wanted
+from lanplay.record.pool import face_of, is_for, is_wanted, takes_traits
 from lanplay.record.private_cards import content_of
 from lanplay.session.previews import OtherGame
 from lanplay.session.table_cards.own_cards import ADDED_ID, OwnCards

@@ -6,8 +6,7 @@ from lanplay.decks.cards import Card, Deck
 from lanplay.decks.wire import pack_deck
 from lanplay.games import game_of, settle
 from lanplay.games.base import Settings
-from lanplay.record.dealer import suits
-from lanplay.record.pool import chosen_cards
+from lanplay.record.pool import chosen_cards, suits
 from lanplay.session.table_cards.photo_edits import PhotoEdits
 from lanplay_protocol.genesis import as_pool, blob_hash
 

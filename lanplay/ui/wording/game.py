@@ -6,7 +6,7 @@ from lanplay.games.base import Advice, Dial, Game, Layout, Option, Result, Setti
 from lanplay.i18n.colours import colour_name
 from lanplay.i18n.facts import Fact, Phrasebook
 from lanplay.i18n.sentences import labelled, sentence, sentences, tr, tr_as, tr_plural
-from lanplay.record.dealer import TableSays
+from lanplay.record.table_news import TableSays
 from lanplay.session.view import PlayView, Question
 
 

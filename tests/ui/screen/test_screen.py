@@ -7,7 +7,7 @@ import trio
 from prompt_toolkit.output import ColorDepth
 
 from lanplay.net.advice import alone_advice
-from lanplay.record.dealer import TableSays
+from lanplay.record.table_news import TableSays
 from lanplay.session.commands import Answer, ChangeSettings, Leave, Ready, Rename
 from lanplay.session.view import Notice
 from lanplay.ui.frontend import Taste
