@@ -13,12 +13,12 @@ _BETWEEN_PARTS = re.compile(r"[;\t]")
 
 
 def lines_of(text: str) -> list[str]:
-    """Those that aren't blank."""
+    """The lines that aren't blank, stripped."""
     return [line.strip() for line in text.splitlines() if line.strip()]
 
 
 def listed_cards(text: str, takes_traits: bool) -> list[TypeCard]:
-    """All of them, or else a LanplayError that names the line, so that none is lost unseen."""
+    """A card for each distinct line. One bad line refuses the list, so that none is lost unseen."""
     lines = lines_of(text)
     if len(lines) > MAX_LISTED_CARDS:
         raise LanplayError(
@@ -41,7 +41,10 @@ def listed_cards(text: str, takes_traits: bool) -> list[TypeCard]:
 
 
 def _without_marks(lines: list[str]) -> list[str]:
-    """Bullets and numbers go. A line without one stays, since no note could tell of its loss."""
+    """Takes the bullets or numbers off a list.
+
+    A line that has none is kept too, since a paste has no preview to say that it was dropped.
+    """
     from lanplay.decks.readers.marks import mark_lengths, mark_the_list
 
     lengths = mark_lengths(lines)

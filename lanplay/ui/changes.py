@@ -55,10 +55,7 @@ class Differ:
         self._results: list[Result] = []
 
     def changes(self, view: View) -> Iterator[Change]:
-        for notice in view.notices:
-            if notice.serial > self._last_serial:
-                yield notice
-        self._last_serial = view.notices[-1].serial if view.notices else 0
+        yield from self._new_notices(view.notices)
 
         if view.ending and view.ending is not self._last_ending:
             self._last_ending = view.ending
@@ -84,6 +81,15 @@ class Differ:
 
     def forget_topics(self, but: Sequence[str]) -> None:
         self._topics = {topic: state for topic, state in self._topics.items() if topic in but}
+
+    def _new_notices(self, notices: Sequence[Notice]) -> Iterator[Notice]:
+        for notice in notices:
+            if notice.serial > self._last_serial:
+                yield notice
+        if notices:
+            self._last_serial = notices[-1].serial
+        else:
+            self._last_serial = 0
 
     def _new_entries(self, play: PlayView) -> Iterator[Logged]:
         if play.id != self._game_id:

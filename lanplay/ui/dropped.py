@@ -35,19 +35,21 @@ def begins_like_a_path(text: str) -> bool:
 
 
 def may_become_a_path(text: str) -> bool:
-    """Whether it is too short to tell, as `C` is, which `:\\` may follow."""
+    """Whether more keys could make it the start of a path, as `:\\` would after `C`."""
     return _START_SO_FAR.fullmatch(text) is not None
 
 
 def is_dropped(text: str) -> bool:
     """Whether it is a path rather than keys or a command. A bare word never is."""
     text = text.strip()
+    if begins_like_a_path(text):
+        return True
     has_a_folder_or_suffix = re.search(r"\w[./\\]\w", text) is not None
-    return begins_like_a_path(text) or (has_a_folder_or_suffix and _exists(text))
+    return has_a_folder_or_suffix and _exists(text)
 
 
 def each_path(text: str) -> list[str]:
-    """At least one, each still in its quoting. A name that exists is never cut."""
+    """Cuts the text into one or more paths, still quoted. A name that exists is never cut."""
     text = text.strip()
     if _exists(text):
         return [text]

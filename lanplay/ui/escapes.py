@@ -69,12 +69,14 @@ class Splitter:
         """The characters and the sequences that are complete with this text."""
         if not text:
             return []
-        if now_s > self._unfinished_since_s + PATIENCE_S:
+        has_waited_too_long = now_s > self._unfinished_since_s + PATIENCE_S
+        if has_waited_too_long:
             self._unfinished = ""
         # Keys come one by one, so those that are typed after Alt+] don't prolong the wait.
         if len(text) > 1 or not self._unfinished:
             self._unfinished_since_s = now_s
-        text = _with_halves_joined(self._unfinished + self._with_its_escape(text, now_s))
+        text = self._with_its_escape(text, now_s)
+        text = _with_halves_joined(self._unfinished + text)
 
         pieces = []
         self._unfinished = ""
@@ -82,7 +84,7 @@ class Splitter:
             if _UNFINISHED.fullmatch(text, piece.start()):
                 self._unfinished = _shortened(text[piece.start() :])
                 break
-            pieces.append(piece[0])
+            pieces.append(piece.group())
         return pieces
 
     def pause(self, now_s: float) -> list[str]:
@@ -96,7 +98,7 @@ class Splitter:
         return pieces
 
     def _with_its_escape(self, text: str, now_s: float) -> str:
-        """A slow link can part a sequence from its Esc. The rest is then still not typed."""
+        """Puts back an Esc that a slow link has parted from a report, so the rest isn't typed."""
         follows_an_escape = now_s < self._escape_s + PATIENCE_S
         self._escape_s = -inf
         if follows_an_escape and _REPORT.match(ESCAPE + text):
@@ -105,7 +107,7 @@ class Splitter:
 
 
 def without_sequences(text: str) -> str:
-    """A whole line or paste. A sequence that stands for a character, as a keypad's may, is that."""
+    """Drops the sequences from a whole line or paste. A keypad's becomes its character."""
     keys = map(key_of, _PIECE.findall(_with_halves_joined(text)))
     return "".join(key for key in keys if len(key) == 1 and key != ESCAPE)
 

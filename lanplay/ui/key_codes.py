@@ -28,7 +28,7 @@ class _Held(IntFlag):
 _LOCKS = _Held.CAPS_LOCK | _Held.NUM_LOCK
 _BY_LETTER = {"A": "up", "B": "down", "C": "right", "D": "left", "H": "home", "F": "end"}
 _BY_NUMBER = {1: "home", 3: "delete", 4: "end", 5: "pageup", 6: "pagedown", 7: "home", 8: "end"}
-_BY_WORDS = ("left", "right", "delete")
+_CAN_GO_BY_WORDS = ("left", "right", "delete")
 _FIXED = {
     # The cursor keys and the keypad, in application mode.
     **{f"\x1bO{letter}": name for letter, name in _BY_LETTER.items()},
@@ -58,7 +58,7 @@ _XTERM_KEY = re.compile(r"\x1b\[27;(?P<held>[1-9][0-9]{0,2});(?P<code>[0-9]{1,7}
 
 
 def key_of(piece: str) -> str:
-    """For one character or one whole sequence. Empty if it is no key that lanplay has a use for."""
+    """The key for one character or one whole sequence. Empty if lanplay has no use for it."""
     if len(piece) == 1:
         return piece
     if found := _LETTER_KEY.fullmatch(piece):
@@ -101,7 +101,7 @@ def _named_key(name: str, held: _Held) -> str:
     modifiers = _without_locks(held)
     if not modifiers:
         return name
-    if modifiers in (_Held.CONTROL, _Held.ALT) and name in _BY_WORDS:
+    if modifiers in (_Held.CONTROL, _Held.ALT) and name in _CAN_GO_BY_WORDS:
         return f"c-{name}"
     return ""
 
@@ -111,19 +111,26 @@ def _coded_key(code: int, held: _Held) -> str:
     modifiers = _without_locks(held)
     is_a_letter = len(key) == 1 and key.isalpha()
     if is_a_letter and modifiers == _Held.CONTROL and key in ascii_lowercase:
+        # Ctrl-A is the character 1, Ctrl-B is 2, and so on.
         return chr(ascii_lowercase.index(key) + 1)
     if is_a_letter and modifiers in (_Held.NOTHING, _Held.SHIFT):
-        is_capital = (_Held.SHIFT in held) != (_Held.CAPS_LOCK in held)
-        # The capital of ß is two letters.
-        return key.upper()[0] if is_capital else key
+        return _in_its_case(key, held)
     is_shift_and_enter = key == "\r" and modifiers == _Held.SHIFT
     if not modifiers or is_shift_and_enter:
         return key
     return ""
 
 
+def _in_its_case(letter: str, held: _Held) -> str:
+    is_capital = (_Held.SHIFT in held) != (_Held.CAPS_LOCK in held)
+    if not is_capital:
+        return letter
+    # The capital of ß is two letters.
+    return letter.upper()[0]
+
+
 def _character(code: int) -> str:
-    """kitty's codes for keys such as Shift itself are private characters, so are not printable."""
+    """Empty for a code that types nothing, such as kitty's private one for Shift itself."""
     if code > sys.maxunicode:
         return ""
     character = chr(code)

@@ -61,7 +61,7 @@ def nearest_ascii(char: str) -> str:
     return "?"
 
 
-def _replace(error: UnicodeError) -> tuple[str, int]:
+def _replace_with_ascii(error: UnicodeError) -> tuple[str, int]:
     if not isinstance(error, UnicodeEncodeError):
         raise error
     lacking = error.object[error.start : error.end]
@@ -69,7 +69,7 @@ def _replace(error: UnicodeError) -> tuple[str, int]:
 
 
 def in_c_locale() -> bool:
-    """There Python writes UTF-8 all the same, though the terminal may not read it."""
+    """Whether the locale is C. Python writes UTF-8 even then, which the terminal may not read."""
     for_characters = os.environ.get("LC_CTYPE", "")
     if for_characters in ("C.UTF-8", "C.utf8"):
         # Python itself puts one of these in place of C.
@@ -134,12 +134,13 @@ class _Outlet:
 @contextlib.contextmanager
 def guarded_output() -> Iterator[None]:
     """Inside, printing never raises. `check_output` tells whether anything was lost."""
-    codecs.register_error(_NEAREST, _replace)
+    codecs.register_error(_NEAREST, _replace_with_ascii)
     with contextlib.ExitStack() as stack:
         if sys.stdout is not None:
             stack.enter_context(contextlib.redirect_stdout(_guarded(sys.stdout)))
         # With no stderr, `print` would send complaints to stdout.
-        stack.enter_context(contextlib.redirect_stderr(_guarded(sys.stderr or io.StringIO())))
+        stderr = sys.stderr or io.StringIO()
+        stack.enter_context(contextlib.redirect_stderr(_guarded(stderr)))
         yield
 
 
@@ -173,7 +174,7 @@ def _lost(what: str) -> LanplayError:
 
 
 def say(text: str) -> bool:
-    """False once nobody is listening."""
+    """Prints a line. Returns False once the output has failed, as when its reader has gone."""
     # One write, so that the lines of two threads can't mix.
     print(text + "\n", end="", flush=True)
     has_failed = isinstance(sys.stdout, _Outlet) and sys.stdout.failure is not None
@@ -181,7 +182,7 @@ def say(text: str) -> bool:
 
 
 def say_in_place(text: str) -> None:
-    """On one row, which the next call overwrites. With no text, it wipes that row."""
+    """Prints on one row, which the next call overwrites. With no text, it wipes that row."""
     # Not at the top, since JSON mode needs none of it, and would take a twentieth longer to start.
     import wcwidth
 
@@ -210,5 +211,5 @@ def _wrapped(line: str) -> str:
 
 
 def _columns() -> int:
-    """All but the last, where some terminals move on to the next row by themselves."""
+    """The usable width. Writing in the last column makes some terminals move to the next row."""
     return max(shutil.get_terminal_size().columns - 1, _FEWEST_COLUMNS)

@@ -12,6 +12,8 @@ from collections.abc import Callable
 
 import trio
 
+# Its file descriptor.
+STDIN = 0
 MAX_LINE_BYTES = 64 * 1024
 
 
@@ -25,21 +27,21 @@ async def read_some() -> bytes:
         if sys.platform != "win32" and not _is_file():
             # Linux refuses to wait for /dev/null.
             with contextlib.suppress(PermissionError):
-                await trio.lowlevel.wait_readable(0)
-                return os.read(0, MAX_LINE_BYTES)
+                await trio.lowlevel.wait_readable(STDIN)
+                return os.read(STDIN, MAX_LINE_BYTES)
         # Unbuffered: a thread that is left holding the buffer's lock would abort Python's exit.
-        with open(0, "rb", buffering=0, closefd=False) as raw:
+        with open(STDIN, "rb", buffering=0, closefd=False) as raw:
             return await trio.to_thread.run_sync(raw.read, MAX_LINE_BYTES, abandon_on_cancel=True)
     except OSError:
         return b""
 
 
 def _is_file() -> bool:
-    return stat.S_ISREG(os.fstat(0).st_mode)
+    return stat.S_ISREG(os.fstat(STDIN).st_mode)
 
 
 async def read_lines(take: Callable[[bytes | None], None]) -> None:
-    """Until the end of input. A line that is too long is given as None."""
+    """Gives each line to `take`, until the input ends. One that is too long is given as None."""
     pending = b""
     # Whether the start of the pending line has been dropped, to keep memory bounded.
     is_cut = False

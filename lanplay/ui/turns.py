@@ -22,7 +22,7 @@ from lanplay.session.view import Form, PlayView, Question, View
 
 @dataclass(frozen=True)
 class Turn:
-    """Until it is taken, no key counts as a pick."""
+    """One person's go at the keyboard. Until it is taken, no key counts as a pick."""
 
     name: str
     is_taken: bool
@@ -63,22 +63,25 @@ class Turns:
             self.turn = None
         elif not self._is_turn_open():
             self._begin_the_next_turn()
-        if self.turn and self.turn.is_taken:
-            shown = _blank(self._plays[self.turn.name], self.turn.is_again)
+        if turn := self._taken_turn:
+            shown = _blank(self._plays[turn.name], turn.is_again)
             # The focus player may want another card long before the keyboard reaches them.
             shown = replace(shown, can_swap=bool(self._swappers()))
         else:
             shown = self._for_everyone(view.play)
-        return replace(view, play=replace(shown, log=view.play.log, admit=view.play.admit))
+        shown = replace(shown, log=view.play.log, admit=view.play.admit)
+        return replace(view, play=shown)
 
     @property
     def can_come_back(self) -> list[str]:
-        return [name for name, q in self._asked().items() if q.answered and q.changeable]
+        """Those who have sealed a pick that can still change."""
+        asked = self._asked().items()
+        return [name for name, question in asked if question.answered and question.changeable]
 
     @property
     def is_between_turns(self) -> bool:
         """Someone here has been asked for a pick, and nobody has the keyboard."""
-        return bool(self._asked()) and not (self.turn and self.turn.is_taken)
+        return bool(self._asked()) and self._taken_turn is None
 
     @property
     def asks_everyone(self) -> bool:
@@ -88,6 +91,12 @@ class Turns:
     @property
     def skipped(self) -> list[str]:
         return [name for name, play in self._plays.items() if play.role == "skipped"]
+
+    @property
+    def _taken_turn(self) -> Turn | None:
+        if self.turn and self.turn.is_taken:
+            return self.turn
+        return None
 
     def take(self) -> None:
         if self.turn:
@@ -110,37 +119,49 @@ class Turns:
         match command:
             case GoOn():
                 self._may_slip = False
-            case Swap() if self._swappers() and command.seat not in self._swappers():
-                return [Swap(seat=self._swappers()[0])]
+            case Swap():
+                swappers = self._swappers()
+                if swappers and command.seat not in swappers:
+                    return [Swap(seat=swappers[0])]
             case Answer():
                 return self._answers_for(command)
         return [command]
 
     def _answers_for(self, answer: Answer) -> list[Command]:
-        """None for a pick that is made out of turn. One that is made in turn ends the turn."""
+        """A joint answer is posted for each seat, and a pick that is made out of turn is dropped.
+
+        A pick that is made in turn ends the turn.
+        """
         joint = [question.id for question in self._joint_questions()]
         if answer.question in joint:
             self._sent.update(joint)
             self._may_slip = True
             return [replace(answer, question=each) for each in joint]
-        if self.turn and self.turn.is_taken and answer.question == self._question:
+        turn = self._taken_turn
+        if turn and answer.question == self._question:
             self._sent.add(self._question)
             self._may_slip = True
-            self._answered_last = self.turn.name
+            self._answered_last = turn.name
             self.turn = None
             return [answer]
         is_out_of_turn = any(answer.question == each.id for each in self._asked().values())
-        return [] if is_out_of_turn else [answer]
+        if is_out_of_turn:
+            return []
+        return [answer]
 
     def _asked(self) -> dict[str, Question]:
         """The questions that are one person's alone."""
-        plays = self._plays.items()
-        questions = {name: play.question for name, play in plays if not _is_joint(play)}
-        return {name: q for name, q in questions.items() if q and not q.is_next}
+        asked = {}
+        for name, play in self._plays.items():
+            question = _question_of(play)
+            if question and not _is_joint(play):
+                asked[name] = question
+        return asked
 
     def _joint_questions(self) -> list[Question]:
-        questions = [play.question for play in self._plays.values() if _is_joint(play)]
-        return [question for question in questions if question and not question.is_next]
+        """Each seat's copy of a question that those on one laptop answer together."""
+        questions = [_question_of(play) for play in self._plays.values() if _is_joint(play)]
+        return [question for question in questions if question]
 
     def _swappers(self) -> list[str]:
         return [name for name, play in self._plays.items() if play.can_swap]
@@ -149,29 +170,38 @@ class Turns:
         return not question.answered and question.id not in self._sent
 
     def _waiting(self) -> list[str]:
-        """Who has still to answer: the keyboard's holder first, and then round the table."""
-        names = list(self._plays)
-        first = names.index(self._holder) if self._holder in names else 0
+        """Who has still to answer, in the order of their turns."""
         asked = self._asked()
-        in_order = [name for name in names[first:] + names[:first] if name in asked]
+        in_order = [name for name in self._round_the_table() if name in asked]
         return [name for name in in_order if self._is_unanswered(asked[name])]
+
+    def _round_the_table(self) -> list[str]:
+        """Everyone here, starting with the keyboard's holder."""
+        names = list(self._plays)
+        if self._holder not in names:
+            return names
+        first = names.index(self._holder)
+        return names[first:] + names[:first]
 
     def _forget_past_questions(self) -> None:
         questions = [*self._asked().values(), *self._joint_questions()]
         self._shared = {question.id for question in questions}
         self._sent &= {question.id for question in questions if not question.answered}
-        self.came_back = {at: name for at, name in self.came_back.items() if at in self._shared}
+        self.came_back = {
+            question: name for question, name in self.came_back.items() if question in self._shared
+        }
 
     def _is_turn_open(self) -> bool:
         """Whether someone has the keyboard, and can still answer what they took it for."""
-        if self.turn is None or not self.turn.is_taken:
+        turn = self._taken_turn
+        if turn is None:
             return False
-        question = self._asked().get(self.turn.name)
+        question = self._asked().get(turn.name)
         if question is None or question.id != self._question:
             return False
-        if self.turn.is_again:
+        if turn.is_again:
             return question.changeable
-        return self.turn.name in self._waiting()
+        return turn.name in self._waiting()
 
     def _begin_the_next_turn(self) -> None:
         waiting = self._waiting()
@@ -184,16 +214,20 @@ class Turns:
         self.turn = Turn(name, is_taken=False, is_secret=_is_secret(self._plays[name]))
         # After an answer in the open, nobody can tell who has the keyboard.
         goes_on_in_the_open = name == self._answered_last and not self.turn.is_secret
-        if goes_on_in_the_open or question.form is Form.GO_ON or not self._may_slip:
+        could_slip_into_a_pick = self._may_slip and question.form is not Form.GO_ON
+        if goes_on_in_the_open or not could_slip_into_a_pick:
             self.take()
 
     def _for_everyone(self, owners: PlayView) -> PlayView:
-        """Between turns. It has nothing that only one of them may see."""
-        plays = [self._plays[self.turn.name]] if self.turn else list(self._plays.values())
-        playing = [play for play in plays if play.role == "playing"] or [owners]
-        asked = [play for play in playing if play.question]
-        unanswered = [play for play in asked if play.question and not play.question.answered]
-        play = (unanswered or asked or playing)[0]
+        """The view between turns, which has nothing that only one of them may see."""
+        if self.turn:
+            plays = [self._plays[self.turn.name]]
+        else:
+            plays = list(self._plays.values())
+        playing = [play for play in plays if play.role == "playing"]
+        if not playing:
+            playing = [owners]
+        play = _most_pressing(playing)
         question = play.question
         if self._joint_questions():
             question = self._as_one_question()
@@ -205,7 +239,7 @@ class Turns:
         )
 
     def _as_one_question(self) -> Question:
-        """It stays the same question while the seats' answers arrive one by one."""
+        """The joint question as it is shown: open until every seat's answer has been sent."""
         questions = self._joint_questions()
         for question in questions:
             if self._is_unanswered(question):
@@ -213,11 +247,36 @@ class Turns:
         return replace(_hidden(questions[0]), answered=True)
 
     def _after_the_last_guest(self, view: View) -> View:
-        """Whoever sent the guests away needn't be the one who sealed the owner's pick."""
+        """Hides a pick that was sealed while the keyboard was shared.
+
+        Whoever sent the guests away needn't be the one who sealed it.
+        """
         play = view.play
-        if play and play.question and play.question.id in self._shared and play.question.own:
-            return replace(view, play=replace(play, question=_hidden(play.question), pointed=None))
-        return view
+        if play is None or play.question is None:
+            return view
+        was_sealed_among_guests = bool(play.question.own) and play.question.id in self._shared
+        if not was_sealed_among_guests:
+            return view
+        shown = replace(play, question=_hidden(play.question), pointed=None)
+        return replace(view, play=shown)
+
+
+def _most_pressing(plays: list[PlayView]) -> PlayView:
+    """Prefers a seat that has still to answer, and then one that has been asked anything."""
+    for play in plays:
+        if play.question and not play.question.answered:
+            return play
+    for play in plays:
+        if play.question:
+            return play
+    return plays[0]
+
+
+def _question_of(play: PlayView) -> Question | None:
+    """The seat's question, unless it is one like "Next card?", for which nobody takes a turn."""
+    if play.question and not play.question.is_next:
+        return play.question
+    return None
 
 
 def _is_joint(play: PlayView) -> bool:

@@ -39,31 +39,43 @@ def symbols(cards: Iterable[Card]) -> Html:
 
 
 def card_face(card: Card) -> Html:
-    shown = translated(card)
     if symbol := _symbol(card):
-        use = tag("use", href=f"#{symbol.id}")
-        label = shown.detail or shown.text
-        caption = tag("figcaption", shown.text, dir="auto")
-        # The small photos of earlier transcripts would only be blurred by more room.
-        if card.photo and card.photo.palette:
-            picture = tag("svg", use, role="img", aria_label=label, viewBox=_view_box(card.photo))
-            return tag("figure", picture, caption, class_="photo")
-        return tag("figure", tag("svg", use, role="img", aria_label=label), caption)
+        return _picture_face(card, symbol)
+    return _text_face(card)
+
+
+def _picture_face(card: Card, symbol: _Symbol) -> Html:
+    shown = translated(card)
+    use = tag("use", href=f"#{symbol.id}")
+    label = shown.detail or shown.text
+    caption = tag("figcaption", shown.text, dir="auto")
+    # The small photos of earlier transcripts would only be blurred by more room.
+    if card.photo and card.photo.palette:
+        picture = tag("svg", use, role="img", aria_label=label, viewBox=_view_box(card.photo))
+        return tag("figure", picture, caption, class_="photo")
+    picture = tag("svg", use, role="img", aria_label=label)
+    return tag("figure", picture, caption)
+
+
+def _text_face(card: Card) -> Html:
     # Either style is one of a few fixed words, and so is safe as a class.
     if card.sort:
         style = card.sort
         detail = ""
     else:
         style = card.colour
-        detail = shown.detail
-    words = tag("strong", quoted(card), dir="auto"), tag("small", detail, dir="auto")
-    return tag("figure", words, class_=classes("words", style))
+        detail = translated(card).detail
+    text = tag("strong", quoted(card), dir="auto")
+    small_print = tag("small", detail, dir="auto")
+    return tag("figure", text, small_print, class_=classes("words", style))
 
 
 def _symbol(card: Card) -> _Symbol | None:
     if card.photo:
         return _photo_symbol(card.photo)
-    if card.kind == "picture" and (drawing := drawings().get(card.id)):
+    if card.kind != "picture":
+        return None
+    if drawing := drawings().get(card.id):
         return _Symbol(card.id, Html(drawing))
     return None
 

@@ -22,12 +22,13 @@ _HEAD = """<!DOCTYPE html>
 <link rel="icon" href="data:,">
 """
 _PHONES = ("android", "iphone", "ipad")
+_SYSTEMS_BY_NAME = {system.name: system for system in SYSTEMS}
 _BYTES_PER_MB = 1_000_000
 
 
 def guests_page(packages: Sequence[Package], visit: Visit) -> str:
     system = _system_of(visit, packages)
-    own = next((package for package in packages if package.system == system), None)
+    own = _package_for(system, packages)
     others = [package for package in packages if package is not own]
     if own:
         first = [*_steps(own, others), *_in_a_terminal(own, visit.url)]
@@ -38,29 +39,44 @@ def guests_page(packages: Sequence[Package], visit: Visit) -> str:
         tag("title", "lanplay"),
         tag("style", Html(_STYLE_FILE.read_text(encoding="utf-8"))),
         tag("header", tag("h1", "lanplay"), tag("p", motto)),
-        tag("main", first, _other_systems(others, is_all=own is None), _on_trust()),
+        tag("main", first, _other_systems(others, has_heading=own is not None), _on_trust()),
         tag("footer", _languages(system), _on_licences()),
     )
     return _HEAD.format(language=spoken().code) + "\n".join(parts) + "\n</html>\n"
 
 
+def _package_for(system: System | None, packages: Sequence[Package]) -> Package | None:
+    for package in packages:
+        if package.system == system:
+            return package
+    return None
+
+
 def _system_of(visit: Visit, packages: Sequence[Package]) -> System | None:
-    """The one that the guest has chosen, or else the likeliest for their browser."""
-    by_name = {system.name: system for system in SYSTEMS}
-    if chosen := by_name.get(visit.query.get("system", "")):
+    """The system that the guest has chosen, or else the likeliest for their browser."""
+    if chosen := _SYSTEMS_BY_NAME.get(visit.query.get("system", "")):
         return chosen
     if _is_on_a_phone(visit):
         return None
     agent = visit.user_agent.lower()
     if "windows" in agent:
-        return by_name["windows-x86_64"]
+        return _SYSTEMS_BY_NAME["windows-x86_64"]
     if "macintosh" in agent:
-        # Every Mac's browser says Intel, and most Macs aren't. Those can run Intel's package too.
-        at_hand = [package.system for package in packages if package.system.family == "macos"]
-        return at_hand[0] if at_hand else by_name["macos-arm64"]
-    if "linux" in agent or "x11" in agent:
-        return by_name["linux-arm64" if "aarch64" in agent else "linux-x86_64"]
+        return _likeliest_mac(packages)
+    is_linux = "linux" in agent or "x11" in agent
+    if is_linux and "aarch64" in agent:
+        return _SYSTEMS_BY_NAME["linux-arm64"]
+    if is_linux:
+        return _SYSTEMS_BY_NAME["linux-x86_64"]
     return None
+
+
+def _likeliest_mac(packages: Sequence[Package]) -> System:
+    """Every Mac's browser says Intel, and most Macs aren't. Those can run Intel's package too."""
+    for package in packages:
+        if package.system.family == "macos":
+            return package.system
+    return _SYSTEMS_BY_NAME["macos-arm64"]
 
 
 def _is_on_a_phone(visit: Visit) -> bool:
@@ -166,10 +182,10 @@ def line_to_paste(system: System, url: str) -> str:
     return f"{fetch} | tar xzf - && lanplay/{system.launcher}"
 
 
-def _other_systems(packages: Sequence[Package], is_all: bool) -> Iterator[Html]:
+def _other_systems(packages: Sequence[Package], has_heading: bool) -> Iterator[Html]:
     if not packages:
         return
-    if not is_all:
+    if has_heading:
         yield tag("h2", tr("Other systems"))
     rows = []
     for package in packages:
@@ -211,7 +227,9 @@ def _link_to_steps(system: System, label: str) -> Html:
 
 def _query(language: str, system: System | None) -> str:
     query = f"?lang={language}"
-    return f"{query}&system={system.name}" if system else query
+    if system:
+        query += f"&system={system.name}"
+    return query
 
 
 def _size(package: Package) -> Html:
@@ -220,7 +238,8 @@ def _size(package: Package) -> Html:
         size = package.path.stat().st_size
     except OSError:
         return Html()
-    return tag("small", tr("{size} MB", size=max(round(size / _BYTES_PER_MB), 1)))
+    megabytes = max(round(size / _BYTES_PER_MB), 1)
+    return tag("small", tr("{size} MB", size=megabytes))
 
 
 def _warning(text: str) -> Html:

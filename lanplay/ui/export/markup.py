@@ -63,4 +63,6 @@ class Prose:
         return [self._marked(piece) for piece in self._pattern.split(sentence)]
 
     def _marked(self, piece: str) -> str:
-        return tag("bdi", piece) if piece in self._foreign else piece
+        if piece in self._foreign:
+            return tag("bdi", piece)
+        return piece

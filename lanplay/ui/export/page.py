@@ -1,4 +1,8 @@
-"""Puts the page together: the cover, the portraits, and then each game card by card."""
+"""Puts the page together: the cover, the portraits, and then each game card by card.
+
+All but the date comes from the audit's reports, so the page shows what the transcripts prove. A
+page of several games is an evening: its cover has the totals, and its portraits draw on every game.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -44,8 +48,7 @@ def as_html(*reports: Report, day: date | None = None) -> str:
     card_texts = [translated(result.card).text for result in results]
     prose = Prose([*colours, *card_texts])
 
-    is_evening = len(reports) > 1
-    heading = tr("Our evening") if is_evening else _title(reports[0])
+    heading = _heading(reports)
     page_title = heading
     cover = []
     if day:
@@ -54,6 +57,7 @@ def as_html(*reports: Report, day: date | None = None) -> str:
         cover.append(tag("p", tag("time", when, datetime=day.isoformat())))
     cover.append(tag("h1", heading))
     cover.append(tag("p", (chip(name, colours[name]) for name in players)))
+    is_evening = len(reports) > 1
     if is_evening:
         cover += _evening_in_short(reports, len(results), prose)
         games = [_one_of_several(report, n, prose) for n, report in enumerate(reports, start=1)]
@@ -87,6 +91,12 @@ def _colours(players: Sequence[str], results: Sequence[Result]) -> dict[str, str
             for option in result.options:
                 colours[label_of(option)] = option.colour
     return colours
+
+
+def _heading(reports: Sequence[Report]) -> str:
+    if len(reports) > 1:
+        return tr("Our evening")
+    return _title(reports[0])
 
 
 def _title(report: Report) -> str:
@@ -124,7 +134,10 @@ def _course(report: Report, prose: Prose) -> Iterator[Html]:
     standing = report.dealer.standing
     results = results_in(report.dealer.log)
     before_the_first, *after_each = _notes_around_results(report.dealer.log)
-    yield _track(results) if standing.track else _score_table(standing)
+    if standing.track:
+        yield _track(results)
+    else:
+        yield _score_table(standing)
     yield from _highlights(results, prose)
     for note in sentences(before_the_first):
         yield tag("p", prose(note), class_="aside")
@@ -145,10 +158,13 @@ def _notes_around_results(log: Sequence[Entry]) -> list[list[Fact]]:
 
 
 def _track(results: Sequence[Result]) -> Html:
-    hit = tag("i", "●", class_="hit")
-    miss = tag("i", "×", class_="miss")
-    marks = [hit if result.scored else miss for result in results]
-    return tag("p", marks, class_="track")
+    return tag("p", map(_mark, results), class_="track")
+
+
+def _mark(result: Result) -> Html:
+    if result.scored:
+        return tag("i", "●", class_="hit")
+    return tag("i", "×", class_="miss")
 
 
 def _score_table(standing: Standing) -> Html:
@@ -156,12 +172,13 @@ def _score_table(standing: Standing) -> Html:
     for name, score in Counter(standing.scores).most_common():
         colours = standing.coins.get(name, ())
         coins = [tag("i", class_=classes("coin", colour)) for colour in colours]
-        rows.append(tag("tr", tag("th", tag("bdi", name)), tag("td", str(score)), tag("td", coins)))
+        who = tag("th", tag("bdi", name))
+        rows.append(tag("tr", who, tag("td", str(score)), tag("td", coins)))
     return tag("table", rows)
 
 
 def _highlights(results: Sequence[Result], prose: Prose) -> Iterator[Html]:
-    """Who was picked for what is in the portraits, with the pictures."""
+    """The recap, without who was picked for what, which the portraits show."""
     for heading, highlights in remarks(results).items():
         lines = []
         for highlight in highlights:
@@ -175,7 +192,8 @@ def _small_print(report: Report, prose: Prose) -> Iterator[Html]:
     if caveats := report.caveats:
         yield tag("h3", tr("Caveats"))
         yield tag("ul", (tag("li", prose(caveat.message)) for caveat in caveats))
-        yield tag("p", prose(" ".join((*standing_out(caveats), accuses_nobody()))))
+        in_sum = " ".join([*standing_out(caveats), accuses_nobody()])
+        yield tag("p", prose(in_sum))
     audit = tr(
         "Audit: {verdict}. Fingerprint: {fingerprint}.",
         verdict=verdict_name(report.verdict),

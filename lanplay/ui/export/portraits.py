@@ -28,20 +28,23 @@ def portraits(colours: Mapping[str, str], results: Sequence[Result], prose: Pros
 
 
 def _picked_for(name: str, results: Sequence[Result]) -> Iterator[Html]:
-    def is_named_in(result: Result) -> bool:
-        by_others = (pick for picker, pick in result.picks.items() if picker != name)
-        return any(pick and label_of(pick[0]) == name for pick in by_others)
-
-    if favourite_for := picked_for(results).get(name):
+    favourite_for = picked_for(results).get(name)
+    named_for = [result.card for result in results if _is_picked_by_another(name, result)]
+    if favourite_for:
         # Translators: under a player's name, and above the cards for which most picked them.
         yield tag("h4", tr("The table's favourite for"))
         yield tag("div", map(card_face, favourite_for), class_="gallery")
-    elif named_for := [result.card for result in results if is_named_in(result)]:
+    elif named_for:
         # Translators: under a player's name, and above some cards.
         yield tag("h4", tr("Picked by someone for"))
         yield tag("div", map(card_face, named_for), class_="gallery")
     elif any(name in result.picks for result in results):
         yield tag("p", tr("A mystery: no card stuck."))
+
+
+def _is_picked_by_another(name: str, result: Result) -> bool:
+    by_others = [pick for picker, pick in result.picks.items() if pick and picker != name]
+    return any(label_of(pick[0]) == name for pick in by_others)
 
 
 def _rated(name: str, ratings: Sequence[Rating], prose: Prose) -> Iterator[Html]:

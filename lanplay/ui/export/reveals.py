@@ -15,7 +15,10 @@ _MOODS = {True: "hit", False: "miss", None: "open"}
 
 def reveal(result: Result, notes: Sequence[Fact], prose: Prose) -> Html:
     """`notes` tell what happened between this card and the next."""
-    picks = _scales(result, prose) if is_on_a_scale(result) else _groups(result)
+    if is_on_a_scale(result):
+        picks = _scales(result, prose)
+    else:
+        picks = _groups(result)
     withheld = [name for name, pick in result.picks.items() if not pick]
     asides = [describe_pick(result, name) for name in (*withheld, *result.passed)]
     asides += sentences(notes)

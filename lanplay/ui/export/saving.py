@@ -43,7 +43,7 @@ def export(transcripts: Sequence[Path], target: Path | None = None) -> Path:
 
 
 def save_keepsake(transcripts: Sequence[Path]) -> str:
-    """For a key at the ending, which may be pressed twice. Gives what to tell the player."""
+    """Saves the page unless it is saved already, and gives what to tell the player."""
     try:
         target = _name_for_keepsake(transcripts)
         if os.path.exists(target):
@@ -55,7 +55,7 @@ def save_keepsake(transcripts: Sequence[Path]) -> str:
 
 
 def _name_for_keepsake(transcripts: Sequence[Path]) -> Path:
-    """One that is free, or holds this very page. A page from before the game ended is kept."""
+    """A name that is free, or holds this very page. One saved before the game ended is kept."""
     usual = _usual_name(transcripts)
     name = usual
     number = 1

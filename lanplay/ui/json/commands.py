@@ -1,4 +1,9 @@
-"""From a line of JSON to a command. Its messages are for a script's author, and stay in English."""
+"""From a line of JSON to a command.
+
+A line is an object whose `do` names the command. The two tables at the end map each name to the
+function that makes the command from the line's `value`. Only the value's shape is checked here,
+and the session checks what it says. The messages are for a script's author, and stay in English.
+"""
 
 import json
 from collections.abc import Callable, Mapping
@@ -33,14 +38,16 @@ def parse_command(line: bytes | None) -> Command:
         ) from None
     except RecursionError:
         raise LanplayError(_TOO_DEEP) from None
-    return read_command(fields if isinstance(fields, dict) else {})
+    if not isinstance(fields, dict):
+        raise _no_command()
+    return read_command(fields)
 
 
 def read_command(fields: Mapping[str, object]) -> Command:
     """Raises LanplayError."""
     do = fields.get("do")
     if not isinstance(do, str) or do not in COMMANDS:
-        raise LanplayError(f'A command is an object whose "do" is one of: {", ".join(COMMANDS)}.')
+        raise _no_command()
     value = fields.get("player", fields.get("value"))
     if _is_too_deep(value):
         raise LanplayError(_TOO_DEEP)
@@ -56,17 +63,29 @@ def read_command(fields: Mapping[str, object]) -> Command:
     return replace(command, seat=_text(seat))
 
 
+def _no_command() -> LanplayError:
+    return LanplayError(f'A command is an object whose "do" is one of: {", ".join(COMMANDS)}.')
+
+
 def _is_too_deep(value: object) -> bool:
     """The deepest value that means anything is an object of lists."""
-    entries = list(value.values()) if isinstance(value, dict) else [value]
-    items = [item for entry in entries if isinstance(entry, list) for item in entry]
-    has_an_inner_object = any(isinstance(entry, dict) for entry in entries)
-    return has_an_inner_object or any(isinstance(item, dict | list) for item in items)
+    if isinstance(value, dict):
+        return not all(_is_flat(entry) for entry in value.values())
+    return not _is_flat(value)
+
+
+def _is_flat(value: object) -> bool:
+    """Whether it is a simple value, or a list of those."""
+    if isinstance(value, list):
+        return not any(isinstance(item, dict | list) for item in value)
+    return not isinstance(value, dict)
 
 
 def _text(value: object) -> str:
-    """Anything else counts as empty, which no check on a name lets through."""
-    return value if isinstance(value, str) else ""
+    """A value that isn't a string counts as empty, which every check on a name refuses."""
+    if isinstance(value, str):
+        return value
+    return ""
 
 
 def _answer(question: object, value: object) -> Command:
@@ -131,6 +150,12 @@ def _team(value: object) -> Command:
     return commands.JoinTeam(_text(value))
 
 
+def _table(value: object) -> Command:
+    if value is None:
+        return commands.SitAt()
+    return commands.SitAt(_text(value))
+
+
 def _join(value: object) -> Command:
     if value is not None and not isinstance(value, str):
         raise LanplayError("Say which table to join, by its id in the `tables` event.")
@@ -152,7 +177,7 @@ _WITH_A_VALUE: dict[str, Callable[[object], Command]] = {
     "start": lambda _: commands.Start(),
     "set": _settings,
     "deck": lambda value: commands.ReplaceDeck(_path(value)),
-    "table": lambda value: commands.SitAt(None if value is None else _text(value)),
+    "table": _table,
     "join": _join,
     "card": _card,
     "add-deck": lambda value: commands.AddFile(_path(value)),

@@ -73,8 +73,10 @@ def json_lobby(lobby: LobbyView) -> Event:
 
 def _deck_name(lobby: LobbyView) -> str | None:
     if lobby.deck is None:
+        if lobby.deck_owner is None:
+            return None
         # Only its owner knows the name of an own deck.
-        return lobby.deck_owner and f"{lobby.deck_owner}'s"
+        return f"{lobby.deck_owner}'s"
     if poses_as_built_in(lobby):
         return f"{lobby.deck.name} ({lobby.deck_owner}'s)"
     return lobby.deck.name
@@ -112,13 +114,13 @@ def json_last_time(offer: LastTime | None) -> Event | None:
 
 
 def json_tables(tables: tuple[OtherTable, ...], lobby: LobbyView | None) -> Event:
-    asked = lobby.knocking if lobby else None
-    offered = lobby.could_join if lobby else None
-    return {
-        "tables": [_json_table(table) for table in tables],
-        "asked": asked.id if asked else None,
-        "offered": offered.id if offered else None,
-    }
+    rows = [_json_table(table) for table in tables]
+    fields: Event = {"tables": rows, "asked": None, "offered": None}
+    if lobby and lobby.knocking:
+        fields["asked"] = lobby.knocking.id
+    if lobby and lobby.could_join:
+        fields["offered"] = lobby.could_join.id
+    return fields
 
 
 def _json_table(table: OtherTable) -> Event:

@@ -42,7 +42,8 @@ class _Asks:
         questions = [each for each in (play.question, play.admit) if each and not each.answered]
         due = [question for question in questions if question.id not in self._open]
         self._open = {question.id for question in questions}
-        if not due and self._sent_last not in self._open:
+        last_is_answered = self._sent_last not in self._open
+        if not due and last_is_answered:
             due = questions[:1]
         if due:
             self._sent_last = due[-1].id
@@ -185,8 +186,13 @@ class JsonFace(Frontend):
         self._on_change("sealed", events.json_sealed(play.question), guest)
 
     def _on_change(self, event: str, fields: Event | None, guest: str | None = None) -> None:
-        """None sends nothing, but the same fields are news again after it."""
-        topic = event if guest is None else f"{event} for {guest}"
+        """Sends the event if its fields differ from the last ones.
+
+        With None it sends nothing, but whatever fields come next are news.
+        """
+        topic = event
+        if guest is not None:
+            topic = f"{event} for {guest}"
         is_new = self._differ.is_new(topic, fields)
         if is_new and fields is not None:
             self._emit(event, fields, guest)

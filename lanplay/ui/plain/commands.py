@@ -37,7 +37,7 @@ from lanplay.ui.plain.card_commands import typed_cards
 from lanplay.ui.plain.game_commands import in_game, read_pick
 from lanplay.ui.plain.help import game_help, lobby_help
 from lanplay.ui.plain.lobby_commands import in_lobby
-from lanplay.ui.plain.previews import change
+from lanplay.ui.plain.previews import change_reading
 from lanplay.ui.plain.replies import Keepsake, Reply, Speak, not_understood
 from lanplay.ui.plain.words import meant, read, typed, values
 from lanplay.ui.wording import game as wording
@@ -70,7 +70,7 @@ _VOTES: dict[str, Callable[[str], Command]] = {"skip": Skip, "unskip": Unskip, "
 
 
 def interpret(line: str, view: View) -> list[Reply]:
-    """A command that refuses to be made, as for a name that is too long, gives its reason."""
+    """If the line is refused, as for a name that is too long, the only reply is the reason."""
     try:
         return list(_replies(line, view))
     except LanplayError as refusal:
@@ -98,7 +98,11 @@ def _replies(line: str, view: View) -> Iterator[Reply]:
         if pick:
             yield pick
             return
+    yield from _command(line, table, view)
 
+
+def _command(line: str, table: PlayView | LobbyView, view: View) -> Iterator[Reply]:
+    word, rest = read(line)
     match word:
         case "help":
             yield from _help(table)
@@ -124,7 +128,7 @@ def _replies(line: str, view: View) -> Iterator[Reply]:
         case _ if isinstance(table, PlayView):
             yield from in_game(word, rest, table)
         case "change":
-            yield change(in_ordinary_forms(rest), view.previews)
+            yield change_reading(in_ordinary_forms(rest), view.previews)
         case _ if is_dropped(line):
             yield from in_lobby("add", line, table)
         case _:
@@ -171,7 +175,7 @@ def _guest(name: str) -> Reply:
 
 
 def _rename(names: str, view: View) -> Reply:
-    """The old name, and then the new. Either may have spaces, so the longest old one counts."""
+    """`names` is the old name and the new. Either may have spaces, so the longest old one wins."""
     words = names.split()
     here = {likeness(seat.name): seat.name for seat in view.seats}
     for length in reversed(range(1, len(words))):
@@ -183,7 +187,7 @@ def _rename(names: str, view: View) -> Reply:
 
 
 def _invite(rest: str, view: View) -> Iterator[Reply]:
-    """Typed again, it repeats the address."""
+    """Starts or stops sharing. If it has started already, this repeats the address."""
     if meant(rest, values()) == "off":
         yield Invite(is_on=False)
     elif view.open_invitation:

@@ -1,4 +1,8 @@
-"""What a typed line means during a game: a pick, a command, or an answer to a simple question."""
+"""What a typed line means during a game: a pick, a command, or an answer to a simple question.
+
+A pick may be typed as numbers or as names, so `read_pick` is tried before the line is taken for a
+command. `in_game` then reads any other line.
+"""
 
 from collections.abc import Iterator
 
@@ -120,7 +124,7 @@ def _own_pick(question: Question) -> Reply:
 
 
 def _enter_alone(play: PlayView) -> Reply:
-    """It goes on, if that is all that is asked. Otherwise it says what the table waits for."""
+    """Enter answers a question that only asks to go on. Otherwise it tells what is awaited."""
     question = play.question
     if question is None or question.answered:
         return waiting_line(play)
@@ -145,20 +149,24 @@ def _any_other_word(word: str, play: PlayView) -> Iterator[Reply]:
 
 
 def _options_in(text: str, question: Question, play: PlayView) -> list[Option]:
-    """By their numbers, or by their labels with commas between. Empty if any is unknown."""
+    """The options that the text names, by number or by label. Empty if any is unknown."""
     by_number = {str(option.number): option for option in question.options}
     digits = in_ordinary_forms(text).replace(" ", "").replace(",", "")
     if all(digit in by_number for digit in digits):
         return [by_number[digit] for digit in digits]
 
-    # Where one name is wanted, a comma is a part of it.
-    takes_several = len(question.texts) > 1
-    parts = text.split(",") if takes_several else [text]
-    names = [likeness(part) for part in parts]
+    names = [likeness(name) for name in _names_in(text, question)]
     by_name = _options_by_name(question, play)
     if all(name in by_name for name in names):
         return [by_name[name] for name in names]
     return []
+
+
+def _names_in(text: str, question: Question) -> list[str]:
+    """Where only one name is wanted, a comma is a part of it."""
+    if len(question.texts) > 1:
+        return text.split(",")
+    return [text]
 
 
 def _options_by_name(question: Question, play: PlayView) -> dict[str, Option]:

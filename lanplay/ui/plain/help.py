@@ -89,8 +89,11 @@ def _examples_of_dials() -> list[str]:
         if len(dial.choices) < 2:
             continue
         choice = dial.choices[1]
-        shown = dial_value(dial, choice) if choice in dial.words else choice
-        examples.append(f"{typed(name)} {shown}")
+        if choice in dial.words:
+            examples.append(f"{typed(name)} {dial_value(dial, choice)}")
+        else:
+            # A number is typed bare, without the unit that the lobby shows.
+            examples.append(f"{typed(name)} {choice}")
     return examples
 
 

@@ -18,7 +18,7 @@ import trio
 from lanplay.ui.escapes import Splitter, without_sequences
 from lanplay.ui.key_codes import is_text, key_of
 from lanplay.ui.output import is_terminal
-from lanplay.ui.stdin import MAX_LINE_BYTES, read_lines
+from lanplay.ui.stdin import MAX_LINE_BYTES, STDIN, read_lines
 
 if TYPE_CHECKING:
     from prompt_toolkit.input import Input
@@ -30,6 +30,7 @@ _POLL_S = 0.02
 _MAX_LINE_CHARS = 60_000
 # The place of the flags that include ECHO, in what `termios.tcgetattr` gives.
 _LOCAL_MODES = 3
+_BACKSPACES = ("\b", "\x7f")
 
 Write = Callable[[str], object]
 
@@ -58,15 +59,16 @@ class LineEditor:
             self._splitter.pause(now_s)
 
     def _edit(self, key: str, take: Callable[[str], None]) -> None:
+        is_typed = is_text(key) or key == "\t"
         if key in ("\r", "\n"):
             line = self.line
             self.line = ""
             self._echo("\n")
             take(line)
-        elif key in ("\b", "\x7f") and self.line:
+        elif key in _BACKSPACES and self.line:
             self.line = self.line[:-1]
             self._echo("\b \b")
-        elif (is_text(key) or key == "\t") and len(self.line) < _MAX_LINE_CHARS:
+        elif is_typed and len(self.line) < _MAX_LINE_CHARS:
             self.line += key
             self._echo(key)
 
@@ -81,7 +83,11 @@ class Keyboard:
     def __init__(
         self, defer: Callable[[Write], Write], is_a_card: Callable[[str], bool] = lambda text: False
     ) -> None:
-        """A half-typed line that `is_a_card` is never dropped, or its end could become a pick."""
+        """`defer` wraps a write so that it can't block.
+
+        `is_a_card` tells whether a half-typed line is a card. `forget` keeps such a line, since the
+        rest of it could otherwise be taken for a pick.
+        """
         self._is_a_card = is_a_card
         # The start of the next line, if it has been taken out of the terminal's queue.
         self._begun = b""
@@ -133,7 +139,7 @@ class Keyboard:
         self._set_echo()
 
     async def keep_echo(self) -> None:
-        """After Ctrl-Z and `fg`, the terminal is as the shell likes it, with the echo on."""
+        """Sets the echo again after each Ctrl-Z and `fg`, since the shell switches it on."""
         if sys.platform != "win32":
             with trio.open_signal_receiver(signal.SIGCONT) as signals:
                 async for _ in signals:
@@ -144,13 +150,13 @@ class Keyboard:
             import termios
 
             with contextlib.suppress(termios.error):
-                modes = termios.tcgetattr(0)
+                modes = termios.tcgetattr(STDIN)
                 if self._editor.echoes:
                     modes[_LOCAL_MODES] |= termios.ECHO
                 else:
                     modes[_LOCAL_MODES] &= ~termios.ECHO
                 # Any other moment than now waits for the output, which Ctrl-S may have stopped.
-                termios.tcsetattr(0, termios.TCSANOW, modes)
+                termios.tcsetattr(STDIN, termios.TCSANOW, modes)
 
     def has_half_a_line(self) -> bool:
         """Whether some text waits for its Enter, as the last line of a paste mostly does."""
@@ -160,7 +166,7 @@ class Keyboard:
     def forget(self) -> None:
         """Drops keys that were typed for whatever came before."""
         self._take_in_the_half_line()
-        last_line = self._begun.rpartition(b"\n")[2]
+        _, _, last_line = self._begun.rpartition(b"\n")
         self._begun = b""
         if last_line and self._is_a_card(last_line.decode(sys.stdin.encoding, "replace")):
             self._begun = last_line
@@ -168,19 +174,20 @@ class Keyboard:
             self._editor.line = ""
 
     def _take_in_the_half_line(self) -> None:
+        """Moves the text that has had no Enter yet from the terminal's queue to `_begun`."""
         if sys.platform != "win32" and self.is_terminal:
             import select
             import termios
 
             with contextlib.suppress(termios.error, OSError):
                 # The terminal gives up such text only while it isn't editing lines.
-                modes = termios.tcgetattr(0)
+                modes = termios.tcgetattr(STDIN)
                 unedited = modes.copy()
                 unedited[_LOCAL_MODES] &= ~termios.ICANON
-                termios.tcsetattr(0, termios.TCSANOW, unedited)
+                termios.tcsetattr(STDIN, termios.TCSANOW, unedited)
                 try:
-                    readable, _, _ = select.select([0], [], [], 0)
+                    readable, _, _ = select.select([STDIN], [], [], 0)
                     if readable:
-                        self._begun += os.read(0, MAX_LINE_BYTES)
+                        self._begun += os.read(STDIN, MAX_LINE_BYTES)
                 finally:
-                    termios.tcsetattr(0, termios.TCSANOW, modes)
+                    termios.tcsetattr(STDIN, termios.TCSANOW, modes)

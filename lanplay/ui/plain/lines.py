@@ -49,7 +49,8 @@ def address_line(addresses: tuple[str, ...]) -> str:
 
 
 def at_the_table(lobby: LobbyView, table: str) -> str:
-    people = tuple(_described(person) for person in lobby.people) or tr("no players")
+    described = tuple(_described(person) for person in lobby.people)
+    people = described or tr("no players")
     if table:
         line = tr("At table {table}: {people}.", table=table, people=people)
     else:
@@ -116,7 +117,8 @@ def last_time_line(offer: LastTime | None) -> str:
 
 
 def could_join_line(lobby: LobbyView) -> str:
-    if lobby.could_join is None or not any(person.you for person in lobby.people):
+    has_a_seat = any(person.you for person in lobby.people)
+    if lobby.could_join is None or not has_a_seat:
         return ""
     return tr(
         "A game is under way: {names}. Type {join} to ask to join it, or press Enter for a game "
@@ -163,7 +165,8 @@ def ready_line(lobby: LobbyView, is_by_itself: bool) -> str:
         return tr("Press Enter when all are here.")
     ready = tuple(person.name for person in lobby.people if person.done)
     line = tr("Ready: {names}.", names=ready or tr("nobody yet"))
-    if any(person.you and not person.done for person in lobby.people):
+    waits_for_you = any(person.you and not person.done for person in lobby.people)
+    if waits_for_you:
         # Translators: when you are ready.
         line += " " + tr("Press Enter when you are.")
     return line
@@ -328,9 +331,10 @@ def ending_lines(ending: Ending) -> list[str]:
         lines.append(tr("Tonight:"))
         lines.extend(f"  {total}" for total in totals)
 
-    for heading, facts in recap(ending.play.log).items():
+    for heading, highlights in recap(ending.play.log).items():
         lines.append(labelled(heading, "").rstrip())
-        lines.extend(f"  {labelled(listed(fact.who), fact.what)}" for fact in facts)
+        for who, what in highlights:
+            lines.append(f"  {labelled(listed(who), what)}")
     return lines
 
 

@@ -12,7 +12,7 @@ are for the person at the keys, and a bot or an unattended demo leaves them out.
 from collections.abc import Callable, Iterator
 
 from lanplay.decks.cards import Card
-from lanplay.games.base import Result, results_in
+from lanplay.games.base import Advice, Result, results_in
 from lanplay.i18n.sentences import sentence, tr
 from lanplay.net.advice import alone_advice
 from lanplay.session.view import (
@@ -125,7 +125,7 @@ class Narrator(Frontend):
 
     def _lobby_prompts(self, lobby: LobbyView, view: View) -> Iterator[str]:
         has_company = len(lobby.people) > 1
-        advice = lobby.advice if has_company else None
+        advice = _advice_to_tell(lobby)
         if not view.is_by_itself:
             yield from self._if_new("record", sentence(wording.Explains.KEEPS_A_RECORD()))
         yield from self._if_new("address", lines.address_line(view.addresses))
@@ -230,11 +230,14 @@ class Narrator(Frontend):
         if turn is None:
             self._note_silence("turn")
             return
-        question_id = question.id if question else None
-        yield from self._if_new("turn", lines.turn_line(turn), about=(turn, question_id))
+        # The same person's turn is told again for each new question.
+        about: object = turn
+        if question:
+            about = (turn, question.id)
+        yield from self._if_new("turn", lines.turn_line(turn), about=about)
 
     def _question(self, question: Question, play: PlayView) -> Iterator[str]:
-        is_pick_sealed = question.own and question.kind != "show" and not play.early
+        is_pick_sealed = bool(question.own) and question.kind != "show" and not play.early
         if not question.answered:
             asking = lines.question_line(question, play)
             if self._asks_everyone:
@@ -268,3 +271,10 @@ class Narrator(Frontend):
         if self._prompts and ending.transcript:
             yield lines.keepsake_offer(ending)
         self._differ.forget_topics(but=_SAID_ONCE_A_NIGHT)
+
+
+def _advice_to_tell(lobby: LobbyView) -> Advice | None:
+    """A player who is still alone is told how to get company instead."""
+    if len(lobby.people) > 1:
+        return lobby.advice
+    return None

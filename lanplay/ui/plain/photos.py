@@ -20,7 +20,8 @@ def about_photos(word: str, rest: str, photos: Sequence[OwnPhoto]) -> Iterator[R
     if not photos:
         yield tr("You have added no photos.")
     elif word == "photos":
-        yield from (_line(number, photo) for number, photo in enumerate(photos, start=1))
+        for place, photo in enumerate(photos, start=1):
+            yield _line(place, photo)
         yield photos_help()
     elif word == "caption" and number:
         yield CaptionPhoto(number, caption)
@@ -43,15 +44,18 @@ def photos_help() -> str:
 
 
 def news_of_photos(before: Sequence[OwnPhoto], after: Sequence[OwnPhoto]) -> Iterator[str]:
-    """How to go through them when there are more, and otherwise each one that has been changed."""
+    """The help if photos have been added, and otherwise a line for each that has changed."""
     if len(after) > len(before):
         yield photos_help()
         return
     for number, (old, new) in enumerate(zip(before, after, strict=False), start=1):
-        if old.card.photo == new.card.photo and old != new:
+        is_the_same_photo = old.card.photo == new.card.photo
+        if is_the_same_photo and old != new:
             yield _line(number, new)
 
 
 def _line(number: int, photo: OwnPhoto) -> str:
     line = f"{number}. {photo.file_name}: {caption_in_words(photo)}"
-    return f"{line} {left_out_in_words()}" if photo.is_left_out else line
+    if photo.is_left_out:
+        line += " " + left_out_in_words()
+    return line

@@ -9,6 +9,9 @@ from lanplay.ui.plain.replies import Reply
 from lanplay.ui.plain.words import typed
 from lanplay.ui.wording.files import card_in_a_list, count_line, describe_choice, waiting_cards
 
+# Each file has numbers of its own for its choices, so that they hold while another is read again.
+_NUMBERS_PER_FILE = 10
+
 
 def preview_lines(preview: Preview) -> Iterator[str]:
     yield count_line(preview)
@@ -18,8 +21,8 @@ def preview_lines(preview: Preview) -> Iterator[str]:
         yield f"  {card_in_a_list(card)}"
     for note in preview.notes:
         yield tr("Note: {note}", note=note)
-    for place, choice in enumerate(preview.choices):
-        command = f"{typed('change')} {_first_number(preview) + place}"
+    for number, choice in enumerate(preview.choices, start=_first_number(preview)):
+        command = f"{typed('change')} {number}"
         yield tr("{reading} Otherwise: {flags}", reading=describe_choice(choice), flags=command)
 
 
@@ -30,10 +33,10 @@ def other_game_line(other: OtherGame | None) -> str:
     return waiting_cards(other) + " " + tr("To play that, type: {command}", command=command)
 
 
-def change(number: str, previews: Sequence[Preview]) -> Reply:
+def change_reading(number: str, previews: Sequence[Preview]) -> Reply:
     for preview in previews:
-        for each, choice in enumerate(preview.choices, start=_first_number(preview)):
-            if number == str(each):
+        for offered, choice in enumerate(preview.choices, start=_first_number(preview)):
+            if number == str(offered):
                 return ReadAgain(preview.id, choice.changed())
     return tr(
         "Add a file. Then type {change} and a number that is offered.", change=typed("change")
@@ -41,5 +44,4 @@ def change(number: str, previews: Sequence[Preview]) -> Reply:
 
 
 def _first_number(preview: Preview) -> int:
-    """Each file has ten numbers of its own, so that they hold while another file is read again."""
-    return 10 * (preview.id - 1) + 1
+    return _NUMBERS_PER_FILE * (preview.id - 1) + 1

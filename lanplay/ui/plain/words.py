@@ -33,7 +33,7 @@ def commands() -> Mapping[str, str]:
 
 
 def typed(command: str) -> str:
-    """The player's word for it. A new game's setting stays English until it has one here."""
+    """A command's word in the player's language. A new game's dial has none, so stays English."""
     return commands().get(command, command)
 
 
@@ -62,7 +62,7 @@ def read(line: str) -> tuple[str, str]:
 
 @lru_cache(maxsize=1)
 def _meanings_in(language: Language) -> Mapping[str, str]:
-    """All that a player can type for a command, without accents, each with that command."""
+    """Maps each phrase that a player can type, without its accents, to its command."""
     meanings = {command.replace("-", " "): command for command in _commands_in(language)}
     meanings.update(SYNONYMS)
     for words in (_commands_in(language), yes_and_no_keys()):
@@ -105,7 +105,7 @@ def values() -> dict[str, str]:
 
 @lru_cache(maxsize=1)
 def _commands_in(language: Language) -> Mapping[str, str]:
-    """`language` is the one that is spoken. As the cache's key, it lets the player change it."""
+    """`language` must be the one that is spoken. It is only the cache's key."""
     return {
         # Translators: each command must differ from the rest, and from any other English one.
         "help": tr_as("key: a typed command", "help"),

@@ -29,6 +29,8 @@ from lanplay.ui.wording.lobby import added_by
 from lanplay_protocol.roster import epoch_number
 
 _WIDTH = 79
+# How much of a key or a hash is shown.
+_HEX_DIGITS = 16
 
 
 class _Limits(Phrasebook):
@@ -113,24 +115,35 @@ def side_by_side(paths: Sequence[Path], comparison: Comparison) -> Iterator[str]
 
 def _limits(report: Report) -> list[Fact]:
     counts_laptops = report.line[0].genesis.is_current
-    who = _Limits.CANNOT_PROVE_WHOSE_LAPTOP if counts_laptops else _Limits.CANNOT_PROVE_WHO
-    return [_Limits.CANNOT_PROVE_FAULT(), who(), _Limits.CANNOT_PROVE_SAME_GAME()]
+    if counts_laptops:
+        who = _Limits.CANNOT_PROVE_WHOSE_LAPTOP()
+    else:
+        who = _Limits.CANNOT_PROVE_WHO()
+    return [_Limits.CANNOT_PROVE_FAULT(), who, _Limits.CANNOT_PROVE_SAME_GAME()]
 
 
 def _verdict(report: Report) -> str:
-    is_fork = report.forks > 0
+    if report.forks:
+        return _verdict_on_a_fork(report)
     if report.verdict == "cheated":
-        return tr("CHEATED, as a fork.") if is_fork else tr("CHEATED.")
+        return tr("CHEATED.")
     if report.verdict == "unfinished":
-        return tr("UNFINISHED, as a fork.") if is_fork else tr("UNFINISHED.")
-    caveats = len(report.caveats)
-    if not caveats:
-        return tr("FAIR, as a fork.") if is_fork else tr("FAIR.")
-    if is_fork:
+        return tr("UNFINISHED.")
+    if caveats := len(report.caveats):
+        return tr_plural("FAIR, with {n} caveat.", "FAIR, with {n} caveats.", caveats)
+    return tr("FAIR.")
+
+
+def _verdict_on_a_fork(report: Report) -> str:
+    if report.verdict == "cheated":
+        return tr("CHEATED, as a fork.")
+    if report.verdict == "unfinished":
+        return tr("UNFINISHED, as a fork.")
+    if caveats := len(report.caveats):
         return tr_plural(
             "FAIR, as a fork, with {n} caveat.", "FAIR, as a fork, with {n} caveats.", caveats
         )
-    return tr_plural("FAIR, with {n} caveat.", "FAIR, with {n} caveats.", caveats)
+    return tr("FAIR, as a fork.")
 
 
 def _what_the_verdict_means(report: Report) -> str:
@@ -164,6 +177,10 @@ def _wrapped(text: str, bullet: str = "") -> list[str]:
     return textwrap.wrap(text, _WIDTH, initial_indent=bullet, subsequent_indent=" " * len(bullet))
 
 
+def _in_short(key_or_hash: bytes) -> str:
+    return key_or_hash.hex()[:_HEX_DIGITS]
+
+
 def _set_up(report: Report) -> Iterator[str]:
     dealer = report.dealer
     cards = report.line[0].play.pool.bit_count()
@@ -178,7 +195,7 @@ def _set_up(report: Report) -> Iterator[str]:
     yield from _wrapped(added_by(dealer.added))
     yield tr("The players, each with the key that their laptop signs with:")
     for key, player in dealer.players.items():
-        yield "  " + tr("{name} (key {key})", name=player.name, key=key.hex()[:16])
+        yield "  " + tr("{name} (key {key})", name=player.name, key=_in_short(key))
 
 
 def _card_by_card(log: Sequence[Entry]) -> Iterator[str]:
@@ -217,6 +234,7 @@ def _checks(report: Report) -> Iterator[str]:
     signatures = sum(len(position.roster.signers) for position in report.line[1:])
     messages = (message for position in report.line for message in position.wave)
     openings = sum(message.opening is not None for message in messages)
+    # A pool has a bit for each card that is still in it.
     drawn_cards = report.line[0].play.pool & ~report.line[-1].play.pool
     draws = drawn_cards.bit_count()
     # Translators: there are always several signatures.
@@ -252,13 +270,13 @@ def _accusation(case: Case) -> Iterator[str]:
     evidence = _Evidence[case.offence.name]
     yield accusation(case.name, case.offence)
     yield f"  {sentence(evidence())}"
-    whose = tr("Its key is {key}.", key=case.key.hex()[:16])
+    whose = tr("Its key is {key}.", key=_in_short(case.key))
     if case.proof is None:
         yield f"  {whose}"
         return
     yield f"  {whose} " + tr("These are the messages:")
     for message in case.proof.first, case.proof.second:
-        name = f"{message.kind.name.lower()} {message.hash.hex()[:16]}"
+        name = f"{message.kind.name.lower()} {_in_short(message.hash)}"
         epoch, wave = message.rank
         # Translators: a wave is a step of the game, and a new epoch begins when players change.
         yield "    " + tr(

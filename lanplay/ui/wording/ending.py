@@ -1,4 +1,8 @@
-"""Sentences about how a game and an evening ended, for every face and the export."""
+"""Sentences about how a game and an evening ended, for every face and the export.
+
+The audit is told at two lengths: `audit_in_short` when the game ends, and `describe_ending` when
+the player asks for more. The rest is about scores: the game's, the table's best and the evening's.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -87,7 +91,7 @@ def outcome(ending: Ending) -> str:
 
 
 def ranking(standing: Standing) -> list[str]:
-    """The best first. Empty for a table that wins or loses together."""
+    """Each name with its score, the best first. Empty for a table that wins or loses together."""
     if standing.won is not None:
         return []
     return [f"{name} {score}" for name, score in Counter(standing.scores).most_common()]
@@ -132,7 +136,8 @@ def _total(name: str, games: Sequence[PastGame]) -> str:
     scores = Counter[str]()
     for game in games:
         scores.update(game.scores)
-    if feats := [game.feat for game in games if game.feat is not None]:
+    feats = [game.feat for game in games if game.feat is not None]
+    if feats:
         # Translators: {heading} is such as "One of Us (2 games)".
         return tr("{heading}: the best run was {run}.", heading=heading, run=max(feats))
     played_together = games[0].won is not None

@@ -1,5 +1,7 @@
 """Sentences about a game that more than one face, the audit or the export has to say."""
 
+from collections.abc import Mapping
+
 from lanplay.decks.cards import Card
 from lanplay.decks.translated import translated
 from lanplay.games.base import Advice, Dial, Game, Layout, Option, Result, Settings
@@ -64,7 +66,9 @@ def label_of(option: Option) -> str:
 
 
 def _in_words(text: Fact | str) -> str:
-    return text if isinstance(text, str) else sentence(text)
+    if isinstance(text, Fact):
+        return sentence(text)
+    return text
 
 
 def describe_card(card: Card) -> str:
@@ -72,8 +76,7 @@ def describe_card(card: Card) -> str:
         return translated(card).text
     card = translated(card)
     if card.kind == "trait":
-        trait = f"{card.text} ({colour_name(card.colour)})"
-        return labelled(trait, card.detail) if card.detail else trait
+        return _describe_trait(card)
     if card.photo:
         return tr("{caption} (a photo)", caption=card.text)
     if card.kind == "picture":
@@ -82,14 +85,24 @@ def describe_card(card: Card) -> str:
         return tr("The song “{title}”", title=card.text)
     if card.sort:
         return quoted(card)
-    return f"{card.text} ({card.detail})" if card.detail else card.text
+    if card.detail:
+        return f"{card.text} ({card.detail})"
+    return card.text
+
+
+def _describe_trait(card: Card) -> str:
+    trait = f"{card.text} ({colour_name(card.colour)})"
+    if card.detail:
+        return labelled(trait, card.detail)
+    return trait
 
 
 def quoted(card: Card) -> str:
     """Its text in the player's language, in quotation marks if it is a quote or a song."""
     text = translated(card).text
-    is_quotation = card.sort in ("quote", "song")
-    return in_quotation_marks(text) if is_quotation else text
+    if card.sort in ("quote", "song"):
+        return in_quotation_marks(text)
+    return text
 
 
 def in_quotation_marks(text: str) -> str:
@@ -100,7 +113,9 @@ def describe_option(option: Option) -> str:
     label = label_of(option)
     # To `isinstance`, a yes or a no is a number too.
     is_rating = type(option.value) is int
-    return f"{option.value} ({label})" if is_rating else label
+    if is_rating:
+        return f"{option.value} ({label})"
+    return label
 
 
 def describe_picks(result: Result) -> list[str]:
@@ -113,16 +128,7 @@ def describe_pick(result: Result, name: str) -> str:
     if name in result.passed:
         return sentence(TableSays.PASSED(n=1, who=name))
     if name in result.split:
-        (one, first), (other, second) = result.split[name].items()
-        # Translators: the two members of a team picked different players.
-        return tr(
-            "{team} split: {one} picked {first}, and {other} picked {second}.",
-            team=name,
-            one=one,
-            first=first.label,
-            other=other,
-            second=second.label,
-        )
+        return _describe_split(name, result.split[name])
     if pick is None and in_focus:
         return tr("{name}, in focus, withheld.", name=name)
     if pick is None:
@@ -142,6 +148,19 @@ def describe_pick(result: Result, name: str) -> str:
     if result.layout is Layout.SCALE:
         return tr("{name} said {rating}.", name=name, rating=chosen)
     return tr("{name} picked {pick}.", name=name, pick=chosen)
+
+
+def _describe_split(team: str, picks: Mapping[str, Option]) -> str:
+    one, other = picks
+    # Translators: the two members of a team picked different players.
+    return tr(
+        "{team} split: {one} picked {first}, and {other} picked {second}.",
+        team=team,
+        one=one,
+        first=picks[one].label,
+        other=other,
+        second=picks[other].label,
+    )
 
 
 def verdict_of(result: Result) -> str:
@@ -169,7 +188,8 @@ def left_out(cards: int) -> str:
 
 
 def own_pick(question: Question) -> str:
-    return tr("Your pick: {pick}", pick=tuple(map(describe_option, question.own or ())))
+    options = question.own or ()
+    return tr("Your pick: {pick}", pick=tuple(map(describe_option, options)))
 
 
 def pointing(play: PlayView) -> str:

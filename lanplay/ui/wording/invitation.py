@@ -5,11 +5,16 @@ from urllib.parse import urlsplit
 from lanplay.i18n.sentences import tr, tr_plural
 from lanplay.session.view import InvitationView
 
+_HTTP_PORT = 80
+
 
 def short_address(url: str) -> str:
-    """What a guest has to type. Not every browser takes a bare IPv6 address for one."""
+    """What a guest has to type. An IPv6 address keeps its http://, which some browsers need."""
     address = url.removeprefix("http://")
-    return url if address.startswith("[") else address
+    is_ipv6 = address.startswith("[")
+    if is_ipv6:
+        return url
+    return address
 
 
 def how_to_fetch(url: str) -> str:
@@ -31,12 +36,12 @@ def on_offer(invitation: InvitationView) -> str:
 def if_it_fails(url: str) -> str:
     return tr(
         "If their browser can't connect, allow TCP port {port} in this laptop's firewall.",
-        port=urlsplit(url).port or 80,
+        port=urlsplit(url).port or _HTTP_PORT,
     )
 
 
 def downloads(invitation: InvitationView) -> str:
-    """Empty until the first has begun."""
+    """How many are under way, and how many are done. Empty until the first has begun."""
     said = []
     if under_way := invitation.downloading:
         said.append(

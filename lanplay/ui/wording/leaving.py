@@ -9,7 +9,7 @@ def is_in_a_game(view: View) -> bool:
 
 
 def offers_to_keep(view: View) -> bool:
-    """Only where nobody else would be left waiting for this laptop."""
+    """Whether to offer to keep the game for later: only if no other laptop would be waiting."""
     return is_in_a_game(view) and view.is_by_itself and view.can_keep_the_game
 
 

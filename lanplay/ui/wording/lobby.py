@@ -29,6 +29,7 @@ def deck_summary(lobby: LobbyView) -> str:
 
 
 def poses_as_built_in(lobby: LobbyView) -> bool:
+    """Whether a player's own deck has a name that could pass for a built-in one's."""
     if lobby.deck is None or lobby.deck_owner is None:
         return False
     return borrows_a_name(lobby.deck) or "built" in likeness(lobby.deck.name)
@@ -61,7 +62,8 @@ def about_the_cards(lobby: LobbyView) -> list[str]:
         told.append(tr("Texts only."))
     if "family" in settings:
         told.append(tr("The family setting is on."))
-    if banned := str(settings.get("ban", "")).splitlines():
+    banned = str(settings.get("ban", "")).splitlines()
+    if banned:
         told.append(tr_plural("{n} trait banned.", "{n} traits banned.", len(banned)))
     if lobby.left_out:
         told.append(
@@ -107,19 +109,24 @@ def trait_choice(settings: Settings) -> str:
 
 
 def table_name_to_tell(view: View, lobby: LobbyView) -> str:
-    """A rematch makes one up, which a family on the network's only laptop has no use for."""
+    """The table's name, or nothing if all share the network's only laptop.
+
+    A rematch makes up a name for its table, which those people have no use for.
+    """
     is_the_only_family = bool(view.seats) and view.is_by_itself and not lobby.tables
-    return "" if is_the_only_family else lobby.table
+    if is_the_only_family:
+        return ""
+    return lobby.table
 
 
 def misses_other_laptops(view: View, lobby: LobbyView) -> bool:
-    """Whether to advise on the network. Last time's guests may be all the company that comes."""
+    """Whether to advise on the network. Not if last time's guests may be all who are coming."""
     has_guests_on_offer = view.last_time is not None and bool(view.last_time.guests)
     return lobby.lonely and not has_guests_on_offer
 
 
 def has_other_tables_to_tell_of(lobby: LobbyView) -> bool:
-    """One that we ask to join, or are offered, is spoken of already."""
+    """Whether there is a table besides one that we have asked to join, or are being offered."""
     spoken_of = {table.id for table in (lobby.knocking, lobby.could_join) if table}
     return any(table.id not in spoken_of for table in lobby.tables)
 

@@ -18,7 +18,9 @@ from lanplay.games.base import Entry, Layout, Option, Result, is_majority, resul
 from lanplay.i18n.sentences import tr, tr_plural
 from lanplay.ui.wording.game import in_quotation_marks, label_of
 
-_SURPRISES = 3
+_MOST_SURPRISES = 3
+# What happened on fewer cards than this is chance.
+_FEWEST_CARDS = 2
 # More pairs than this at the top, and the title says nothing about any of them.
 _MOST_TIED_PAIRS = 3
 
@@ -70,17 +72,17 @@ def recap(log: Sequence[Entry]) -> dict[str, list[Highlight]]:
 
 
 def remarks(results: Sequence[Result]) -> dict[str, list[Highlight]]:
-    """The recap, but for who was picked for what."""
+    """All of the recap except who was picked for what."""
     ratings = list(ratings_in(results))
     sections = {
         tr("The biggest surprises"): _surprises(ratings),
         tr("Who thinks alike"): [*_alike(results), *_alone(results), *_best_judges(ratings)],
     }
-    return {heading: facts for heading, facts in sections.items() if facts}
+    return {heading: highlights for heading, highlights in sections.items() if highlights}
 
 
 def voters(result: Result) -> dict[Option, list[str]]:
-    """For each option that was picked, the favourite first."""
+    """Who picked each option, with the favourite option first."""
     names: dict[Option, list[str]] = {}
     for name, pick in result.picks.items():
         if pick:
@@ -89,7 +91,10 @@ def voters(result: Result) -> dict[Option, list[str]]:
 
 
 def picked_for(results: Sequence[Result]) -> dict[str, list[Card]]:
-    """A card goes to its clear favourite, even if that won no point. Most cards first."""
+    """The cards for which each player was the clear favourite, even if that won no point.
+
+    The player with the most cards comes first.
+    """
     about_people = [result for result in results if result.layout is Layout.PEOPLE]
     hits = [result for result in about_people if result.scored]
     misses = [result for result in about_people if not result.scored]
@@ -109,7 +114,7 @@ def _longest_first(lists: Mapping[_Rival, list[_Item]]) -> dict[_Rival, list[_It
 
 
 def ratings_in(results: Sequence[Result]) -> Iterator[Rating]:
-    """Wherever both a self-image and someone else's view were shown."""
+    """A rating for each player and card where both their own view and another's were shown."""
     for result in results:
         if not is_on_a_scale(result):
             continue
@@ -136,20 +141,25 @@ def views_of(result: Result, subject: str) -> tuple[Option | None, dict[str, Opt
     Where two rate each other, a pick holds the picker's own rating first, and the other's last.
     """
     shown = {name: pick for name, pick in result.picks.items() if pick}
-    own = shown[subject][0] if subject in shown else None
     others = {name: pick[-1] for name, pick in shown.items() if name != subject}
+    if subject not in shown:
+        return None, others
+    own = shown[subject][0]
     return own, others
 
 
 def _short(card: Card) -> str:
     text = translated(card).text
-    return text if card.kind == "picture" else in_quotation_marks(text)
+    if card.kind == "picture":
+        return text
+    return in_quotation_marks(text)
 
 
 def leaders(counts: Mapping[_Rival, int]) -> tuple[tuple[_Rival, ...], int]:
     """All who share the highest count, and that count."""
     most = max(counts.values(), default=0)
-    return tuple(rival for rival, count in counts.items() if count == most), most
+    tied = tuple(rival for rival, count in counts.items() if count == most)
+    return tied, most
 
 
 def _single_picks(result: Result) -> dict[str, Option]:
@@ -164,8 +174,9 @@ def _alike(results: Sequence[Result]) -> list[Highlight]:
         return sum(_all_agree(names, picks) for picks in rounds)
 
     everyone = sorted({name for picks in rounds for name in picks})
-    pairs, most = leaders({pair: agreements(pair) for pair in combinations(everyone, 2)})
-    if most < 2:
+    by_pair = {pair: agreements(pair) for pair in combinations(everyone, 2)}
+    pairs, most = leaders(by_pair)
+    if most < _FEWEST_CARDS:
         return []
     # Translators: beside two names or more. Both numbers are at least 2.
     what = tr("agreed on {agreed} of {cards} cards", agreed=most, cards=len(results))
@@ -196,7 +207,7 @@ def _alone(results: Sequence[Result]) -> list[Highlight]:
             times[name] += int(is_alone)
     names, most = leaders(times)
     all_are_tied = len(names) == len(times)
-    if most < 2 or all_are_tied:
+    if most < _FEWEST_CARDS or all_are_tied:
         return []
     # Translators: beside one name, or several. Nobody else picked as they did.
     what = tr_plural(
@@ -232,7 +243,7 @@ def _best_judges(ratings: Sequence[Rating]) -> list[Highlight]:
 def _surprises(ratings: Sequence[Rating]) -> list[Highlight]:
     missed = [rating for rating in ratings if not rating.is_matched_by_most]
     missed.sort(key=lambda rating: rating.gap, reverse=True)
-    return [_surprise(rating) for rating in missed[:_SURPRISES]]
+    return [_surprise(rating) for rating in missed[:_MOST_SURPRISES]]
 
 
 def _surprise(rating: Rating) -> Highlight:
