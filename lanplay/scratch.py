@@ -14,7 +14,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
-_PAUSES_S: tuple[float, ...] = (0.01, 0.03, 0.1, 0.3) if sys.platform == "win32" else ()
+_PAUSES_S: tuple[float, ...] = ()
+if sys.platform == "win32":
+    _PAUSES_S = (0.01, 0.03, 0.1, 0.3)
 _Result = TypeVar("_Result")
 
 

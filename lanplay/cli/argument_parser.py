@@ -81,7 +81,7 @@ class Parser(argparse.ArgumentParser):
             self.refuse(tr("{flag} needs a value after it.", flag=flag))
 
     def error(self, message: str) -> NoReturn:
-        """All that is left for argparse to find is an abbreviation that fits several options."""
+        """argparse calls this only for an abbreviation that fits several options."""
         self.refuse(tr("That was not understood. Write each option in full."))
 
     def refuse(self, why: str) -> NoReturn:

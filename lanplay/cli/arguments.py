@@ -94,7 +94,7 @@ def _refuse_unknown_start(argv: list[str], commands: Collection[str]) -> None:
 
 
 def _parsers() -> tuple[Parser, dict[str, Parser]]:
-    """That of `lanplay` itself, and that of each command."""
+    """The parser of `lanplay` itself, and each command's by its name."""
     parser = Parser(
         prog="lanplay",
         # Translators: at most 79 letters.
@@ -257,7 +257,7 @@ def _operands(parser: Parser) -> Add:
 
 
 def _add_options(parser: Parser, as_json: bool = False) -> Add:
-    """Those that every command has. Gives the function that adds more under their heading."""
+    """Adds the options that every command has. Gives the function that adds more beside them."""
     add = parser.section_with_help()
     add("--lang", metavar=tr_as("in the usage line", "CODE"), help=", ".join(codes()))
     if as_json:
@@ -313,7 +313,7 @@ def _games() -> str:
 
 
 def _variants() -> str:
-    """Those of each game that has a choice of them, in the order of the games."""
+    """The variants of each game that has several, in the order of the games."""
     from lanplay.games import GAMES
 
     choices = [game.variants for game in GAMES.values() if len(game.variants) > 1]

@@ -20,7 +20,10 @@ _NOT_THE_SAME_GAME = 1
 
 def run(files: Sequence[str], as_json: bool) -> int:
     """With no file, it audits this laptop's last game."""
-    paths = [find_transcript(file) for file in files] or stored_games()[:1]
+    if files:
+        paths = [find_transcript(file) for file in files]
+    else:
+        paths = stored_games()[:1]
     if not paths:
         raise LanplayError(tr("This laptop has no game to audit yet. Play one, or name a file."))
     if len(paths) == 1:
@@ -49,8 +52,10 @@ def _compare(paths: Sequence[Path], as_json: bool) -> int:
 
 
 def _json_report(report: Report) -> dict[str, object]:
-    results = () if report.problem else results_in(report.dealer.log)
-    return {**report.summary(), "cards": [json_result(result) for result in results]}
+    cards = []
+    if not report.problem:
+        cards = [json_result(result) for result in results_in(report.dealer.log)]
+    return {**report.summary(), "cards": cards}
 
 
 def _json_comparison(paths: Sequence[Path], comparison: Comparison) -> dict[str, object]:

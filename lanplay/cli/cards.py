@@ -30,7 +30,8 @@ def run(action: str, which: list[str], as_json: bool) -> int:
 
 def _delete_numbered(store: TypedCards, numbers: list[str]) -> int:
     cards = {str(number): card for number, card in enumerate(store.read(), start=1)}
-    if not numbers or not all(number in cards for number in numbers):
+    all_exist = all(number in cards for number in numbers)
+    if not numbers or not all_exist:
         raise LanplayError(tr("Say which to delete, by their numbers in `lanplay cards`, or: all."))
     store.delete({cards[number] for number in numbers})
     return len(set(numbers))

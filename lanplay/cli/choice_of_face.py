@@ -26,7 +26,7 @@ _COLLECTING_ON_THE_SCREEN = (8000, 1, 1)
 class Unattended(Frontend):
     """A bot plays, and another face tells what happens."""
 
-    def __init__(self, teller: Frontend, think_s: float) -> None:
+    def __init__(self, teller: Frontend, think_s: float = 0.0) -> None:
         self._teller = teller
         self._bot = BotFace(think_s)
         self.bot_think_s = think_s
@@ -47,18 +47,12 @@ def has_terminal() -> bool:
 
 
 def choose_face(arguments: argparse.Namespace, home: Home, unattended: bool = False) -> Frontend:
+    if unattended:
+        return _unattended_face(arguments)
     if arguments.json:
         from lanplay.ui.json.face import JsonFace
 
-        if unattended:
-            return Unattended(JsonFace(), think_s=0.0)
         return JsonFace()
-    if unattended:
-        from lanplay.ui.plain.narrator import Narrator
-
-        is_watched = arguments.command == "demo" and has_terminal() and not arguments.no_motion
-        think_s = _WATCHED_THINK_S if is_watched else 0.0
-        return Unattended(Narrator(), think_s)
 
     taste = _taste(arguments, home)
     if not arguments.plain and _can_draw():
@@ -73,6 +67,19 @@ def choose_face(arguments: argparse.Namespace, home: Home, unattended: bool = Fa
     return PlainFace(taste, remember=home.remember)
 
 
+def _unattended_face(arguments: argparse.Namespace) -> Unattended:
+    if arguments.json:
+        from lanplay.ui.json.face import JsonFace
+
+        return Unattended(JsonFace())
+    from lanplay.ui.plain.narrator import Narrator
+
+    is_watched = arguments.command == "demo" and has_terminal() and not arguments.no_motion
+    if is_watched:
+        return Unattended(Narrator(), think_s=_WATCHED_THINK_S)
+    return Unattended(Narrator())
+
+
 def _can_draw() -> bool:
     return has_terminal() and os.environ.get("TERM") not in ("dumb", "unknown")
 
@@ -84,11 +91,13 @@ def _taste(arguments: argparse.Namespace, home: Home) -> Taste:
     if theme is None and stored.get("theme") in ("dark", "light"):
         theme = stored["theme"]
     stored_language = code_in(str(stored.get("language")))
-    has_chosen_language = arguments.lang or os.environ.get("LANPLAY_LANG") or stored_language
+    language = None
+    if arguments.lang or os.environ.get("LANPLAY_LANG") or stored_language:
+        language = spoken().code
     return Taste(
         theme=theme,
         motion=not arguments.no_motion and stored.get("motion") is not False,
         bell=arguments.bell or stored.get("bell") is True,
-        language=spoken().code if has_chosen_language else None,
+        language=language,
         pixels=not arguments.no_pixels and stored.get("pixels") is not False,
     )

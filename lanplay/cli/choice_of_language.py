@@ -14,7 +14,10 @@ def choose_language(flag: str | None, as_json: bool) -> None:
     JSON mode is always in English, but still refuses a language that doesn't exist.
     """
     # If the language that is asked for is refused, the refusal is in this one.
-    speak(load(ENGLISH if as_json else _preferred_code()))
+    if as_json:
+        speak(load(ENGLISH))
+    else:
+        speak(load(_preferred_code()))
     asked = flag
     if asked is None:
         asked = os.environ.get("LANPLAY_LANG") or None

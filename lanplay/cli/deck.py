@@ -1,4 +1,8 @@
-"""`lanplay deck check` and `lanplay deck new`."""
+"""`lanplay deck check` and `lanplay deck new`.
+
+`check` reads a file as a game would, and shows the cards and each choice that the reader made,
+with the flags that would choose otherwise. `new` writes a template to fill in.
+"""
 
 import contextlib
 import json
@@ -9,7 +13,7 @@ from pathlib import Path
 
 from lanplay.cli.deck_progress import read_deck_with_bar
 from lanplay.decks.cards import Deck
-from lanplay.decks.choices import NAMES, Choice, Choices
+from lanplay.decks.choices import NAMES, Choice, Choices, Way
 from lanplay.decks.readers.collector import BadFile
 from lanplay.decks.readers.files import Reading
 from lanplay.decks.readers.paths import typed_path
@@ -88,14 +92,23 @@ def _show(reading: Reading) -> None:
 
 def _choices_in(flags: Mapping[str, object]) -> Choices:
     meanings: dict[object, bool] = {word: way for way, word in _FLAG_WORDS.items()}
-    given = {name: flags[name] for name in NAMES if flags.get(name) is not None}
-    return Choices.from_json({name: meanings.get(way, way) for name, way in given.items()})
+    ways = {}
+    for name in NAMES:
+        given = flags.get(name)
+        if given is not None:
+            ways[name] = meanings.get(given, given)
+    return Choices.from_json(ways)
 
 
 def _other_flags(choice: Choice) -> str:
     others = [way for way in choice.ways if way != choice.way]
-    words = [_FLAG_WORDS[way] if isinstance(way, bool) else str(way) for way in others]
-    return listed([f"--{choice.name} {word}" for word in words], "or")
+    return listed([f"--{choice.name} {_flag_word(way)}" for way in others], "or")
+
+
+def _flag_word(way: Way) -> str:
+    if isinstance(way, bool):
+        return _FLAG_WORDS[way]
+    return str(way)
 
 
 def _check_game(game: str) -> None:

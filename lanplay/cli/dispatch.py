@@ -91,9 +91,7 @@ def _run(arguments: argparse.Namespace) -> int:
         case "doctor":
             from lanplay.cli import doctor
 
-            peer = arguments.peer or None
-            if peer is None and arguments.join:
-                peer = arguments.join[0]
+            peer = _peer_to_try(arguments)
             return doctor.run(peer, arguments.interface, arguments.port, arguments.json)
         case "bundle":
             from lanplay.cli import bundle
@@ -110,14 +108,27 @@ def _run(arguments: argparse.Namespace) -> int:
                 arguments.plain,
             )
         case _:
-            # A launch is mostly imports, which make no garbage. Looking for it less often saves
-            # nearly a tenth of the time to a table.
-            gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-            from lanplay.cli import launch
+            return _launch(arguments)
 
-            # Nor need the modules be searched for it again, least of all at the exit.
-            gc.freeze()
-            return launch.run(arguments)
+
+def _peer_to_try(arguments: argparse.Namespace) -> str | None:
+    """The doctor takes a friend's address by itself, or after `--join` as a game does."""
+    if arguments.peer:
+        return str(arguments.peer)
+    if arguments.join:
+        return str(arguments.join[0])
+    return None
+
+
+def _launch(arguments: argparse.Namespace) -> int:
+    # A launch is mostly imports, which make no garbage. Looking for it less often saves nearly a
+    # tenth of the time to a table.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    from lanplay.cli import launch
+
+    # Nor need the modules be searched for it again, least of all at the exit.
+    gc.freeze()
+    return launch.run(arguments)
 
 
 def _retire_old_games() -> None:

@@ -54,7 +54,9 @@ class Finding:
 
 def run(peer: str | None, interface: str | None, port: int | None, as_json: bool) -> int:
     """Returns 1 if it measured a problem, else 0. Raises LanplayError for a malformed flag."""
-    address = None if peer is None else parse_address(peer)
+    address = None
+    if peer is not None:
+        address = parse_address(peer)
     check_port(port)
     reach = scan(parse_interface(interface))
     findings = trio.run(_examine, reach, port or DEFAULT_PORT, address)
@@ -134,11 +136,12 @@ def _check_multicast(reach: Reach, listening_problem: str | None) -> list[Findin
         findings = [Finding("multicast", "ok", tr("Can listen for mDNS on UDP port 5353."))]
     errors = {local: probes.multicast_error(local) for local in reach.locals}
     working = dict.fromkeys(local.adapter for local, error in errors.items() if error is None)
+    level_of_a_failure: Level = "problem"
     if working:
         text = tr("Can send multicast on {adapters}.", adapters=", ".join(working))
         findings.append(Finding("multicast", "ok", text))
-    # One adapter that works is enough to play.
-    level: Level = "note" if working else "problem"
+        # One adapter that works is enough to play.
+        level_of_a_failure = "note"
     for local, error in errors.items():
         if error and not local.virtual:
             text = tr(
@@ -147,11 +150,12 @@ def _check_multicast(reach: Reach, listening_problem: str | None) -> list[Findin
                 adapter=local.adapter,
                 cause=cause(error),
             )
-            findings.append(Finding("multicast", level, text))
+            findings.append(Finding("multicast", level_of_a_failure, text))
     return findings
 
 
 def _check_twins(adverts: list[Advert], reach: Reach) -> list[Finding]:
+    """A twin is another laptop that has this one's key."""
     seed = stored_seed()
     if not seed:
         return []
@@ -195,7 +199,9 @@ async def _knock_until_answered(advert: Advert, reach: Reach) -> tuple[Endpoint,
 
 def _level_of(knock: probes.Knock) -> Level:
     can_play = knock.version == LINK_VERSION and not knock.loses_large_packets
-    return "ok" if can_play else "problem"
+    if can_play:
+        return "ok"
+    return "problem"
 
 
 def _about_knock(address: str, knock: probes.Knock) -> str:
@@ -256,7 +262,8 @@ def _guesses(
             "clients apart. A phone's hotspot usually works, and needs no internet."
         )
     guesses["firewall"] = firewall_advice(port)
-    if virtual := dict.fromkeys(local.adapter for local in reach.locals if local.virtual):
+    virtual = dict.fromkeys(local.adapter for local in reach.locals if local.virtual)
+    if virtual:
         guesses["vpn"] = tr(
             "These look like VPNs or virtual networks: {adapters}. A VPN can block "
             "the local network: allow LAN traffic in its settings, or disconnect it.",

@@ -1,8 +1,14 @@
-"""From the flags of a game to what its first seat is launched with."""
+"""From the flags of a game to what its first seat is launched with.
+
+Flags imply one another: a deck or added traits imply their game, and so does a variant. What was
+asked for outright always wins, or is refused if it can't be. A flag that then has no effect is no
+error, and the player gets a note about it.
+"""
 
 import argparse
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from lanplay.decks.builtin import BUILTIN_DECKS
 from lanplay.decks.cards import Card, Deck
@@ -54,13 +60,7 @@ def read_flags(arguments: argparse.Namespace) -> Flags:
     """Also reads the decks that they name. Raises LanplayError."""
     given = {name: getattr(arguments, name) for name in _SETTINGS}
     requested = checked_settings({name: each for name, each in given.items() if each is not None})
-    if arguments.players is not None and not 2 <= arguments.players <= MAX_SEATS:
-        raise LanplayError(tr("--players takes a number from 2 to {most}.", most=MAX_SEATS))
-
-    if arguments.command == "bot" and arguments.players is None and _brings_cards(arguments):
-        raise LanplayError(
-            tr("A bot can't see who would get your cards. Say how many will play, with --players.")
-        )
+    _check_players(arguments)
 
     notes: list[str] = []
     deck = None
@@ -69,16 +69,15 @@ def read_flags(arguments: argparse.Namespace) -> Flags:
         requested = _with_its_game(deck, requested)
     requested = _with_traits_as_in(deck, requested)
     added = _added_cards(arguments.add_deck or (), notes)
-    if added and all(card.kind == "trait" for card in added):
-        requested = {"game": settings_for_deck(Deck("", added))["game"], **requested}
+    requested = _with_the_game_for(added, requested)
     requested = with_implied_game(requested)
     notes += _about_idle_flags(arguments, requested)
 
     config = LaunchConfig(
-        name="" if arguments.name is None else checked_name(arguments.name, "player"),
-        team="" if arguments.team is None else checked_name(arguments.team, "team"),
+        name=_name_if_given(arguments.name, "player"),
+        team=_name_if_given(arguments.team, "team"),
         watching=arguments.watch,
-        table=None if arguments.table is None else checked_name(arguments.table, "table"),
+        table=_name_if_given(arguments.table, "table") or None,
         players=arguments.players,
         requested=requested,
         deck=deck,
@@ -90,6 +89,23 @@ def read_flags(arguments: argparse.Namespace) -> Flags:
     if arguments.deck is not None:
         sources.append(ReplaceDeck(arguments.deck))
     return Flags(config, notes, sources)
+
+
+def _check_players(arguments: argparse.Namespace) -> None:
+    players = arguments.players
+    if players is not None and not 2 <= players <= MAX_SEATS:
+        raise LanplayError(tr("--players takes a number from 2 to {most}.", most=MAX_SEATS))
+    if players is None and arguments.command == "bot" and _brings_cards(arguments):
+        raise LanplayError(
+            tr("A bot can't see who would get your cards. Say how many will play, with --players.")
+        )
+
+
+def _name_if_given(given: str | None, what: Literal["player", "team", "table"]) -> str:
+    """Empty if the flag was left out."""
+    if given is None:
+        return ""
+    return checked_name(given, what)
 
 
 def _brings_cards(arguments: argparse.Namespace) -> bool:
@@ -116,6 +132,15 @@ def _with_its_game(deck: Deck, requested: Settings) -> Settings:
             )
         )
     return {**implied, **requested}
+
+
+def _with_the_game_for(added: tuple[Card, ...], requested: Settings) -> Settings:
+    """Added cards that are all traits choose the game that takes them, unless one is named."""
+    are_all_traits = bool(added) and all(card.kind == "trait" for card in added)
+    if not are_all_traits:
+        return requested
+    implied = settings_for_deck(Deck("", added))
+    return {"game": implied["game"], **requested}
 
 
 def _with_traits_as_in(deck: Deck | None, requested: Settings) -> Settings:

@@ -1,4 +1,8 @@
-"""`lanplay history`: list, show, export and delete past games."""
+"""`lanplay history`: list, show, export and delete past games.
+
+The list is made from each game's stored summary, so that it needn't audit every transcript. A game
+whose summary is missing or outdated is audited once, and its summary is then stored.
+"""
 
 import contextlib
 import json
@@ -43,7 +47,7 @@ def run(action: str, which: str | None, file: str | None, as_json: bool) -> int:
 
 
 def _list(as_json: bool) -> None:
-    # They wait until the progress bar has gone.
+    # Notices wait until the progress bar has gone.
     notices: list[str] = []
     times = stored_times()
     summaries = _summaries(Archive(data_folder(), notify=notices.append), times)
@@ -53,15 +57,18 @@ def _list(as_json: bool) -> None:
         _row(number, path, times[path], summaries[path])
         for number, path in enumerate(times, start=1)
     ]
-    lines = map(json.dumps, rows) if as_json else _table(rows)
-    for line in lines:
-        say(line)
+    if as_json:
+        for row in rows:
+            say(json.dumps(row))
+    else:
+        for line in _table(rows):
+            say(line)
 
 
 def _summaries(
     archive: Archive, times: Mapping[Path, GameTime]
 ) -> dict[Path, dict[str, object] | None]:
-    """None for a file that can't be judged. Old games are brought up to date on the way."""
+    """Each game's summary, or None if its file can't be read. Outdated ones are stored anew."""
     summaries = {path: stored_summary_of(archive, path) for path in times}
     outdated = [path for path in times if not (summaries[path] and stored_time(path))]
     # Translators: {time} is such as 00:12.
@@ -79,12 +86,17 @@ def _summaries(
 def _row(
     number: int, path: Path, time: GameTime, summary: Mapping[str, object] | None
 ) -> dict[str, object]:
+    if summary:
+        played = time.played.strftime("%Y-%m-%d %H:%M")
+    else:
+        summary = {"verdict": "unreadable"}
+        played = ""
     return {
-        **(summary or {"verdict": "unreadable"}),
+        **summary,
         "event": "game",
         "number": number,
         "id": game_id(path),
-        "played": time.played.strftime("%Y-%m-%d %H:%M") if summary else "",
+        "played": played,
         "demo": is_demo(path),
         "transcript": str(path),
     }
@@ -115,7 +127,10 @@ def _describe(row: Mapping[str, Any]) -> Iterator[str]:
     yield f"{row['number']:>4}  {row['played']}  {what}, {verdict}"
 
     players = row.get("players")
-    who = ", ".join(map(str, players)) if isinstance(players, list) else row["transcript"]
+    if isinstance(players, list):
+        who = ", ".join(map(str, players))
+    else:
+        who = row["transcript"]
     yield f"      {who}. {row.get('outcome', '')}"
     if caveats := row.get("caveats_in_short"):
         yield "      " + tr("Caveats: {caveats}", caveats=caveats)
@@ -124,7 +139,9 @@ def _describe(row: Mapping[str, Any]) -> Iterator[str]:
 def _export(transcripts: list[Path], file: str | None, as_json: bool) -> None:
     from lanplay.ui.export import export
 
-    target = checked_path(file) if file else None
+    target = None
+    if file:
+        target = checked_path(file)
     page = export(transcripts, target)
     message = tr("Wrote {path}. It opens in a browser, with no internet.", path=harmless(str(page)))
     _say_done("export", [page], message, as_json)
@@ -141,7 +158,8 @@ def _delete(which: str | None, as_json: bool) -> None:
         transcript = find_game(stored_games(), which)
         # A number stands for one file, and an id for all of that game.
         gone = forget_one(data_folder(), transcript, every_copy=which == game_id(transcript))
-    if gone.games or not gone.refused:
+    has_only_failed = bool(gone.refused) and not gone.games
+    if not has_only_failed:
         told = [_describe_deletion(gone)]
         if which == "all" and _has_typed_anything():
             # Translators: the command stays as it is.

@@ -6,5 +6,5 @@ from lanplay.text import harmless
 
 
 def tell(notice: str) -> None:
-    """Not on the standard output, which may be JSON."""
+    """Prints on the standard error, since the standard output may be JSON."""
     print(harmless(notice), file=sys.stderr, flush=True)

@@ -17,18 +17,32 @@ def mended(argv: list[str]) -> list[str]:
     """Only what begins with the name of a folder is touched, so it is safe on any system."""
     for place, argument in enumerate(argv):
         garbled = _GARBLED.fullmatch(argument)
-        if garbled and os.path.isdir(garbled["folder"]) and not os.path.lexists(argument):
-            folder = (garbled["flag"] or "") + garbled["folder"]
-            later = argv[place + 1 :]
-            if garbled["swallowed"]:
-                later = _turned_inside_out([garbled["swallowed"], *later])
-            return [*argv[:place], folder, *mended(later)]
+        if garbled is None:
+            continue
+        means_the_folder = os.path.isdir(garbled["folder"]) and not os.path.lexists(argument)
+        if not means_the_folder:
+            continue
+        flag = garbled["flag"] or ""
+        later = argv[place + 1 :]
+        if garbled["swallowed"]:
+            later = _turned_inside_out([garbled["swallowed"], *later])
+        return [*argv[:place], flag + garbled["folder"], *mended(later)]
     return argv
 
 
 def _turned_inside_out(pieces: list[str]) -> list[str]:
-    """The spaces in these pieces part arguments, and the gaps between them are spaces."""
-    ends = (count for count, piece in enumerate(pieces, start=1) if piece.endswith('"'))
-    count = next(ends, len(pieces))
+    """Cuts the garbled pieces at their spaces, and joins them where they were cut.
+
+    The garbling ends with the next piece that ends in a quotation mark.
+    """
+    count = _count_garbled(pieces)
     words = _INNER_SPACE.join(pieces[:count]).split(" ")
-    return [word.replace(_INNER_SPACE, " ") for word in words if word] + pieces[count:]
+    arguments = [word.replace(_INNER_SPACE, " ") for word in words if word]
+    return arguments + pieces[count:]
+
+
+def _count_garbled(pieces: list[str]) -> int:
+    for count, piece in enumerate(pieces, start=1):
+        if piece.endswith('"'):
+            return count
+    return len(pieces)

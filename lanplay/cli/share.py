@@ -9,7 +9,7 @@ from pathlib import Path
 
 import trio
 
-from lanplay.cli.signals import STOP_SIGNALS
+from lanplay.cli.signals import EXIT_BY_SIGNAL, STOP_SIGNALS
 from lanplay.decks.readers.paths import typed_path
 from lanplay.errors import LanplayError
 from lanplay.i18n.sentences import tr
@@ -95,8 +95,9 @@ async def _share(
         nonlocal code
         async for number in signals:
             is_first_ctrl_c = number == signal.SIGINT and not code
-            code = 128 + number
-            if is_first_ctrl_c and report.has_a_person and invitation.view().downloading:
+            code = EXIT_BY_SIGNAL + number
+            is_patient = is_first_ctrl_c and report.has_a_person
+            if is_patient and invitation.view().downloading:
                 say_in_rows(tr("Waiting for the downloads to finish. Ctrl-C again cuts them off."))
                 invitation.wind_down()
             else:

@@ -16,6 +16,8 @@ STOP_SIGNALS: tuple[int, ...] = tuple(
     for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
     if hasattr(signal, name)
 )
+# By the shell's custom, a signal's exit code is this plus its number.
+EXIT_BY_SIGNAL = 128
 # The console is closed, its user logs off, or the system shuts down.
 _CLOSING_EVENTS = (2, 5, 6)
 # Windows waits for 5 s.
@@ -24,7 +26,7 @@ _CLEAN_UP_S = 4.5
 
 @contextlib.contextmanager
 def time_to_clean_up() -> Iterator[None]:
-    """Around a whole command. Other systems send SIGHUP, and need no help."""
+    """Wraps a whole command, and does nothing but on Windows. Other systems send SIGHUP."""
     with contextlib.ExitStack() as stack:
         if sys.platform == "win32":
             import ctypes
@@ -46,6 +48,9 @@ def _on_console_event(event: int, finished: threading.Event) -> bool:
         return False
     # A game takes Ctrl-C for a question. A command that awaits no signal unwinds only for Ctrl-C.
     is_awaited = callable(signal.getsignal(signal.SIGTERM))
-    signal.raise_signal(signal.SIGTERM if is_awaited else signal.SIGINT)
+    if is_awaited:
+        signal.raise_signal(signal.SIGTERM)
+    else:
+        signal.raise_signal(signal.SIGINT)
     finished.wait(_CLEAN_UP_S)
     return True

@@ -51,7 +51,8 @@ def find_games(games: list[Path], which: str) -> list[Path]:
     ends = which.split("-")
     is_range = len(ends) == 2 and all(end.isdecimal() for end in ends)
     if is_range:
-        newest, oldest = sorted(games.index(find_game(games, end)) for end in ends)
+        places = [games.index(find_game(games, end)) for end in ends]
+        newest, oldest = sorted(places)
         return list(reversed(games[newest : oldest + 1]))
     return [find_game(games, which)]
 

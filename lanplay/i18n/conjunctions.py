@@ -41,4 +41,6 @@ def spanish_template(template: str, words: Mapping[str, object]) -> str:
 def _form_of(conjunction: str, following: str) -> str:
     other_form, beginning = _OTHER_FORMS[conjunction]
     spelling = unicodedata.normalize("NFC", following).casefold()
-    return other_form if beginning.match(spelling) else conjunction
+    if beginning.match(spelling):
+        return other_form
+    return conjunction

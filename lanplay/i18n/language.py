@@ -33,13 +33,16 @@ class Language:
     @property
     def locale(self) -> str:
         """For Babel's lists and dates. lanplay's English is British."""
-        return "en_GB" if self.code == ENGLISH else self.code
+        if self.code == ENGLISH:
+            return "en_GB"
+        return self.code
 
 
 @cache
 def codes() -> tuple[str, ...]:
     found = CATALOGUES.glob(f"*/LC_MESSAGES/{MESSAGES_DOMAIN}.mo")
-    return (ENGLISH, *sorted(path.parents[1].name for path in found))
+    translated = sorted(path.parent.parent.name for path in found)
+    return (ENGLISH, *translated)
 
 
 @cache
@@ -64,7 +67,7 @@ def speak(language: Language) -> None:
 
 @contextlib.contextmanager
 def speaking_to_a_guest(language: Language) -> Iterator[None]:
-    """Only in this task or thread, so the screen that is drawn meanwhile keeps its language."""
+    """Changes the language in this task or thread alone, so that the screen keeps its own."""
     token = _for_a_guest.set(language)
     try:
         yield
@@ -74,8 +77,10 @@ def speaking_to_a_guest(language: Language) -> Iterator[None]:
 
 def code_in(name: str) -> str | None:
     """Our code for a locale's name, such as `sv_FI.UTF-8` or `de-CH`, if we have its language."""
-    code = re.split(r"[-_.@]", name.strip().lower())[0]
-    return code if code in codes() else None
+    code, *_ = re.split(r"[-_.@]", name.strip().lower())
+    if code in codes():
+        return code
+    return None
 
 
 def system_code() -> str:

@@ -113,7 +113,7 @@ def _is_unused(path: str) -> bool:
 
 
 def _split_wheel(wheel: Files) -> tuple[Files, Files]:
-    """What is installed of it, and its licences."""
+    """The wheel's files that are installed, and its licences."""
     installed = {}
     licences = {}
     for path, content in wheel.items():
@@ -121,14 +121,15 @@ def _split_wheel(wheel: Files) -> tuple[Files, Files]:
         if top.endswith(".dist-info") and _matches(rest, _LICENCES_IN_WHEELS):
             licences[rest.removeprefix("licenses/")] = content
         elif top.endswith(".data") and rest.startswith(("platlib/", "purelib/")):
-            installed[rest.partition("/")[2]] = content
+            _, _, in_site_packages = rest.partition("/")
+            installed[in_site_packages] = content
         elif not _matches(path, _UNUSED_IN_WHEELS) and not _is_unspoken_locale(path):
             installed[path] = content
     return installed, licences
 
 
 def _is_unspoken_locale(path: str) -> bool:
-    """Babel's thousand locales would add 10 MB."""
+    """Whether it is one of Babel's locales that we don't need. All thousand would add 10 MB."""
     if not path.startswith(_BABEL_LOCALES) or not path.endswith(".dat"):
         return False
     # en_GB inherits from en_001, and every locale from root.

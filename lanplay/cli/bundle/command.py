@@ -16,14 +16,16 @@ from lanplay.storage.package_contents import write_package
 from lanplay.storage.packages import SYSTEMS, System, default_folder
 from lanplay.ui.output import say
 
-_STEPS_FOR_EACH = 3
+# Reading its wheels, reading its Python, and writing it.
+_STEPS_PER_PACKAGE = 3
+_BYTES_PER_MB = 1_000_000
 
 
 def run(destination: str | None, names: Sequence[str]) -> int:
-    systems = _systems_named(names) if names else SYSTEMS
+    systems = _systems_named(names)
     folder = _prepared_folder(destination)
     say(tr("Making packages in {path}", path=str(folder)))
-    total = _STEPS_FOR_EACH * len(systems)
+    total = _STEPS_PER_PACKAGE * len(systems)
     # Translators: {time} is such as 00:12.
     with progress_bar(tr("Packing: {bar} {time} left", bar="<bar>", time="<time>")) as show:
         done = 0
@@ -36,9 +38,11 @@ def run(destination: str | None, names: Sequence[str]) -> int:
         show(done, total)
         paths = [make_package(system, folder, step) for system in systems]
     for path in paths:
-        size = tr("{size} MB", size=round(path.stat().st_size / 1e6))
+        size = tr("{size} MB", size=round(path.stat().st_size / _BYTES_PER_MB))
         say(f"  {path.name:<30}{size}")
-    command = f'lanplay share "{folder}"' if destination else "lanplay share"  # untranslated: shell
+    command = "lanplay share"  # untranslated: a command of the shell
+    if destination:
+        command += f' "{folder}"'
     say(tr("To hand them to your guests on the Wi-Fi: {command}", command=command))
     return 0
 
@@ -63,6 +67,9 @@ def make_package(system: System, folder: Path, step: Callable[[], None]) -> Path
 
 
 def _systems_named(names: Sequence[str]) -> Sequence[System]:
+    """All of them, if none is named."""
+    if not names:
+        return SYSTEMS
     known = [system.name for system in SYSTEMS]
     if not set(names) <= set(known):
         raise LanplayError(

@@ -50,7 +50,10 @@ async def _read(*files: str) -> None:
 def main(rattler: str, action: str, *arguments: str) -> int:
     sys.path.insert(0, rattler)
     try:
-        asyncio.run(_fetch(*arguments) if action == "fetch" else _read(*arguments))
+        if action == "fetch":
+            asyncio.run(_fetch(*arguments))
+        else:
+            asyncio.run(_read(*arguments))
         sys.stdout.flush()
     except Exception as error:
         print(error, file=sys.stderr, flush=True)

@@ -15,4 +15,5 @@ def notices(parts: Sequence[Pin]) -> dict[str, bytes]:
     versions = {part.name: part.version for part in parts}
     page = (_FOLDER / "README.txt").read_text("ascii")
     page = page.format(parts="\n".join(rows), **versions)
-    return {"README.txt": page.encode()} | {name: (_FOLDER / name).read_bytes() for name in _TEXTS}
+    texts = {name: (_FOLDER / name).read_bytes() for name in _TEXTS}
+    return {"README.txt": page.encode(), **texts}

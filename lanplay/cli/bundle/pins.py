@@ -13,40 +13,46 @@ PYTHON = "3.14"
 
 @dataclass(frozen=True)
 class Wheel:
-    """A file on the Python package index."""
+    """A file on the Python package index, named NAME-VERSION-PYTHON-ABI-PLATFORMS.whl."""
 
     file: str
     sha256: str
 
     @property
     def name(self) -> str:
-        return self.file.split("-")[0]
+        name, *_ = self.file.split("-")
+        return name
 
     @property
     def version(self) -> str:
-        return self.file.split("-")[1]
+        _, version, *_ = self.file.split("-")
+        return version
 
     @property
     def platform(self) -> str:
-        """One of those that its name lists."""
-        return self.file.removesuffix(".whl").split("-")[-1].split(".")[0]
+        """The first of the platforms that its name lists."""
+        *_, platforms = self.file.removesuffix(".whl").split("-")
+        return platforms.split(".")[0]
 
 
 @dataclass(frozen=True)
 class CondaPackage:
     """A file of conda-forge's: Python itself, or a library that it loads."""
 
-    # Within the channel, so with the folder of its platform.
+    # Its path within the channel: PLATFORM/NAME-VERSION-BUILD.conda. A name may have hyphens.
     file: str
     sha256: str
 
     @property
     def name(self) -> str:
-        return self.file.partition("/")[2].rsplit("-", 2)[0]
+        _, _, file_name = self.file.partition("/")
+        name, _, _ = file_name.rsplit("-", 2)
+        return name
 
     @property
     def version(self) -> str:
-        return self.file.rsplit("-", 2)[1]
+        _, version, _ = self.file.rsplit("-", 2)
+        return version
 
 
 Pin = Wheel | CondaPackage

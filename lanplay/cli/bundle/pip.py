@@ -18,14 +18,15 @@ _START_S = 300
 
 
 def download(wheels: Sequence[Wheel], folder: Path) -> None:
-    """Exactly these, whatever system they are for."""
+    """Downloads exactly these wheels, whatever system they are for."""
     target = ["--implementation", "cp", "--python-version", PYTHON]
-    target += [f"--platform={each}" for each in sorted({wheel.platform for wheel in wheels})]
+    platforms = sorted({wheel.platform for wheel in wheels})
+    target += [f"--platform={platform}" for platform in platforms]
     _pip(["download", "--dest", str(folder), *target], wheels, folder)
 
 
 def install(wheels: Sequence[Wheel], folder: Path) -> None:
-    """The one of them that suits this Python, into a folder of its own."""
+    """Installs the one wheel that suits this Python, into a folder of its own."""
     # The pip that we found may run on another Python than ours.
     target = ["--python-version", "{}.{}".format(*sys.version_info)]
     _pip(["install", "--target", str(folder), "--no-user", *target], wheels, folder)
@@ -69,7 +70,8 @@ def _pip_commands() -> Iterator[list[str]]:
     # uv's environments and our packages have no pip, but most Pythons carry a wheel of it, which
     # runs as it is.
     bundled = Path(sysconfig.get_path("stdlib"), "ensurepip", "_bundled")
-    for folder in (bundled, Path(sysconfig.get_config_var("WHEEL_PKG_DIR") or bundled)):
+    from_the_system = Path(sysconfig.get_config_var("WHEEL_PKG_DIR") or bundled)
+    for folder in (bundled, from_the_system):
         for wheel in folder.glob("pip-*.whl"):
             yield [sys.executable, str(wheel / "pip")]
     # Told which Python to use, uv won't download one of its own.

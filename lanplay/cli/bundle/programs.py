@@ -37,4 +37,5 @@ def download_failed(why: str) -> LanplayError:
 
 
 def last_line(output: str) -> str:
-    return harmless(output.strip().rpartition("\n")[2])
+    _, _, last = output.strip().rpartition("\n")
+    return harmless(last)

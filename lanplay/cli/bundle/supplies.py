@@ -46,7 +46,7 @@ def read_wheels(wheels: Sequence[Wheel]) -> dict[Wheel, Files]:
 
 
 def read_conda_packages(packages: Sequence[CondaPackage]) -> dict[CondaPackage, Files]:
-    """A link has the content of the file that it leads to."""
+    """Each package's files. A link is given the content of the file that it leads to."""
     _stock_up(packages, _download_conda_packages)
     paths = [str(cache_folder() / package.file) for package in packages]
     done = subprocess.run([*_conda_client(), "read", *paths], capture_output=True)
@@ -74,7 +74,8 @@ def _files_of_tar(stream: bytes) -> Files:
                 links[entry.name] = posixpath.join(posixpath.dirname(entry.name), entry.linkname)
             elif file := archive.extractfile(entry):
                 files[entry.name] = file.read()
-    return files | {name: files[target] for name, target in links.items() if target in files}
+    linked = {name: files[target] for name, target in links.items() if target in files}
+    return files | linked
 
 
 def _stock_up(pins: Sequence[_Pinned], download: Callable[[Sequence[_Pinned], Path], None]) -> None:
@@ -100,7 +101,7 @@ def _download_conda_packages(packages: Sequence[CondaPackage], folder: Path) -> 
 
 
 def _conda_client() -> list[str]:
-    """The command that starts it. py-rattler is installed into the cache at its first use."""
+    """The command that starts `conda_client.py`. Its py-rattler is installed at the first use."""
     wheels = builders_wheels()
     rattler = cache_folder() / f"{wheels[0].name}-{wheels[0].version}"
     if not rattler.exists():
@@ -117,7 +118,7 @@ def _conda_client() -> list[str]:
 
 @contextlib.contextmanager
 def _scratch() -> Iterator[Path]:
-    """Within the cache, so that what is complete can be moved into place at once."""
+    """A folder within the cache, so that what is complete can be moved into place at once."""
     scratch = unlocked_draft_in(cache_folder())
     scratch.mkdir(parents=True)
     try:
