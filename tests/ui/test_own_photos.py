@@ -88,6 +88,15 @@ def test_plain_mode_lists_them_and_goes_by_number():
     assert said[-1] == "2. IMG_4821.jpg: No caption. Left out of the game."
 
 
+def test_plain_mode_takes_a_photos_number_in_the_digits_of_any_script():
+    sent = []
+    face = PlainFace(Taste(), [].append)
+    face.show(BOTH)
+    face.type("omit \N{FULLWIDTH DIGIT TWO}", sent.append)
+    face.type("caption \N{ARABIC-INDIC DIGIT ONE} Pier \N{FULLWIDTH DIGIT TWO}", sent.append)
+    assert sent == [LeaveOutPhoto(2), CaptionPhoto(1, "Pier \N{FULLWIDTH DIGIT TWO}")]
+
+
 def test_plain_mode_calls_a_photo_with_no_caption_by_its_number():
     said = []
     PlainFace(Taste(), said.append).show(Script("one-of-us").deal(UNNAMED.card).view())

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from lanplay.i18n.sentences import tr
 from lanplay.session.commands import CaptionPhoto, LeaveOutPhoto
 from lanplay.session.view import OwnPhoto
+from lanplay.ui.key_codes import in_ordinary_forms
 from lanplay.ui.plain.replies import Reply
 from lanplay.ui.plain.words import typed
 from lanplay.ui.wording.photos import caption_in_words, left_out_in_words
@@ -16,7 +17,7 @@ def about_photos(word: str, rest: str, photos: Sequence[OwnPhoto]) -> Iterator[R
     """`word` is one of `PHOTO_COMMANDS`."""
     numbers = {str(number): number for number in range(1, len(photos) + 1)}
     first, _, caption = rest.partition(" ")
-    number = numbers.get(first)
+    number = numbers.get(in_ordinary_forms(first))
     if not photos:
         yield tr("You have added no photos.")
     elif word == "photos":
