@@ -25,9 +25,7 @@ from lanplay.games import game_of, settle
 from lanplay.games.base import Player, Settings
 from lanplay.i18n.sentences import sentence, tr
 from lanplay.record.pool import chosen_cards
-from lanplay.session.checks import (
-    checked_name,
-)
+from lanplay.session.checks import checked_name
 from lanplay.session.commands import Leave
 from lanplay.session.config import LaunchConfig
 from lanplay.session.door import Wiring
@@ -139,15 +137,12 @@ async def _demo(
     people = len(set(map(likeness, (name, *config.guests))))
     players = max(config.players or _demo_size(config.requested), people)
     face = choose_face(arguments, home, unattended=watching)
-    config = replace(
-        config,
-        name=name,
-        bot=watching,
-        watching=False,
-        table="demo",
-        players=players if watching or arguments.json else None,
-        once=watching or arguments.json,
-    )
+    config = replace(config, name=name, bot=watching, watching=False, table="demo")
+    if watching or arguments.json:
+        # Nobody will press a key to start it, or to quit.
+        config = replace(config, players=players, once=True)
+    else:
+        config = replace(config, players=None, once=False)
     _check_playable(config, players)
     wiring = Wiring("127.0.0.1", wiring.port or 0, discover=False)
     archive = Archive(home.path, saves_demos=True, notify=home.notify)
@@ -199,8 +194,10 @@ async def _run_session(session: Session, face: Frontend, home: Home) -> None:
 
 def _remembered_name(home: Home) -> str:
     name = home.settings().get("name")
+    if not isinstance(name, str):
+        return ""
     try:
-        return checked_name(name, "player") if isinstance(name, str) else ""
+        return checked_name(name, "player")
     except LanplayError:
         return ""
 

@@ -303,7 +303,9 @@ class Answer(GameCommand):
     @staticmethod
     def of(question: int, options: Sequence[Option]) -> "Answer":
         values = tuple(option.value for option in options)
-        return Answer(question, values[0] if len(values) == 1 else values)
+        if len(values) == 1:
+            return Answer(question, values[0])
+        return Answer(question, values)
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,9 @@
-"""One seat's way to the other laptops: its network, and what that tells it."""
+"""One seat's way to the other laptops: its network, and what that tells it.
+
+A link proves one key, so each seat has a `Network` of its own, even on a shared laptop. The door
+works in both directions. It gives the seat each link and frame as an input, and it tells the
+network whom the seat has heard of, so that they are dialled.
+"""
 
 from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass

@@ -309,9 +309,11 @@ class Session:
         """Makes the seat's door at once, and gives the task that runs it."""
         laptop = self.laptop
         is_owner = seat is laptop.owner
-        # The others learn a companion's address from its presence, so it needs no mDNS.
-        companions_wiring = Wiring(self._wiring.interface, port=0, discover=False)
-        wiring = self._wiring if is_owner else companions_wiring
+        if is_owner:
+            wiring = self._wiring
+        else:
+            # The others learn a companion's address from its presence, so it needs no mDNS.
+            wiring = Wiring(self._wiring.interface, port=0, discover=False)
         door = Door(
             laptop.seeds[seat.key], seat, wiring, laptop.seats, self._touch, self._news.ring
         )
@@ -378,6 +380,9 @@ class Session:
     def _view(self) -> View:
         """The desk's, with what only this layer knows."""
         problems = (self._store.check(), *self._doors[self.laptop.owner.key].problems())
+        invitation = None
+        if self._invitation:
+            invitation = self._invitation.view()
         return replace(
             self._desk.view(),
             problems=tuple(filter(None, problems)),
@@ -386,5 +391,5 @@ class Session:
             previews=self._loader.files.previews,
             last_time=self._keeper.offer,
             can_keep_the_game=self._can_keep_the_game(),
-            invitation=self._invitation.view() if self._invitation else None,
+            invitation=invitation,
         )

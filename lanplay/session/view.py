@@ -71,7 +71,9 @@ class Form(Enum):
     def of(options: tuple[Option, ...]) -> "Form":
         if options == GO_ON:
             return Form.GO_ON
-        return Form.YES_NO if options == YES_NO else Form.NUMBERS
+        if options == YES_NO:
+            return Form.YES_NO
+        return Form.NUMBERS
 
 
 @dataclass(frozen=True)
@@ -246,12 +248,16 @@ class PlayView:
 
     @property
     def card(self) -> Card | None:
-        return self.result.card if self.result else self.standing.card
+        if self.result:
+            return self.result.card
+        return self.standing.card
 
     @property
     def form(self) -> Form | None:
         """Of what the table is being asked."""
-        return Form.of(self.ask.options) if self.ask else None
+        if self.ask is None:
+            return None
+        return Form.of(self.ask.options)
 
     @property
     def doing(self) -> Fact:
@@ -262,12 +268,13 @@ class PlayView:
             return Prompts.LEAVING()
         if self.role != "playing":
             return _ROLES[self.role]()
-        if ask is None:
-            return Prompts.NOT_DEALT_IN() if you in self.standing.onlookers else Prompts.SHUFFLING()
-        if you in ask.asked:
+        if ask is None and you not in self.standing.onlookers:
+            return Prompts.SHUFFLING()
+        if ask is None or you in ask.asked:
             return Prompts.NOT_DEALT_IN()
-        own = ask.for_focus if you == self.standing.focus else None
-        return own or ask.meanwhile or Prompts.NOT_DEALT_IN()
+        if ask.for_focus and you == self.standing.focus:
+            return ask.for_focus
+        return ask.meanwhile or Prompts.NOT_DEALT_IN()
 
     @property
     def offline(self) -> tuple[str, ...]:
@@ -275,8 +282,10 @@ class PlayView:
 
     @property
     def against_pointing(self) -> bool:
-        own = self.question and self.question.own
-        return bool(own and self.pointed and own != (self.pointed,))
+        """Whether our sealed pick differs from what our teammate points at."""
+        if self.question is None or not self.question.own or self.pointed is None:
+            return False
+        return self.question.own != (self.pointed,)
 
 
 @dataclass(frozen=True)
@@ -384,8 +393,9 @@ class View:
     @property
     def takes_traits(self) -> bool:
         """Whether a card that is typed now is a trait."""
-        table = self.lobby or self.play or (self.ending.play if self.ending else None)
-        return table is not None and takes_traits(table.game)
+        if table := self.lobby or self.play:
+            return takes_traits(table.game)
+        return self.ending is not None and takes_traits(self.ending.play.game)
 
     @property
     def tables(self) -> tuple[OtherTable, ...]:
@@ -394,7 +404,9 @@ class View:
             return self.lobby.tables
         if self.play is None:
             return ()
-        return self.play.trouble.tables if self.play.trouble else self.play.tables
+        if self.play.trouble:
+            return self.play.trouble.tables
+        return self.play.tables
 
     @property
     def next_table(self) -> OtherTable | None:
@@ -404,8 +416,9 @@ class View:
         if here is None or any(person.you for person in here.people):
             return None
         names = tuple(sorted(person.name for person in here.people))
-        asked = lobby.knocking if lobby else None
-        if asked:
+        asked = None
+        if lobby and lobby.knocking:
+            asked = lobby.knocking
             names = asked.players
         going = [each for each in self.tables if each.players and not each.stalled]
         in_order = sorted((each for each in going if each != asked), key=lambda each: each.players)

@@ -103,10 +103,14 @@ class Desk:
             return [self._seat_that_was_asked(command.question)]
         if command.seat is not None:
             named = self._person_called(command.seat)
-            return [named] if isinstance(command, _PERSONAL) else [owner]
+            if isinstance(command, _PERSONAL):
+                return [named]
+            return [owner]
         if isinstance(command, commands.Swap):
             return [next((seat for seat in people if seat.can_swap), owner)]
-        return people if isinstance(command, _TOGETHER) else [owner]
+        if isinstance(command, _TOGETHER):
+            return people
+        return [owner]
 
     def _go_on(self, question: int, now_s: float) -> None:
         """One Enter is for all who wait for the next card, or for all who were skipped."""
@@ -147,7 +151,9 @@ class Desk:
 
 def _seat_view(seat: LocalSeat, view: View) -> SeatView:
     name = seat.shown_name
-    return SeatView(name, replace(view.play, seat=name) if view.play else None)
+    if view.play is None:
+        return SeatView(name, None)
+    return SeatView(name, replace(view.play, seat=name))
 
 
 def _is_called(seat: LocalSeat, name: str) -> bool:

@@ -85,7 +85,8 @@ class Laptop:
     @property
     def people(self) -> list[LocalSeat]:
         """The owner first, and then the guests who aren't on their way out."""
-        return [self.owner, *(s for s in self.companions if not (s.config.bot or s.is_quitting))]
+        guests = [seat for seat in self.companions if not (seat.config.bot or seat.is_quitting)]
+        return [self.owner, *guests]
 
     @property
     def done(self) -> bool:
@@ -134,8 +135,7 @@ class Laptop:
                 self._look_after(seat)
         if self._known:
             self._remember()
-        active = self.owner.active
-        self._recollection.attend(self.owner.key, active.match if active else None)
+        self._recollection.attend(self.owner.key, self.owner.match)
 
     def close(self) -> None:
         """The process must stop. Whoever hasn't left keeps their seat."""
@@ -180,12 +180,15 @@ class Laptop:
 
     def _seat_companion(self, companion: Companion) -> LocalSeat:
         owner = self.owner
+        awaited_players = None
+        if not companion.bot:
+            awaited_players = owner.lobby.awaited_players
         config = LaunchConfig(
             companion.name,
             companion.team,
             companion.bot,
             table=owner.lobby.gathering.table,
-            players=None if companion.bot else owner.lobby.awaited_players,
+            players=awaited_players,
             follows=owner.key,
         )
         return self._seat(companion.seed, config)

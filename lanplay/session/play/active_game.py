@@ -5,28 +5,25 @@ against the rules, and where the seat's stance is kept true: how our laptop vote
 be in, and whether we must step out.
 """
 
-from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from lanplay.errors import LanplayError
-from lanplay.games.base import Option
+from lanplay.games.base import Ask, Option
 from lanplay.i18n.sentences import tr
 from lanplay.record.audit import dealer_at
 from lanplay.record.dealer import Dealer
-from lanplay.record.players import visible_name
 from lanplay.session.notices import Notices
 from lanplay.session.play.ballots import Ballots, seats_first
 from lanplay.session.play.match_journal import JournalHeader, MatchJournal
 from lanplay.session.play.story import Story
-from lanplay.text import unlike
+from lanplay.session.play.visitors import Visitors
 from lanplay_protocol.match import Match
 from lanplay_protocol.mesh import Mesh
 from lanplay_protocol.position import Position
-from lanplay_protocol.presence import Presence, is_impostor
-from lanplay_protocol.roster import MAX_SEATS, Seat
+from lanplay_protocol.presence import Presence
 from lanplay_protocol.rounds import Round
 from lanplay_protocol.script import DRAW
-from lanplay_protocol.stance import Vote
+from lanplay_protocol.stance import Ballot, Vote
 
 # Skipped after being in touch for this long, a player was idle rather than cut off.
 IN_TOUCH_S = 2.0
@@ -55,6 +52,7 @@ class ActiveGame:
         self.mesh = mesh
         self.watching = watching
         self.ballots = Ballots()
+        self.visitors = Visitors(journal, mesh, self.ballots)
         self.story = Story(self.match, notices)
         # Skipped while idle, so it takes a key press to come back.
         self.benched = False
@@ -77,6 +75,14 @@ class ActiveGame:
     @property
     def dealer(self) -> Dealer:
         return dealer_at(self.match.head)
+
+    @property
+    def ask(self) -> Ask | None:
+        """What the table is being asked about the card, if anything."""
+        step = self.dealer.step
+        if isinstance(step, Ask):
+            return step
+        return None
 
     @property
     def short_id(self) -> str:
@@ -102,14 +108,19 @@ class ActiveGame:
 
     def _presence(self, own: Presence) -> Presence:
         match = self.match
-        # A leaver doesn't list itself, so that its guests know not to follow it in.
-        audience = match.audience - {match.key} if match.has_left else match.audience
+        audience = match.audience
+        if match.has_left:
+            # A leaver doesn't list itself, so that its guests know not to follow it in.
+            audience = audience - {match.key}
+        knocks = None
+        if match.key not in match.ever_seated:
+            knocks = match.game
         return replace(
             own,
             table=self.header.table,
             game=match.game,
             started=match.has_started and not match.is_over,
-            knocks=None if match.key in match.ever_seated else match.game,
+            knocks=knocks,
             ever_seated=seats_first(match, match.ever_seated),
             audience=seats_first(match, audience),
             declined=seats_first(match, match.declined),
@@ -156,8 +167,10 @@ class ActiveGame:
     # The card.
 
     def choose(self, options: tuple[Option, ...]) -> None:
-        is_draw = self._open_round().task.what == DRAW
-        pick = b"" if is_draw else bytes(option.number for option in options)
+        if self._open_round().task.what == DRAW:
+            pick = b""
+        else:
+            pick = bytes(option.number for option in options)
         part = self.match.own_part
         if part.pick == pick:
             return
@@ -183,7 +196,9 @@ class ActiveGame:
         if self.match.key not in dealer.players:
             return None
         name = dealer.standing.teammates.get(dealer.name(self.match.key))
-        return None if name is None else dealer.keys[name]
+        if name is None:
+            return None
+        return dealer.keys[name]
 
     def point(self, option: Option) -> None:
         teammate = self.teammate()
@@ -197,7 +212,9 @@ class ActiveGame:
         if teammate is None:
             return None
         options = self.dealer.options(self.match.pointed_by(teammate))
-        return options[0] if options else None
+        if not options:
+            return None
+        return options[0]
 
     # Who plays.
 
@@ -208,39 +225,9 @@ class ActiveGame:
         else:
             self.ballots.cast(self.match, key, vote)
 
-    def next_knocker(self) -> Presence | None:
-        """Whom we have to decide on next. One at a time, so that a crowd can't bury the game."""
-        return next(self._knockers(), None)
-
-    def welcome_for(self, knocker: Presence) -> Vote:
-        match = self.match
-        has_room = len(match.seats) < MAX_SEATS and self.dealer.has_room(match.roster, knocker.seat)
-        return Vote.ADMIT if has_room and not knocker.watching else Vote.WATCH
-
-    def let_in(self, knocker: Presence) -> None:
-        """Votes for a seat as they describe it now, or if there is no room, to let them watch."""
-        vote = self.welcome_for(knocker)
-        claim = knocker.seat.claim if vote is Vote.ADMIT else None
-        self.ballots.cast(self.match, knocker.seat.key, vote, claim)
-
-    def visitors(self) -> dict[bytes, str]:
-        """All who were let in and have no seat, under names that no player has.
-
-        Whatever they say of themselves, and wherever they are, they can get the picks.
-        """
-        match = self.match
-        names: dict[bytes, str] = {}
-        for key in sorted(match.admitted - match.seated):
-            presence = self.mesh.presence(key) or Presence(Seat(key, tr("Someone")))
-            names[key] = self.name_for(presence, names.values())
-        return names
-
     def names_at_the_table(self) -> dict[bytes, str]:
-        return {seat.key: self.dealer.name(seat.key) for seat in self.match.seats} | self.visitors()
-
-    def name_for(self, visitor: Presence, taken: Iterable[str] = ()) -> str:
-        players = (p.name for key, p in self.dealer.players.items() if key != visitor.seat.key)
-        return unlike(visible_name(visitor.seat), (*players, *taken))
+        players = {seat.key: self.dealer.name(seat.key) for seat in self.match.seats}
+        return players | self.visitors.names()
 
     def late_starters(self) -> frozenset[bytes]:
         """Who said ready a while ago, and still hasn't signed the start."""
@@ -287,29 +274,6 @@ class ActiveGame:
         stances = map(match.stance_of, match.seated - match.leavers - moved_on)
         return all(stance is not None and stance.has_ending for stance in stances)
 
-    def _knockers(self) -> Iterator[Presence]:
-        """Those about whom we still have to decide. A guest's turn comes once its owner is in."""
-        match = self.match
-        if not (match.has_a_say and match.has_started):
-            return
-        everyone = self.mesh.everyone()
-        for key, presence in sorted(everyone.items()):
-            seat = presence.seat
-            if presence.knocks != match.game or key in match.declined:
-                continue
-            is_new = key not in match.audience and self.ballots.on(key) is None
-            is_open = is_new or self.ballots.admits_as_another(seat)
-            is_up = seat.owner is None or seat.owner in match.audience
-            if is_open and is_up and not is_impostor(seat, everyone):
-                yield presence
-
-    def _needs_no_person_to_agree(self, knocker: Presence) -> bool:
-        """Bots let anyone in, unless a stranger would get the cards of people who have left."""
-        has_private_cards = bool(self.header.genesis.private.hashes)
-        had_a_person = not all(seat.bot for seat in self.header.genesis.roster.seats)
-        has_played = knocker.seat.key in self.match.ever_seated
-        return has_played or not (has_private_cards and had_a_person)
-
     def _holds_up_a_draw(self) -> bool:
         """Everyone present takes part in a draw, but an onlooker isn't asked for "next"."""
         current = self.match.round
@@ -352,22 +316,24 @@ class ActiveGame:
         if not self.in_touch:
             self.benched = False
         if self.is_bot:
-            # A bot has a say only where no person is seated.
-            for knocker in list(filter(self._needs_no_person_to_agree, self._knockers())):
-                self.let_in(knocker)
+            self.visitors.let_in_as_a_bot()
 
         stance = match.stance
         part = match.own_part
         is_away = self.journal.disk_problem is not None or part.cannot_open
         only_watches = self.watching and not match.has_seat
         stays_out = is_away or self.benched or match.has_left or only_watches
-        asks_to_enter = not (stays_out or match.is_present)
+        enters = None
+        if not (stays_out or match.is_present):
+            enters = match.since(match.key)
+        ballots: tuple[Ballot, ...] = ()
         # An owner who has no say yet holds its laptop's votes for when it has.
-        holds_the_votes = match.has_a_say or stance.seat.owner is None
+        if match.has_a_say or stance.seat.owner is None:
+            ballots = self.ballots.review(match, self.mesh)
         match.take_stance(
-            ballots=self.ballots.review(match, self.mesh) if holds_the_votes else (),
+            ballots=ballots,
             away=is_away,
-            enters=match.since(match.key) if asks_to_enter else None,
+            enters=enters,
             forks=stance.forks and match.is_stranded,
         )
 

@@ -21,7 +21,9 @@ class Ballots:
         self._returned: set[bytes] = set()
 
     def on(self, key: bytes) -> Vote | None:
-        return self._cast[key].vote if key in self._cast else None
+        if key not in self._cast:
+            return None
+        return self._cast[key].vote
 
     def invite_housemates(self, keys: Iterable[bytes]) -> None:
         self._invited |= dict.fromkeys(keys, Vote.ADMIT)

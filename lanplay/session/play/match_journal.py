@@ -94,21 +94,16 @@ class MatchJournal:
             self._journals.drop_parcel(match.game)
             self._is_parcel_stored = False
         if self.wary:
-            if not match.is_in_touch:
-                self._in_touch_s = None
-            elif self._in_touch_s is None:
-                self._in_touch_s = now_s
-            elif now_s - self._in_touch_s >= WARY_S:
-                self.wary = False
-                match.mute(self.disk_problem is not None)
+            self._listen_to_the_table(now_s)
             return
-        timed = match.time_limit_s is not None
-        retry = self.disk_problem is not None and now_s >= self._retry_s
-        if retry or (timed and match.played_s - self._stored_clock_s >= _CLOCK_STEP_S):
+        is_timed = match.time_limit_s is not None
+        is_clock_behind = is_timed and match.played_s - self._stored_clock_s >= _CLOCK_STEP_S
+        tries_again = self.disk_problem is not None and now_s >= self._retry_s
+        if tries_again or is_clock_behind:
             self.note_progress()
         # Waves usually wait for our next signature: a flush of their own might hold up a reveal.
-        due = match.must_store or len(match.unstored) >= _MOST_UNSTORED
-        if retry or (due and self.disk_problem is None):
+        is_due = match.must_store or len(match.unstored) >= _MOST_UNSTORED
+        if tries_again or (is_due and self.disk_problem is None):
             self._append(now_s)
 
     def note_progress(self) -> None:
@@ -125,13 +120,26 @@ class MatchJournal:
         """On the disk. Whoever has lost their seat isn't told when the game ends."""
         return bool(self.parcel) and self.match.key not in self.match.unseated
 
+    def _listen_to_the_table(self, now_s: float) -> None:
+        """We stop being wary once a majority has been in reach for long enough."""
+        if not self.match.is_in_touch:
+            self._in_touch_s = None
+        elif self._in_touch_s is None:
+            self._in_touch_s = now_s
+        elif now_s - self._in_touch_s >= WARY_S:
+            self.wary = False
+            self.match.mute(self.disk_problem is not None)
+
     def _load(self) -> None:
         stored = self._journals.read(self._header.genesis.id)
         self.match = self._new_match()
         self.exists = stored is not None
         self.wary = stored is not None and stored.torn
+        if stored is None:
+            return
+        _header, *records = stored.records
         try:
-            self.match.replay(map(read_record, stored.records[1:] if stored else ()))
+            self.match.replay(map(read_record, records))
         except ProtocolError as error:
             raise JournalError(tr_as("of a journal", "a record is damaged")) from error
 
@@ -149,20 +157,7 @@ class MatchJournal:
         except OSError as error:
             self._retry_s = now_s + RETRY_S
             if self.disk_problem is None:
-                # What was signed but not stored must never leave: forget it, as a crash would.
-                self._outbox.clear()
-                wary = self.wary
-                try:
-                    self._load()
-                except JournalError:
-                    # With no record of what we signed, we can only watch from here on.
-                    self.match = self._new_match()
-                    self._retry_s = inf
-                self.wary = wary
-                self.match.mute(True)
-                self.match.add_play_time(match.played_s - self.match.played_s)
-                stance = match.stance
-                self.match.take_stance(left=stance.left, ballots=stance.ballots)
+                self._forget_what_is_unstored()
             self.disk_problem = cause(error)
             return
         self.exists = True
@@ -170,3 +165,19 @@ class MatchJournal:
         self.disk_problem = None
         match.mute(self.wary)
         match.mark_stored()
+
+    def _forget_what_is_unstored(self) -> None:
+        """What was signed but not stored must never leave, so it goes, as it would in a crash."""
+        lost = self.match
+        was_wary = self.wary
+        self._outbox.clear()
+        try:
+            self._load()
+        except JournalError:
+            # With no record of what we signed, we can only watch from here on.
+            self.match = self._new_match()
+            self._retry_s = inf
+        self.wary = was_wary
+        self.match.mute(True)
+        self.match.add_play_time(lost.played_s - self.match.played_s)
+        self.match.take_stance(left=lost.stance.left, ballots=lost.stance.ballots)

@@ -1,7 +1,7 @@
 """What each command does during a game."""
 
 from lanplay.errors import LanplayError
-from lanplay.games.base import Ask, Option, Value
+from lanplay.games.base import Option, Value
 from lanplay.i18n.sentences import tr
 from lanplay.session import commands
 from lanplay.session.commands import Command
@@ -22,8 +22,7 @@ def obey_in_game(command: Command, active: ActiveGame, numbering: Numbering) -> 
         case commands.Swap():
             active.swap()
         case commands.Point(value):
-            step = active.dealer.step
-            active.point(_option(step.options if isinstance(step, Ask) else (), value))
+            _point(active, value)
         case commands.Skip(player):
             _vote(active, player, Vote.SKIP)
         case commands.Remove(player):
@@ -38,6 +37,13 @@ def obey_in_game(command: Command, active: ActiveGame, numbering: Numbering) -> 
             raise NotImplementedError(type(command))
 
 
+def _point(active: ActiveGame, value: Value) -> None:
+    options: tuple[Option, ...] = ()
+    if active.ask:
+        options = active.ask.options
+    active.point(_option(options, value))
+
+
 def _vote(active: ActiveGame, name: str, vote: Vote | None) -> None:
     """None takes the vote back."""
     if not active.match.has_a_say:
@@ -46,11 +52,19 @@ def _vote(active: ActiveGame, name: str, vote: Vote | None) -> None:
     if player is not None and player in active.match.seated:
         _vote_on_a_seat(active, player, vote)
         return
-    for visitor, known_as in active.visitors().items():
+    for visitor, known_as in active.visitors.names().items():
         if known_as == name:
-            active.vote(visitor, None if vote is None else Vote.DECLINE)
+            _vote_on_a_visitor(active, visitor, vote)
             return
     raise LanplayError(tr("Nobody at this table has that name."))
+
+
+def _vote_on_a_visitor(active: ActiveGame, key: bytes, vote: Vote | None) -> None:
+    """They have no seat to skip or remove, so either vote shows them the door."""
+    if vote is None:
+        active.vote(key, None)
+    else:
+        active.vote(key, Vote.DECLINE)
 
 
 def _vote_on_a_seat(active: ActiveGame, key: bytes, vote: Vote | None) -> None:
@@ -73,11 +87,11 @@ def _answer(answer: commands.Answer, active: ActiveGame, numbering: Numbering) -
         # untranslated: only a script can get this wrong
         raise LanplayError("No ask has that id. Use the id of the latest `ask` event.")
     admit = admit_question(active, numbering)
-    knocker = active.next_knocker()
+    knocker = active.visitors.next_knocker()
     if admit and knocker and admit.id == answer.question:
         (chosen,) = _chosen(admit, answer.value)
         if chosen.value:
-            active.let_in(knocker)
+            active.visitors.let_in(knocker)
         else:
             active.vote(knocker.seat.key, Vote.DECLINE)
         return

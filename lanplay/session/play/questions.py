@@ -27,7 +27,8 @@ class Numbering:
         question = kind, *particulars
         number = self._ids.pop(question, None)
         if number is None:
-            number = self.latest = next(self._fresh_ids)
+            number = next(self._fresh_ids)
+            self.latest = number
         # It goes to the end, so that it is never an open question that is forgotten.
         self._ids[question] = number
         if len(self._ids) > _REMEMBERED_QUESTIONS:
@@ -52,22 +53,28 @@ def question_for(active: ActiveGame, numbering: Numbering) -> Question | None:
         return None
     if match.is_halted or match.has_left or not match.is_present or active.journal.disk_problem:
         return None
-    step = active.dealer.step
-    if isinstance(step, Ask):
-        return _about_the_card(active, current, step, numbering)
+    if ask := active.ask:
+        return _about_the_card(active, current, ask, numbering)
     return _about_the_next_card(active, current, numbering)
 
 
 def admit_question(active: ActiveGame, numbering: Numbering) -> Question | None:
-    knocker = None if active.is_bot else active.next_knocker()
+    if active.is_bot:
+        return None
+    knocker = active.visitors.next_knocker()
     if knocker is None:
         return None
-    name = active.name_for(knocker)
-    who: Fact | str = Prompts.BOT(name=name) if knocker.seat.bot else name
+    name = active.visitors.name_for(knocker)
+    who: Fact | str = name
+    if knocker.seat.bot:
+        who = Prompts.BOT(name=name)
     if owner := active.mesh.presence(knocker.seat.owner or b""):
-        who = Prompts.ON_A_LAPTOP(who=who, owner=active.name_for(owner))
-    joins = active.welcome_for(knocker) is Vote.ADMIT
-    text = Prompts.ASKS_TO_JOIN(who=who) if joins else Prompts.ASKS_TO_WATCH(who=who)
+        who = Prompts.ON_A_LAPTOP(who=who, owner=active.visitors.name_for(owner))
+    joins = active.visitors.welcome_for(knocker) is Vote.ADMIT
+    if joins:
+        text = Prompts.ASKS_TO_JOIN(who=who)
+    else:
+        text = Prompts.ASKS_TO_WATCH(who=who)
     # A yes to a spectator must not seat them if they have changed their aim since.
     number = numbering.id_of("admit", knocker.nonce, joins, knocker.seat)
     return Question(number, "admit", (text,), YES_NO, player=name)

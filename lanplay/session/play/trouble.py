@@ -1,4 +1,9 @@
-"""Why a game can't go on for this seat, and what its player can do about that."""
+"""Why a game can't go on for this seat, and what its player can do about that.
+
+From the gravest down: someone was caught cheating, our disk is full, the table has gone on without
+us, no majority is in reach, or the rules have too few players. `trouble_of` gives the first that
+holds. It is worked out afresh for each view, so it goes by itself when its cause does.
+"""
 
 from collections.abc import Set
 from dataclasses import replace
@@ -77,7 +82,9 @@ def _without(active: ActiveGame, gone: Set[bytes]) -> Trouble:
     match = active.match
     names = _names(active, gone)
     is_alone = match.in_reach <= match.housemates_of(match.key) | {match.key}
-    kind: Literal["alone", "no-majority"] = "alone" if is_alone else "no-majority"
+    kind: Literal["alone", "no-majority"] = "no-majority"
+    if is_alone:
+        kind = "alone"
     if gone <= match.leavers:
         text = tr_plural(
             "{names} left. The game is paused, with the score kept.",
@@ -93,7 +100,8 @@ def _without(active: ActiveGame, gone: Set[bytes]) -> Trouble:
             names=names,
         )
         return Trouble("no-majority", text)
-    if any(p.game != match.game for k, p in active.mesh.everyone().items() if k in gone):
+    nearby = [presence for key, presence in active.mesh.everyone().items() if key in gone]
+    if any(presence.game != match.game for presence in nearby):
         text = tr("Others from this game are here, but have moved on, and none has its ending.")
         return Trouble(kind, text)
     is_one_of_two = len(match.voters) == 2 and match.own_voter is not None

@@ -1,10 +1,15 @@
-"""The active game, as its player should see it."""
+"""The active game, as its player should see it.
+
+The match speaks of keys and waves, and a `PlayView` of names and people. Most waves pass in
+milliseconds, so the view names someone as awaited only if they have to think, are out of reach, or
+are slow. Otherwise the list would flicker at every reveal.
+"""
 
 from collections.abc import Sequence
 from math import ceil
 from typing import Literal
 
-from lanplay.games.base import Ask, Entry, Result
+from lanplay.games.base import Entry, Result
 from lanplay.i18n.facts import Fact
 from lanplay.session.play.active_game import ActiveGame
 from lanplay.session.play.questions import Numbering, admit_question, question_for
@@ -22,11 +27,12 @@ def play_view(active: ActiveGame, numbering: Numbering) -> PlayView:
     match = active.match
     dealer = active.dealer
     result, notes = _last_result_and_notes(active.story.log[dealer.page :])
-    is_about_this_card = result is not None and dealer.standing.card in (None, result.card)
-    waiting = frozenset() if match.has_left else _waiting(active)
-    visitors = active.visitors()
+    is_of_an_earlier_card = result is not None and dealer.standing.card not in (None, result.card)
+    if is_of_an_earlier_card:
+        result = None
+    waiting = _waiting(active)
+    visitors = active.visitors.names()
     names = {seat.key: dealer.name(seat.key) for seat in match.seats} | visitors
-    teammate = active.teammate()
     return PlayView(
         id=match.game,
         game=dealer.game,
@@ -37,10 +43,10 @@ def play_view(active: ActiveGame, numbering: Numbering) -> PlayView:
         log=active.story.log,
         left_out=dealer.left_out,
         is_leaving=match.has_left,
-        result=result if is_about_this_card else None,
+        result=result,
         notes=notes,
         role=_role(active),
-        ask=dealer.step if isinstance(dealer.step, Ask) else None,
+        ask=active.ask,
         question=question_for(active, numbering),
         admit=admit_question(active, numbering),
         waiting=tuple(name for key, name in names.items() if key in waiting),
@@ -49,7 +55,7 @@ def play_view(active: ActiveGame, numbering: Numbering) -> PlayView:
         trouble=trouble_of(active),
         minutes_left=_minutes_left(match),
         votes_needed=len(match.voters) // 2 + 1,
-        teammate=None if teammate is None else dealer.name(teammate),
+        teammate=_teammates_name(active),
         pointed=active.pointed(),
     )
 
@@ -67,6 +73,13 @@ def _last_result_and_notes(page: Sequence[Entry]) -> tuple[Result | None, tuple[
     return result, tuple(notes)
 
 
+def _teammates_name(active: ActiveGame) -> str | None:
+    teammate = active.teammate()
+    if teammate is None:
+        return None
+    return active.dealer.name(teammate)
+
+
 def _minutes_left(match: Match) -> int | None:
     if match.time_limit_s is None:
         return None
@@ -76,6 +89,8 @@ def _minutes_left(match: Match) -> int | None:
 def _waiting(active: ActiveGame) -> frozenset[bytes]:
     """Whom to name. Someone who only has to relay a message is named only once that is slow."""
     match = active.match
+    if match.has_left:
+        return frozenset()
     holdup = match.holdup
     is_slow = active.now_s - active.moved_s >= SLOW_S
     offline = match.present - match.in_reach
@@ -87,8 +102,9 @@ def _waiting(active: ActiveGame) -> frozenset[bytes]:
         if holdup.restless:
             # The others' pause before a repeat may end a tick later than ours.
             is_slow = active.now_s - holdup.regrouped_s >= 2 * SLOW_S
-        missing = holdup.missing if is_slow else holdup.missing - match.in_reach
-        return holdup.restless | missing
+        if is_slow:
+            return holdup.restless | holdup.missing
+        return holdup.restless | (holdup.missing - match.in_reach)
     if is_slow:
         return holdup.missing
     return holdup.missing & (_thinking(match) | offline)
@@ -122,7 +138,9 @@ def _sealed(match: Match) -> frozenset[bytes]:
 def _people(active: ActiveGame, waiting: frozenset[bytes]) -> tuple[Person, ...]:
     match = active.match
     sealed = _sealed(match) - waiting
-    offline = frozenset() if match.is_over else match.seated - match.in_reach
+    offline: frozenset[bytes] = frozenset()
+    if not match.is_over:
+        offline = match.seated - match.in_reach
     skipped = match.seated - match.present
     own_voter = match.own_voter
     players = active.dealer.players
@@ -160,9 +178,9 @@ def _early(active: ActiveGame) -> Result | None:
     """The panel's picks, while the focus player's is still sealed."""
     dealer = active.dealer
     current = active.match.round
-    ask = dealer.step
+    ask = active.ask
     card = dealer.standing.card
-    if current is None or current.phase is not Kind.SHOW or not isinstance(ask, Ask) or not card:
+    if current is None or current.phase is not Kind.SHOW or ask is None or card is None:
         return None
     picks = {
         player.name: dealer.options(current.openings.get(key, b"")[SECRET_BYTES:])

@@ -52,11 +52,15 @@ class Bars:
         seats = [p.seat for p in presences if p.seat.key in everyone or p.seat.laptop in everyone]
         if not seats:
             return {}
-        at_the_table = playing.names_at_the_table() if playing else lobby.names()
+        if playing:
+            at_the_table = playing.names_at_the_table()
+        else:
+            at_the_table = lobby.names()
         names: dict[str, bytes] = {}
         for seat in seats:
             taken = (*at_the_table.values(), *names)
-            names[at_the_table.get(seat.key) or unlike(visible_name(seat), taken)] = seat.key
+            name = at_the_table.get(seat.key) or unlike(visible_name(seat), taken)
+            names[name] = seat.key
         return names
 
     def follow_lobby(self, lobby: Lobby) -> None:
@@ -89,7 +93,8 @@ class Bars:
 
     def _follow(self, outvoted: Set[bytes], at_the_door: Set[bytes]) -> None:
         """Only a vote that has just been carried counts, or nobody could be the first to relent."""
-        for key in sorted((at_the_door - self._at_the_door) & self._keys - self._told_of):
+        arrivals = at_the_door - self._at_the_door
+        for key in sorted(arrivals & (self._keys - self._told_of)):
             self._tell_of(key)
         self._change(self._keys | (outvoted - self._outvoted))
         self._outvoted = outvoted

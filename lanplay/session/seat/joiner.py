@@ -139,7 +139,9 @@ class GameJoiner:
     def _stored_header(self, game: bytes) -> JournalHeader | None:
         with self._giving_up_on_a_bad_journal(game):
             stored = self._journals.read(game)
-            return None if stored is None else JournalHeader.read(stored)
+            if stored is None:
+                return None
+            return JournalHeader.read(stored)
 
     def _resume(
         self, header: JournalHeader, welcomers: Set[bytes], own: Presence, now_s: float
@@ -186,28 +188,35 @@ class GameJoiner:
         self, game: bytes, table: Sighting, lobby: Lobby, own: Presence, now_s: float
     ) -> ActiveGame | None:
         """As a latecomer. None until the genesis and the cards have arrived."""
-        key = self._mesh.key
-        welcomers = table.welcomers_of(key)
         try:
-            packed = self._fetch(game, welcomers, now_s)
-            genesis = None if packed is None else Genesis.parse(packed)
-            is_known = all(key in table.members[member].ever_seated for member in welcomers)
-            is_a_starter = genesis is not None and key in genesis.roster.keys
-            if is_known or is_a_starter:
-                raise JournalError(tr("This laptop's record of the game is gone."))
-            if genesis is None:
-                return None
-            deck = b"" if genesis.deck == NO_DECK else self._fetch(genesis.deck, welcomers, now_s)
-            parcel = None if deck is None else self._parcel_of(genesis, welcomers, now_s)
-            if deck is not None and parcel is not None:
-                return self._sit_down(JournalHeader(genesis, deck, table.name), parcel, own, now_s)
+            return self._fetch_and_sit_down(game, table, own, now_s)
         except ProtocolError as error:
             _log.warning("can't join game %s: %s", short_id(game), error)
             self._notices.add(
                 tr("Can't join that game: it can't be read. A newer lanplay may help.")
             )
             lobby.gathering.shun(game)
-        return None
+            return None
+
+    def _fetch_and_sit_down(
+        self, game: bytes, table: Sighting, own: Presence, now_s: float
+    ) -> ActiveGame | None:
+        key = self._mesh.key
+        welcomers = table.welcomers_of(key)
+        genesis = self._genesis_of(game, welcomers, now_s)
+        is_known = all(key in table.members[member].ever_seated for member in welcomers)
+        is_a_starter = genesis is not None and key in genesis.roster.keys
+        if is_known or is_a_starter:
+            raise JournalError(tr("This laptop's record of the game is gone."))
+        if genesis is None:
+            return None
+        deck = self._deck_of(genesis, welcomers, now_s)
+        if deck is None:
+            return None
+        parcel = self._parcel_of(genesis, welcomers, now_s)
+        if parcel is None:
+            return None
+        return self._sit_down(JournalHeader(genesis, deck, table.name), parcel, own, now_s)
 
     def _sit_down(
         self, header: JournalHeader, parcel: bytes, own: Presence, now_s: float
@@ -251,6 +260,17 @@ class GameJoiner:
             self.fetcher.fetch(awaited.digest, awaited.sources, now_s)
         else:
             self.fetcher.stop()
+
+    def _genesis_of(self, game: bytes, welcomers: Set[bytes], now_s: float) -> Genesis | None:
+        packed = self._fetch(game, welcomers, now_s)
+        if packed is None:
+            return None
+        return Genesis.parse(packed)
+
+    def _deck_of(self, genesis: Genesis, welcomers: Set[bytes], now_s: float) -> bytes | None:
+        if genesis.deck == NO_DECK:
+            return b""
+        return self._fetch(genesis.deck, welcomers, now_s)
 
     def _parcel_of(self, genesis: Genesis, welcomers: Set[bytes], now_s: float) -> bytes | None:
         """The game's parcel if we hold it. Otherwise None, and we ask those who welcome us."""

@@ -27,9 +27,8 @@ from lanplay.session.commands import Command
 from lanplay.session.config import LaunchConfig, Wishes
 from lanplay.session.lobby.lobby import Lobby
 from lanplay.session.lobby.obeying import add_for_the_next_game, obey_in_lobby
-from lanplay.session.lobby.rematch import requested_in, wishes_after
 from lanplay.session.lobby.shortening import Shortening
-from lanplay.session.lobby.tables import Sighting, the_one
+from lanplay.session.lobby.tables import the_one
 from lanplay.session.lobby.viewing import lobby_view
 from lanplay.session.notices import Notices
 from lanplay.session.play.active_game import ActiveGame
@@ -38,6 +37,7 @@ from lanplay.session.play.obeying import obey_in_game
 from lanplay.session.play.questions import Numbering
 from lanplay.session.play.viewing import play_view
 from lanplay.session.seat.bars import Bars
+from lanplay.session.seat.departure import Departure
 from lanplay.session.seat.joiner import GameJoiner
 from lanplay.session.seat.lost_games import LostGames
 from lanplay.session.seat.past_games import EndingSender, PastGames
@@ -52,13 +52,11 @@ from lanplay.storage.journal import JournalError, Journals
 from lanplay_protocol.crypto import Entropy, Identity
 from lanplay_protocol.errors import ProtocolError
 from lanplay_protocol.frames import Outbox
+from lanplay_protocol.match import Match
 from lanplay_protocol.mesh import Mesh
 from lanplay_protocol.messages import UNATTENDED
 from lanplay_protocol.presence import MAX_ADDRESSES, Presence
 
-# A leaver stays until their seat is freed, and a finisher until all have the ending.
-LEAVING_S = 1.5
-ENDING_S = 5.0
 # The next lobby is shown once the others have had time to finish too.
 REGATHERING_S = 0.5
 _log = logging.getLogger("lanplay.session")
@@ -123,12 +121,7 @@ class LocalSeat:
         # The last game, which still answers those who missed its end.
         self.previous: ActiveGame | None = None
         self.ending: Ending | None = None
-        # When we get up from the active game at the latest, once it is over for us.
-        self._deadline_s: float | None = None
-        # Who sent the frame that closed the game.
-        self._messenger: Presence | None = None
-        # Where the player wants to go from it.
-        self._destination: Sighting | None = None
+        self._departure = Departure()
         self._regathered_s = now_s
 
         self._resumed = journals.active()
@@ -137,6 +130,11 @@ class LocalSeat:
             self._take_own_ending(game)
 
     # What the laptop can read.
+
+    @property
+    def match(self) -> Match | None:
+        """Of the active game."""
+        return _match_of(self.active)
 
     @property
     def is_mid_wave(self) -> bool:
@@ -149,15 +147,21 @@ class LocalSeat:
 
     @property
     def table_keys(self) -> frozenset[bytes]:
-        return frozenset(self.active.match.audience if self.active else self.lobby.members)
+        if self.active:
+            return frozenset(self.active.match.audience)
+        return frozenset(self.lobby.members)
 
     @property
     def table_name(self) -> str:
-        return self.active.header.table if self.active else self.lobby.gathering.table
+        if self.active:
+            return self.active.header.table
+        return self.lobby.gathering.table
 
     @property
     def table_settings(self) -> Settings:
-        return self.active.header.genesis.settings if self.active else settle(self.lobby.asked_for)
+        if self.active:
+            return self.active.header.genesis.settings
+        return settle(self.lobby.asked_for)
 
     @property
     def gives_the_deck(self) -> bool:
@@ -184,10 +188,15 @@ class LocalSeat:
         return self._numbering.knows(question)
 
     def view(self) -> View:
-        playing = self._playing
+        lobby = None
+        play = None
+        if playing := self._playing:
+            play = self._play_view(playing)
+        else:
+            lobby = self._lobby_view()
         return View(
-            lobby=None if playing else self._lobby_view(),
-            play=self._play_view(playing) if playing else None,
+            lobby=lobby,
+            play=play,
             ending=self.ending,
             notices=self.notices.latest,
             addresses=self.addresses,
@@ -198,12 +207,12 @@ class LocalSeat:
 
     def receive(self, sender: bytes, payload: bytes) -> bool:
         """False if the flush can wait. Raises ProtocolError if no honest laptop would send it."""
-        current = self.active.match if self.active else None
-        previous = self.previous.match if self.previous else None
+        current = self.match
+        previous = _match_of(self.previous)
         was_open = current is not None and not current.is_over
         is_news = self._router.route(sender, payload, current, previous, self.now_s)
         if was_open and current and current.is_over:
-            self._messenger = self.mesh.presence(sender)
+            self._departure.messenger = self.mesh.presence(sender)
         return is_news or bool(self._outbox)
 
     def command(self, command: Command) -> None:
@@ -217,7 +226,7 @@ class LocalSeat:
                 self.is_quitting |= self.config.once
                 self._leave_the_game()
             case commands.Join(table) if playing and (ways := ways_out(playing, self._housemates)):
-                self._destination = the_one(ways, table)
+                self._departure.destination = the_one(ways, table)
                 self._leave_the_game()
             case commands.AddCards(is_typed=True) if playing:
                 game = playing.dealer.game
@@ -237,20 +246,23 @@ class LocalSeat:
                 obey_in_lobby(command, self.lobby, self.cards, only_watches, self.notices.add)
 
     def tick(self) -> None:
-        active = self.active
         self.mesh.tick(self.now_s)
-        self._endings.tick(active.match.game if active else None, self.now_s)
+        self._endings.tick(self.match, self.now_s)
+        active = self.active
         if active is None:
             return
         active.tick(self.now_s)
-        if self._deadline_s is None and not active.match.is_over:
-            self._destination = self._desertion.review(active, self._housemates, self.now_s)
-            if self._destination:
-                self._leave_the_game()
-        if active.match.is_over and self._deadline_s is None:
+        departure = self._departure
+        if departure.has_begun:
+            return
+        if active.match.is_over:
             self.ending = self._write_up(active)
             active.journal.shelve(self.now_s)
-            self._deadline_s = self.now_s + (ENDING_S if self.config.once else 0)
+            departure.finish(self.now_s, will_quit=self.config.once)
+            return
+        departure.destination = self._desertion.review(active, self._housemates, self.now_s)
+        if departure.destination:
+            departure.leave(active, self.now_s)
 
     def welcome(self, housemate: bytes) -> None:
         """Another seat on this computer is always linked, and needs no question to be let in."""
@@ -299,8 +311,7 @@ class LocalSeat:
 
     def _landmarks(self) -> object:
         """While one of these changes, acting once may have left more to do."""
-        match = self.active.match if self.active else None
-        return self.mesh.version, self.active, match
+        return self.mesh.version, self.active, self.match
 
     def _send_outbox(self) -> None:
         frames = list(self._outbox)
@@ -323,28 +334,33 @@ class LocalSeat:
                 self._sit_down(partial(self._joiner.enter, self.lobby, own, self.now_s))
 
     def _review_the_game(self, active: ActiveGame) -> None:
-        # Until all have signed, the others need our lobby note to arrive at the same genesis.
-        own = self._presence() if self._playing else self._review_the_lobby()
+        if self._playing:
+            own = self._presence()
+        else:
+            # Until all have signed, the others need our lobby note to arrive at the same genesis.
+            own = self._review_the_lobby()
         if self._joiner.fell_through(active, self.lobby, self.now_s):
             self._stand_up(active)
             return
         active.announce(own)
-        if self._playing and self.config.follows is None:
+        if self._playing and self._is_owner:
             self._bars.follow_game(active)
-        if self._deadline_s is None:
-            return
-        if self.now_s >= self._deadline_s or active.is_no_longer_needed():
+        if self._departure.is_due(active, self.now_s):
             self._stand_up(active)
 
     def _review_the_lobby(self) -> Presence:
         lobby = self.lobby
         lobby.review(self._presence(), self.now_s)
-        if self.config.follows is None:
+        if self._is_owner:
             self._bars.follow_lobby(lobby)
         if length := self._shortening.review(lobby.requested, lobby.proposal):
             lobby.change(length)
             lobby.review(self._presence(), self.now_s)
         return lobby.presence(self._presence())
+
+    @property
+    def _is_owner(self) -> bool:
+        return self.config.follows is None
 
     @property
     def _playing(self) -> ActiveGame | None:
@@ -353,18 +369,22 @@ class LocalSeat:
             return None
         match = self.active.match
         is_starting = not match.has_started and match.game == self._joiner.started
-        return None if is_starting else self.active
+        if is_starting:
+            return None
+        return self.active
 
     def _presence(self) -> Presence:
         """Who we are. The lobby and the game each add their own fields."""
-        is_owner = self.config.follows is None
+        companions: frozenset[bytes] = frozenset()
+        if self._is_owner:
+            companions = frozenset(self._housemates)
         return Presence(
             self.config.seat(self.key),
             self.config.watching,
             addresses=self.addresses[:MAX_ADDRESSES],
             holds=self.cards.holds,
             bars=self._bars.in_reach,
-            companions=frozenset(self._housemates if is_owner else ()),
+            companions=companions,
         )
 
     def _blob_for(self, key: bytes, wanted: bytes) -> bytes | None:
@@ -380,7 +400,9 @@ class LocalSeat:
         is_regathering = self.now_s < self._regathered_s
         if self.is_quitting or is_regathering or self.lobby.gathering.is_emptying:
             return None
-        late = self.active.late_starters() if self.active else frozenset()
+        late: frozenset[bytes] = frozenset()
+        if self.active:
+            late = self.active.late_starters()
         arrival = self._joiner.fetcher.arrival
         view = lobby_view(self.lobby, self.cards, late, arrival, self.now_s)
         return replace(self._recollection.with_best(view), turned_away=tuple(self._turned_away()))
@@ -407,9 +429,7 @@ class LocalSeat:
         active.ballots.invite_housemates(sorted(self._housemates))
         self.active = active
         self.ending = None
-        self._deadline_s = None
-        self._messenger = None
-        self._destination = None
+        self._departure = Departure()
         _log.info("sitting down in game %s", active.short_id)
 
     def _lose_key(self, why: str) -> None:
@@ -428,27 +448,27 @@ class LocalSeat:
             with contextlib.suppress(ProtocolError):
                 for frame in self._past.frames_for(game, self.key):
                     self.receive(self.key, frame)
-            self._messenger = self._presence()
+            self._departure.messenger = self._presence()
 
     # Out of one.
 
     def _leave_the_game(self) -> None:
-        if self.active and not self.active.match.is_over and self._deadline_s is None:
-            self.active.leave()
-            self._deadline_s = self.now_s + LEAVING_S
+        if self.active:
+            self._departure.leave(self.active, self.now_s)
 
     def _write_up(self, active: ActiveGame) -> Ending | None:
         if active.match.is_over:
             self._past.note(active.match.line)
         ending = write_up(active, self._past.transcripts.save, self.notices.add)
-        return self._recollection.look_back(ending) if ending else None
+        if ending is None:
+            return None
+        return self._recollection.look_back(ending)
 
     def _stand_up(self, active: ActiveGame) -> None:
         match = active.match
         self.ending = self.ending or self._write_up(active)
         active.journal.shelve(self.now_s)
         self.active = None
-        self._deadline_s = None
         if match.has_started or match.has_left:
             _log.info("standing up from game %s", active.short_id)
             self._go_to_the_next_lobby(active)
@@ -458,31 +478,18 @@ class LocalSeat:
 
     def _go_to_the_next_lobby(self, active: ActiveGame) -> None:
         match = active.match
+        departure = self._departure
         self.previous = active
         self.cards.after_game(match.head)
         self._recollection.save(self.cards.seen, self.cards.seen_added, self.notices.add)
-        destination = None if match.is_over else self._destination
-        wishes = self.config.wishes
         if match.is_over:
             self._regathered_s = self.now_s + REGATHERING_S
-            table = active.header.table
-            wishes = wishes_after(match.genesis, table, wishes, self._messenger)
-        elif destination is None:
-            wishes = replace(wishes, players=None)
-        self.lobby = self._open_lobby(wishes)
-        self.lobby.gathering.shun(match.game)
-        if destination is None:
-            self.lobby.gathering.followed = set(match.people)
-            if not match.is_over:
-                self.lobby.suggest(requested_in(match.genesis))
-            self.is_quitting |= self.config.once
-            return
-        self.ending = None
-        self.lobby.gathering.join(destination)
-        if destination.game != match.game and not self.config.watching:
-            self.notices.add(
-                tr("You have left that game. `lanplay history` has it, as unfinished.")
-            )
+        self.lobby = self._open_lobby(departure.next_wishes(active, self.config.wishes))
+        departure.arrive_in(self.lobby, active, self.config.watching, self.notices.add)
+        if departure.has_a_destination(active):
+            self.ending = None
+        elif self.config.once:
+            self.is_quitting = True
 
     def _open_lobby(self, wishes: Wishes) -> Lobby:
         return Lobby(
@@ -495,3 +502,9 @@ class LocalSeat:
             self._past.has_finished,
             self.now_s,
         )
+
+
+def _match_of(game: ActiveGame | None) -> Match | None:
+    if game is None:
+        return None
+    return game.match

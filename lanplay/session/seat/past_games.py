@@ -1,4 +1,9 @@
-"""The games that this laptop has finished, and their endings for those who missed them."""
+"""The games that this laptop has finished, and their endings for those who missed them.
+
+A laptop that was shut before the last card still takes that game to be under way, perhaps days
+later. Its presence says so. Whoever holds the whole transcript then sends it the waves, as far as
+it had a seat, and it finishes the game like anyone else.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,6 +13,7 @@ from lanplay.record.audit import audit
 from lanplay.storage.archive import Transcripts
 from lanplay_protocol.errors import ProtocolError
 from lanplay_protocol.frames import Outbox
+from lanplay_protocol.match import Match
 from lanplay_protocol.mesh import Mesh
 from lanplay_protocol.position import Position, last_height_for
 from lanplay_protocol.relay import frames_of_waves
@@ -98,10 +104,11 @@ class EndingSender:
         self._outbox = outbox
         self._deliveries: dict[tuple[bytes, bytes], _Delivery] = {}
 
-    def tick(self, own_game: bytes | None, now_s: float) -> None:
+    def tick(self, own: Match | None, now_s: float) -> None:
+        """`own` is the game that we are in ourselves, which looks after its own ending."""
         self._deliveries = {
             behind: self._deliveries.get(behind) or _Delivery(now_s + _FIRST_WAIT_S)
-            for behind in self._those_behind(own_game)
+            for behind in self._those_behind(own)
         }
         for (key, game), delivery in self._deliveries.items():
             frames = list(islice(delivery.frames, _FRAMES_IN_A_TICK))
@@ -112,11 +119,12 @@ class EndingSender:
                 frames = list(islice(delivery.frames, _FRAMES_IN_A_TICK))
             self._outbox.extend((key, frame) for frame in frames)
 
-    def _those_behind(self, own_game: bytes | None) -> Iterator[tuple[bytes, bytes]]:
+    def _those_behind(self, own: Match | None) -> Iterator[tuple[bytes, bytes]]:
         """Each neighbour who is still in a game that we have finished, with that game."""
         for key, presence in self._mesh.everyone().items():
             game = presence.game
-            if game is None or game == own_game or not presence.started:
+            is_ours = own is not None and game == own.game
+            if game is None or is_ours or not presence.started:
                 continue
             if key in self._mesh.links and self._past.has_finished(game):
                 yield key, game

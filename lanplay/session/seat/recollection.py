@@ -32,7 +32,9 @@ class Recollection:
         self.folder = folder
         self._memory = memory or Memory()
         self._archive = archive
-        self._attending = Attending(archive) if archive else None
+        self._attending: Attending | None = None
+        if archive:
+            self._attending = Attending(archive)
 
     @staticmethod
     def of_a_guest(seen: Mapping[bytes, int]) -> "Recollection":

@@ -1,6 +1,6 @@
 """Which part of a seat each frame is for."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from lanplay.session.table_cards.cards import TableCards
@@ -38,7 +38,9 @@ class Router:
         """
         fields = unpack(payload, MAX_FRAME_BYTES)
         number = fields.number()
-        kind = FRAMES[number] if number < len(FRAMES) else None
+        if number >= len(FRAMES):
+            return True
+        kind = FRAMES[number]
         if kind in (Frame.PRESENCE, Frame.CENSUS):
             self.mesh.receive(sender, kind, fields)
         elif kind is Frame.WANT:
@@ -46,11 +48,13 @@ class Router:
         elif kind is Frame.CHUNK:
             if blob := self.fetcher.receive(sender, fields, now_s):
                 self.cards.receive(blob)
-        elif kind is not None:
+        else:
+            game = fields.blob(HASH_BYTES)
+            if current and current.game == game:
+                return current.receive(sender, kind, fields)
             # The last game still answers those who missed its end.
-            matches = (current, previous) if kind is Frame.HAVE else (current,)
-            if match := _with_id(fields.blob(HASH_BYTES), matches):
-                return match.receive(sender, kind, fields)
+            if previous and previous.game == game and kind is Frame.HAVE:
+                return previous.receive(sender, kind, fields)
         return True
 
     def serve(self) -> None:
@@ -61,7 +65,3 @@ class Router:
                 self.outbox.append((sender, serve(blob, offset, most)))
             if blob or sender not in self.mesh.links:
                 del self._wants[sender]
-
-
-def _with_id(game: bytes, matches: Iterable[Match | None]) -> Match | None:
-    return next((match for match in matches if match and match.game == game), None)

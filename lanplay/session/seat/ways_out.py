@@ -51,9 +51,11 @@ class Desertion:
     def review(self, active: ActiveGame, housemates: Set[bytes], now_s: float) -> Sighting | None:
         """The table to follow them to, once it is time."""
         table = _where_the_players_went(active, housemates)
-        if table is None or self._since_s is None:
-            self._since_s = now_s if table else None
+        if table is None:
+            self._since_s = None
             return None
+        if self._since_s is None:
+            self._since_s = now_s
         if now_s - self._since_s < _CATCHING_UP_S:
             return None
         self._since_s = None
