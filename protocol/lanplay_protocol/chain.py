@@ -24,6 +24,7 @@ from lanplay_protocol.script import Script
 MAX_WAVES = 100_000
 # For each player, and for all who were never seated together. The oldest gives way.
 MAX_LOOSE_MESSAGES = 32
+_STRANGERS = b""
 
 
 class Chain:
@@ -92,10 +93,13 @@ class Chain:
             return False
         if not verified:
             message.verify()
+        if earlier is not None:
+            self.accuse(prove(earlier, message))
+            return False
         # The very next wave is examined once it is complete.
-        if earlier is not None or message.head != self.head.rank or message.roster is not None:
-            self.accuse(prove(earlier, message) if earlier else self._witness.examine(message))
-        if earlier is not None or not self._is_ahead(message.game, message.rank):
+        if message.head != self.head.rank or message.roster is not None:
+            self.accuse(self._witness.examine(message))
+        if not self._is_ahead(message.game, message.rank):
             return False
         self._keep(message)
         if position := self._assemble(message.game, message.rank):
@@ -137,7 +141,9 @@ class Chain:
 
     def _keep(self, message: Message) -> None:
         self._loose.setdefault((message.game, message.rank), {})[message.author] = message
-        owner = message.author if message.author in self.head.epoch.since else b""
+        owner = message.author
+        if owner not in self.head.epoch.since:
+            owner = _STRANGERS
         queue = self._queues.setdefault(owner, [])
         queue.append(message)
         if len(queue) > MAX_LOOSE_MESSAGES:
@@ -165,7 +171,9 @@ class Chain:
             if rank[1] == 0:
                 self.failed_epoch = max(self.failed_epoch, rank[0])
             return None
-        return position if self._is_ours(position) else None
+        if not self._is_ours(position):
+            return None
+        return position
 
     def _is_ours(self, position: Position) -> bool:
         """Whether it is on our branch, or starts a fork that we follow.

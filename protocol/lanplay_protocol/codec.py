@@ -34,7 +34,9 @@ def as_blob(value: object, least: int, most: int) -> bytes:
 
 
 def as_blob_or_nil(value: object, least: int, most: int) -> bytes | None:
-    return None if value is None else as_blob(value, least, most)
+    if value is None:
+        return None
+    return as_blob(value, least, most)
 
 
 class Fields:
@@ -61,17 +63,26 @@ class Fields:
         return found
 
     def blob(self, least: int, most: int | None = None) -> bytes:
-        return as_blob(self._rest and self._rest.pop(), least, least if most is None else most)
+        """Without `most`, it must have exactly `least` bytes."""
+        if not self._rest:
+            raise ProtocolError("a field has the wrong type or length")
+        if most is None:
+            most = least
+        return as_blob(self._rest.pop(), least, most)
 
     def blob_or_nil(self, least: int, most: int | None = None) -> bytes | None:
-        return None if self.nil() else self.blob(least, most)
+        if self.nil():
+            return None
+        return self.blob(least, most)
 
     def blobs(self, count: int, least: int, most: int | None = None) -> tuple[bytes, ...]:
         values = self._take(list)
         if len(values) > count:
             raise ProtocolError("an array is too long")
+        if most is None:
+            most = least
         for value in values:
-            as_blob(value, least, least if most is None else most)
+            as_blob(value, least, most)
         return tuple(values)
 
     def number(self, most: int = MAX_NUMBER) -> int:
@@ -85,7 +96,14 @@ class Fields:
         return value
 
     def number_or_text(self, most: int) -> int | str:
-        return self.text(most) if self._rest and type(self._rest[-1]) is str else self.number()
+        if self._rest and type(self._rest[-1]) is str:
+            return self.text(most)
+        return self.number()
+
+    def number_or_nil(self, most: int = MAX_NUMBER) -> int | None:
+        if self.nil():
+            return None
+        return self.number(most)
 
     def flag(self) -> bool:
         return self._take(bool)

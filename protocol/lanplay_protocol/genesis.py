@@ -120,8 +120,12 @@ class Genesis:
         }
         deck = fields.blob(HASH_BYTES)
         pool = int.from_bytes(fields.blob(0, MAX_POOL_BYTES), "little")
-        mix = _read_mix(fields, roster, pool) if version > 1 else NO_MIX
-        private = _read_private(fields, roster, deck, mix) if version > 2 else NO_PRIVATE_CARDS
+        mix = NO_MIX
+        if version > 1:
+            mix = _read_mix(fields, roster, pool)
+        private = NO_PRIVATE_CARDS
+        if version > 2:
+            private = _read_private(fields, roster, deck, mix)
         genesis = Genesis.make(roster, nonces, settings, deck, pool, mix, private, version)
         if genesis.packed != data:
             raise ProtocolError("the genesis isn't in its shortest form")

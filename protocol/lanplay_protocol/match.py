@@ -311,8 +311,12 @@ class Match:
     def pointed_by(self, teammate: bytes) -> bytes | None:
         """The choice that they point at in the open round, for our eyes alone."""
         stance = self._stances.get(teammate)
-        text = self._identity.overhear(teammate, stance.point) if stance and stance.point else None
-        return text[-1:] if text and text[:-1] == self.head.play.deal else None
+        if stance is None or not stance.point:
+            return None
+        text = self._identity.overhear(teammate, stance.point)
+        if not text or text[:-1] != self.head.play.deal:
+            return None
+        return text[-1:]
 
     # What the player can do.
 
@@ -510,8 +514,10 @@ class Match:
     def _inputs(self) -> object:
         """All that the poll depends on. Only a change in it is news for the others."""
         head = self.head
-        # Whether someone may step out depends on how far the round is.
-        stage = head.hash if self.away & self.present else head.closed
+        stage: object = head.closed
+        if self.away & self.present:
+            # Whether someone may step out depends on how far the round is.
+            stage = head.hash
         notes = self.stance, self._stances.version, self._mesh.version
         return head.epoch, head.unsettled, stage, len(self.proofs), notes
 

@@ -51,36 +51,49 @@ class Mesh:
 
     def everyone(self, through: Container[bytes] | None = None) -> dict[bytes, Presence]:
         """Those in reach, ourselves included. A link counts if both ends announce it."""
-        if through is None and self._everyone is None:
+        if through is not None:
+            return self._reach(through)
+        if self._everyone is None:
             self._everyone = self._reach(None)
-        return self._reach(through) if through is not None else self._everyone or {}
+        return self._everyone
 
     def _reach(self, through: Container[bytes] | None) -> dict[bytes, Presence]:
         own = self._board.get(self.key)
-        found = {self.key: own} if own else {}
-        frontier = list(found)
+        if own is None:
+            return {}
+        found = {self.key: own}
+        frontier = [self.key]
         for key in frontier:
             if len(found) == len(self._board.notes):
                 # In a full mesh, our own links have already led to everyone.
                 break
-            for other in sorted(self.links if key == self.key else found[key].links):
+            is_us = key == self.key
+            links = self.links if is_us else found[key].links
+            for other in sorted(links):
                 if other in found or (through is not None and other not in through):
                     continue
                 presence = self._board.get(other)
-                if presence is not None and (key == self.key or key in presence.links):
+                if presence is not None and (is_us or key in presence.links):
                     found[other] = presence
                     frontier.append(other)
         return found
 
     def lacking(self, author: bytes, among: Iterable[bytes], sender: bytes) -> list[bytes]:
         """Neighbours that have no link to the author. In a healthy mesh there are none."""
-        if (unlinked := self._unlinked.get(author)) is None:
-            unlinked = self.links - {author}
-            unlinked -= {k for k in unlinked if (p := self._board.get(k)) and author in p.links}
+        unlinked = self._unlinked.get(author)
+        if unlinked is None:
+            unlinked = {key for key in self.links - {author} if not self._lists(key, author)}
             # Anyone can sign a message under a new key, so only a known author is remembered.
             if author in self._board.notes:
                 self._unlinked[author] = unlinked
-        return [key for key in among if key in unlinked and key != sender] if unlinked else []
+        if not unlinked:
+            return []
+        return [key for key in among if key in unlinked and key != sender]
+
+    def _lists(self, key: bytes, other: bytes) -> bool:
+        """Whether the first announces a link to the second."""
+        presence = self._board.get(key)
+        return presence is not None and other in presence.links
 
     def announce(self, presence: Presence) -> None:
         links = frozenset(sorted(self.links)[:MAX_KEYS])
@@ -107,11 +120,15 @@ class Mesh:
                 self._tell(sender, tags)
             return
         note = self._board.accept(fields.blob(SIGNATURE_BYTES, MAX_NOTE_BYTES), self._has_room)
-        if note is not None:
-            self._unlinked.clear()
-            links = sorted(self.links)
-            keys = links if note.author == self.key else self.lacking(note.author, links, sender)
-            self._spread(note, keys if self._affords(sender, len(note.raw)) else ())
+        if note is None:
+            return
+        self._unlinked.clear()
+        recipients = sorted(self.links)
+        if note.author != self.key:
+            recipients = self.lacking(note.author, recipients, sender)
+        if not self._affords(sender, len(note.raw)):
+            recipients = []
+        self._spread(note, recipients)
 
     def tick(self, now_s: float) -> None:
         """Relays can miss a note while links change; a census repairs that."""
@@ -142,7 +159,7 @@ class Mesh:
         self._outbox.extend((key, frame) for key in keys)
 
     def _changed(self) -> None:
-        self.version = self.version + 1
+        self.version += 1
         self._everyone = None
         self._unlinked.clear()
         self._census.soon()

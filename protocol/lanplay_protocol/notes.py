@@ -59,14 +59,18 @@ class Board(Generic[C]):
 
     def get(self, key: bytes) -> C | None:
         note = self.notes.get(key)
-        return None if note is None else note.content
+        if note is None:
+            return None
+        return note.content
 
     def post(self, content: C) -> Note[C] | None:
         """Our own note. None if it says nothing new."""
         own = self.notes.get(self._identity.key)
-        if own is not None and own.content == content:
+        if own is None:
+            return self._sign(content, 0)
+        if own.content == content:
             return None
-        return self._sign(content, own.serial + 1 if own else 0)
+        return self._sign(content, own.serial + 1)
 
     def accept(self, raw: bytes, welcome: Callable[[bytes], bool]) -> Note[C] | None:
         """The note to pass on, if this one changed anything."""
@@ -76,7 +80,8 @@ class Board(Generic[C]):
         serial = fields.number(MAX_NUMBER)
         note_hash = digest(self._purpose, body)
         held = self.notes.get(author)
-        if (held and (held.serial, held.hash) >= (serial, note_hash)) or not welcome(author):
+        is_stale = held is not None and (held.serial, held.hash) >= (serial, note_hash)
+        if is_stale or not welcome(author):
             return None
         if not is_signed(author, self._purpose, self._scope + body, raw[:SIGNATURE_BYTES]):
             raise ProtocolError("a note's signature is wrong")
@@ -84,7 +89,9 @@ class Board(Generic[C]):
         if author == self._identity.key:
             # Ours, from before a restart. Outbidding it needs neither a clock nor a disk.
             self.echo = self._read(author, fields)
-            return held and self._sign(held.content, serial + 1)
+            if held is None:
+                return None
+            return self._sign(held.content, serial + 1)
         self.notes[author] = Note(raw, note_hash, author, serial, self._read(author, fields))
         return self.notes[author]
 

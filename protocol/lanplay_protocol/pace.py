@@ -59,6 +59,8 @@ class Pace:
 
     def restless(self, head: Position) -> frozenset[bytes]:
         """Who holds up this round. A race can fall on anyone, so only the most frequent count."""
-        blamed = self._blamed.get(head.roster) if head.play.deal == self._deal else None
-        most = max(_RESTLESS, *blamed.values()) if blamed else 0
-        return frozenset(key for key, times in (blamed or {}).items() if times == most)
+        blamed = self._blamed.get(head.roster)
+        if not blamed or head.play.deal != self._deal:
+            return frozenset()
+        most = max(_RESTLESS, *blamed.values())
+        return frozenset(key for key, times in blamed.items() if times == most)

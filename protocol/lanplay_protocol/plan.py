@@ -37,7 +37,7 @@ class Offer:
     def read(fields: Fields) -> "Offer":
         serial = fields.number()
         added = fields.number(MAX_OFFERED)
-        deck = None if fields.nil() else fields.number(MAX_OFFERED)
+        deck = fields.number_or_nil(MAX_OFFERED)
         return Offer(serial, added, deck, fields.number(deck or 0), fields.flag())
 
 

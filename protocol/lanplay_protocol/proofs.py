@@ -49,7 +49,10 @@ class Proof:
     @staticmethod
     def read(fields: Fields) -> "Proof":
         pair = read_wave(fields)
-        proof = prove(pair[0].verify(), pair[1].verify()) if len(pair) == 2 else None
+        proof = None
+        if len(pair) == 2:
+            first, second = pair
+            proof = prove(first.verify(), second.verify())
         if proof is None:
             raise ProtocolError("a proof proves nothing")
         return proof
@@ -119,7 +122,9 @@ class Witness:
         if at > 0 and (proof := prove(stays[at - 1].last, message)):
             return proof
         later = next((stay for stay in stays[at : at + 2] if stay.epoch > epoch), None)
-        return prove(message, later.first) if later else None
+        if later is None:
+            return None
+        return prove(message, later.first)
 
     def _remember(self, message: Message) -> None:
         if lock := message.objection:

@@ -123,7 +123,9 @@ def next_epoch(
     can_join = has_one_begun and is_for_our_roster and highest not in spent and number <= furthest
     if can_join:
         has_joined = highest == own
-        return None if has_joined else NextEpoch(highest, is_proposal=False)
+        if has_joined:
+            return None
+        return NextEpoch(highest, is_proposal=False)
 
     number = min(number + 1, furthest)
     if number > MAX_EPOCH_NUMBER:

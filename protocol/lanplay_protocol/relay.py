@@ -83,9 +83,10 @@ class Relay:
         note = self._stances.accept(raw, lambda key: key in self.audience or key == self._mesh.key)
         if note is None:
             return
-        own = note.author == self._mesh.key
-        lacking = self._mesh.lacking(note.author, self.neighbours, sender)
-        self.send_stance(note, self.neighbours if own else lacking)
+        if note.author == self._mesh.key:
+            self.send_stance(note, self.neighbours)
+        else:
+            self.send_stance(note, self._mesh.lacking(note.author, self.neighbours, sender))
 
     def receive_waves(self, sender: bytes, fields: Fields) -> None:
         before = len(self._chain.new_positions)

@@ -58,8 +58,12 @@ class Seat:
         name = fields.text(MAX_NAME_CHARS)
         team = fields.text(MAX_NAME_CHARS)
         bot = fields.flag()
-        laptop = fields.blob(KEY_BYTES) if has_laptop else key
-        return Seat(key, name, team, bot, None if laptop == key else laptop)
+        if not has_laptop:
+            return Seat(key, name, team, bot)
+        laptop = fields.blob(KEY_BYTES)
+        if laptop == key:
+            return Seat(key, name, team, bot)
+        return Seat(key, name, team, bot, owner=laptop)
 
 
 @dataclass(frozen=True)

@@ -81,8 +81,13 @@ class Signer:
         choice = self.choice
         task = current.task
         if choice is None or (choice.deal, choice.what) != (current.deal, task.what):
-            return None if task.waits else b""
-        return choice.pick if task.allows(choice.pick) else None
+            if task.waits:
+                return None
+            # Nobody is asked, so the commitment holds only the fresh bytes.
+            return b""
+        if not task.allows(choice.pick):
+            return None
+        return choice.pick
 
     def has_revealed(self, current: Round) -> bool:
         # A draw hides no opinion, and needs everyone's fresh bytes each time.

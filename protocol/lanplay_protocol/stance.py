@@ -84,7 +84,7 @@ class Stance:
             branch=fields.blob(HASH_BYTES),
             left=fields.flag(),
             away=fields.flag(),
-            enters=None if fields.nil() else fields.number(),
+            enters=fields.number_or_nil(),
             forks=fields.flag(),
             has_ending=fields.flag(),
             ballots=tuple(map(Ballot.read, fields.rows(MAX_KEYS))),

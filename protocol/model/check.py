@@ -254,7 +254,11 @@ def main() -> int:
     if missing := missing_tools():
         print(f"Install {' and '.join(missing)} first.", file=sys.stderr)
         return 2
-    cases = QUICK if arguments.quick else DEEP if arguments.deep else STANDARD
+    cases: tuple[Case, ...] = STANDARD
+    if arguments.quick:
+        cases = QUICK
+    elif arguments.deep:
+        cases = DEEP
     row = "{:<21}{:<41}{:>8}  {:<29}{:<7}{:>10}{:>6}{:>7}  {}"
     titles = "Watching", "Taken out", "Regroups", "Bounds", "Result", "States", "MiB", "s", ""
     print(row.format(*titles))
@@ -283,7 +287,7 @@ def main() -> int:
         if result.trace:
             print(result.trace)
     print(f"{len(cases) - surprises} of {len(cases)} as expected.")
-    return 1 if surprises else 0
+    return int(surprises > 0)
 
 
 if __name__ == "__main__":
