@@ -36,8 +36,10 @@ parts:
 
 def main(argv: list[str] | None = None) -> int:
     arguments = _parse(argv)
-    started_s, load_before = time.perf_counter(), machine.load()
-    report, failed = Report(), False
+    started_s = time.perf_counter()
+    load_before = machine.load()
+    report = Report()
+    failed = False
     arguments.folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix="run-", dir=arguments.folder) as folder:
         bench = Bench(Path(folder).resolve(), arguments.rounds, arguments.players)

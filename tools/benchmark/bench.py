@@ -27,7 +27,9 @@ class Bench:
     """One run of the benchmark."""
 
     def __init__(self, folder: Path, rounds: int, players: Sequence[int]) -> None:
-        self.folder, self.rounds, self.players = folder, rounds, players
+        self.folder = folder
+        self.rounds = rounds
+        self.players = players
         self.has_baseline = False
         self.env = os.environ | {"PYTHONPATH": str(_HERE.parents[1]), "LANPLAY_LANG": "en"}
         self._serials = itertools.count()
@@ -45,7 +47,8 @@ class Bench:
     def install_baseline(self, cache: Path) -> None:
         if not (shutil.which("node") and shutil.which("npm")):
             raise BenchmarkError("The baseline needs node and npm. Or add --no-baseline.")
-        wanted, installed = (_HERE / "package.json").read_text(), cache / "installed.json"
+        wanted = (_HERE / "package.json").read_text()
+        installed = cache / "installed.json"
         if not (installed.exists() and installed.read_text() == wanted):
             (cache / "package.json").write_text(wanted)
             flags = ["--no-package-lock", "--ignore-scripts", "--no-audit", "--no-fund"]

@@ -26,7 +26,8 @@ _MOST_CARDS = 60
 
 
 def measure(bench: Bench, report: Report) -> None:
-    cards, idle_s = bench.share(USUAL_CARDS, least=2), bench.share(10, least=4)
+    cards = bench.share(USUAL_CARDS, least=2)
+    idle_s = bench.share(10, least=4)
     with ExitStack() as stack:
         host = stack.enter_context(loopback())
         flags = ["--players", USUAL_PLAYERS, "--cards", _MOST_CARDS + 1, "--no-motion"]
@@ -45,7 +46,8 @@ def measure(bench: Bench, report: Report) -> None:
                 table.play()
             client_percent = median(_idle_percent(table.players, idle_s))
             client_mib = median(player.memory_mib() for player in table.players)
-            server_mib = table.server.memory_mib() if table.server else None
+            if table.server:
+                server_mib = table.server.memory_mib()
     report.against_baseline("Memory of one player, JSON", "MiB", json_mib, client_mib, 1)
     report.against_baseline("Memory of one player, full screen", "MiB", screen_mib, client_mib, 1.2)
     talk = "CPU while people talk"
@@ -58,7 +60,8 @@ def measure(bench: Bench, report: Report) -> None:
 
 def _play(table: Table, screen: ScreenProcess, cards: int) -> list[float]:
     """Ends with a result on the screen. Gives the time of each press beside a picture."""
-    everyone, presses_ms = [*table.players, screen], []
+    everyone = [*table.players, screen]
+    presses_ms = []
     for number in range(_MOST_CARDS):
         if number:
             rest(everyone, READING_S)
@@ -82,7 +85,8 @@ def _play(table: Table, screen: ScreenProcess, cards: int) -> list[float]:
 
 def _idle_percent(players: Sequence[Process], seconds: float) -> list[float]:
     rest(players, _SETTLE_S)
-    started_s, before_ms = time.perf_counter(), [player.cpu_ms() for player in players]
+    started_s = time.perf_counter()
+    before_ms = [player.cpu_ms() for player in players]
     rest(players, seconds)
     elapsed_ms = 1000 * (time.perf_counter() - started_s)
     return [100 * (p.cpu_ms() - ms) / elapsed_ms for p, ms in zip(players, before_ms, strict=True)]

@@ -1,4 +1,8 @@
-"""Sealed networks to measure in. Nothing that is sent inside one can leave it."""
+"""Sealed networks to measure in. Nothing that is sent inside one can leave it.
+
+Each laptop is a network namespace with no name, which lasts as long as the process that holds it.
+Without root, all of them are made inside one user namespace.
+"""
 
 import contextlib
 import os
@@ -27,7 +31,9 @@ class Host:
 
     def command(self, argv: Sequence[object]) -> list[str]:
         """nsenter doesn't fork, so the program keeps its process id."""
-        user = [] if _is_root() else ["--user", "--preserve-credentials"]
+        user = []
+        if not _is_root():
+            user = ["--user", "--preserve-credentials"]
         return [_tool("nsenter"), f"--target={self.holder}", *user, "--net", "--", *map(str, argv)]
 
     def ip(self, *lines: str) -> None:
@@ -84,9 +90,12 @@ def lan(laptops: int, one_way_ms: int = 0) -> Iterator[list[Host]]:
 
 
 def _new_host(stack: contextlib.ExitStack, parent: Host | None, address: str) -> Host:
-    user = [] if parent or _is_root() else ["--user", "--map-root-user"]
-    argv = [_tool("unshare"), *user, "--net", *_HOLDER]
-    argv = parent.command(argv) if parent else argv
+    if parent:
+        argv = parent.command([_tool("unshare"), "--net", *_HOLDER])
+    elif _is_root():
+        argv = [_tool("unshare"), "--net", *_HOLDER]
+    else:
+        argv = [_tool("unshare"), "--user", "--map-root-user", "--net", *_HOLDER]
     return Host(_start_until_ready(stack, argv, "make a network namespace"), address)
 
 

@@ -24,7 +24,9 @@ class WaitingTable:
     def __init__(
         self, stack: ExitStack, bench: Bench, home: Path, flags: Sequence[object] = ()
     ) -> None:
-        self._bench, self._home, self._flags = bench, home, flags
+        self._bench = bench
+        self._home = home
+        self._flags = flags
         self.hosts = stack.enter_context(lan(len(_NAMES)))
         self._seated = seat_lanplay(stack, bench, self.hosts[:-1], flags).players
         # The first visit makes the key and fills the caches.
@@ -98,4 +100,6 @@ def _all_list(players: list[JsonProcess], names: list[str]) -> bool:
 
 
 def _median(values: list[float]) -> float | None:
-    return median(values) if values else None
+    if not values:
+        return None
+    return median(values)

@@ -27,12 +27,16 @@ def hardware(bench: Bench) -> str:
         raise NotImplementedError
     models = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     memory_gib = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2**30
-    node = f", node {_output('node', '--version')}" if bench.has_baseline else ""
-    return (
-        f"{len(os.sched_getaffinity(0))} cores of {models[0] if models else platform.machine()}, "
-        f"{memory_gib:.0f} GiB, Linux {platform.release()}, "
-        f"Python {platform.python_version()}{node}."
-    )
+    processor = next(iter(models), platform.machine())
+    parts = [
+        f"{len(os.sched_getaffinity(0))} cores of {processor}",
+        f"{memory_gib:.0f} GiB",
+        f"Linux {platform.release()}",
+        f"Python {platform.python_version()}",
+    ]
+    if bench.has_baseline:
+        parts.append(f"node {_output('node', '--version')}")
+    return ", ".join(parts) + "."
 
 
 def disk(folder: Path) -> str:
@@ -49,7 +53,9 @@ def disk(folder: Path) -> str:
             sync(file.fileno())
             times_ms.append(1000 * (time.perf_counter() - started_s))
     kind = _output("df", "--output=fstype", str(folder)).split()[-1]
-    warning = " **That is no disk: choose another `--folder`.**" * (kind in ("tmpfs", "ramfs"))
+    warning = ""
+    if kind in ("tmpfs", "ramfs"):
+        warning = " **That is no disk: choose another `--folder`.**"
     return (
         f"One journal write with its fdatasync: median {figure(median(times_ms), 'ms')}, "
         f"slowest {figure(max(times_ms), 'ms')}, on {kind}, which all the players "

@@ -27,13 +27,18 @@ class Process:
         self.ended = False
         # Each with the time at which we read it.
         self.unread: list[tuple[float, bytes]] = []
-        stream = subprocess.PIPE if terminal is None else terminal
+        stream = subprocess.PIPE
+        if terminal is not None:
+            stream = terminal
         self.started_s = time.perf_counter()
         self._popen = subprocess.Popen(
             argv, stdin=stream, stdout=stream, env=env, bufsize=0, start_new_session=True
         )
-        self._input = self._popen.stdin.fileno() if self._popen.stdin else -1
-        self._output = self._popen.stdout.fileno() if self._popen.stdout else -1
+        # With a terminal there are no pipes, and its owner puts its own end in their place.
+        self._input = self._output = -1
+        if self._popen.stdin and self._popen.stdout:
+            self._input = self._popen.stdin.fileno()
+            self._output = self._popen.stdout.fileno()
 
     def __enter__(self) -> Self:
         return self
@@ -90,7 +95,8 @@ class JsonProcess(Process):
 
     def latest(self, kind: str) -> Event:
         """Empty if there is none. Its `at_s` is when it arrived."""
-        chunks, self.unread = self.unread, []
+        chunks = self.unread
+        self.unread = []
         for at_s, data in chunks:
             self.first_output_s = self.first_output_s or at_s
             *lines, self._partial = (self._partial + data).split(b"\n")

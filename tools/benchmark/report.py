@@ -8,12 +8,17 @@ _ABSENT = "–"
 def figure(value: float | None, unit: str = "") -> str:
     if value is None:
         return _ABSENT
-    decimals = 0 if value >= 100 or value == 0 else 1 if value >= 10 else 2
+    if value >= 100 or value == 0:
+        decimals = 0
+    elif value >= 10:
+        decimals = 1
+    else:
+        decimals = 2
     return f"{value:,.{decimals}f} {unit}".strip()
 
 
 def yes_or_no(met: bool | None) -> str:
-    return _ABSENT if met is None else "yes" if met else "**no**"
+    return {None: _ABSENT, True: "yes", False: "**no**"}[met]
 
 
 class Report:
@@ -26,8 +31,11 @@ class Report:
     def against_baseline(
         self, measure: str, unit: str, ours: float, theirs: float | None, most_times: float
     ) -> None:
-        ratio = None if theirs is None else ours / theirs
-        met = None if ratio is None else ratio <= most_times
+        ratio = None
+        met = None
+        if theirs is not None:
+            ratio = ours / theirs
+            met = ratio <= most_times
         figures = figure(ours, unit), figure(theirs, unit), figure(ratio)
         self.row(_GOALS, measure, *figures, f"ratio ≤ {most_times:g}", yes_or_no(met))
 

@@ -21,7 +21,8 @@ _STEADY_GROWTH = 1.5
 def on_loopback(bench: Bench, report: Report) -> None:
     for size in bench.players:
         with ExitStack() as stack:
-            ours, theirs = stack.enter_context(loopback()), stack.enter_context(loopback())
+            ours = stack.enter_context(loopback())
+            theirs = stack.enter_context(loopback())
             tables = _seat(stack, bench, [ours] * size, [theirs] * (size + 1))
             medians = _play_in_turns(bench, tables)
         measure = f"Reveal, {size} players, loopback"
@@ -79,8 +80,11 @@ def _play_in_turns(bench: Bench, tables: list[Table]) -> tuple[float, float | No
 
 def _report_growth(report: Report, size: int, memory_mib: list[float]) -> None:
     half = (len(memory_mib) - 1) // 2
-    first, middle, last = memory_mib[0], memory_mib[half], memory_mib[2 * half]
+    first = memory_mib[0]
+    middle = memory_mib[half]
+    last = memory_mib[2 * half]
     if middle > first:
-        early, late = 1024 * (middle - first) / half, 1024 * (last - middle) / half
+        early = 1024 * (middle - first) / half
+        late = 1024 * (last - middle) / half
         measure = f"Memory for each card, {size} players: first and second half"
         report.against_itself(measure, "KiB", early, late, _STEADY_GROWTH)

@@ -11,7 +11,8 @@ import pyte
 from tools.benchmark import BenchmarkError
 from tools.benchmark.process import Process, rest, wait
 
-COLUMNS, ROWS = 112, 36
+COLUMNS = 112
+ROWS = 36
 # The emulator is slow enough to delay our reading, so a redraw gets this long before we look.
 REDRAW_S = 0.15
 # The screen ignores a key that comes too soon after a new question.
@@ -76,7 +77,9 @@ class ScreenProcess(Process):
 
     def _is_of_a_picture(self, data: bytes) -> bool:
         """Real pixels are over with the end of their last sequence."""
-        return (BLOCKS.picture if self._model is BLOCKS else b"\x1b\\") in data
+        if self._model is BLOCKS:
+            return BLOCKS.picture in data
+        return b"\x1b\\" in data
 
     def _unread_bytes(self) -> bytes:
         return b"".join(data for _, data in self.unread)

@@ -11,11 +11,25 @@ import struct
 import sys
 import time
 from collections import deque
+from typing import NamedTuple
 
 assert sys.platform == "linux"
 
-_TUNSETIFF, _IFF_TAP, _IFF_NO_PI = 0x400454CA, 0x0002, 0x1000
+_TUNSETIFF = 0x400454CA
+_IFF_TAP = 0x0002
+_IFF_NO_PI = 0x1000
 _LARGEST_PACKET_BYTES = 2048
+# Where an Ethernet frame has its two addresses.
+_DESTINATION = slice(0, 6)
+_SOURCE = slice(6, 12)
+
+
+class Held(NamedTuple):
+    """A packet on its way, with the port that it came from."""
+
+    due_s: float
+    source: int
+    packet: bytes
 
 
 def open_tap(name: str) -> int:
@@ -27,18 +41,23 @@ def open_tap(name: str) -> int:
 def switch(ports: int, delay_s: float) -> None:
     taps = [open_tap(f"tap{port}") for port in range(ports)]
     print("ready", flush=True)
-    held: deque[tuple[float, int, bytes]] = deque()
+    held: deque[Held] = deque()
     senders: dict[bytes, int] = {}
     while True:
-        wait_s = max(held[0][0] - time.monotonic(), 0) if held else None
+        wait_s = None
+        if held:
+            wait_s = max(held[0].due_s - time.monotonic(), 0)
         for tap in select.select(taps, [], [], wait_s)[0]:
             packet = os.read(tap, _LARGEST_PACKET_BYTES)
-            senders[packet[6:12]] = tap
-            held.append((time.monotonic() + delay_s, tap, packet))
-        while held and held[0][0] <= time.monotonic():
+            senders[packet[_SOURCE]] = tap
+            held.append(Held(time.monotonic() + delay_s, tap, packet))
+        while held and held[0].due_s <= time.monotonic():
             _, source, packet = held.popleft()
-            known = senders.get(packet[:6])
-            for tap in [known] if known else set(taps) - {source}:
+            if known := senders.get(packet[_DESTINATION]):
+                targets = {known}
+            else:
+                targets = set(taps) - {source}
+            for tap in targets:
                 try:
                     os.write(tap, packet)
                 except OSError:

@@ -9,7 +9,9 @@ from tools.benchmark.bench import Bench
 from tools.benchmark.lan import Host
 from tools.benchmark.process import JsonProcess, rest, wait
 
-USUAL_CARDS, USUAL_DECK, USUAL_PLAYERS = 15, 220, 7
+USUAL_CARDS = 15
+USUAL_DECK = 220
+USUAL_PLAYERS = 7
 # Before and after a reveal, so that it shares the cores with no other work of the table's.
 QUIET_S = 0.025
 
@@ -18,7 +20,8 @@ class Table:
     """The processes of one game, with a figure for each card that it has played."""
 
     def __init__(self, players: list[JsonProcess], server: JsonProcess | None = None) -> None:
-        self.players, self.server = players, server
+        self.players = players
+        self.server = server
         self.reveals_ms: list[float] = []
         # A player's mean, after each card.
         self.memory_mib: list[float] = []
@@ -33,7 +36,8 @@ class Table:
 
     def play(self) -> None:
         """One card. Players take turns to pick last."""
-        players, number = self.players, len(self.reveals_ms)
+        players = self.players
+        number = len(self.reveals_ms)
         self.deal()
         last = players[number % len(players)]
         for player in players:
@@ -92,7 +96,8 @@ def seat_baseline(stack: ExitStack, bench: Bench, hosts: Sequence[Host], own: Ho
     """`own` is the server's host."""
     server, address = bench.baseline_server(own)
     stack.enter_context(server)
-    names, players = names_of(len(hosts)), []
+    names = names_of(len(hosts))
+    players = []
     for seat, host in enumerate(hosts):
         players.append(stack.enter_context(bench.baseline_client(host, address, seat, names)))
         # The first client makes the match, and two at once would each make their own.
