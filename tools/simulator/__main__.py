@@ -21,8 +21,9 @@ def share_verifications(assign: Callable[[object, str, object], None] = setattr)
 
     A test gives `monkeypatch.setattr`, so that the sharing ends with it.
     """
-    for function in (crypto.is_signed, messages.parse_message, audit.audit):
-        shared = lru_cache(2048 if function is not audit.audit else 8)(function)
+    cache_sizes = ((crypto.is_signed, 2048), (messages.parse_message, 2048), (audit.audit, 8))
+    for function, size in cache_sizes:
+        shared = lru_cache(size)(function)
         for name, module in list(sys.modules.items()):
             ours = name.startswith(("lanplay", "tools.simulator"))
             if ours and vars(module).get(function.__name__) is function:
@@ -30,7 +31,12 @@ def share_verifications(assign: Callable[[object, str, object], None] = setattr)
 
 
 def run_one(is_week: bool, seed: int) -> Counter[str]:
-    return (play_week(seed) if is_week else play(seed).world).counts
+    """Counts what happened in that week or game. What never happened is left out."""
+    if is_week:
+        world = play_week(seed)
+    else:
+        world = play(seed).world
+    return +world.counts
 
 
 def run_batch(is_week: bool, seeds: range) -> tuple[Counter[str], list[str]]:
@@ -44,7 +50,21 @@ def run_batch(is_week: bool, seeds: range) -> tuple[Counter[str], list[str]]:
     return counts, failures
 
 
-def main() -> int:
+def run_in_parallel(is_week: bool, seeds: range, jobs: int | None) -> tuple[Counter[str], int]:
+    """Prints each failure as it comes. Returns the counts, and how many seeds failed."""
+    counts: Counter[str] = Counter()
+    failed = 0
+    batches = [seeds[at : at + _BATCH] for at in range(0, len(seeds), _BATCH)]
+    with ProcessPoolExecutor(jobs, initializer=share_verifications) as pool:
+        for batch_counts, failures in pool.map(partial(run_batch, is_week), batches):
+            counts += batch_counts
+            failed += len(failures)
+            for failure in failures:
+                print(failure, flush=True)
+    return counts, failed
+
+
+def _parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m tools.simulator", description=__doc__)
     parser.add_argument("--games", type=int, default=200)
     parser.add_argument("--weeks", type=int, help="play weeks of evenings instead")
@@ -53,24 +73,29 @@ def main() -> int:
         "--seed", type=int, help="replay this game alone, or with --weeks this week"
     )
     parser.add_argument("--jobs", type=int, help="processes; default: one for each core")
-    arguments = parser.parse_args()
-    counts: Counter[str] = Counter()
+    return parser.parse_args()
+
+
+def main() -> int:
+    arguments = _parse_arguments()
     is_week = arguments.weeks is not None
-    runs, failed = arguments.weeks if is_week else arguments.games, 0
-    if arguments.seed is not None:
-        runs, counts = 1, +run_one(is_week, arguments.seed)
+    if is_week:
+        unit = "weeks"
+        runs = arguments.weeks
     else:
+        unit = "games"
+        runs = arguments.games
+    if arguments.seed is None:
         seeds = range(arguments.first, arguments.first + runs)
-        batches = [seeds[at : at + _BATCH] for at in range(0, len(seeds), _BATCH)]
-        with ProcessPoolExecutor(arguments.jobs, initializer=share_verifications) as pool:
-            for fired, failures in pool.map(partial(run_batch, is_week), batches):
-                counts += fired
-                failed += len(failures)
-                for failure in failures:
-                    print(failure, flush=True)
+        counts, failed = run_in_parallel(is_week, seeds, arguments.jobs)
+    else:
+        # A failure is left to raise, so that it shows its traceback.
+        counts = run_one(is_week, arguments.seed)
+        runs = 1
+        failed = 0
     for what, times in sorted(counts.items()):
         print(f"{times:>10,}  {what}")
-    print(f"{runs:,} {'weeks' if is_week else 'games'}, {failed} failed")
+    print(f"{runs:,} {unit}, {failed} failed")
     return int(failed > 0)
 
 

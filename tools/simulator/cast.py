@@ -1,4 +1,8 @@
-"""Who plays one seed's game: the laptops, their guests, bots and cards, and which are modified."""
+"""Who plays one seed's game: the laptops, their guests, bots and cards, and which are modified.
+
+Everything is settled by chance before any laptop starts. The "table:" counts record which kinds
+of table came up, so that a long run shows what it has covered.
+"""
 
 from dataclasses import dataclass, field, replace
 
@@ -68,33 +72,25 @@ class Scenario:
     forgery: Deck | None = None
 
 
-def cast(world: World, name: str) -> Scenario:
-    chance, variant, scenario = world.chance, VARIANTS[name], Scenario(world)
+def cast(world: World, variant_name: str) -> Scenario:
+    variant = VARIANTS[variant_name]
+    scenario = Scenario(world)
     world.is_calm = world.happens(0.25)
-    _seat_everyone(scenario, chance.choice(variant.sizes))
+    _seat_everyone(scenario, world.chance.choice(variant.sizes))
     people = [node for node in world.nodes if not node.config.bot]
-    dishonest = int(world.happens(0.4))
-    if len(people) > 1 and world.happens(0.25):
-        dishonest = chance.randrange(1, len(people))
-    crooks = chance.sample(people, min(dishonest, len(people) - 1))
+    crooks = _choose_crooks(world, people)
     if crooks and world.happens(0.3):
-        for _ in range(chance.randint(0, variant.most_seats - _seats(scenario))):
+        free_seats = variant.most_seats - _seats(scenario)
+        for _ in range(world.chance.randint(0, free_seats)):
             _add_companion(scenario, crooks[0])
-    scenario.crooks = _recruit(crooks, people, name in _WITH_FOCUS)
-    if name == "teams":
-        names = [each for node in people for each in (node.name, *node.config.guests)]
+    scenario.crooks = _recruit(crooks, people, has_focus=variant_name in _WITH_FOCUS)
+    if variant_name == "teams":
+        names = [name for node in people for name in (node.name, *node.config.guests)]
         scenario.pair = tuple(names[:2])
     _choose_the_cards(scenario, variant.requested)
-    _count(scenario, name)
-    if world.happens(0.2):
-        guests = ("Yan",) if world.happens(0.2) else ()
-        world.add(
-            LaunchConfig(LATECOMER, watching=not guests and world.happens(0.3), guests=guests)
-        )
-    if world.happens(0.15):
-        # Nobody hears of it, so nobody lists it or admits it. It only asks for their cards.
-        world.add(LaunchConfig(STRANGER, watching=True)).tamper = lambda key, frame: None
-    bots_secret = chance.randbytes(32)
+    _count(scenario, variant_name)
+    _add_outsiders(world)
+    bots_secret = world.chance.randbytes(32)
     for node in world.nodes:
         players = Players(node, fidget=0.15, bots_secret=bots_secret)
         if node not in scenario.crooks and node not in scenario.forgers:
@@ -102,9 +98,30 @@ def cast(world: World, name: str) -> Scenario:
     return scenario
 
 
+def _choose_crooks(world: World, people: list[Node]) -> list[Node]:
+    """At least one laptop with people stays honest."""
+    how_many = int(world.happens(0.4))
+    if len(people) > 1 and world.happens(0.25):
+        how_many = world.chance.randrange(1, len(people))
+    return world.chance.sample(people, min(how_many, len(people) - 1))
+
+
+def _add_outsiders(world: World) -> None:
+    if world.happens(0.2):
+        if world.happens(0.2):
+            world.add(LaunchConfig(LATECOMER, guests=("Yan",)))
+        else:
+            world.add(LaunchConfig(LATECOMER, watching=world.happens(0.3)))
+    if world.happens(0.15):
+        stranger = world.add(LaunchConfig(STRANGER, watching=True))
+        # Nobody hears of it, so nobody lists it or admits it. It only asks for their cards.
+        stranger.tamper = lambda key, frame: None
+
+
 def _seat_everyone(scenario: Scenario, size: int) -> None:
     world = scenario.world
-    shares_laptops, has_bot_laptops = world.happens(0.4), world.happens(0.15)
+    shares_laptops = world.happens(0.4)
+    has_bot_laptops = world.happens(0.15)
     world.add(LaunchConfig(NAMES[0]))
     for name in NAMES[1:size]:
         if shares_laptops and world.happens(0.4):
@@ -122,23 +139,29 @@ def _add_companion(scenario: Scenario, node: Node) -> None:
         node.config = replace(node.config, guests=(*node.config.guests, guest))
 
 
+def _seats_at(scenario: Scenario, node: Node) -> int:
+    return 1 + len(node.config.guests) + scenario.bots.get(node, 0)
+
+
 def _seats(scenario: Scenario) -> int:
-    people = sum(1 + len(node.config.guests) for node in scenario.world.nodes)
-    return people + sum(scenario.bots.values())
+    return sum(_seats_at(scenario, node) for node in scenario.world.nodes)
 
 
 def _choose_the_cards(scenario: Scenario, requested: Settings) -> None:
-    world, size = scenario.world, _seats(scenario)
-    deck = TRAITS if "game" in requested else TEXTS
-    forges, adds_cards = world.happens(0.05), world.happens(0.3)
+    world = scenario.world
+    size = _seats(scenario)
+    is_orangino = "game" in requested
+    deck = TRAITS if is_orangino else TEXTS
+    forges = world.happens(0.05)
+    adds_cards = world.happens(0.3)
     brings_a_deck = not forges and world.happens(0.6)
     for node in world.nodes:
-        added = range(world.chance.randint(0, 3) if adds_cards else 0)
-        cards = tuple(replace(deck.cards[n], text=private_text(node.name, n)) for n in added)
-        node.config = replace(node.config, players=size, requested=requested, added=cards)
+        node.config = replace(node.config, players=size, requested=requested)
+        if adds_cards:
+            added = _private_cards(deck, node.name, world.chance.randint(0, 3))
+            node.config = replace(node.config, added=added)
         if brings_a_deck:
-            marked = (replace(c, text=private_text(node.name, c.text)) for c in deck.cards)
-            node.config = replace(node.config, deck=replace(deck, cards=tuple(marked)))
+            node.config = replace(node.config, deck=_private_deck(deck, node.name))
     if forges:
         televisions = [f"TV {n}" for n in range(size + 1)]
         spectators = [world.add(LaunchConfig(name, watching=True)) for name in televisions]
@@ -146,13 +169,23 @@ def _choose_the_cards(scenario: Scenario, requested: Settings) -> None:
         scenario.forgers = [*spectators, *scenario.crooks]
 
 
+def _private_cards(deck: Deck, owner: str, count: int) -> tuple[Card, ...]:
+    return tuple(replace(deck.cards[n], text=private_text(owner, n)) for n in range(count))
+
+
+def _private_deck(deck: Deck, owner: str) -> Deck:
+    cards = tuple(replace(card, text=private_text(owner, card.text)) for card in deck.cards)
+    return replace(deck, cards=cards)
+
+
 def _count(scenario: Scenario, variant: str) -> None:
-    world, crooks = scenario.world, scenario.crooks
+    world = scenario.world
+    crooks = scenario.crooks
     counts = world.counts
     playing = [node for node in world.nodes if not node.config.watching]
     voting = [node for node in playing if not node.config.bot]
-    crooked_seats = sum(1 + len(n.config.guests) + scenario.bots.get(n, 0) for n in crooks)
-    size = _seats(scenario) - (len(world.nodes) - len(playing))
+    crooked_seats = sum(_seats_at(scenario, node) for node in crooks)
+    size = sum(_seats_at(scenario, node) for node in playing)
     counts[f"variant: {variant}"] += 1
     counts["table: " + _TABLES[min(len(crooks), 2)]] += 1
     counts["table: with bots"] += bool(scenario.bots) or voting != playing
@@ -167,19 +200,31 @@ def _count(scenario: Scenario, variant: str) -> None:
 
 
 def _recruit(nodes: list[Node], people: list[Node], has_focus: bool) -> dict[Node, Crook]:
-    plot, crooks = Plot([node for node in people if node not in nodes]), {}
-    plot.objects = people[0].world.happens(0.3)
+    """Modifies these laptops, and gives them one plot to share."""
+    world = people[0].world
+    honest = [node for node in people if node not in nodes]
+    plot = Plot(honest, objects=world.happens(0.3))
+    crooks = {}
     for node in nodes:
-        chance = node.world.chance
-        # Several tricks at once would all be spent on the first draw.
-        tricks = chance.choice((chance.sample(TRICKS, 3), chance.sample(SCHEMES, 2)))
-        if node is nodes[0] and node.world.happens(0.7 if nodes[1:] else 0.15):
-            tricks = [chance.choice((PEEK, PEEK, FORESEE))]
-        elif has_focus and node.world.happens(0.2):
-            tricks = [STEP_OUT]
-        elif node.config.guests and node.world.happens(0.3):
-            tricks = [DROP_OWN]
-        crook = crooks[node] = Crook(tricks, chance.randint(1, 3), chance, node.world.counts)
+        tricks = _choose_tricks(node, nodes, has_focus)
+        crook = Crook(tricks, world.chance.randint(1, 3), world.chance, world.counts)
         crook.accomplices = nodes
         Schemer(node, crook, plot)
+        crooks[node] = crook
     return crooks
+
+
+def _choose_tricks(node: Node, gang: list[Node], has_focus: bool) -> list[str]:
+    world = node.world
+    chance = world.chance
+    # Several tricks at once would all be spent on the first draw.
+    tricks = chance.choice((chance.sample(TRICKS, 3), chance.sample(SCHEMES, 2)))
+    is_ringleader = node is gang[0]
+    chance_of_a_rewind = 0.7 if len(gang) > 1 else 0.15
+    if is_ringleader and world.happens(chance_of_a_rewind):
+        return [chance.choice((PEEK, PEEK, FORESEE))]
+    if has_focus and world.happens(0.2):
+        return [STEP_OUT]
+    if node.config.guests and world.happens(0.3):
+        return [DROP_OWN]
+    return tricks

@@ -1,9 +1,15 @@
-"""Modified clients. Each is the real laptop, with signers that lie and a link that filters."""
+"""Modified clients. Each is the real laptop, with signers that lie and a link that filters.
+
+A `Crook` decides when to play a trick. Its `CrookedSigner` asks the honest signer what to sign
+next, and may put something else in its place. To be two-faced, it leaves a `Double` with the
+crook, whose `tamper` swaps that into the frames that go to the victims.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from random import Random
+from typing import NamedTuple
 
 from lanplay_protocol.codec import HASH_BYTES, pack, unpack
 from lanplay_protocol.crypto import SECRET_BYTES, SIGNATURE_BYTES, commitment
@@ -34,38 +40,54 @@ TRICKS = (
 )
 
 
+class Double(NamedTuple):
+    """What some players are sent in place of one message. With no `substitute`, it is nothing."""
+
+    victims: frozenset[bytes]
+    substitute: bytes | None
+
+
 class Crook:
     """Plays `tricks` when it can, `times` in all, and is honest in between."""
 
     def __init__(
         self, tricks: Sequence[str], times: int, chance: Random, counts: Counter[str]
     ) -> None:
-        self.tricks, self.times, self.chance, self._counts = tricks, times, chance, counts
+        self.tricks = tricks
+        self.times = times
+        self.chance = chance
+        self._counts = counts
         self.eagerness = 0.4
         self.accomplices: Sequence[Node] = ()
-        # For a message of ours: who gets something else, and what (None: nothing).
-        self.doubles: dict[bytes, tuple[frozenset[bytes], bytes | None]] = {}
+        # By the bytes of the message that each replaces.
+        self.doubles: dict[bytes, Double] = {}
 
     def corrupt(self, match: Match) -> None:
         if not isinstance(match._signer, CrookedSigner):
             match._signer = CrookedSigner(match, self)
 
     def plays(self, trick: str) -> bool:
-        if trick not in self.tricks or not self.times or self.chance.random() >= self.eagerness:
+        """Whether it plays that trick now, which uses up one of its `times`."""
+        is_able = trick in self.tricks and self.times > 0
+        if not is_able or self.chance.random() >= self.eagerness:
             return False
         self.times -= 1
         self._counts[f"cheat: {trick}"] += 1
         return True
 
     def tamper(self, key: bytes, frame: bytes) -> bytes | None:
-        victimised = [raw for raw, (victims, _) in self.doubles.items() if key in victims]
-        if not any(raw in frame for raw in victimised):
+        """What that player is sent in place of the frame, if anything."""
+        substitutes = {
+            raw: double.substitute for raw, double in self.doubles.items() if key in double.victims
+        }
+        if not any(raw in frame for raw in substitutes):
             return frame
         fields = unpack(frame, MAX_FRAME_BYTES)
         if fields.number() != Frame.MESSAGES:
             return None
-        game, raws = fields.blob(HASH_BYTES), fields.blobs(MAX_SEATS, 0, MAX_MESSAGE_BYTES)
-        told = (self.doubles[raw][1] if raw in victimised else raw for raw in raws)
+        game = fields.blob(HASH_BYTES)
+        raws = fields.blobs(MAX_SEATS, 0, MAX_MESSAGE_BYTES)
+        told = (substitutes.get(raw, raw) for raw in raws)
         return Frame.MESSAGES.of(game, [raw for raw in told if raw is not None])
 
 
@@ -74,32 +96,43 @@ class CrookedSigner(Signer):
 
     def __init__(self, match: Match, crook: Crook) -> None:
         vars(self).update(vars(match._signer))
-        self._match, self._crook = match, crook
+        self._match = match
+        self._crook = crook
+        # For each head: what it signs there. A copy has to wait for a commitment to come in.
         self._decided: dict[bytes, Callable[[], Signed | None]] = {}
+        # For each commitment that it has copied, the key of its true owner.
         self._copied: dict[bytes, bytes] = {}
 
     def next(self, head: Position, wish: bytes | None, time_up: bool) -> Signed | None:
         current = head.play.round
-        own_hint = wish is not None and wish.startswith(self.key)
-        lies_about_hint = own_hint and "hint at a swap and assent" in self._crook.tricks
-        if current is not None and current.locked and head.expects is current.phase:
-            copied = self._copied.get(current.commitments.get(self.key, b""))
-            if (
-                copied is not None
-                and head.next_rank > self.mark
-                and self.key in head.roster.present
-            ):
-                theirs = self._match._chain.heard(head.next_rank).get(copied)
-                return self._sign(head, current.phase, theirs.opening) if theirs else None
-        copied_commit = current is not None and current.commitments.get(self.key) in self._copied
-        if copied_commit and head.expects is Kind.LOCK and head.next_rank > self.mark:
-            return self._sign(head, Kind.LOCK, False, False, None)
-        honest = super().next(head, None if lies_about_hint else wish, time_up)
+        if current is not None and (original := self._copied_from(current)):
+            if current.locked and head.expects is current.phase and self._is_due(head):
+                return self._copy_opening(head, current, original)
+            if head.expects is Kind.LOCK and head.next_rank > self.mark:
+                return self._sign(head, Kind.LOCK, False, False, None)
+        is_own_hint = wish is not None and wish.startswith(self.key)
+        if is_own_hint and "hint at a swap and assent" in self._crook.tricks:
+            wish = None
+        honest = super().next(head, wish, time_up)
         if honest is None or current is None:
             return honest
         if head.hash not in self._decided:
             self._decided[head.hash] = self._decide(head, current, honest)
         return self._decided[head.hash]()
+
+    def _is_due(self, head: Position) -> bool:
+        """Whether the next wave needs a message that this seat has yet to sign."""
+        return head.next_rank > self.mark and self.key in head.roster.present
+
+    def _copied_from(self, current: Round) -> bytes | None:
+        """The player whose commitment it has passed off as its own in this round, if any."""
+        return self._copied.get(current.commitments.get(self.key, b""))
+
+    def _copy_opening(self, head: Position, current: Round, original: bytes) -> Signed | None:
+        theirs = self._match._chain.heard(head.next_rank).get(original)
+        if theirs is None:
+            return None
+        return self._sign(head, current.phase, theirs.opening)
 
     def regroup(
         self, head: Position, roster: Roster, epoch: bytes, seen: Iterable[Message]
@@ -108,16 +141,18 @@ class CrookedSigner(Signer):
             line = self._match._chain.line
             head = line[self._crook.chance.randrange(max(1, head.height - 6), head.height)]
         elif self._crook.plays("name a head that doesn't exist"):
-            head = replace(head, hash=bytes(HASH_BYTES), rank=(head.rank[0], head.rank[1] + 9))
+            own_epoch, index = head.rank
+            head = replace(head, hash=bytes(HASH_BYTES), rank=(own_epoch, index + 9))
         return super().regroup(head, roster, epoch, seen)
 
     def _decide(
         self, head: Position, current: Round, honest: Signed
     ) -> Callable[[], Signed | None]:
-        crook, message = self._crook, honest.message
+        crook = self._crook
+        message = honest.message
         if message.commitment is not None and current.task.what != DRAW:
             if crook.plays("copy a commitment"):
-                return lambda: self._copy(head, current)
+                return lambda: self._copy_commitment(head, current)
             honest = self._false_commit(head, current, honest)
         elif message.opening is not None:
             steers = current.task.what == DRAW and crook.plays("steer a draw")
@@ -129,7 +164,7 @@ class CrookedSigner(Signer):
         self._double(head, current, honest.message)
         return lambda: honest
 
-    def _copy(self, head: Position, current: Round) -> Signed | None:
+    def _copy_commitment(self, head: Position, current: Round) -> Signed | None:
         for key, theirs in self._match._chain.heard(head.next_rank).items():
             if theirs.commitment is not None:
                 self._copied[theirs.commitment] = key
@@ -152,18 +187,17 @@ class CrookedSigner(Signer):
 
     def pick_for(self, current: Round) -> bytes | None:
         sealed = self._secrets.get(current.commitments.get(self.key, b""))
-        return super().pick_for(current) if sealed is None else sealed[SECRET_BYTES:]
+        if sealed is None:
+            return super().pick_for(current)
+        return sealed[SECRET_BYTES:]
 
     def cannot_open(self, current: Round) -> bool:
         return False
 
     def _double(self, head: Position, current: Round, message: Message) -> None:
-        crook, other = self._crook, None
-        others = [
-            key
-            for key in head.roster.signers
-            if not any(node.has_held(key) for node in crook.accomplices) and key != self.key
-        ]
+        """May arrange for half of the honest players to get something else than `message`."""
+        crook = self._crook
+        others = [key for key in head.roster.signers if not self._is_in_the_gang(key)]
         if not others:
             return
         victims = frozenset(crook.chance.sample(others, max(1, len(others) // 2)))
@@ -173,8 +207,20 @@ class CrookedSigner(Signer):
         elif message.kind is Kind.LOCK and current.may_redo(self.key) and crook.plays("two locks"):
             other = self._sign(head, Kind.LOCK, not message.redo, False, None).message.raw
         elif crook.plays("sign for another seat"):
-            body = message.raw[SIGNATURE_BYTES:].replace(pack(self.key)[1:], pack(others[0])[1:], 1)
-            other = self._identity.sign("message", body) + body
-        elif not crook.plays("tell only some"):
+            other = self._in_the_name_of(others[0], message)
+        elif crook.plays("tell only some"):
+            other = None
+        else:
             return
-        crook.doubles[message.raw] = victims, other
+        crook.doubles[message.raw] = Double(victims, other)
+
+    def _is_in_the_gang(self, key: bytes) -> bool:
+        return key == self.key or any(node.has_held(key) for node in self._crook.accomplices)
+
+    def _in_the_name_of(self, author: bytes, message: Message) -> bytes:
+        """The message with another author, and still our signature."""
+        # `pack` makes an array, whose first byte is no part of the key's encoding.
+        ours = pack(self.key)[1:]
+        theirs = pack(author)[1:]
+        body = message.raw[SIGNATURE_BYTES:].replace(ours, theirs, 1)
+        return self._identity.sign("message", body) + body

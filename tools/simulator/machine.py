@@ -1,5 +1,11 @@
-"""One simulated computer: a whole `Laptop`, with a disk that outlasts its process."""
+"""One simulated computer: a whole `Laptop`, with a disk that outlasts its process.
 
+A `Node` stands where the runtime does in the product. Every input reaches its laptop inside
+`Node.step`, which flushes afterwards. A write or a send may raise `Crash` in the middle of a
+step. The laptop is then thrown away, and the next one starts from what its `Folder` holds.
+"""
+
+import errno
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -9,6 +15,7 @@ from lanplay.session.commands import Command
 from lanplay.session.config import LaunchConfig
 from lanplay.session.laptop.desk import Desk
 from lanplay.session.laptop.laptop import Laptop
+from lanplay.session.play.active_game import ActiveGame
 from lanplay.session.seat.local_seat import LocalSeat
 from lanplay.session.seat.recollection import Recollection
 from lanplay.session.view import View
@@ -31,7 +38,8 @@ class Disk(MemoryJournals):
 
     def __init__(self, world: "World") -> None:
         super().__init__()
-        self.full = self.torn = False
+        self.full = False
+        self.torn = False
         self.writes = 0
         # Crash at this write, and how: "before", "during" or "after" it.
         self.doom: tuple[int, str] | None = None
@@ -39,25 +47,36 @@ class Disk(MemoryJournals):
 
     def read(self, game: bytes) -> Stored | None:
         stored = super().read(game)
-        return stored and Stored(stored.records, self.torn)
+        if stored is None:
+            return None
+        return Stored(stored.records, self.torn)
 
     def append(self, game: bytes, records: Sequence[bytes]) -> None:
-        world, when = self._world, None
+        counts = self._world.counts
         if self.full:
-            world.counts["fault: write to a full disk"] += 1
-            raise OSError(28, "No space left on device")
+            counts["fault: write to a full disk"] += 1
+            raise OSError(errno.ENOSPC, "No space left on device")
         self.writes += 1
-        if self.doom and self.doom[0] == self.writes:
-            when = self.doom[1]
-        elif game in self.games and world.happens(world.weather.crash):
-            when = world.chance.choice(("before", "during", "after"))
-        if when in (None, "after"):
+        crash = self._moment_of_crash(game)
+        if crash in (None, "after"):
             super().append(game, records)
             self.torn = False
-        if when is not None:
-            self.torn |= when == "during"
-            world.counts[f"fault: crash {when} a write"] += 1
+        elif crash == "during":
+            self.torn = True
+        if crash is not None:
+            counts[f"fault: crash {crash} a write"] += 1
             raise Crash
+
+    def _moment_of_crash(self, game: bytes) -> str | None:
+        """When the laptop crashes in the current write, or None if it doesn't."""
+        if self.doom:
+            write, moment = self.doom
+            if write == self.writes:
+                return moment
+        world = self._world
+        if game in self.games and world.happens(world.weather.crash):
+            return world.chance.choice(("before", "during", "after"))
+        return None
 
 
 class Shelf(dict[bytes, bytes]):
@@ -69,7 +88,9 @@ class Shelf(dict[bytes, bytes]):
         return game.hex()
 
     def copies(self, game: bytes) -> list[bytes]:
-        return [self[game]] if game in self else []
+        if game not in self:
+            return []
+        return [self[game]]
 
 
 class Folder:
@@ -110,7 +131,9 @@ class Node:
     """Starts and stops a laptop, and gives it one input at a time."""
 
     def __init__(self, world: "World", config: LaunchConfig) -> None:
-        self.world, self.config, self.name = world, config, config.name
+        self.world = world
+        self.config = config
+        self.name = config.name
         self.transcripts = Shelf()
         self.folder = Folder(world, self.transcripts)
         self.laptop: Laptop | None = None
@@ -123,25 +146,39 @@ class Node:
 
     @property
     def key(self) -> bytes:
-        """The owner's, as is `disk`."""
+        """The owner's key."""
         return self.folder.key
 
     @property
     def owner(self) -> LocalSeat | None:
-        return self.laptop.owner if self.laptop else None
+        if self.laptop is None:
+            return None
+        return self.laptop.owner
+
+    @property
+    def active(self) -> ActiveGame | None:
+        """The game that the owner is in."""
+        if self.owner is None:
+            return None
+        return self.owner.active
 
     @property
     def disk(self) -> Disk:
+        """The owner's journals."""
         return self.folder.journals(self.key)
 
     @property
     def seats(self) -> Mapping[bytes, LocalSeat]:
-        """Those that are running now."""
-        return self.laptop.seats if self.laptop else {}
+        """The seats that are running now."""
+        if self.laptop is None:
+            return {}
+        return self.laptop.seats
 
     @property
     def view(self) -> View:
-        return Desk(self.laptop).view() if self.laptop else View()
+        if self.laptop is None:
+            return View()
+        return Desk(self.laptop).view()
 
     def has_held(self, key: bytes) -> bool:
         return key in self.folder.disks
@@ -165,19 +202,20 @@ class Node:
         self.world.drop_dead_links()
 
     def do(self, do: str, value: object = None, ask: object = None, seat: object = None) -> None:
-        """As a script would, by the names of JSON mode."""
+        """Gives a command as a script would, by the names of JSON mode."""
         self.post(read_command({"do": do, "value": value, "id": ask, "seat": seat}))
 
     def post(self, command: Command) -> None:
-        """As a face would."""
+        """Gives a command as a face would."""
         with self.step():
             assert self.laptop is not None
             Desk(self.laptop).command(command, self.world.now_s)
 
     @contextmanager
     def step(self, key: bytes | None = None) -> Iterator[LocalSeat]:
-        """For one input to that seat, or to the owner's."""
-        laptop, world = self.laptop, self.world
+        """Wraps one input to that seat, or to the owner's: then it flushes, and runs the hooks."""
+        laptop = self.laptop
+        world = self.world
         if laptop is None:
             raise RuntimeError(f"{self.name} is not running")
         seats_before = list(laptop.seats)
@@ -219,6 +257,8 @@ class Node:
         if self.disk.games and world.happens(world.weather.crash / 20):
             world.counts["fault: crash between two sends"] += 1
             raise Crash
-        sent = self.tamper(key, frame) if self.tamper else frame
+        sent: bytes | None = frame
+        if self.tamper:
+            sent = self.tamper(key, frame)
         if sent is not None:
             world.carry(self, sender, key, sent)

@@ -1,4 +1,9 @@
-"""Stands outside the table, sees every frame and every head, and checks the promises."""
+"""Stands outside the table, sees every frame and every head, and checks the promises.
+
+It looks in three places. Each message that an honest laptop sends is checked as it leaves. After
+each step of a laptop, so is every wave that is new to it. When the game is over, every honest
+transcript is audited. The promises are numbered as in PROTOCOL.md.
+"""
 
 from collections.abc import Mapping
 from functools import partial
@@ -6,7 +11,8 @@ from hashlib import sha256
 from itertools import takewhile
 
 from lanplay.games.base import Result
-from lanplay.record.audit import audit, dealer_at
+from lanplay.record.audit import Report, audit, dealer_at
+from lanplay.session.seat.local_seat import LocalSeat
 from lanplay_protocol.codec import HASH_BYTES, unpack
 from lanplay_protocol.crypto import SECRET_BYTES, commitment
 from lanplay_protocol.errors import ProtocolError
@@ -21,6 +27,7 @@ from lanplay_protocol.script import DRAW
 from tools.simulator.edges import Edges
 from tools.simulator.machine import Node
 from tools.simulator.people import Players
+from tools.simulator.positions import kind_of, openings_in, opens_an_epoch
 from tools.simulator.promises import require
 from tools.simulator.standing import StandingPicks
 from tools.simulator.world import World
@@ -30,10 +37,16 @@ class Observer:
     """Raises BrokenPromise at the first step that breaks one."""
 
     def __init__(self, world: World, honest: Mapping[Node, Players]) -> None:
-        self._world, self._honest = world, honest
+        self._world = world
+        self._honest = honest
+        # The latest frame and its messages, since one frame goes to many players.
         self._frame = b""
+        self._messages: list[Message] = []
+        # For each game, honest author and rank: the hash of what was signed.
         self._signed: dict[tuple[bytes, bytes, Rank], bytes] = {}
-        self._named: dict[tuple[bytes, bytes], Message] = {}
+        # For each game and honest author: their message of the highest rank.
+        self._highest: dict[tuple[bytes, bytes], Message] = {}
+        # For each honest player: the secret that they last opened.
         self._secrets: dict[bytes, bytes] = {}
         # For each honest player and deal: the commit wave under which they first opened.
         self._opened: dict[tuple[bytes, bytes], bytes] = {}
@@ -41,35 +54,40 @@ class Observer:
         # Waves that an honest laptop has held, and that any has.
         self._checked: set[bytes] = set()
         self._completed: set[bytes] = set()
+        # For each game and height: the first wave that became final, and who held it.
         self._final: dict[tuple[bytes, int], tuple[bytes, Node]] = {}
         self._disputes: list[tuple[Node, Node]] = []
         self._caught: dict[Node, set[bytes]] = {node: set() for node in honest}
         self._edges = Edges(world, honest.keys())
         self._standing = StandingPicks(world)
-        self._messages: list[Message] = []
         world.taps.append(self._overhear)
         world.on_bad_frame = self._bad_frame
         for node in world.nodes:
             node.after_step.append(partial(self._inspect, node))
 
     def conclude(self) -> None:
-        for pair in self._disputes:
-            require(all(map(self._caught.get, pair)), "P3: final waves differ, with no proof")
+        for one, other in self._disputes:
+            both_hold_a_proof = self._caught[one] and self._caught[other]
+            require(both_hold_a_proof, "P3: final waves differ, with no proof")
         for node in self._honest:
             for transcript in node.transcripts.values():
-                report = audit(transcript)
-                require(
-                    not report.problem, f"P7: an honest transcript is altered: {report.problem}"
-                )
-                blamed = any(map(self._honest_holder, report.caught))
-                require(not blamed, "P8: the audit blames an honest player")
-                for key, live in self._heads.items():
-                    if node.has_held(key) and live.hash == report.line[-1].hash:
-                        require(report.dealer.log == dealer_at(live).log, "P7: another story")
-                self._edges.check_transcript(report)
-                if self._world.is_calm and len(self._honest) == len(self._world.nodes):
-                    require(not report.caveats, "P9: an ordinary game has a caveat")
-                self._world.counts[f"verdict: {report.verdict}"] += 1
+                self._check_report(node, audit(transcript))
+
+    def _check_report(self, node: Node, report: Report) -> None:
+        require(not report.problem, f"P7: an honest transcript is altered: {report.problem}")
+        blamed = any(map(self._honest_holder, report.caught))
+        require(not blamed, "P8: the audit blames an honest player")
+        for key, live in self._heads.items():
+            if node.has_held(key) and live.hash == report.line[-1].hash:
+                require(report.dealer.log == dealer_at(live).log, "P7: another story")
+        self._edges.check_transcript(report)
+        if self._world.is_calm and self._all_are_honest:
+            require(not report.caveats, "P9: an ordinary game has a caveat")
+        self._world.counts[f"verdict: {report.verdict}"] += 1
+
+    @property
+    def _all_are_honest(self) -> bool:
+        return len(self._honest) == len(self._world.nodes)
 
     def _honest_holder(self, key: bytes) -> Node | None:
         return next((node for node in self._honest if node.has_held(key)), None)
@@ -82,7 +100,8 @@ class Observer:
         if sender not in self._honest:
             return
         if frame is not self._frame:
-            self._frame, self._messages = frame, self._read(sender, frame)
+            self._frame = frame
+            self._messages = self._read(sender, frame)
         for message in self._messages:
             self._edges.overhear(message, receiver)
 
@@ -107,16 +126,11 @@ class Observer:
             require(self._signed[place] == message.hash, "P8: an honest player signed twice")
             return
         self._signed[place] = message.hash
-        last = self._named.setdefault(place[:2], message)
-        if message.rank > last.rank:
-            require(message.head >= last.head, "P8: an honest player named an older head")
-            self._named[place[:2]] = message
-        seat = node.seats.get(message.author)
-        active = seat and (seat.active or seat.previous)
-        before = active.match._chain.position(message.previous) if active else None
-        current = before.play.round if before else None
-        if before is None or current is None:
+        self._check_named_head(message)
+        before = _signed_on(node.seats.get(message.author), message)
+        if before is None or before.play.round is None:
             return
+        current = before.play.round
         if message.commitment is not None:
             self._try_to_guess(message, current)
         if message.opening is not None:
@@ -127,14 +141,21 @@ class Observer:
                 self._opened.setdefault((message.author, current.deal), commits.hash)
                 self._standing.opened(message.author, before)
 
+    def _check_named_head(self, message: Message) -> None:
+        signer = message.game, message.author
+        highest = self._highest.setdefault(signer, message)
+        if message.rank > highest.rank:
+            require(message.head >= highest.head, "P8: an honest player named an older head")
+            self._highest[signer] = message
+
     def _try_to_guess(self, message: Message, current: Round) -> None:
+        """Tries every pick, with a secret of zeros and with the author's last one."""
         task = current.task
         picks = [bytes([choice]) * task.size for choice in task.choices] or [b""]
         for secret in (bytes(SECRET_BYTES), self._secrets.get(message.author, b"")):
-            guesses = (
-                commitment(current.game, current.deal, message.author, secret + p) for p in picks
-            )
-            require(message.commitment not in set(guesses), "P1: a commitment can be guessed")
+            for pick in picks:
+                guess = commitment(current.game, current.deal, message.author, secret + pick)
+                require(guess != message.commitment, "P1: a commitment can be guessed")
 
     def _inspect(self, node: Node) -> None:
         for seat in node.seats.values():
@@ -161,47 +182,65 @@ class Observer:
             self._caught[node].add(cheat)
 
     def _check_head(self, node: Node, match: Match) -> None:
-        old, line = self._heads.get(match.key), match.line
+        old = self._heads.get(match.key)
         if old is match.head or match.head.height == 0:
             return
         self._heads[match.key] = match.head
-        kept = old is None or (old.height < len(line) and line[old.height].hash == old.hash)
-        self._world.counts["recovery: a wave that wasn't final was lost"] += not kept
-        for position in line[old.height + 1 if old and kept else 1 :]:
+        line = match.line
+        first_new = 1
+        if old is not None:
+            is_kept = old.height < len(line) and line[old.height].hash == old.hash
+            if is_kept:
+                first_new = old.height + 1
+            else:
+                self._world.counts["recovery: a wave that wasn't final was lost"] += 1
+        for position in line[first_new:]:
             if position.hash not in self._checked:
                 self._checked.add(position.hash)
                 self._check_wave(node, position)
 
     def _check_wave(self, node: Node, position: Position) -> None:
-        parent, kind, counts = position.parent, position.wave[0].kind, self._world.counts
+        parent = position.parent
         if parent is None:
             return
+        kind = kind_of(position)
         if kind is Kind.REGROUP:
             self._check_regroup(parent, position)
             return
         # A close may overtake the regroups that were made to replace it: the ending is the same.
-        final: Position | None = (
-            None if parent.play.script.over and parent.hash != parent.play.deal else parent
-        )
-        while final is not None:
-            held, holder = self._final.setdefault((final.game, final.height), (final.hash, node))
-            if held != final.hash:
-                require(len(self._honest) < len(self._world.nodes), "P3: final waves differ")
-                self._disputes.append((holder, node))
-            final = final.parent if final.rank[1] == 0 and not final.roster.fork else None
+        is_regrouped_ending = parent.play.script.over and parent.hash != parent.play.deal
+        if not is_regrouped_ending:
+            self._check_final(node, parent)
+        counts = self._world.counts
         counts["play: pick changed"] += any(message.redo for message in position.wave)
         counts["play: card swapped"] += any(message.wish for message in position.wave)
-        ended = parent.play.round if position.play.deal == position.hash else None
-        if ended is not None and kind in (Kind.REVEAL, Kind.SHOW):
-            self._check_round(parent, position, ended)
+        ends_the_round = position.play.deal == position.hash and kind in (Kind.REVEAL, Kind.SHOW)
+        if ends_the_round and parent.play.round is not None:
+            self._check_round(parent, position, parent.play.round)
+
+    def _check_final(self, node: Node, final: Position) -> None:
+        """Compares a final wave with other laptops'. A regroup makes the wave before it final."""
+        held, holder = self._final.setdefault((final.game, final.height), (final.hash, node))
+        if held != final.hash:
+            require(not self._all_are_honest, "P3: final waves differ")
+            self._disputes.append((holder, node))
+        if final.parent is not None and opens_an_epoch(final) and not final.roster.fork:
+            self._check_final(node, final.parent)
 
     def _check_regroup(self, parent: Position, position: Position) -> None:
-        old, new, counts = parent.roster, position.roster, self._world.counts
+        old = parent.roster
+        new = position.roster
         laptops = {old.laptops[key] for key in old.voters}
         staying = {new.laptops[key] for key in new.present} & laptops
         majority = 2 * len(staying) > len(laptops)
         require(new.fork or majority, "P6: a minority went on without choosing a fork")
         self._edges.check_regroup(parent, position)
+        self._count_regroup(parent, position)
+
+    def _count_regroup(self, parent: Position, position: Position) -> None:
+        old = parent.roster
+        new = position.roster
+        counts = self._world.counts
         counts["recovery: fork"] += new.fork
         is_handover = new.present >= old.present and not new.voters >= old.voters
         counts["recovery: a vote was handed over"] += is_handover
@@ -209,57 +248,99 @@ class Observer:
         counts["recovery: player came back"] += bool((new.present - old.present) & old.keys)
         counts["recovery: latecomer seated"] += bool(new.keys - old.keys)
         counts["recovery: seat freed"] += bool(old.keys - new.keys) and not new.fork
-        before, after = parent.play.round, position.play.round
-        carried = before and after and len(after.openings) > len(before.openings)
-        counts["recovery: opening carried by a regroup"] += bool(carried)
+        before = parent.play.round
+        after = position.play.round
+        if before and after and len(after.openings) > len(before.openings):
+            counts["recovery: opening carried by a regroup"] += 1
 
     def _check_round(self, parent: Position, position: Position, ended: Round) -> None:
-        sent = {m.author: m.opening for m in position.wave if m.opening is not None}
-        openings, counts = {**ended.openings, **sent}, self._world.counts
+        openings = {**ended.openings, **openings_in(position)}
         missing = ended.commitments.keys() - openings.keys()
         secrets = [openings[key][:SECRET_BYTES] for key in sorted(openings)]
-        copied = [k for k in openings if secrets.count(openings[k][:SECRET_BYTES]) > 1]
-        require(not any(map(self._honest_holder, copied)), "P2: a pick was copied")
+        for key, opening in openings.items():
+            is_copied = secrets.count(opening[:SECRET_BYTES]) > 1
+            require(not (is_copied and self._honest_holder(key)), "P2: a pick was copied")
         if ended.task.what == DRAW:
-            counts["recovery: spoiled draw ran again"] += bool(missing)
-            expected = 0 if missing else 1 << _card_from(secrets, parent)
-            require(parent.play.pool ^ position.play.pool == expected, "P4: a draw was steered")
-            return
+            self._check_draw(parent, position, secrets, is_spoiled=bool(missing))
+        else:
+            self._check_honest_picks(parent, ended, openings)
+            self._check_withheld_picks(parent, position, missing)
+
+    def _check_draw(
+        self, parent: Position, position: Position, secrets: list[bytes], is_spoiled: bool
+    ) -> None:
+        if is_spoiled:
+            self._world.counts["recovery: spoiled draw ran again"] += 1
+            expected = []
+        else:
+            expected = [_card_from(secrets, parent)]
+        drawn = list(cards_in(parent.play.pool ^ position.play.pool))
+        require(drawn == expected, "P4: a draw was steered")
+
+    def _check_honest_picks(
+        self, parent: Position, ended: Round, openings: Mapping[bytes, bytes]
+    ) -> None:
         commits = _locked_commits(parent)
-        for key in openings:
-            if (node := self._honest_holder(key)) is None:
+        for key, opening in openings.items():
+            node = self._honest_holder(key)
+            if node is None:
                 continue
             first = self._opened.get((key, ended.deal))
-            require(commits and first in (None, commits.hash), "P1: a pick counts that was known")
-            pick = key, ended.deal, openings[key][SECRET_BYTES:]
+            was_secret = commits is not None and first in (None, commits.hash)
+            require(was_secret, "P1: a pick counts that was known")
+            pick = key, ended.deal, opening[SECRET_BYTES:]
             require(pick in self._honest[node].chosen, "P2: a pick was changed")
+
+    def _check_withheld_picks(
+        self, parent: Position, position: Position, withholders: set[bytes]
+    ) -> None:
         dealer = dealer_at(position)
-        results = [e for e in dealer.log[len(dealer_at(parent).log) :] if isinstance(e, Result)]
-        for key in missing:
-            counts["recovery: pick scored as withheld"] += 1
-            named = all(result.picks.get(dealer.name(key)) is None for result in results)
-            require(named, "P5: a withheld pick was scored as if shown")
+        new_entries = dealer.log[len(dealer_at(parent).log) :]
+        results = [entry for entry in new_entries if isinstance(entry, Result)]
+        for key in withholders:
+            self._world.counts["recovery: pick scored as withheld"] += 1
+            has_no_pick = all(result.picks.get(dealer.name(key)) is None for result in results)
+            require(has_no_pick, "P5: a withheld pick was scored as if shown")
+
+
+def _signed_on(seat: LocalSeat | None, message: Message) -> Position | None:
+    """The position that the message follows, if its author's seat still holds it."""
+    if seat is None:
+        return None
+    game = seat.active or seat.previous
+    if game is None:
+        return None
+    return game.match._chain.position(message.previous)
 
 
 def _locked_commits(position: Position) -> Position | None:
     """The last commit wave, if all have since stood by it: in a lock, or in a settled regroup."""
     later: list[Position] = []
     commits = position
-    while commits.parent is not None and commits.wave[0].kind is not Kind.COMMIT:
+    while commits.parent is not None and kind_of(commits) is not Kind.COMMIT:
         later.insert(0, commits)
         commits = commits.parent
-    if not later:
-        return None
-    if later[0].wave[0].kind is Kind.LOCK:
-        assents = {m.author for m in later[0].wave if not m.objects}
-        return commits if assents == commits.roster.present else None
+    if later and _all_stood_by(commits, later):
+        return commits
+    return None
+
+
+def _all_stood_by(commits: Position, later: list[Position]) -> bool:
+    following = later[0]
+    if kind_of(following) is Kind.LOCK:
+        assents = {message.author for message in following.wave if not message.objects}
+        return assents == commits.roster.present
     owners = {message.author for message in commits.wave if message.commitment}
-    is_settled = any(each.wave[0].kind is Kind.SETTLE for each in later)
-    return commits if is_settled and not owners <= later[0].roster.present else None
+    drops_a_pick = not owners <= following.roster.present
+    is_settled = any(kind_of(each) is Kind.SETTLE for each in later)
+    return drops_a_pick and is_settled
 
 
 def _card_from(secrets: list[bytes], before: Position) -> int:
-    """The draw, worked out here again. A first value that has to be thrown away never occurs."""
+    """The card that these secrets draw, worked out apart from the code under test.
+
+    The real draw throws away a first value that would bias it, which is too rare ever to occur.
+    """
     seed = sha256(b"lanplay/1/seed\n" + b"".join(secrets)).digest()
     genesis = before.genesis
     cards = genesis.mix.candidates(cards_in(genesis.pool), cards_in(before.play.pool), seed)

@@ -1,4 +1,9 @@
-"""The people and bots at a simulated laptop. They know only what their views show."""
+"""The people and bots at a simulated laptop. They know only what their views show.
+
+After a step that brings news, each seat's player looks at the view a moment later, and acts as a
+patient person would: answers, votes to skip whoever stalls, and in the end forks or gives up.
+`fidget` is the chance of doing something unusual, such as changing a pick.
+"""
 
 import contextlib
 from collections import Counter
@@ -16,20 +21,26 @@ THINK_S = 0.05
 PATIENCE_S = 2.0
 # They fork or give up only when nothing has moved for this long, and the weather is calm.
 DESPAIR_S = 8.0
+# Someone who has stalled more often than this in calm weather is removed instead.
+_MOST_SKIPS = 3
 
 
 class Players:
     """Each seat answers, and now and then changes its mind. The owner votes for the laptop."""
 
     def __init__(self, node: Node, fidget: float = 0.0, bots_secret: bytes = b"") -> None:
-        self.node, self.fidget = node, fidget
-        self.gave_up = self.went_on_alone = self._has_asked_to_rejoin = False
+        self.node = node
+        self.fidget = fidget
+        self.gave_up = False
+        self.went_on_alone = False
         # The seats whose players have walked off.
         self.idle: set[bytes] = set()
         self.calm_from_s = 0.0
         # Every pick that the laptop accepted, with its seat and its deal.
         self.chosen: set[tuple[bytes, bytes, bytes]] = set()
-        self._world, self._bots_secret = node.world, bots_secret
+        self._world = node.world
+        self._bots_secret = bots_secret
+        self._has_asked_to_rejoin = False
         self._looking: set[bytes] = set()
         # For each seat: the head when its player last looked, and when that was.
         self._seen: dict[bytes, object] = {}
@@ -46,7 +57,8 @@ class Players:
                 continue
             head = seat.active.match.head
             is_news = head is not self._seen.get(key) and not seat.is_mid_wave
-            if is_news or world.now_s - self._looked_s.get(key, 0.0) >= world.tick_s:
+            is_overdue = world.now_s - self._looked_s.get(key, 0.0) >= world.tick_s
+            if is_news or is_overdue:
                 self._seen[key] = head
                 self._look_soon(key, world.chance.expovariate(1 / THINK_S))
 
@@ -58,17 +70,22 @@ class Players:
         self._looking.discard(key)
         self._looked_s[key] = self._world.now_s
         seat = self.node.seats.get(key)
-        play = seat.view().play if seat else None
-        if seat is None or play is None:
+        if seat is None:
+            return
+        play = seat.view().play
+        if play is None:
             return
         if seat.config.bot:
             self._let_the_bot_answer(seat, play)
             return
         if play.question and key not in self.idle:
             self._answer(seat, play.question, play)
-        people = self.node.laptop.people if self.node.laptop else []
-        if seat is self.node.owner and any(each.key not in self.idle for each in people):
+        if seat is self.node.owner and self._is_attended():
             self._decide_for_the_laptop(play)
+
+    def _is_attended(self) -> bool:
+        laptop = self.node.laptop
+        return laptop is not None and any(seat.key not in self.idle for seat in laptop.people)
 
     def _decide_for_the_laptop(self, play: PlayView) -> None:
         if play.admit:
@@ -85,8 +102,10 @@ class Players:
             return
         if play.teammate and question.kind == "pick" and not question.answered:
             self._tell(seat, Point(world.chance.choice(question.options).value))
-        if question.answered and not (question.changeable and world.happens(self.fidget)):
-            return
+        if question.answered:
+            thinks_again = question.changeable and world.happens(self.fidget)
+            if not thinks_again:
+                return
         # Few options in use make for matches, majorities and persuading.
         options = [world.chance.choice(question.options[:2]) for _ in question.texts]
         self._choose(seat, question, options)
@@ -95,11 +114,14 @@ class Players:
 
     def _let_the_bot_answer(self, seat: LocalSeat, play: PlayView) -> None:
         """The product's own bot: a new one each time, since a restart numbers questions anew."""
-        if (question := play.question) is None:
+        question = play.question
+        if question is None:
             return
         by_value: dict[object, Option] = {option.value: option for option in question.options}
         for command in Bot(self._world.chance, self._bots_secret).react(View(play=play)):
-            values = command.value if isinstance(command.value, tuple) else [command.value]
+            values = command.value
+            if not isinstance(values, tuple):
+                values = (values,)
             self._choose(seat, question, [by_value[value] for value in values])
 
     def _choose(self, seat: LocalSeat, question: Question, options: Sequence[Option]) -> None:
@@ -110,20 +132,28 @@ class Players:
 
     def _vote(self, play: PlayView) -> None:
         now_s = self._world.now_s
-        since = self._waiting_since_s = {
-            name: self._waiting_since_s.get(name, now_s) for name in play.waiting
-        }
+        since_s = {name: self._waiting_since_s.get(name, now_s) for name in play.waiting}
+        self._waiting_since_s = since_s
+        is_forgiving = now_s < self.calm_from_s + DESPAIR_S
         for person in play.people:
-            stalled = now_s - since.get(person.name, now_s) >= PATIENCE_S
-            forgiving = now_s < self.calm_from_s + DESPAIR_S
-            if forgiving and person.your_vote and person.name not in since:
+            is_awaited = person.name in since_s
+            has_stalled = is_awaited and now_s - since_s[person.name] >= PATIENCE_S
+            if is_forgiving and person.your_vote and not is_awaited:
                 self._do("unskip", person.name)
-            elif stalled and not person.your_vote:
-                self._skips[person.name] += not forgiving
-                self._do("remove" if self._skips[person.name] > 3 else "skip", person.name)
+            elif has_stalled and not person.your_vote:
+                self._vote_against(person.name, is_forgiving)
+
+    def _vote_against(self, name: str, is_forgiving: bool) -> None:
+        if not is_forgiving:
+            self._skips[name] += 1
+        if self._skips[name] > _MOST_SKIPS:
+            self._do("remove", name)
+        else:
+            self._do("skip", name)
 
     def _cope(self, play: PlayView) -> None:
-        now_s, trouble = self._world.now_s, play.trouble
+        now_s = self._world.now_s
+        trouble = play.trouble
         if trouble and trouble.without and self._world.happens(self.fidget):
             self._world.counts["play: went on without the other laptop"] += 1
             self.went_on_alone = True

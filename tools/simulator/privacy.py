@@ -18,7 +18,7 @@ _ASKS_AFTER_S = (0.0, 0.4, 3.0)
 
 
 def private_text(owner: str, what: object) -> str:
-    """For a card that can be recognised in any bytes."""
+    """A card's text that can be recognised in any bytes, and names its owner."""
     return f"<<{owner}: {what}>>"
 
 
@@ -38,32 +38,37 @@ class Privacy:
 
     def conclude(self) -> None:
         for node in self._honest:
-            if not any(seat.active for seat in node.seats.values()) and node.laptop:
+            is_playing = any(seat.active for seat in node.seats.values())
+            if node.laptop and not is_playing:
                 self._search_the_disk(node)
 
     def _inspect(self, node: Node) -> None:
         self._note_the_company(node)
         for seat in node.seats.values():
-            parcel = seat.active.header.genesis.private.parcel if seat.active else None
-            for digest in (seat.lobby.exchange.own_hash, parcel):
+            parcels = [seat.lobby.exchange.own_hash]
+            if seat.active:
+                parcels.append(seat.active.header.genesis.private.parcel)
+            for digest in parcels:
                 if digest is not None and digest not in self._asked_for:
                     self._asked_for.add(digest)
                     for delay_s in _ASKS_AFTER_S:
                         self._world.after(delay_s, partial(self._let_outsiders_ask, digest))
 
     def _note_the_company(self, node: Node) -> None:
-        """These players say ready by `--players N`."""
+        """Notes whom its lobby lists once it is ready, which by `--players N` is when N are in."""
         owner = node.owner
         if owner is None or node.config.players is None:
             return
         members = owner.lobby.members
-        if sum(not presence.watching for presence in members.values()) >= node.config.players:
+        players = sum(not presence.watching for presence in members.values())
+        if players >= node.config.players:
             self._listed[node].update(members)
 
     def _let_outsiders_ask(self, digest: bytes) -> None:
         want = Frame.WANT.of(digest, 0, MAX_CHUNK_BYTES)
         for asker in self._world.nodes:
-            if asker.owner is None or (asker.owner.active and asker.owner.active.match.has_seat):
+            is_seated = asker.active is not None and asker.active.match.has_seat
+            if asker.owner is None or is_seated:
                 continue
             for holder in self._honest:
                 self._world.carry(asker, asker.key, holder.key, want)

@@ -1,11 +1,16 @@
-"""One seed's game: who plays what, what goes wrong, and the demand that it ends all the same."""
+"""One seed's game: who plays what, what goes wrong, and the demand that it ends all the same.
+
+The game starts in fair weather. For `CALM_AFTER_S` after that, frames are lost, laptops crash and
+the network splits. Then every fault is mended, and the honest players must reach an ending.
+"""
 
 from dataclasses import replace
 from functools import partial
 
-from lanplay.record.audit import audit
+from lanplay.record.audit import Report, audit
 from lanplay.record.caveats import CaveatKind
 from lanplay.record.pool import chosen_cards
+from lanplay.session.seat.local_seat import LocalSeat
 from lanplay_protocol.genesis import as_pool
 from lanplay_protocol.plan import Offer
 from lanplay_protocol.script import DRAW
@@ -20,6 +25,8 @@ from tools.simulator.world import REDIAL_S, Weather, World
 
 CALM_AFTER_S = 6.0
 ENDS_WITHIN_S = 240.0
+_STARTS_WITHIN_S = 30.0
+_FAULTS = ("split", "broken pair", "kill", "kill all", "idle", "full disk", "leave", "lost lock")
 _COMPANION_LEFT = "play: a guest or a bot left"
 
 
@@ -27,40 +34,66 @@ def play(seed: int) -> Scenario:
     """Raises BrokenPromise."""
     world = World(seed, tick_s=1.0)
     scenario = cast(world, list(VARIANTS)[seed % len(VARIANTS)])
-    chance, honest = world.chance, scenario.honest
     starters = [node for node in world.nodes if node.config.players]
-    observer = Observer(world, honest)
-    privacy = Privacy(world, honest.keys())
+    observer = Observer(world, scenario.honest)
+    privacy = Privacy(world, scenario.honest.keys())
+
+    _start_the_game(scenario, starters)
+    _schedule_arrivals(world, starters)
+    leavers = []
+    if not world.is_calm:
+        leavers = _brew_trouble(scenario, starters)
+    _schedule_the_calm(scenario)
+    _play_to_the_end(scenario, starters, leavers)
+
+    privacy.conclude()
+    # Bots and spectators may still be seated, and their transcripts count too.
+    for node in scenario.honest:
+        if node.laptop:
+            node.laptop.close()
+    observer.conclude()
+    _check_the_cards(scenario)
+    return scenario
+
+
+def _start_the_game(scenario: Scenario, starters: list[Node]) -> None:
+    world = scenario.world
     strangers = [node for node in world.nodes if node.name == STRANGER]
     for node in dict.fromkeys((*strangers, *scenario.forgers, *starters)):
-        # A spectator must be seen before the players are ready, or its say wouldn't be tested.
-        delay_s = chance.random() / 20 + (2 * REDIAL_S if node in starters else 0)
-        world.after(delay_s, partial(_enter_lobby, scenario, node))
-    started = world.run(30, lambda: all(_height(node) for node in starters))
-    require(started, "P6: the game never started")
-
-    calm_s = world.now_s + CALM_AFTER_S
-    for person in honest.values():
-        person.calm_from_s = calm_s
-    for node in world.nodes:
+        delay_s = world.chance.random() / 20
         if node in starters:
-            # After a restart, nobody starts a second game.
-            node.config = replace(node.config, players=None, guests=())
-        else:
+            # A spectator must be seen before the players are ready, or its say wouldn't be tested.
+            delay_s += 2 * REDIAL_S
+        world.after(delay_s, partial(_enter_lobby, scenario, node))
+    started = world.run(_STARTS_WITHIN_S, lambda: all(map(_has_started, starters)))
+    require(started, "P6: the game never started")
+    for node in starters:
+        # After a restart, nobody starts a second game.
+        node.config = replace(node.config, players=None, guests=())
+
+
+def _schedule_arrivals(world: World, starters: list[Node]) -> None:
+    chance = world.chance
+    for node in world.nodes:
+        if node not in starters:
             world.after(chance.random() / 2, node.start)
     if world.happens(0.15):
         world.after(chance.random(), partial(_change_company, chance.choice(starters)))
-    leavers = [] if world.is_calm else _brew_trouble(scenario, starters)
+
+
+def _schedule_the_calm(scenario: Scenario) -> None:
+    world = scenario.world
+    for players in scenario.honest.values():
+        players.calm_from_s = world.now_s + CALM_AFTER_S
     world.after(CALM_AFTER_S, partial(_calm, scenario))
 
-    def is_done(node: Node) -> bool:
-        seats = node.seats.values()
-        return bool(node.transcripts) and not any(
-            s.active or s.lobby.gathering.knocks for s in seats
-        )
 
-    stayers = [n for n in starters if n in honest and n not in leavers and not n.config.bot]
-    ended = world.run(ENDS_WITHIN_S, lambda: all(map(is_done, stayers)))
+def _play_to_the_end(scenario: Scenario, starters: list[Node], leavers: list[Node]) -> None:
+    world = scenario.world
+    honest = scenario.honest
+    people = [node for node in starters if node in honest and not node.config.bot]
+    stayers = [node for node in people if node not in leavers]
+    ended = world.run(ENDS_WITHIN_S, lambda: all(map(_is_done, stayers)))
     require(ended, "P6: the game didn't end after the faults had stopped")
     if not stayers:
         world.run(CALM_AFTER_S)
@@ -70,14 +103,17 @@ def play(seed: int) -> Scenario:
     if not (scenario.crooks or someone_left or chose_to_part):
         finished = any(not honest[node].gave_up for node in stayers)
         require(finished, "P6: an honest table had to give up")
-    privacy.conclude()
-    # Bots and spectators may still be seated, and their transcripts count too.
-    for node in honest:
-        if node.laptop:
-            node.laptop.close()
-    observer.conclude()
-    _check_the_cards(scenario)
-    return scenario
+
+
+def _has_started(node: Node) -> bool:
+    """Whether each of its seats holds the game's first wave."""
+    seats = node.seats.values()
+    return bool(seats) and all(seat.active and seat.active.match.head.height for seat in seats)
+
+
+def _is_done(node: Node) -> bool:
+    is_busy = any(seat.active or seat.lobby.gathering.knocks for seat in node.seats.values())
+    return bool(node.transcripts) and not is_busy
 
 
 def _enter_lobby(scenario: Scenario, node: Node) -> None:
@@ -88,14 +124,19 @@ def _enter_lobby(scenario: Scenario, node: Node) -> None:
         # A laptop that holds the whole table has started already.
         if name in (node.name, *node.config.guests) and node.view.lobby:
             node.do("team", "Pair", seat=name)
-    owner, counts = node.owner, scenario.world.counts
-    if owner and node in scenario.forgers and scenario.forgery:
+    if node.owner:
+        _lie_in_the_lobby(scenario, node, node.owner)
+
+
+def _lie_in_the_lobby(scenario: Scenario, node: Node, owner: LocalSeat) -> None:
+    counts = scenario.world.counts
+    if node in scenario.forgers and scenario.forgery:
         counts["cheat: hold a made-up edition"] += 1
         for seat in node.seats.values():
             holds_edition(seat, scenario.forgery)
         if node.config.watching:
             claims(owner, changes=(("deck", 9, node.key.hex()),), offer=Offer(deck=9))
-    elif owner and node in scenario.crooks and len(scenario.crooks) > 1:
+    elif node in scenario.crooks and len(scenario.crooks) > 1:
         counts["cheat: lie about the cards seen"] += 1
         claims(owner, seen=as_pool(range(2)))
 
@@ -104,7 +145,8 @@ def _change_company(node: Node) -> None:
     """During the game, a guest or a bot comes, or one goes."""
     if node.laptop is None or node.config.bot:
         return
-    world, companions = node.world, node.laptop.companions
+    world = node.world
+    companions = node.laptop.companions
     # Either can cause a caveat: a pick that goes with its owner, or a seat that comes too late.
     world.is_calm = False
     if companions and world.happens(0.4):
@@ -119,31 +161,39 @@ def _change_company(node: Node) -> None:
 
 
 def _check_the_cards(scenario: Scenario) -> None:
-    """The audit must tell of a made-up deck and a narrowed pool. Spectators can bring neither."""
-    forging_player = any(not node.config.watching for node in scenario.forgers)
     for node in scenario.honest:
         for report in map(audit, node.transcripts.values()):
-            genesis, facts = report.line[0].genesis, report.summary()
-            dealer = report.dealer
-            forged = dealer.deck is not None and dealer.deck == scenario.forgery
-            require(forging_player or not forged, "P9: spectators chose the deck")
-            told = any(caveat.kind is CaveatKind.DECK for caveat in report.caveats)
-            require(told == forged, "P9: a made-up edition has no caveat")
-            if dealer.deck is not None:
-                allowed = chosen_cards(dealer.game, dealer.settings, dealer.deck)
-                left_out = len(allowed) + genesis.mix.added - genesis.pool.bit_count()
-                require(facts["left_out"] == left_out, "P9: the pool was narrowed in silence")
-                scenario.world.counts["edge: the pool was narrowed"] += left_out > 0
+            _check_the_deck(scenario, report)
+            _check_the_pool(scenario.world, report)
 
 
-def _height(node: Node) -> int:
-    """Of its slowest seat."""
-    heights = (seat.active.match.head.height if seat.active else 0 for seat in node.seats.values())
-    return min(heights, default=0)
+def _check_the_deck(scenario: Scenario, report: Report) -> None:
+    """The audit must tell of a made-up deck, and spectators alone can't bring one."""
+    deck = report.dealer.deck
+    is_forged = deck is not None and deck == scenario.forgery
+    has_forging_player = any(not node.config.watching for node in scenario.forgers)
+    require(has_forging_player or not is_forged, "P9: spectators chose the deck")
+    is_told = any(caveat.kind is CaveatKind.DECK for caveat in report.caveats)
+    require(is_told == is_forged, "P9: a made-up edition has no caveat")
+
+
+def _check_the_pool(world: World, report: Report) -> None:
+    """The summary must tell how many cards were kept out of the pool."""
+    told = report.summary()["left_out"]
+    dealer = report.dealer
+    if dealer.deck is None:
+        return
+    genesis = report.line[0].genesis
+    allowed = chosen_cards(dealer.game, dealer.settings, dealer.deck)
+    left_out = len(allowed) + genesis.mix.added - genesis.pool.bit_count()
+    require(told == left_out, "P9: the pool was narrowed in silence")
+    world.counts["edge: the pool was narrowed"] += left_out > 0
 
 
 def _brew_trouble(scenario: Scenario, starters: list[Node]) -> list[Node]:
-    world, chance = scenario.world, scenario.world.chance
+    """Sets the weather, and schedules the faults. Returns the laptops that will leave."""
+    world = scenario.world
+    chance = world.chance
     world.weather = Weather(
         delay_s=chance.choice((0.002, 0.02, 0.1)),
         drop=chance.choice((0, 0, 0.02, 0.1)),
@@ -162,11 +212,9 @@ def _brew_trouble(scenario: Scenario, starters: list[Node]) -> list[Node]:
     return leavers
 
 
-_FAULTS = ("split", "broken pair", "kill", "kill all", "idle", "full disk", "leave", "lost lock")
-
-
 def _strike(scenario: Scenario, fault: str, node: Node) -> None:
-    world, chance = scenario.world, scenario.world.chance
+    world = scenario.world
+    chance = world.chance
     world.counts[f"fault: {fault}"] += 1
     others = [other for other in world.nodes if other is not node]
     if fault == "split" and others:
@@ -174,10 +222,10 @@ def _strike(scenario: Scenario, fault: str, node: Node) -> None:
         world.cut(side, [other for other in others if other not in side])
     elif fault == "broken pair" and others:
         world.cut([node], [chance.choice(others)])
-    elif fault in ("kill", "kill all"):
-        for victim in [node] if fault == "kill" else [n for n in world.nodes if n.owner]:
-            victim.stop()
-            world.after(chance.random() * 4, victim.start)
+    elif fault == "kill":
+        _kill_for_a_while([node])
+    elif fault == "kill all":
+        _kill_for_a_while([each for each in world.nodes if each.owner])
     elif fault == "idle" and node in scenario.honest and node.laptop:
         people = [seat.key for seat in node.laptop.people]
         scenario.honest[node].idle = set(chance.sample(people, chance.randint(1, len(people))))
@@ -191,14 +239,23 @@ def _strike(scenario: Scenario, fault: str, node: Node) -> None:
         node.do("leave")
 
 
+def _kill_for_a_while(nodes: list[Node]) -> None:
+    for node in nodes:
+        node.stop()
+        node.world.after(node.world.chance.random() * 4, node.start)
+
+
 def _silence_at_its_lock(world: World, node: Node, others: list[Node]) -> None:
-    """It hears the other locks and reveals, but the table goes back to the commit without it."""
+    """Cuts off what the node sends, from the moment that it locks a pick.
+
+    It still hears the others' locks, and reveals. But they go back to the commit without it.
+    """
     # The calm must come later, or nothing would heal this.
     until_s = world.now_s + CALM_AFTER_S / 2
 
     def strike(sender: Node, receiver: Node, frame: bytes) -> None:
         nonlocal until_s
-        active = node.owner and node.owner.active
+        active = node.active
         if sender is not node or not active or world.now_s >= until_s:
             return
         head = active.match.head
@@ -215,14 +272,15 @@ def _gang_up(scenario: Scenario) -> None:
     chance = scenario.world.chance
     victim = chance.choice(list(scenario.honest))
     for node in scenario.crooks:
-        active = node.owner and node.owner.active
-        if active and node.key in active.match.head.roster.keys:
-            colluding = 2 * len(scenario.crooks) > len(active.match.head.roster.voters)
-            with node.step():
-                if colluding:
-                    active.vote(victim.key, Vote.SKIP)
-                else:
-                    active.match.take_stance(away=True)
+        active = node.active
+        if active is None or node.key not in active.match.head.roster.keys:
+            continue
+        have_a_majority = 2 * len(scenario.crooks) > len(active.match.head.roster.voters)
+        with node.step():
+            if have_a_majority:
+                active.vote(victim.key, Vote.SKIP)
+            else:
+                active.match.take_stance(away=True)
 
 
 def _calm(scenario: Scenario) -> None:

@@ -1,4 +1,12 @@
-"""Cheating that needs no contradiction, and so is seldom proved: votes, passes and claims."""
+"""Cheating that needs no contradiction, and so is seldom proved: votes, passes and claims.
+
+A scheme takes several steps, and often several laptops, which share a `Plot`. Each has a
+`Schemer` to cast its votes, and a `SchemingSigner` in each seat to stall and to regroup.
+
+The chief scheme is the rewind, by which they peek at a pick or foresee a draw. A cheat sends its
+lock to one victim only, who then holds every lock, and opens. The cheats vote to skip the
+victim, and regroup from the commit wave, as if they had never got past it.
+"""
 
 import contextlib
 from collections.abc import Iterable
@@ -23,8 +31,9 @@ from lanplay_protocol.rounds import Round
 from lanplay_protocol.script import DRAW
 from lanplay_protocol.signer import Signed
 from lanplay_protocol.stance import Ballot, Vote
-from tools.simulator.cheats import Crook, CrookedSigner
+from tools.simulator.cheats import Crook, CrookedSigner, Double
 from tools.simulator.machine import Node
+from tools.simulator.positions import epoch_of, kind_of
 
 PEEK = "peek at a pick, then skip its owner"
 FORESEE = "foresee a draw, then skip a player"
@@ -59,12 +68,15 @@ class Schemer:
     """Runs before each flush of a cheat's laptop, and casts its crooked votes."""
 
     def __init__(self, node: Node, crook: Crook, plot: Plot) -> None:
-        self.node, self.crook, self.plot = node, crook, plot
+        self.node = node
+        self.crook = crook
+        self.plot = plot
         self.persists_s = crook.chance.choice(PERSISTS_S)
         # For each scheme that it has begun, when it gives up.
         self._until_s: dict[str, float] = {}
         self._seen: dict[bytes, Position] = {}
-        node.tamper, node.before_flush = crook.tamper, self._act
+        node.tamper = crook.tamper
+        node.before_flush = self._act
 
     @property
     def now_s(self) -> float:
@@ -76,7 +88,7 @@ class Schemer:
         self._until_s[scheme] = self.now_s + self.persists_s
         return True
 
-    def is_at(self, scheme: str) -> bool:
+    def is_pursuing(self, scheme: str) -> bool:
         return self.now_s < self._until_s.get(scheme, 0.0)
 
     def _act(self) -> None:
@@ -85,7 +97,8 @@ class Schemer:
                 self._act_for(seat, seat.active)
 
     def _act_for(self, seat: LocalSeat, active: ActiveGame) -> None:
-        match, plot = active.match, self.plot
+        match = active.match
+        plot = self.plot
         if not isinstance(match._signer, SchemingSigner):
             match._signer = SchemingSigner(match, self)
         if match.head is not self._seen.get(seat.key):
@@ -93,13 +106,16 @@ class Schemer:
             self._consider(seat, active)
         if not active.match.has_a_say:
             return
-        self._hold_vote(active, seat.key, self.is_at(SKIP_ITSELF))
-        for victim in plot.victim.seats if plot.victim else ():
+        self._hold_vote(active, seat.key, self.is_pursuing(SKIP_ITSELF))
+        if plot.victim is None:
+            return
+        for victim in plot.victim.seats:
             is_present = victim in match.head.roster.present
             self._hold_vote(active, victim, self.now_s < plot.until_s and is_present)
 
     def _consider(self, seat: LocalSeat, active: ActiveGame) -> None:
-        current, honest = active.match.head.play.round, self.plot.honest
+        current = active.match.head.play.round
+        honest = self.plot.honest
         if current is None or current.phase is not Kind.COMMIT:
             return
         if honest and self.crook.plays(VOTE_OUT):
@@ -121,22 +137,27 @@ class Schemer:
         honest = match.take_stance
 
         def take_stance(**changes: object) -> None:
-            honest(**changes | ({"away": True} if self.is_at(STEP_OUT) else {}))
+            if self.is_pursuing(STEP_OUT):
+                changes["away"] = True
+            honest(**changes)
 
         match.take_stance = take_stance  # type: ignore[method-assign]
         take_stance()
 
     @staticmethod
     def _copy_the_bots(seat: LocalSeat) -> None:
-        """It runs their very code, on all that is public."""
+        """Answers as a bot would that had no secret, in the hope of matching the real ones."""
         for command in Bot(Random(0), secret=b"").react(seat.view()):
             with contextlib.suppress(LanplayError):
                 seat.command(command)
 
     @staticmethod
     def _hold_vote(active: ActiveGame, key: bytes, skips: bool) -> None:
-        if skips != (active.ballots.on(key) is Vote.SKIP):
-            active.vote(key, Vote.SKIP if skips else None)
+        is_skipping = active.ballots.on(key) is Vote.SKIP
+        if skips and not is_skipping:
+            active.vote(key, Vote.SKIP)
+        elif is_skipping and not skips:
+            active.vote(key, None)
 
 
 def _always_votes(match: Match, victim: bytes) -> None:
@@ -154,29 +175,31 @@ class SchemingSigner(CrookedSigner):
 
     def __init__(self, match: Match, schemer: Schemer) -> None:
         super().__init__(match, schemer.crook)
-        self._schemer, self._plot = schemer, schemer.plot
-        self._considered: set[bytes] = set()
+        self._schemer = schemer
+        self._plot = schemer.plot
+        # The latest head at which it could have begun a scheme. Each head gives one chance.
+        self._considered: bytes | None = None
         self._objects = schemer.plot.objects
         if self._objects:
             # It plays on, whatever it could prove against itself.
             match._chain.accuse = lambda proof: None  # type: ignore[method-assign]
 
     def next(self, head: Position, wish: bytes | None, time_up: bool) -> Signed | None:
-        current, schemer = head.play.round, self._schemer
-        is_ours = head.next_rank > self.mark and self.key in head.roster.present
-        if current is None or head.expects is not current.phase or not is_ours:
+        current = head.play.round
+        if current is None or head.expects is not current.phase or not self._is_due(head):
             return super().next(head, wish, time_up)
-        is_new, self._considered = head.hash not in self._considered, {head.hash}
+        schemer = self._schemer
+        is_new = head.hash != self._considered
+        self._considered = head.hash
         if current.phase is Kind.COMMIT and is_new and self._passes(current):
             return self._sign(head, Kind.COMMIT, current.task.packed, None, None)
-        if current.phase is Kind.LOCK and (schemer.is_at(REGROUP) or schemer.begins(REGROUP)):
-            epoch = head.roster.epoch(epoch_number(head.rank[0]) + 1)
-            return None if head.roster.fork else self.regroup(head, head.roster, epoch, ())
+        if current.phase is Kind.LOCK and (schemer.is_pursuing(REGROUP) or schemer.begins(REGROUP)):
+            return self._idle_regroup(head)
         if self._drops_its_own_pick(current, is_new):
             return None
         if current.locked and current.task.what == DRAW and is_new:
             schemer.begins(SKIP_ITSELF)
-        if current.locked and (schemer.is_at(SKIP_ITSELF) or self._rewinds(head)):
+        if current.locked and (schemer.is_pursuing(SKIP_ITSELF) or self._rewinds(head)):
             return None
         signed = super().next(head, wish, time_up)
         if signed and signed.message.kind is Kind.LOCK and not self._rewinds(head):
@@ -186,12 +209,19 @@ class SchemingSigner(CrookedSigner):
     def regroup(
         self, head: Position, roster: Roster, epoch: bytes, seen: Iterable[Message]
     ) -> Signed:
-        if self._rewinds(head) and (commits := self._plot.rewinds_to):
-            if self._objects and self.key in commits.roster.present:
-                self._objection = self._sign(commits, Kind.LOCK, True, False, None).message
-                self._schemer.node.world.counts[f"cheat: {OBJECT}"] += 1
-            return super().regroup(commits, roster, epoch, ())
-        return super().regroup(head, roster, epoch, seen)
+        commits = self._plot.rewinds_to
+        if commits is None or not self._rewinds(head):
+            return super().regroup(head, roster, epoch, seen)
+        if self._objects and self.key in commits.roster.present:
+            self._objection = self._sign(commits, Kind.LOCK, True, False, None).message
+            self._schemer.node.world.counts[f"cheat: {OBJECT}"] += 1
+        return super().regroup(commits, roster, epoch, ())
+
+    def _idle_regroup(self, head: Position) -> Signed | None:
+        if head.roster.fork:
+            return None
+        epoch = head.roster.epoch(epoch_number(epoch_of(head.rank)) + 1)
+        return self.regroup(head, head.roster, epoch, ())
 
     def _drops_its_own_pick(self, current: Round, is_new: bool) -> bool:
         """A guest or a bot leaves instead of locking, so that its laptop's other picks stay."""
@@ -208,23 +238,31 @@ class SchemingSigner(CrookedSigner):
         return asked and self._crook.plays(PASS)
 
     def _rewinds(self, head: Position) -> bool:
-        """It has signed nothing above that commit wave but its lock, so no proof can come of it."""
+        """Whether the plot is to go back from this head to its commit wave.
+
+        It goes back by one lock at most: to have signed anything later would make a proof.
+        """
         commits = self._plot.rewinds_to
         if commits is None or self._schemer.now_s >= self._plot.until_s:
             return False
-        if head.parent is not None and head.wave[0].kind is Kind.LOCK:
+        if head.parent is not None and kind_of(head) is Kind.LOCK:
             return head.parent.hash == commits.hash
         return head.hash == commits.hash
 
     def _lock_for_one(self, head: Position, current: Round, lock: Message) -> None:
-        """Only the victim's laptop gets it, so only that holds a complete lock, and opens."""
-        plot, schemer = self._plot, self._schemer
+        """May begin a rewind, by sending this lock to one victim's laptop alone."""
+        plot = self._plot
+        schemer = self._schemer
         victims = [node for node in plot.honest if node.key in current.commitments]
-        if victims and self._crook.plays(FORESEE if current.task.what == DRAW else PEEK):
-            plot.rewinds_to, plot.victim = head, self._crook.chance.choice(victims)
-            plot.until_s = schemer.now_s + schemer.persists_s
-            self._crook.doubles[lock.raw] = head.roster.keys - plot.victim.seats.keys(), None
-            schemer.node.world.after(schemer.persists_s, self._crook.doubles.clear)
+        scheme = FORESEE if current.task.what == DRAW else PEEK
+        if not victims or not self._crook.plays(scheme):
+            return
+        plot.rewinds_to = head
+        plot.victim = self._crook.chance.choice(victims)
+        plot.until_s = schemer.now_s + schemer.persists_s
+        everyone_else = head.roster.keys - plot.victim.seats.keys()
+        self._crook.doubles[lock.raw] = Double(frozenset(everyone_else), None)
+        schemer.node.world.after(schemer.persists_s, self._crook.doubles.clear)
 
 
 def claims(seat: LocalSeat, /, **lies: object) -> None:
@@ -239,10 +277,19 @@ def claims(seat: LocalSeat, /, **lies: object) -> None:
 
 def holds_edition(seat: LocalSeat, deck: Deck) -> bytes:
     """It takes that deck for the built-in one of the same name. Gives its hash."""
-    shelf, packed = seat.cards._shelf, pack_deck(deck)
-    shipped, made_up = shelf.builtin[deck.name], blob_hash(packed)
-    blobs = [(made_up, packed) if h == shipped else (h, b) for h, b in shelf._blobs.items()]
-    shelf._blobs, shelf.builtin[deck.name] = dict(blobs), made_up
+    shelf = seat.cards._shelf
+    packed = pack_deck(deck)
+    shipped = shelf.builtin[deck.name]
+    made_up = blob_hash(packed)
+    # It takes the shipped deck's place in the order, too.
+    blobs = {}
+    for digest, blob in shelf._blobs.items():
+        if digest == shipped:
+            blobs[made_up] = packed
+        else:
+            blobs[digest] = blob
+    shelf._blobs = blobs
+    shelf.builtin[deck.name] = made_up
     del shelf._decks[shipped]
     return made_up
 

@@ -9,6 +9,7 @@ from lanplay_protocol.match import Match
 from lanplay_protocol.messages import Kind, Message
 from lanplay_protocol.position import Position
 from lanplay_protocol.script import DRAW
+from tools.simulator.positions import epoch_of, kind_of
 from tools.simulator.promises import require
 from tools.simulator.world import World
 
@@ -42,22 +43,26 @@ class StandingPicks:
                 self._compare(opened, commits)
 
     def completed(self, position: Position) -> None:
-        """For each wave, the first time that any laptop holds it."""
-        before, current = position.parent, position.play.round
+        """Call it for each wave, the first time that any laptop holds it."""
+        before = position.parent
         if before is None:
             return
-        if position.wave[0].kind is Kind.COMMIT and (question := _question_at(before)):
-            self._commits.setdefault(question, []).append(position)
-            for opened in self._opened.get(question, ()):
-                self._compare(opened, position)
+        if kind_of(position) is Kind.COMMIT:
+            self._note_commits(before, position)
+        current = position.play.round
         was_unlocked = before.play.round is not None and not before.play.round.locked
         if current and current.left_out and was_unlocked:
             self._counts["recovery: a regroup acted as the lock"] += 1
             laptops = before.roster.laptops
-            in_part = {laptops[k] for k in current.left_out} & {
-                laptops[k] for k in current.commitments
-            }
-            require(not in_part, "P10: a laptop's picks were left out in part")
+            left_out = {laptops[key] for key in current.left_out}
+            kept = {laptops[key] for key in current.commitments}
+            require(left_out.isdisjoint(kept), "P10: a laptop's picks were left out in part")
+
+    def _note_commits(self, before: Position, commits: Position) -> None:
+        if question := _question_at(before):
+            self._commits.setdefault(question, []).append(commits)
+            for opened in self._opened.get(question, ()):
+                self._compare(opened, commits)
 
     def check_victim(self, match: Match) -> None:
         for commits in self._rewound.get(match.key, ()):
@@ -65,10 +70,13 @@ class StandingPicks:
             require(match.proofs or not follows, "P10: the victim doesn't hold the proof")
 
     def _compare(self, opened: _Opened, commits: Position) -> None:
-        """An earlier commit wave that was lost is harmless: it was sealed before the opening."""
-        theirs, ours = list(_line(commits)), list(_line(opened.head))
+        """Requires a proof if picks were sealed after this opening, on another branch."""
+        theirs = list(_line(commits))
+        ours = list(_line(opened.head))
         shared = {position.hash for position in theirs} & {position.hash for position in ours}
-        if commits.hash in shared or commits.rank < opened.head.rank:
+        # An earlier commit wave that was lost is harmless.
+        was_sealed_before = commits.rank < opened.head.rank
+        if commits.hash in shared or was_sealed_before:
             return
         earlier = _messages([position for position in ours if position.hash not in shared])
         later = _messages([position for position in theirs if position.hash not in shared])
@@ -80,19 +88,24 @@ class StandingPicks:
 
 def _question_at(head: Position) -> Question | None:
     """None for a draw, and for a question that hides nothing."""
-    current, dealer = head.play.round, dealer_at(head)
+    current = head.play.round
+    dealer = dealer_at(head)
     if current is None or current.task.what == DRAW:
         return None
     if isinstance(dealer.step, Ask) and not dealer.step.is_secret:
         return None
     if dealer.standing.card is None:
         return current.task.what, current.deal
-    draw = next(at for at in _line(head) if at.parent and at.parent.play.pool != at.play.pool)
+    draw = next(filter(_drew_a_card, _line(head)))
     return current.task.what, draw.hash
 
 
+def _drew_a_card(position: Position) -> bool:
+    return position.parent is not None and position.parent.play.pool != position.play.pool
+
+
 def _line(head: Position) -> Iterator[Position]:
-    """Backwards."""
+    """The head, and then each position before it."""
     position: Position | None = head
     while position is not None:
         yield position
@@ -105,10 +118,11 @@ def _messages(positions: list[Position]) -> list[Message]:
 
 
 def _is_proof(first: Message, second: Message) -> bool:
-    """From PROTOCOL.md, and not by the code under test."""
+    """Whether they contradict each other: judged by PROTOCOL.md, not by the code under test."""
     if (first.author, first.game) != (second.author, second.game):
         return False
     if first.rank == second.rank:
         return first.hash != second.hash
-    is_later_regroup = second.kind is Kind.REGROUP and first.rank[0] < second.rank[0]
-    return is_later_regroup and first.head > second.head
+    is_later_epoch = epoch_of(first.rank) < epoch_of(second.rank)
+    names_an_older_head = second.head < first.head
+    return second.kind is Kind.REGROUP and is_later_epoch and names_an_older_head

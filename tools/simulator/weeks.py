@@ -5,13 +5,13 @@ after every evening, and who gets drawn into which game after every step.
 """
 
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
 from lanplay.record.audit import Report, audit
 from lanplay.session.config import LaunchConfig
-from lanplay.session.view import PlayView
+from lanplay.session.view import LobbyView, PlayView
 from lanplay.storage.archive import Archive
 from tools.simulator.machine import Node
 from tools.simulator.people import Players
@@ -29,6 +29,7 @@ _GLANCE_S = 0.5
 _PATIENCE_S = 4.0
 _GIVING_UP_S = 12.0
 _AT_MOST_S = 120.0
+_MOST_TRIES = 20
 # For a finished game to reach a neighbour who still plays it.
 _ENDING_S = 3.0
 
@@ -37,9 +38,12 @@ class Regular(Players):
     """Someone who comes back on other evenings, and doesn't wait long for yesterday's game."""
 
     def _cope(self, play: PlayView) -> None:
-        now_s, trouble = self._world.now_s, play.trouble
-        if trouble is None or self._trouble_since_s is None:
-            self._trouble_since_s = now_s if trouble else None
+        now_s = self._world.now_s
+        trouble = play.trouble
+        if trouble is None:
+            self._trouble_since_s = None
+        elif self._trouble_since_s is None:
+            self._trouble_since_s = now_s
         elif trouble.tables and now_s - self._trouble_since_s >= _PATIENCE_S:
             self._world.counts["left a stuck game with one key"] += 1
             self._do("join", trouble.tables[0].id)
@@ -52,15 +56,16 @@ class Week:
     """Raises BrokenPromise. Its world counts what happened."""
 
     def __init__(self, seed: int, folder: Path) -> None:
-        self.world = world = World(seed, tick_s=0.5)
+        self.world = World(seed, tick_s=0.5)
         self._archives: dict[Node, Archive] = {}
         self._kept: dict[Node, list[Report]] = {}
         self._sitting: dict[Node, object] = {}
         self._reports: dict[bytes, Report] = {}
         self._owed_since_s: dict[Node, float] = {}
         for name in _NAMES:
-            node = world.add(LaunchConfig(name, requested=_SHORT_GAME))
-            node.folder.transcripts = self._archives[node] = Archive(folder / name)
+            node = self.world.add(LaunchConfig(name, requested=_SHORT_GAME))
+            self._archives[node] = Archive(folder / name)
+            node.folder.transcripts = self._archives[node]
             self._kept[node] = []
             node.folder.before_a_new_key = partial(self._check_new_key, node)
             Regular(node)
@@ -73,7 +78,8 @@ class Week:
                 self._check_archive(node)
 
     def _evening(self) -> None:
-        world, chance = self.world, self.world.chance
+        world = self.world
+        chance = world.chance
         group = chance.sample(world.nodes, chance.choice(_GROUP_SIZES))
         for node in group:
             node.restarts = True
@@ -93,53 +99,71 @@ class Week:
         world.run(60.0)
 
     def _gather(self, group: Sequence[Node]) -> None:
-        """Until all are in one lobby. Whoever is left in another goes to the first by name."""
-        world, waited_s = self.world, 0.0
+        """Lets time pass until all are in one lobby."""
+        world = self.world
+        waited_s = 0.0
         while True:
             lobbies = {node: lobby for node in group if (lobby := node.view.lobby)}
-            if len(lobbies) == len(group) and all(
-                len(lobby.people) == len(group) for lobby in lobbies.values()
-            ):
+            all_in_lobbies = len(lobbies) == len(group)
+            each_is_full = all(len(lobby.people) == len(group) for lobby in lobbies.values())
+            if all_in_lobbies and each_is_full:
                 world.counts["tables that everyone reached"] += 1
                 return
             require(waited_s < _AT_MOST_S, "someone who launched never reached the table")
-            for node, lobby in lobbies.items():
-                for name in lobby.turned_away:
-                    world.counts["took back a vote to remove a friend"] += 1
-                    node.do("unskip", name)
-            if len(lobbies) == len(group) and waited_s >= _PATIENCE_S:
-                first = min(lobby.table for lobby in lobbies.values())
-                for node in (node for node in group if lobbies[node].table != first):
-                    world.counts["changed lobby with one key"] += 1
-                    if first in (table.id for table in lobbies[node].tables):
-                        node.do("join", first)
+            self._take_back_removals(lobbies)
+            if all_in_lobbies and waited_s >= _PATIENCE_S:
+                self._move_to_the_first_table(lobbies)
             self._pass_time(_GLANCE_S)
             waited_s += _GLANCE_S
 
-    def _play_game(self, group: list[Node], mishap: str) -> list[Node]:
-        """Gives those who are still there afterwards."""
-        world, chance = self.world, self.world.chance
-        for _ in range(20):
+    def _take_back_removals(self, lobbies: Mapping[Node, LobbyView]) -> None:
+        for node, lobby in lobbies.items():
+            for name in lobby.turned_away:
+                self.world.counts["took back a vote to remove a friend"] += 1
+                node.do("unskip", name)
+
+    def _move_to_the_first_table(self, lobbies: Mapping[Node, LobbyView]) -> None:
+        first = min(lobby.table for lobby in lobbies.values())
+        for node, lobby in lobbies.items():
+            if lobby.table == first:
+                continue
+            self.world.counts["changed lobby with one key"] += 1
+            if any(table.id == first for table in lobby.tables):
+                node.do("join", first)
+
+    def _start_game(self, group: Sequence[Node]) -> None:
+        for _ in range(_MOST_TRIES):
             for node in group:
-                if (lobby := node.view.lobby) and not (lobby.advice and lobby.advice.blocks):
+                if _may_get_ready(node):
                     node.do("ready")
-            if world.run(_GLANCE_S, lambda: all(map(_is_playing, group))):
+            if self.world.run(_GLANCE_S, lambda: all(map(_is_playing, group))):
                 break
         require(all(map(_is_playing, group)), "a table that was ready didn't start")
-        world.run(chance.uniform(0.0, 0.5))
-        victim = chance.choice(group)
+
+    def _play_game(self, group: list[Node], mishap: str) -> list[Node]:
+        """Returns those who are there for another game."""
+        world = self.world
+        self._start_game(group)
+        world.run(world.chance.uniform(0.0, 0.5))
+        victim = world.chance.choice(group)
         if mishap == "all are killed":
             return []
+        rest = list(group)
         if mishap == "one is killed":
             self._switch_off(victim)
+            rest.remove(victim)
         elif mishap == "one leaves":
             victim.do("leave")
+            rest.remove(victim)
         elif mishap == "a storm":
-            calm, world.weather = world.weather, _STORM
+            calm = world.weather
+            world.weather = _STORM
             world.run(3.0)
             world.weather = calm
-        rest = [n for n in group if n is not victim or mishap in ("nothing", "a storm")]
-        return rest if world.run(_GIVING_UP_S - 1, lambda: all(map(_is_idle, rest))) else []
+        has_ended = world.run(_GIVING_UP_S - 1, lambda: all(map(_is_idle, rest)))
+        if not has_ended:
+            return []
+        return rest
 
     def _switch_off(self, node: Node) -> None:
         node.restarts = False
@@ -150,35 +174,45 @@ class Week:
         world = self.world
         world.run(seconds)
         for node in world.nodes:
-            active = node.owner and node.owner.active
-            game = active.header.genesis.id if active and not active.match.head.closed else None
-            endings = (self._ending(other, game) for other in world.nodes if game and other.owner)
-            if any(end and node.key in end.line[-1].roster.keys for end in endings):
+            if self._is_owed_an_ending(node):
                 since_s = self._owed_since_s.setdefault(node, world.now_s)
                 require(world.now_s - since_s < _ENDING_S + seconds, "an ending was never given")
             elif self._owed_since_s.pop(node, None) is not None:
                 world.counts["missed endings that were given"] += 1
 
+    def _is_owed_an_ending(self, node: Node) -> bool:
+        """Whether it still plays a game of its own that a running laptop has stored as closed."""
+        active = node.active
+        if active is None or active.match.head.closed:
+            return False
+        game = active.header.genesis.id
+        endings = (self._ending(other, game) for other in self.world.nodes if other.owner)
+        return any(ending and node.key in ending.line[-1].roster.keys for ending in endings)
+
     def _check_new_key(self, node: Node) -> None:
-        """The one cause in this world: a game that goes on, whose journal has been pruned."""
-        game = node.owner.lobby.gathering.knocks if node.owner else None
+        """A key is replaced for one cause here: a game goes on whose journal has been pruned."""
+        game = None
+        if node.owner:
+            game = node.owner.lobby.gathering.knocks
         require(game and game not in node.disk.games, "a key was replaced with no cause")
         require(not self._ending(node, game), "a key was replaced over a game that has ended")
         self.world.counts["new keys, for a game whose journal was gone"] += 1
 
     def _check_step(self, node: Node) -> None:
-        owner = node.owner
-        if owner is None:
+        active = node.active
+        if active is None or active is self._sitting.get(node):
             return
-        if owner.active and owner.active is not self._sitting.get(node):
-            self._sitting[node] = owner.active
-            # A crash between saving the transcript and shelving the journal shows it once more.
-            if not owner.active.match.head.closed:
-                game = owner.active.header.genesis.id
-                require(not self._ending(node, game), "someone was drawn into a finished game")
+        self._sitting[node] = active
+        # A crash between saving the transcript and shelving the journal shows it once more.
+        if not active.match.head.closed:
+            game = active.header.genesis.id
+            require(not self._ending(node, game), "someone was drawn into a finished game")
 
     def _ending(self, node: Node, game: bytes | None) -> Report | None:
-        reports = map(self._audit, self._archives[node].copies(game or b"none"))
+        """The audit of a transcript of that game on this laptop, if it has one that is closed."""
+        if game is None:
+            return None
+        reports = map(self._audit, self._archives[node].copies(game))
         return next((report for report in reports if report.line[-1].closed), None)
 
     def _audit(self, transcript: bytes) -> Report:
@@ -191,7 +225,7 @@ class Week:
         for report in now:
             require(report.verdict in ("fair", "unfinished"), f"a game is {report.verdict}")
         for old in self._kept[node]:
-            heirs = [new for new in now if old.line[-1].hash in {at.hash for at in new.line}]
+            heirs = [new for new in now if _extends(new, old)]
             require(heirs, "a stored game got shorter")
             verdicts = {heir.verdict for heir in heirs}
             require(old.verdict != "fair" or "fair" in verdicts, "a stored game lost its verdict")
@@ -199,8 +233,19 @@ class Week:
         self._kept[node] = now
 
 
+def _extends(new: Report, old: Report) -> bool:
+    return any(position.hash == old.line[-1].hash for position in new.line)
+
+
+def _may_get_ready(node: Node) -> bool:
+    lobby = node.view.lobby
+    if lobby is None:
+        return False
+    return lobby.advice is None or not lobby.advice.blocks
+
+
 def _is_playing(node: Node) -> bool:
-    return bool(node.owner and node.owner.active and node.owner.active.match.head.height)
+    return node.active is not None and node.active.match.head.height > 0
 
 
 def _is_idle(node: Node) -> bool:

@@ -1,4 +1,9 @@
-"""Laptops, links and a clock. One seed decides everything that happens in it."""
+"""Laptops, links and a clock. One seed decides everything that happens in it.
+
+Nothing here waits. Whatever is to happen later is an event in one queue, and `run` moves the clock
+straight to the next. A frame in flight is such an event, which the `Weather` may delay, drop or
+double. It arrives only if the link that it left on is still up.
+"""
 
 import heapq
 from collections import Counter
@@ -40,11 +45,20 @@ class _End(NamedTuple):
         return self.key in self.node.seats
 
 
+class _Event(NamedTuple):
+    """Events sort by their time, and then in the order in which they were queued."""
+
+    at_s: float
+    serial: int
+    action: Callable[[], None]
+
+
 class World:
     """A queue of events in virtual time, and the links between nodes."""
 
     def __init__(self, seed: int, tick_s: float = 0.25) -> None:
-        self.chance, self.tick_s = Random(seed), tick_s
+        self.chance = Random(seed)
+        self.tick_s = tick_s
         self.now_s = 0.0
         self.nodes: list[Node] = []
         self.weather = Weather()
@@ -55,8 +69,9 @@ class World:
         self.taps: list[Callable[[Node, Node, bytes], None]] = []
         # Called with the sender of a frame that made its receiver close the link.
         self.on_bad_frame: Callable[[Node, ProtocolError], None] | None = None
-        self._events: list[tuple[float, int, Callable[[], None]]] = []
+        self._events: list[_Event] = []
         self._serial = count()
+        # Each link has a serial, so that a frame can't arrive on a later link of the same pair.
         self._links: dict[tuple[_End, _End], int] = {}
         self._arrivals_s: dict[tuple[_End, _End], float] = {}
         self._cut: set[tuple[Node, Node]] = set()
@@ -69,22 +84,26 @@ class World:
         return chance > 0 and self.chance.random() < chance
 
     def after(self, delay_s: float, action: Callable[[], None]) -> None:
-        heapq.heappush(self._events, (self.now_s + delay_s, next(self._serial), action))
+        heapq.heappush(self._events, _Event(self.now_s + delay_s, next(self._serial), action))
 
     def run(self, seconds: float, until: Callable[[], object] = lambda: False) -> bool:
+        """Lets at most that much time pass. Returns whether `until` came true."""
         end_s = self.now_s + seconds
         while not until():
-            if not self._events or self._events[0][0] > end_s:
+            if not self._events or self._events[0].at_s > end_s:
                 self.now_s = end_s
                 return False
-            self.now_s, _, action = heapq.heappop(self._events)
-            action()
+            event = heapq.heappop(self._events)
+            self.now_s = event.at_s
+            event.action()
         return True
 
     def cut(self, some: Sequence[Node], others: Sequence[Node], one_way: bool = False) -> None:
-        """Silently: each side notices only when the heartbeats stay away."""
+        """Cuts the network between them. They notice only when the heartbeats stay away."""
         pairs = [(a, b) for a in some for b in others if a is not b]
-        self._cut.update(pairs, [] if one_way else [(b, a) for a, b in pairs])
+        self._cut.update(pairs)
+        if not one_way:
+            self._cut.update((b, a) for a, b in pairs)
 
         def notice() -> None:
             for pair in pairs:
@@ -140,23 +159,28 @@ class World:
             return
         for tap in self.taps:
             tap(sender, receiver, frame)
-        pair, weather = (_End(sender, sender_key), _End(receiver, key)), self.weather
+        pair = _End(sender, sender_key), _End(receiver, key)
         if pair not in self._links or (sender, receiver) in self._cut:
             return
-        if self.happens(weather.drop):
+        if self.happens(self.weather.drop):
             self.counts["fault: frame dropped"] += 1
             return
-        twice = self.happens(weather.duplicate)
-        self.counts["fault: frame duplicated"] += twice
-        for _ in range(1 + twice):
-            at_s = self.now_s + weather.delay_s * (0.5 + self.chance.random() ** 4 * 3)
-            last_s = self._arrivals_s.get(pair, 0.0)
-            if weather.reorders:
-                self.counts["fault: frame overtook another"] += at_s < last_s
-            else:
-                at_s = max(at_s, last_s + 1e-9)
-            self._arrivals_s[pair] = max(at_s, last_s)
-            self.after(at_s - self.now_s, partial(self._deliver, pair, self._links[pair], frame))
+        if self.happens(self.weather.duplicate):
+            self.counts["fault: frame duplicated"] += 1
+            self._put_in_flight(pair, frame)
+        self._put_in_flight(pair, frame)
+
+    def _put_in_flight(self, pair: tuple[_End, _End], frame: bytes) -> None:
+        # Most frames are quick, and a few take up to seven times as long.
+        jitter = 0.5 + self.chance.random() ** 4 * 3
+        at_s = self.now_s + self.weather.delay_s * jitter
+        last_s = self._arrivals_s.get(pair, 0.0)
+        if self.weather.reorders:
+            self.counts["fault: frame overtook another"] += at_s < last_s
+        else:
+            at_s = max(at_s, last_s + 1e-9)
+        self._arrivals_s[pair] = max(at_s, last_s)
+        self.after(at_s - self.now_s, partial(self._deliver, pair, self._links[pair], frame))
 
     def _deliver(self, pair: tuple[_End, _End], link: int, frame: bytes) -> None:
         sender, receiver = pair
