@@ -56,8 +56,11 @@ def _supervise(name: str, seeds: list[bytes], folder: Path, seconds: int) -> boo
     with log.open("wb") as output:
         code = subprocess.call([sys.executable, *worker], stdout=output, stderr=output)
     stats = dict(re.findall(r"stat::(\w+): +(\d+)", log.read_text(errors="replace")))
-    runs, peak = int(stats.get("number_of_executed_units", 0)), stats.get("peak_rss_mb", "?")
-    outcome = f"FAILED, see {log}" if code else "ok"
+    runs = int(stats.get("number_of_executed_units", 0))
+    peak = stats.get("peak_rss_mb", "?")
+    outcome = "ok"
+    if code != 0:
+        outcome = f"FAILED, see {log}"
     print(f"{name:18} {runs:>10,} executions, {peak:>4} MB at most: {outcome}", flush=True)
     return code == 0
 

@@ -1,7 +1,12 @@
-"""A real laptop, Ada's, whose links are in the fuzzer's hands: two players and a stranger."""
+"""A real laptop, Ada's, whose links are in the fuzzer's hands: two players and a stranger.
+
+The bench holds the others' keys, so it can sign whatever the fuzzer makes up. Ada may refuse a
+frame or a command with its one error type. Any other exception is a finding.
+"""
 
 import contextlib
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from random import Random
 
@@ -22,6 +27,7 @@ from lanplay_protocol.roster import Seat
 from lanplay_protocol.signer import Signed
 from lanplay_protocol.stance import Stance
 from tools.simulator.machine import Shelf
+from tools.vectors.games import by
 from tools.vectors.table import DUO, ONE_CARD, TRIO, Table, fixed_bytes, identity, key_of
 
 OTHERS = ("Bo", "Cy", "Di")
@@ -46,9 +52,10 @@ def require(holds: object, otherwise: str) -> None:
 def journal_of(game: int) -> tuple[bytes, ...]:
     """Ada's records of a game that has just started."""
     table = Table(*GAMES[game])
-    own = next(m for m in table.waves[0] if m.author == key_of("Ada"))
+    (start,) = table.waves
     header = JournalHeader(table.genesis, table.deck, "")
-    return header.packed(), pack_record(Signed(own, table.genesis.id)), pack_record(table.waves[0])
+    own = Signed(by("Ada", start), table.genesis.id)
+    return header.packed(), pack_record(own), pack_record(start)
 
 
 class Bench:
@@ -68,34 +75,39 @@ class Bench:
     def meet(self, names: Sequence[str]) -> None:
         for name in names:
             self.seat.mesh.link_up(key_of(name))
-            self.deliver(name, Frame.PRESENCE.of(self.note(name, self.body(self.presence(name)))))
+            self.announce(name, self.body(self.presence(name)))
 
     def presence(self, name: str) -> Presence:
-        """In Ada's lobby and ready, or in her game. The stranger knocks."""
-        seat, key = self.seat, key_of(name)
-        active, proposed = seat.active, seat.lobby.proposal.plan
-        game = active.header.genesis.id if active else None
-        seated = active.match.head.roster.keys if active else frozenset()
-        own = seat.mesh.presence(seat.key)
-        return Presence(
-            Seat(key, name),
-            links=frozenset([seat.key]),
-            holds=own.holds if own else (),
-            consents=proposed.id if proposed else None,
-            ready=proposed.draft.id if proposed else None,
-            knocks=None if key in seated else game,
-            game=game,
-            started=key in seated,
-            ever_seated=seated,
-            audience=seated,
-        )
+        """An honest one: ready in Ada's lobby, or in her game, at which the stranger knocks."""
+        seat = self.seat
+        key = key_of(name)
+        presence = Presence(Seat(key, name), links=frozenset([seat.key]))
+        if adas := seat.mesh.presence(seat.key):
+            presence = replace(presence, holds=adas.holds)
+        if plan := seat.lobby.proposal.plan:
+            presence = replace(presence, consents=plan.id, ready=plan.draft.id)
+        if seat.active is None:
+            return presence
+        game = seat.active.header.genesis.id
+        seated = seat.active.match.head.roster.keys
+        presence = replace(presence, game=game, ever_seated=seated, audience=seated)
+        if key in seated:
+            return replace(presence, started=True)
+        return replace(presence, knocks=game)
 
     def body(self, content: Presence | Stance) -> bytes:
         self._serial += 1
         return pack(content.seat.key, self._serial, *content.fields())
 
-    def note(self, name: str, body: bytes, game: bytes = b"") -> bytes:
-        return identity(name).sign("stance" if game else "presence", game + body) + body
+    def announce(self, name: str, body: bytes) -> None:
+        """Signs and delivers a presence."""
+        signature = identity(name).sign("presence", body)
+        self.deliver(name, Frame.PRESENCE.of(signature + body))
+
+    def take_stance(self, name: str, game: bytes, body: bytes) -> None:
+        """Signs and delivers a stance."""
+        signature = identity(name).sign("stance", game + body)
+        self.deliver(name, Frame.STANCE.of(game, signature + body))
 
     def deliver(self, name: str, frame: bytes) -> None:
         with contextlib.suppress(ProtocolError):

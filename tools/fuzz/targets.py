@@ -32,6 +32,7 @@ from tools.vectors.table import PHOTOS, TEXTS, TRAITS, Table
 # Cuts one input into records, so that no checksum stands between the fuzzer and them.
 _SEPARATOR = b"<record>"
 _MOST_LINES = 20
+_PIECE_BYTES = 7
 
 
 @dataclass(frozen=True)
@@ -47,10 +48,11 @@ def _link(data: bytes) -> None:
         with contextlib.suppress(BadFrame):
             read(data)
     with contextlib.suppress(BadFrame):
-        whole, reader = wire.FrameReader().feed(data), wire.FrameReader()
-        pieces = [
-            frame for at in range(0, len(data), 7) for frame in reader.feed(data[at : at + 7])
-        ]
+        whole = wire.FrameReader().feed(data)
+        reader = wire.FrameReader()
+        pieces = []
+        for at in range(0, len(data), _PIECE_BYTES):
+            pieces += reader.feed(data[at : at + _PIECE_BYTES])
         require(whole == pieces, "frames depend on how the stream was cut")
 
 
@@ -62,14 +64,24 @@ def _link_seeds() -> list[bytes]:
 
 
 def _advert(data: bytes) -> None:
-    addresses = [str(ip_address(part)) for part in (data[2:6], data[6:22]) if len(part) in (4, 16)]
-    entries = dict(entry.partition(b"=")[::2] for entry in data[22:].split(b"\0"))
+    """The input is a port, an IPv4 and an IPv6 address, and then entries with a NUL between."""
+    port = int.from_bytes(data[:2])
+    ipv4 = data[2:6]
+    ipv6 = data[6:22]
+    addresses = [str(ip_address(part)) for part in (ipv4, ipv6) if len(part) in (4, 16)]
+    entries = {}
+    for entry in data[22:].split(b"\0"):
+        key, _, value = entry.partition(b"=")
+        entries[key] = value
     with contextlib.suppress(BadFrame):
-        adverts.parse_advert("name", entries, int.from_bytes(data[:2]), addresses)
+        adverts.parse_advert("name", entries, port, addresses)
 
 
 def _advert_seeds() -> list[bytes]:
-    return [b"\x0f\xa0\xc0\0\2\7" + b"\xfe\x80".ljust(16, b"\1") + b"v=2\0k=" + b"0" * 64]
+    port = (4000).to_bytes(2)
+    ipv4 = ip_address("192.0.2.7").packed
+    ipv6 = b"\xfe\x80".ljust(16, b"\1")
+    return [port + ipv4 + ipv6 + b"v=2\0k=" + b"0" * 64]
 
 
 def _message(data: bytes) -> None:
@@ -93,8 +105,10 @@ def _journal(data: bytes) -> None:
     require(stored.records == records, "a journal reads back differently")
     # The file's name gives the game, so it needn't fit the first record.
     game = bytes(32)
-    with contextlib.suppress(JournalError):
-        game = JournalHeader.read(Stored(records)).genesis.id if len(data) % 8 else game
+    name_fits = len(data) % 8 != 0
+    if name_fits:
+        with contextlib.suppress(JournalError):
+            game = JournalHeader.read(Stored(records)).genesis.id
     bench = Bench(records, game)
     if not bench.seat.done:
         bench.meet(OTHERS[:1])
@@ -112,10 +126,13 @@ def _journal_seeds() -> list[bytes]:
 
 
 def _json_lines(data: bytes) -> None:
+    """An empty first line stands for the lobby. The length of any other chooses a game."""
     stage, *lines = data.split(b"\n")
-    bench = peers.bench_in_game(len(stage)) if stage else peers.bench_in_lobby()
     if stage:
+        bench = peers.bench_in_game(len(stage))
         peers.Peers(bench, Dice(bytes(8))).play()
+    else:
+        bench = peers.bench_in_lobby()
     for line in lines[:_MOST_LINES]:
         with contextlib.suppress(LanplayError):
             command = parse_command(line)
@@ -138,6 +155,18 @@ def _vectors() -> Any:
     return json.loads((Path(__file__).parents[2] / "protocol" / "vectors.json").read_bytes())
 
 
+def _message_seeds() -> list[bytes]:
+    return [bytes.fromhex(message["bytes"]) for message in _vectors()["messages"]]
+
+
+def _deck_seeds() -> list[bytes]:
+    return [pack_deck(deck) for deck in (TEXTS, TRAITS, PHOTOS)]
+
+
+def _transcript_seeds() -> list[bytes]:
+    return [base64.b64decode(each["base64"]) for each in _vectors()["transcripts"]]
+
+
 def _throws() -> list[bytes]:
     """For targets that read their input as choices. Zeros choose an honest game."""
     chance = Random(0)
@@ -148,15 +177,10 @@ def _throws() -> list[bytes]:
 TARGETS = {
     "link": Target(_link, _link_seeds),
     "advert": Target(_advert, _advert_seeds),
-    "message": Target(
-        _message, lambda: [bytes.fromhex(m["bytes"]) for m in _vectors()["messages"]]
-    ),
-    "deck": Target(_deck, lambda: [pack_deck(deck) for deck in (TEXTS, TRAITS, PHOTOS)]),
+    "message": Target(_message, _message_seeds),
+    "deck": Target(_deck, _deck_seeds),
     "journal": Target(_journal, _journal_seeds),
-    "transcript": Target(
-        transcripts.transcript,
-        lambda: [base64.b64decode(each["base64"]) for each in _vectors()["transcripts"]],
-    ),
+    "transcript": Target(transcripts.transcript, _transcript_seeds),
     "signed-transcript": Target(transcripts.signed_transcript, _throws),
     "lobby": Target(peers.in_lobby, _throws),
     "game": Target(peers.in_game, _throws),

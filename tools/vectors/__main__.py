@@ -22,15 +22,18 @@ _ABOUT = [
 def _laid_out(value: object) -> str:
     """One vector on each line, so that a diff shows which one changed."""
     if isinstance(value, list):
-        return "[\n" + ",\n".join(f"  {json.dumps(item)}" for item in value) + "\n ]"
+        lines = ",\n".join(f"  {json.dumps(item)}" for item in value)
+        return f"[\n{lines}\n ]"
     return json.dumps(value)
 
 
 def main() -> None:
     heading = {"format": FORMAT, "protocol": LABEL_VERSION, "about": _ABOUT}
     vectors = {**heading, **parts(), "transcripts": transcripts()}
-    sections = (f" {json.dumps(name)}: {_laid_out(value)}" for name, value in vectors.items())
-    PATH.write_bytes(("{\n" + ",\n".join(sections) + "\n}\n").encode())
+    sections = ",\n".join(
+        f" {json.dumps(name)}: {_laid_out(value)}" for name, value in vectors.items()
+    )
+    PATH.write_bytes(f"{{\n{sections}\n}}\n".encode())
     print(f"Wrote {PATH}: {PATH.stat().st_size:,} bytes.")
 
 

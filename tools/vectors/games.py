@@ -1,11 +1,17 @@
-"""Whole games, good and bad. Each verdict is stated here, and never taken from the audit."""
+"""Whole games, good and bad. Each verdict is stated here, and never taken from the audit.
+
+There is one generator for each verdict, which yields games by name. Damaged bytes and validly
+signed waves that break the rules both come to "altered". A game's caveats are in `_CAVEATS`.
+"""
 
 import base64
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from lanplay.decks.cards import Card, Deck, Photo
+from lanplay_protocol.crypto import SIGNATURE_BYTES
 from lanplay_protocol.messages import Kind, Message, Wave
+from lanplay_protocol.private import PrivateCard
 from lanplay_protocol.roster import Roster
 from tools.vectors.table import (
     BOT,
@@ -51,17 +57,13 @@ _CAVEATS: dict[str, list[tuple[str, int | None, Sequence[str]]]] = {
 
 
 def transcripts() -> list[Vector]:
-    sound = [
-        *(_sound(name, "fair", table) for name, table in _fair()),
-        *(_sound(name, "unfinished", table) for name, table in _unfinished()),
-        *(_sound(name, "cheated", table, cheat) for name, table, cheat in _cheated()),
-    ]
-    altered = [*_damaged(), *((name, table.transcript()) for name, table in _against_the_rules())]
-    return [
-        *sound,
-        *(_refused(name, "altered", data) for name, data in altered),
-        *(_refused(name, "unreadable", data) for name, data in _unreadable()),
-    ]
+    vectors = [_sound(name, "fair", table) for name, table in _fair()]
+    vectors += [_sound(name, "unfinished", table) for name, table in _unfinished()]
+    vectors += [_sound(name, "cheated", table, cheat) for name, table, cheat in _cheated()]
+    vectors += [_bare(name, "altered", data) for name, data in _damaged()]
+    vectors += [_bare(name, "altered", table.transcript()) for name, table in _against_the_rules()]
+    vectors += [_bare(name, "unreadable", data) for name, data in _unreadable()]
+    return vectors
 
 
 def by(name: str, wave: Wave) -> Message:
@@ -69,6 +71,7 @@ def by(name: str, wave: Wave) -> Message:
 
 
 def _locked() -> Table:
+    """The first card's picks are locked, and none is revealed."""
     return Table().play().commit(Cy=b"\2").lock()
 
 
@@ -90,27 +93,25 @@ def _fair() -> Iterator[tuple[str, Table]]:
     yield "skipped before sealing", Table(FOUR).play().regroup(WITHOUT_DI).finish()
     yield "a pass", Table(FOUR).play().play(Di=None).finish()
     table = Table(TRIO[:2], {**DUO, "cards": 2}).play().play().play()
-    yield (
-        "a pass after a swap",
-        table.add(table.commits(swapper="Ada")).play().play(Bo=None).finish(),
-    )
+    table.add(table.commits(swapper="Ada"))
+    yield "a pass after a swap", table.play().play(Bo=None).finish()
     table = Table().play().play(Ada=b"\1", Bo=b"\2", Cy=b"\3")
     yield "a pass on overtime", table.play(Ada=b"\2", Bo=b"\2", Cy=None).finish()
     yield "idle regroups", Table().regroup(roster_of(TRIO)).regroup(roster_of(TRIO)).finish()
-    yield (
-        "a regroup repeated in a race",
-        Table().regroup(roster_of(FOUR)).regroup(roster_of(FOUR)).finish(),
-    )
+    table = Table().regroup(roster_of(FOUR))
+    yield "a regroup repeated in a race", table.regroup(roster_of(FOUR)).finish()
+    yield from _with_other_cards()
+
+
+def _with_other_cards() -> Iterator[tuple[str, Table]]:
     yield "a borrowed name", Table(deck=replace(TEXTS, name="One-of-Us")).finish()
     yield "a deck with a photo", Table(requested={"cards": 2, "target": 2}, deck=PHOTOS).finish()
     yield "added cards all come up", _mixed(5, Ada=1, Cy=2).finish()
     yield "a player's own deck", own_deck().finish()
     yield "a fair share of added cards", _mixed(4, Ada=1, Bo=5, Cy=4).finish()
     crowded = _mixed(7, Ada=3, Bo=9, Cy=9).play()
-    yield (
-        "added cards, a swap and a draw past the span",
-        crowded.add(crowded.commits(swapper="Bo")).finish(),
-    )
+    crowded.add(crowded.commits(swapper="Bo"))
+    yield "added cards, a swap and a draw past the span", crowded.finish()
     requested = {**ONE_CARD, "kinds": "pictures", "family": "on"}
     yield "pictures only", Table(requested=requested, deck=PHOTOS).finish()
 
@@ -135,9 +136,9 @@ def _with_a_dropped_pick() -> Iterator[tuple[str, Table]]:
 def _with_bo_behind() -> Table:
     """Bo's regroup names the wave before the commits, so the round goes back to its commit."""
     table = _sealed()
-    behind = by("Bo", table.regroups(WITHOUT_DI, steps_back=1))
-    regroup = [behind if m.author == behind.author else m for m in table.regroups(WITHOUT_DI)]
-    table.add(tuple(regroup))
+    regroups = {message.author: message for message in table.regroups(WITHOUT_DI)}
+    regroups[key_of("Bo")] = by("Bo", table.regroups(WITHOUT_DI, steps_back=1))
+    table.add(tuple(regroups.values()))
     return table.add(table.signed(Kind.SETTLE))
 
 
@@ -152,6 +153,8 @@ def _with_shared_laptops() -> Iterator[tuple[str, Table]]:
 
 
 def _mixed(cards: int, **added: int) -> Table:
+    """A game of that many cards, to which each named player adds some of their own."""
+
     def cards_of(name: str) -> list[Card]:
         return [Card(f"{name}-{n}", "text", f"{name}-{n}") for n in range(added[name])]
 
@@ -160,7 +163,7 @@ def _mixed(cards: int, **added: int) -> Table:
 
 
 def own_deck() -> Table:
-    """Bo's, with two photos, and Cy adds a card."""
+    """A game with Bo's own deck, which has two photos. Cy adds a card."""
     deck = replace(PHOTOS, cards=(*PHOTOS.cards, SHARP_PHOTO, TEXTS.cards[1]))
     added = {"Cy": [Card("added-5", "text", "Hums")]}
     return Table(requested={"cards": 4, "target": 1}, deck=deck, added=added, deck_owner="Bo")
@@ -170,13 +173,14 @@ def _with_wrong_cards() -> Iterator[tuple[str, bytes]]:
     table = own_deck().play()
     ((number, drawn),) = table.drawn.items()
     undrawn = next(card for card in table.private if card != drawn)
-    for name, cards in {
+    drawn_by_wave: dict[str, dict[int, PrivateCard]] = {
         "a drawn card is missing": {},
         "an undrawn card in its place": {number: undrawn},
         "an undrawn card as well": {1: undrawn, number: drawn},
         "a card twice": {1: drawn, number: drawn},
         "another salt": {number: replace(drawn, salt=fixed_bytes("other"))},
-    }.items():
+    }
+    for name, cards in drawn_by_wave.items():
         table.drawn = cards
         yield name, table.transcript()
 
@@ -195,7 +199,10 @@ def reasons() -> Table:
 
 def _cheated() -> Iterator[tuple[str, Table, str]]:
     table = Table().commit()
-    table.accuse(*(table.message("Cy", Kind.LOCK, False, up, None) for up in (False, True)))
+    table.accuse(
+        table.message("Cy", Kind.LOCK, False, False, None),
+        table.message("Cy", Kind.LOCK, False, True, None),
+    )
     yield "two messages", table, "Cy"
     table = Table().commit().lock()
     older = table.regroups(WITHOUT_CY, steps_back=2)
@@ -215,13 +222,15 @@ def _cheated() -> Iterator[tuple[str, Table, str]]:
 
 def _damaged() -> Iterator[tuple[str, bytes]]:
     table = Table().commit().lock()
-    whole, (start, commits, locks) = table.transcript(), table.waves
+    whole = table.transcript()
+    start, commits, locks = table.waves
 
     def with_waves(*waves: Wave) -> bytes:
         table.waves = list(waves)
         return table.transcript()
 
-    forged = replace(commits[0], raw=commits[1].raw[:64] + commits[0].raw[64:])
+    neighbours_signature = commits[1].raw[:SIGNATURE_BYTES]
+    forged = replace(commits[0], raw=neighbours_signature + commits[0].raw[SIGNATURE_BYTES:])
     yield "cut short", whole[:-1]
     yield "a byte too many", whole + b"\0"
     yield "another card", whole.replace(b"Always late", b"Always lame")
@@ -239,7 +248,7 @@ def _damaged() -> Iterator[tuple[str, bytes]]:
 
 
 def _against_the_rules() -> Iterator[tuple[str, Table]]:
-    """All validly signed."""
+    """Games that break a rule, though every signature in them is valid."""
     table = Table().commit()
     yield "no lock", table.force(table.signed(Kind.REVEAL, lambda name: [table.openings[name]]))
     table = Table().commit().lock()
@@ -258,20 +267,32 @@ def _against_the_rules() -> Iterator[tuple[str, Table]]:
     yield "a regroup from an old head", table.force(table.regroups(WITHOUT_CY, steps_back=1))
     table = Table()
     yield "a fork with a stranger", table.force(table.regroups(roster_of(FOUR, fork=True)))
+    yield from _with_false_proofs()
+    yield from _with_bad_photos()
+
+
+def two_faced(table: Table, name: str) -> tuple[Message, Message]:
+    """Two different messages by that player, for the same place in the game."""
+    return table.message(name, Kind.SETTLE), table.message(name, Kind.CLOSE)
+
+
+def _with_false_proofs() -> Iterator[tuple[str, Table]]:
     table = Table()
-    yield "a proof of nothing", table.accuse(table.waves[0][0], table.waves[0][0])
+    start = table.waves[0][0]
+    yield "a proof of nothing", table.accuse(start, start)
     table = Table()
-    pair = (table.message("Di", kind) for kind in (Kind.SETTLE, Kind.CLOSE))
-    yield "a proof against a stranger", table.accuse(*pair)
-    other = Table(FOUR)
-    pair = (other.message("Bo", kind) for kind in (Kind.SETTLE, Kind.CLOSE))
-    yield "a proof from another game", Table().accuse(*pair)
-    for name, card in {
+    yield "a proof against a stranger", table.accuse(*two_faced(table, "Di"))
+    yield "a proof from another game", Table().accuse(*two_faced(Table(FOUR), "Bo"))
+
+
+def _with_bad_photos() -> Iterator[tuple[str, Table]]:
+    cards = {
         "a photo with too few pixels": replace(PHOTO, photo=Photo(2, 3, bytes(17))),
         "a photo too wide": replace(PHOTO, photo=Photo(81, 1, bytes(243))),
         "a pixel outside the palette": replace(SHARP_PHOTO, photo=_with_one_colour()),
         "a photo on a text": replace(PHOTO, kind="text"),
-    }.items():
+    }
+    for name, card in cards.items():
         yield name, Table(deck=Deck("photos", (card,)))
 
 
@@ -281,7 +302,8 @@ def _with_one_colour() -> Photo:
 
 
 def _against_the_laptops() -> Iterator[tuple[str, Table]]:
-    whole, family = roster_of(FAMILY), roster_of(FAMILY[:3])
+    whole = roster_of(FAMILY)
+    family = roster_of(FAMILY[:3])
     table = Table(FAMILY)
     yield "a regroup by most seats, on one laptop", table.force(table.regroups(family))
     table = Table(FAMILY)
@@ -300,7 +322,7 @@ def _unreadable() -> Iterator[tuple[str, bytes]]:
 
 
 def _sound(name: str, verdict: str, table: Table, *cheats: str) -> Vector:
-    return _refused(name, verdict, table.transcript()) | {
+    return _bare(name, verdict, table.transcript()) | {
         "fingerprint": table.head.play.deal[:16].hex(" ", 2),
         "cheats": [key_of(cheat).hex() for cheat in cheats],
         "cards": table.cards,
@@ -312,6 +334,7 @@ def _sound(name: str, verdict: str, table: Table, *cheats: str) -> Vector:
     }
 
 
-def _refused(name: str, verdict: str, data: bytes) -> Vector:
+def _bare(name: str, verdict: str, data: bytes) -> Vector:
+    """A vector in which a verifier finds nothing but the verdict."""
     nothing: Vector = {"fingerprint": None, "cheats": [], "cards": [], "rounds": [], "caveats": []}
     return {"name": name, "verdict": verdict, **nothing, "base64": base64.b64encode(data).decode()}

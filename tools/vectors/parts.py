@@ -16,7 +16,7 @@ from lanplay_protocol.private import pack_parcel
 from lanplay_protocol.roster import Claim, Seat
 from lanplay_protocol.stance import Ballot, Stance, Vote
 from lanplay_protocol.words import WORDS, check_words
-from tools.vectors.games import FAMILY, FOUR, WITHOUT_CY, Vector, by, own_deck, reasons
+from tools.vectors.games import FAMILY, FOUR, WITHOUT_CY, Vector, by, own_deck, reasons, two_faced
 from tools.vectors.table import (
     OWNERS,
     PHOTOS,
@@ -29,19 +29,27 @@ from tools.vectors.table import (
 )
 
 # How many cards each of three players adds, and the game's length.
-_OFFERS = ((0, 0, 0), 15), ((3, 1, 0), 15), ((200, 200, 200), 15), ((40, 5, 1), 8)
+_OFFERS = (
+    ((0, 0, 0), 15),
+    ((3, 1, 0), 15),
+    ((200, 200, 200), 15),
+    ((40, 5, 1), 8),
+)
 
 
 def as_json(value: object) -> object:
     """JSON has no bytes, and `bin` must be told from `str`."""
     if isinstance(value, list):
         return list(map(as_json, value))
-    return {"bin": value.hex()} if isinstance(value, bytes) else value
+    if isinstance(value, bytes):
+        return {"bin": value.hex()}
+    return value
 
 
 def parts() -> Vector:
     table = Table()
-    genesis, photos = table.genesis, Table(deck=PHOTOS)
+    genesis = table.genesis
+    photos = Table(deck=PHOTOS)
     return {
         "players": [
             {"name": name, "seed": fixed_bytes(name).hex(), "key": key_of(name).hex()}
@@ -84,7 +92,7 @@ def _private_cards() -> Vector:
 
 
 def _plan(offers: tuple[int, ...], length: int) -> Vector:
-    """Of the three players' added cards, with Di watching."""
+    """The plan for the three players' added cards, with Di watching."""
     offered = dict(zip(map(key_of, TRIO), offers, strict=True))
     added = added_quotas(offered, length)
     quotas = {key: Quota(added=cards) for key, cards in added.items() if cards}
@@ -108,20 +116,35 @@ def _signed(raw: bytes, hashed: bytes) -> Vector:
 
 
 def _messages() -> list[Vector]:
+    """One of each kind, then a commit that asks for a swap, and a regroup with an objection."""
     table = Table().play()
     swap = table.commits(swapper="Ada")
     objection = by("Ada", table.commit().regroups(WITHOUT_CY, objector="Ada"))
     table.lock().regroup(WITHOUT_CY, carry=["Cy"]).reveal().finish()
-    shows = [message for message in chain(*reasons().waves) if message.opening is not None]
-    latest = {m.kind: m for m in (*shows, *(by("Ada", wave) for wave in table.waves))}
+    # Only the game with reasons has a show. Every other kind is Ada's last in this one.
+    by_kind = {m.kind: m for m in chain(*reasons().waves) if m.opening is not None}
+    for wave in table.waves:
+        message = by("Ada", wave)
+        by_kind[message.kind] = message
+    messages = [by_kind[kind] for kind in Kind]
+    messages += [by("Ada", swap), objection]
     return [
         {"kind": message.kind.name.lower(), **_signed(message.raw, message.hash)}
-        for message in (*(latest[kind] for kind in Kind), by("Ada", swap), objection)
+        for message in messages
     ]
 
 
 def _notes(table: Table) -> list[Vector]:
-    ada, game = identity("Ada"), table.genesis.id
+    presence, stance = _adas_notes(table)
+    return [
+        {"purpose": "presence", "scope": "", **_signed(presence.raw, presence.hash)},
+        {"purpose": "stance", "scope": table.genesis.id.hex(), **_signed(stance.raw, stance.hash)},
+    ]
+
+
+def _adas_notes(table: Table) -> tuple[Note[Presence], Note[Stance]]:
+    ada = identity("Ada")
+    game = table.genesis.id
     seat = Seat(ada.key, "Ada", "Pair")
     presence = Presence(
         seat,
@@ -141,36 +164,32 @@ def _notes(table: Table) -> list[Vector]:
     as_our_guest = Claim(key_of("Ada"), bot=False)
     ballots = Ballot(key_of("Cy"), 0, Vote.SKIP), Ballot(key_of("Gus"), 0, Vote.ADMIT, as_our_guest)
     stance = Stance(seat, game, ballots=ballots, point=point)
-    notes: list[tuple[str, bytes, Note[Presence] | Note[Stance] | None]] = [
-        ("presence", b"", Board(ada, "presence", b"", Presence.read).post(presence)),
-        ("stance", game, Board(ada, "stance", game, Stance.read).post(stance)),
-    ]
-    return [
-        {"purpose": purpose, "scope": scope.hex(), **_signed(note.raw, note.hash)}
-        for purpose, scope, note in notes
-        if note
-    ]
+    presence_note = Board(ada, "presence", b"", Presence.read).post(presence)
+    stance_note = Board(ada, "stance", game, Stance.read).post(stance)
+    # A new board has nothing yet that these could repeat.
+    assert presence_note and stance_note
+    return presence_note, stance_note
 
 
 def _frames(table: Table) -> list[Vector]:
-    """As Ada would send them to Bo, just after the start."""
-    game, head = table.genesis.id, table.head
-    presence, stance = (bytes.fromhex(str(note["bytes"])) for note in _notes(table))
-    presence_tag, stance_tag = (tag(bytes.fromhex(str(note["hash"]))) for note in _notes(table))
-    two_faced = [table.message("Cy", kind).raw for kind in (Kind.SETTLE, Kind.CLOSE)]
+    """One of each type, as Ada would send it to Bo just after the start."""
+    game = table.genesis.id
+    head = table.head
+    presence, stance = _adas_notes(table)
     frames = (
-        Frame.PRESENCE.of(presence),
-        Frame.CENSUS.of(presence_tag),
+        Frame.PRESENCE.of(presence.raw),
+        Frame.CENSUS.of(tag(presence.hash)),
         Frame.WANT.of(table.genesis.deck, 0, MIN_CHUNK_BYTES),
         serve(table.deck, 0, MIN_CHUNK_BYTES),
         Frame.MESSAGES.of(game, [by("Ada", table.commits()).raw]),
-        Frame.STANCE.of(game, stance),
-        Frame.HAVE.of(game, game, *head.rank, [head.hash, game], stance_tag),
+        Frame.STANCE.of(game, stance.raw),
+        Frame.HAVE.of(game, game, *head.rank, [head.hash, game], tag(stance.hash)),
         Frame.WAVES.of(game, [head.raws]),
-        Frame.PROOF.of(game, two_faced),
+        Frame.PROOF.of(game, [message.raw for message in two_faced(table, "Cy")]),
     )
     return [
-        {"type": kind.name.lower(), **_packed(f)} for kind, f in zip(Frame, frames, strict=True)
+        {"type": kind.name.lower(), **_packed(frame)}
+        for kind, frame in zip(Frame, frames, strict=True)
     ]
 
 

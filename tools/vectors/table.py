@@ -1,9 +1,15 @@
-"""A game signed wave by wave, with every player's key in one place and nothing left to chance."""
+"""A game signed wave by wave, with every player's key in one place and nothing left to chance.
+
+Keys, nonces and secrets are hashes of fixed texts, so a game has the same bytes on every run.
+A method whose name is a plural, such as `commits`, only signs a wave. Its singular also adds that
+wave to the game, and returns the table, so that a game reads as a chain:
+
+    Table().play().commit(Cy=b"\\2").lock().reveal().finish()
+"""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from hashlib import sha256
-from itertools import chain
 
 from lanplay.decks.cards import Card, Deck, Photo
 from lanplay.decks.wire import pack_deck
@@ -14,7 +20,7 @@ from lanplay.record.pool import chosen_cards
 from lanplay.record.private_cards import content_of
 from lanplay_protocol.codec import pack
 from lanplay_protocol.crypto import SECRET_BYTES, Identity, commitment
-from lanplay_protocol.genesis import Genesis, PrivateList, as_pool, blob_hash
+from lanplay_protocol.genesis import Genesis, PrivateList, as_pool, blob_hash, cards_in
 from lanplay_protocol.messages import Kind, Message, Wave, sign_message, sign_wish
 from lanplay_protocol.mix import Mix, Share
 from lanplay_protocol.position import Position
@@ -39,6 +45,8 @@ _STORED_PIXELS = bytes.fromhex("7801 010400fbff 00010100 00090003")
 PHOTOS = Deck("photos", (TEXTS.cards[0], PHOTO))
 SHARP_PHOTO = Card("own-3", "picture", "", photo=Photo(2, 2, _STORED_PIXELS, bytes(range(6))))
 _MOST_ROUNDS = 100
+# The kinds of record in a transcript.
+_HEADER, _WAVE, _PROOF, _DRAWN_CARD = range(4)
 
 
 def fixed_bytes(text: str) -> bytes:
@@ -60,8 +68,42 @@ def roster_of(seated: Iterable[str], absent: Sequence[str] = (), fork: bool = Fa
 
 
 def _seat_of(name: str) -> Seat:
-    owner = key_of(OWNERS[name]) if name in OWNERS else None
-    return Seat(key_of(name), name, bot=name == BOT, owner=owner)
+    if name not in OWNERS:
+        return Seat(key_of(name), name)
+    return Seat(key_of(name), name, bot=name == BOT, owner=key_of(OWNERS[name]))
+
+
+def _default_deck(requested: Settings) -> Deck:
+    if requested.get("game") == "orangino":
+        return TRAITS
+    return TEXTS
+
+
+def _private_list(cards: Sequence[PrivateCard], deck_owner: str) -> PrivateList:
+    hashes = tuple(card.hash for card in cards)
+    parcel = None
+    if cards:
+        parcel = blob_hash(pack_parcel(cards))
+    owner = None
+    if deck_owner:
+        owner = key_of(deck_owner)
+    return PrivateList(hashes, parcel, owner)
+
+
+def _pool(requested: Settings, public: Deck | None, own_cards: int) -> int:
+    """The public cards that the settings allow, and after them all of the players' own."""
+    if public is None:
+        return as_pool(range(own_cards))
+    chosen = chosen_cards(game_of(requested), settle(requested), public)
+    first_own = len(public.cards)
+    return as_pool([*chosen, *range(first_own, first_own + own_cards)])
+
+
+def _mix(requested: Settings, players: int, added: Mapping[str, Sequence[Card]]) -> Mix:
+    if not added:
+        return Mix(0, ())
+    shares = tuple(Share(key_of(name), len(cards)) for name, cards in added.items())
+    return Mix(game_of(requested).length(settle(requested), players), shares)
 
 
 class Table:
@@ -76,28 +118,31 @@ class Table:
         deck_owner: str = "",
     ) -> None:
         """With a `deck_owner`, the deck is their own, and so private."""
-        settings, game = settle(requested), game_of(requested)
-        deck = deck or (TRAITS if requested.get("game") == "orangino" else TEXTS)
-        nonces = (fixed_bytes(f"{name}'s nonce") for name in names)
-        public = None if deck_owner else deck
-        self.deck = pack_deck(public) if public else b""
-        own = [*(deck.cards if deck_owner else ()), *chain(*(added or {}).values())]
+        deck = deck or _default_deck(requested)
+        added = added or {}
+        public = None
+        own: list[Card] = []
+        self.deck = b""
+        if deck_owner:
+            own += deck.cards
+        else:
+            public = deck
+            self.deck = pack_deck(deck)
+        for cards in added.values():
+            own += cards
         self.private = [PrivateCard(fixed_bytes(card.id), content_of(card)) for card in own]
-        hashes = tuple(card.hash for card in self.private)
-        parcel = blob_hash(pack_parcel(self.private)) if own else None
-        first_own = len(public.cards) if public else 0
-        chosen = chosen_cards(game, settings, public) if public else ()
-        shares = tuple(Share(key_of(name), len(cards)) for name, cards in (added or {}).items())
+        nonces = (fixed_bytes(f"{name}'s nonce") for name in names)
         self.genesis = Genesis.make(
             roster_of(names),
             nonces,
-            settings,
+            settle(requested),
             blob_hash(self.deck),
-            as_pool([*chosen, *range(first_own, first_own + len(own))]),
-            Mix(game.length(settings, len(names)) if shares else 0, shares),
-            PrivateList(hashes, parcel, key_of(deck_owner) if deck_owner else None),
+            _pool(requested, public, len(own)),
+            _mix(requested, len(names), added),
+            _private_list(self.private, deck_owner),
         )
-        dealer = Dealer.start(self.genesis, public, dict(zip(hashes, own, strict=True)))
+        own_by_hash = dict(zip((card.hash for card in self.private), own, strict=True))
+        dealer = Dealer.start(self.genesis, public, own_by_hash)
         self.head = Position.before(self.genesis, dealer)
         self.waves: list[Wave] = []
         self.proofs: list[tuple[Message, Message]] = []
@@ -128,10 +173,11 @@ class Table:
         return tuple(self.message(name, kind, *payload(name)) for name in self.present)
 
     def add(self, wave: Wave) -> "Table":
-        before, self.head = self.head, self.head.then(wave)
+        before = self.head
+        self.head = before.then(wave)
         self.waves.append(wave)
-        if drawn := before.play.pool ^ self.head.play.pool:
-            self.cards.append(self._dealer.card_at(drawn.bit_length() - 1).id)
+        for place in cards_in(before.play.pool ^ self.head.play.pool):
+            self.cards.append(self._dealer.card_at(place).id)
         for card in self.private:
             if card.hash == private_card_drawn_at(self.head):
                 self.drawn[len(self.waves)] = card
@@ -144,15 +190,20 @@ class Table:
 
     def commits(self, picks: Mapping[str, bytes | None] | None = None, swapper: str = "") -> Wave:
         """Whoever has no pick in `picks` takes the first choice. None is a pass."""
-        current, task, self.openings = self.round, self.round.task, {}
+        current = self.round
+        task = current.task
+        given = picks or {}
+        first_choice = task.choices[:1] * task.size
+        self.openings = {}
 
         def payload(name: str) -> tuple[object, ...]:
             if name == swapper:
                 return task.packed, None, sign_wish(identity(name), current.game, current.deal)
-            pick = (picks or {}).get(name, task.choices[:1] * task.size)
+            pick = given.get(name, first_choice)
             if key_of(name) not in task.asked or pick is None:
                 return task.packed, None, None
-            opening = self.openings[name] = fixed_bytes(name + self.head.hash.hex()) + pick
+            opening = fixed_bytes(name + self.head.hash.hex()) + pick
+            self.openings[name] = opening
             return task.packed, commitment(current.game, current.deal, key_of(name), opening), None
 
         return self.signed(Kind.COMMIT, payload)
@@ -167,26 +218,34 @@ class Table:
         return self.add(self.locks(redo))
 
     def reveals(self) -> Wave:
-        due = {n: o for n, o in self.openings.items() if self.round.is_due(key_of(n))}
-        return self.signed(self.round.phase, lambda name: (due.get(name),))
+        current = self.round
+        due = {name: each for name, each in self.openings.items() if current.is_due(key_of(name))}
+        return self.signed(current.phase, lambda name: (due.get(name),))
 
     def reveal(self) -> "Table":
         """The reveal, and the show if there is one."""
         current = self.round
-        shown = {*self.present, *(n for n in self.openings if key_of(n) in current.openings)}
         if current.task.what != DRAW:
-            sealed = {name: opening[SECRET_BYTES:] for name, opening in self.openings.items()}
-            picks = {
-                key_of(name).hex(): list(pick)
-                if name in shown and current.task.allows(pick)
-                else None
-                for name, pick in sealed.items()
-                if key_of(name) in current.commitments
-            }
+            picks = self._picks_that_count(current)
             self.rounds.append({"what": current.task.what, "card": self.cards[-1], "picks": picks})
         while self.head.play.deal == current.deal:
             self.add(self.reveals())
         return self
+
+    def _picks_that_count(self, current: Round) -> dict[str, list[int] | None]:
+        """By each sealer's key in hex. A pick that is withheld or invalid is None."""
+        picks: dict[str, list[int] | None] = {}
+        for name, opening in self.openings.items():
+            key = key_of(name)
+            if key not in current.commitments:
+                continue
+            pick = opening[SECRET_BYTES:]
+            is_shown = name in self.present or key in current.openings
+            if is_shown and current.task.allows(pick):
+                picks[key.hex()] = list(pick)
+            else:
+                picks[key.hex()] = None
+        return picks
 
     def play(self, **picks: bytes | None) -> "Table":
         """One whole round: a draw, or a pick."""
@@ -201,8 +260,10 @@ class Table:
     def regroups(
         self, roster: Roster, carry: Sequence[str] = (), steps_back: int = 0, objector: str = ""
     ) -> Wave:
+        """It carries the openings of `carry`, and names the head of `steps_back` waves ago."""
         head = self.head
-        rank = roster.epoch(epoch_number(head.rank[0]) + 1), 0
+        epoch, _ = head.rank
+        rank = roster.epoch(epoch_number(epoch) + 1), 0
         for _ in range(steps_back):
             head = head.parent or head
         carried = [key_of(name) + self.openings[name] for name in carry]
@@ -242,12 +303,12 @@ def pack_transcript(
     drawn: Mapping[int, PrivateCard] | None = None,
 ) -> bytes:
     """Unlike the product's writer, it writes whatever it is given."""
-    records: list[tuple[object, ...]] = [(0, genesis, deck)]
+    records: list[tuple[object, ...]] = [(_HEADER, genesis, deck)]
     for number, wave in enumerate(waves, start=1):
-        records.append((1, wave))
+        records.append((_WAVE, wave))
         if drawn and number in drawn:
-            records.append((3, drawn[number].salt, drawn[number].content))
-    records += ((2, proof) for proof in proofs)
+            records.append((_DRAWN_CARD, drawn[number].salt, drawn[number].content))
+    records += ((_PROOF, proof) for proof in proofs)
     return b"lanplay transcript 2\n" + b"".join(pack(*record) for record in records)
 
 
