@@ -14,6 +14,7 @@ import sys
 import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 # A guard against a hang, and no measure of speed.
 GAME_S = 600
@@ -25,7 +26,10 @@ class NoFairGame(Exception):
 
 def bot_arguments(players: int) -> list[str]:
     """Nobody is given an address or an interface."""
-    game = ["--cards", "3"] if players > 2 else ["--variant", "duo", "--cards", "2"]
+    if players > 2:
+        game = ["--cards", "3"]
+    else:
+        game = ["--variant", "duo", "--cards", "2"]
     return ["bot", "--json", "--players", str(players), *game]
 
 
@@ -42,9 +46,17 @@ def check_one_fair_game(outputs: Iterable[Sequence[str]]) -> None:
         raise NoFairGame(f"The players didn't all see one fair game: {endings}")
 
 
+def event_in(line: str) -> dict[str, Any]:
+    """Empty for a line that isn't JSON mode's, such as a launcher's."""
+    if not line.startswith("{"):
+        return {}
+    event: dict[str, Any] = json.loads(line)
+    return event
+
+
 def _ending(printed: Sequence[str]) -> tuple[str, str]:
     for line in printed:
-        event = json.loads(line) if line.startswith("{") else {}
+        event = event_in(line)
         if event.get("event") == "over":
             return event["verdict"], event["fingerprint"]
     raise NoFairGame("A player didn't see the game end:\n" + "\n".join(map(str.rstrip, printed)))
@@ -72,7 +84,9 @@ def main(lanplay: list[str]) -> None:
 
 
 if __name__ == "__main__":
+    if len(sys.argv) < 2:
+        sys.exit(__doc__)
     try:
-        main(sys.argv[1:] or sys.exit(__doc__))
+        main(sys.argv[1:])
     except NoFairGame as failure:
         sys.exit(str(failure))

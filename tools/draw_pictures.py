@@ -30,8 +30,10 @@ SAMPLES_PER_SIDE = 6
 # it, eyes and thin lines lose every vote to what lies behind them.
 DETAIL_BIAS = 0.15
 
-SHEET_COLUMNS, SHEET_ROWS = 7, 5
-SHEET_TILE, SHEET_GAP = 192, 12
+SHEET_COLUMNS = 7
+SHEET_ROWS = 5
+SHEET_TILE = 192
+SHEET_GAP = 12
 SHEET_BACKGROUNDS = {"dark": "#121212", "light": "#ffffff"}
 
 PALETTE = [
@@ -70,7 +72,8 @@ def read_picture(path: Path) -> Picture:
 
 def read_card(slug: str, svg: str) -> dict[str, str]:
     root = ElementTree.fromstring(svg)
-    caption, description = root.findtext("{*}title"), root.findtext("{*}desc")
+    caption = root.findtext("{*}title")
+    description = root.findtext("{*}desc")
     if not caption or not description:
         raise ArtError("needs a <title> and a <desc>")
     return {"id": f"picture-{slug}", "kind": "picture", "text": caption, "detail": description}
@@ -81,7 +84,9 @@ def as_symbol(card_id: str, svg: str) -> str:
     root = ElementTree.fromstring(svg)
     root[:] = [part for part in root if not part.tag.endswith(("}title", "}desc"))]
     for part in root.iter():
-        part.tag, part.text, part.tail = part.tag.rpartition("}")[2], None, None
+        _namespace, _, part.tag = part.tag.rpartition("}")
+        part.text = None
+        part.tail = None
         for name, mark in (("id", ""), ("href", "#")):
             if name in part.attrib:
                 part.set(name, f"{mark}{card_id}--{part.attrib[name].removeprefix(mark)}")
@@ -102,8 +107,14 @@ def rasterise(svg: str, size: int) -> bytes:
         columns = row.transpose(Image.Transpose.TRANSPOSE).tobytes()
         for start in range(0, len(columns), cell_bytes):
             cell = columns[start : start + cell_bytes]
-            raster.append(max((cell.count(n) * weights[n], n) for n in set(cell))[1])
+            raster.append(winning_colour(cell, weights))
     return bytes(raster)
+
+
+def winning_colour(samples: bytes, weights: dict[int, float]) -> int:
+    """The colour with the most weighted votes. In a tie, the higher number wins."""
+    candidates = sorted(set(samples), reverse=True)
+    return max(candidates, key=lambda colour: samples.count(colour) * weights[colour])
 
 
 def render(svg: str, side: int) -> Image.Image:
@@ -123,9 +134,10 @@ def sample_colours(svg: str, side: int) -> Image.Image:
         raise ArtError("needs an opaque background")
     colours = image.convert("RGB").tobytes().hex(" ", 3).split()
     numbers = {colour: COLOUR_NUMBERS.get(f"#{colour}", 0) for colour in set(colours)}
-    if strays := sorted(f"#{colour}" for colour, number in numbers.items() if not number):
+    strays = sorted(f"#{colour}" for colour, number in numbers.items() if not number)
+    if strays:
         raise ArtError(f"not in the xterm-256 palette: {', '.join(strays[:5])}")
-    return Image.frombytes("L", image.size, bytes(map(numbers.__getitem__, colours)))
+    return Image.frombytes("L", image.size, bytes(numbers[colour] for colour in colours))
 
 
 def write_package_data(pictures: list[Picture], folder: Path) -> None:

@@ -1,4 +1,9 @@
-"""The real full-screen face on an emulated terminal, with a clock that moves only when told."""
+"""The real full-screen face on an emulated terminal, with a clock that moves only when told.
+
+What the face writes goes to pyte, which keeps the cells as a terminal would. The face runs on its
+own thread, so each method that gives it input also waits until it has settled. A test can then
+read the screen at once, and never sleeps. `Party` supplies views from a whole simulated game.
+"""
 
 import asyncio
 import contextlib
@@ -44,6 +49,8 @@ KEYS = {
 KITTY = "\x1b_Gi=1;OK\x1b\\\x1b[6;18;9t\x1b[?62;c"
 SIXEL = "\x1b[6;18;9t\x1b[?1;0;1024S\x1b[?63;1;2;4;6;9;15;16;22;28c"
 _SETTLING_TURNS = 10_000
+# The face has settled when its event loop has turned this often with nothing to draw.
+_IDLE_TURNS = 4
 
 
 class _Wire(io.StringIO):
@@ -104,8 +111,12 @@ class Terminal(ScreenFace):
     ) -> None:
         self.commands: list[Command] = []
         self.remembered: dict[str, object] = {}
-        self.frames, self._now_s = 0, 0.0
-        self._keys, self._wire, self._fed = _Keys(), _Wire(), 0
+        self.frames = 0
+        self._now_s = 0.0
+        self._keys = _Keys()
+        self._wire = _Wire()
+        # How much of what was written the screen has been given.
+        self._fed = 0
         self._wire.encoding = encoding
         self._screen = pyte.Screen(*size)
         self._layer = PixelLayer(self._screen)
@@ -123,7 +134,7 @@ class Terminal(ScreenFace):
 
     @property
     def text(self) -> str:
-        return "\n".join("".join(cell.data for cell in row).rstrip() for row in self.cells)
+        return "\n".join(_text_of(row).rstrip() for row in self.cells)
 
     @property
     def cells(self) -> list[list[pyte.screens.Char]]:
@@ -171,8 +182,10 @@ class Terminal(ScreenFace):
     async def click(self, text: str) -> None:
         for y, row in enumerate(self.cells, start=1):
             for x in range(len(row)):
-                if row[x].data and "".join(cell.data for cell in row[x:]).startswith(text):
-                    return await self.press(f"\x1b[<0;{x + 1};{y}M\x1b[<0;{x + 1};{y}m")
+                # The second cell of a wide character is empty.
+                if row[x].data and _text_of(row[x:]).startswith(text):
+                    left_button = f"\x1b[<0;{x + 1};{y}"
+                    return await self.press(f"{left_button}M{left_button}m")
         raise LookupError(f"{text!r} is not on the screen:\n{self.text}")
 
     async def resize(self, columns: int, rows: int) -> None:
@@ -187,8 +200,10 @@ class Terminal(ScreenFace):
             idle_turns = 0
             for _ in range(_SETTLING_TURNS):
                 await asyncio.sleep(0)
-                idle_turns = 0 if self._app.invalidated else idle_turns + 1
-                if idle_turns > 3:
+                idle_turns += 1
+                if self._app.invalidated:
+                    idle_turns = 0
+                if idle_turns >= _IDLE_TURNS:
                     break
 
         settling = asyncio.run_coroutine_threadsafe(when_idle(), self._screen_loop())
@@ -212,6 +227,10 @@ class Terminal(ScreenFace):
         return Size(self._screen.lines, self._screen.columns)
 
 
+def _text_of(cells: Sequence[pyte.screens.Char]) -> str:
+    return "".join(cell.data for cell in cells)
+
+
 @contextlib.asynccontextmanager
 async def open_terminal(
     size: tuple[int, int] = (80, 24),
@@ -232,7 +251,8 @@ class Party:
     def __init__(
         self, face: Frontend, names: Sequence[str], seed: int = 1, is_watching: bool = False
     ) -> None:
-        self.world, self._face = World(seed), face
+        self.world = World(seed)
+        self._face = face
         self.own = self.world.add(LaunchConfig(names[0], watching=is_watching))
         self.others = [self.world.add(LaunchConfig(name)) for name in names[1:]]
         self._bots = {
@@ -250,18 +270,21 @@ class Party:
     def go_on(self, movers: Sequence[Node] | None = None) -> View:
         """Lets the others, or some of them, do what they can. Gives the first laptop's view."""
         self.world.run(0.3)
-        for node in self.others if movers is None else movers:
+        if movers is None:
+            movers = self.others
+        for node in movers:
             lobby = node.view.lobby
             if lobby and not any(person.you and person.done for person in lobby.people):
-                _do(node, Ready(True), str)
+                _do(node, Ready(True))
             for command in self._bots[node].react(node.view):
-                self.world.after(0, partial(_do, node, command, str))
+                self.world.after(0, partial(_do, node, command))
         self.world.run(0.3)
         return self.own.view
 
 
-def _do(node: Node, command: Command, refuse: Callable[[str], object]) -> None:
+def _do(node: Node, command: Command, refuse: Callable[[str], object] | None = None) -> None:
     try:
         node.post(command)
     except LanplayError as error:
-        refuse(str(error))
+        if refuse:
+            refuse(str(error))

@@ -1,5 +1,6 @@
 """Draws an emulated terminal's cells as a picture."""
 
+import math
 from collections.abc import Sequence
 from functools import cache
 
@@ -8,7 +9,8 @@ from pyte.screens import Char
 
 from tools.pixel_layer import Placed
 
-CELL_WIDE, CELL_HIGH = 9, 18
+CELL_WIDE = 9
+CELL_HIGH = 18
 MARGIN = 12
 _FONT_PIXELS = 15
 # The part of a cell that each block fills, in halves. A font would leave seams between them.
@@ -45,28 +47,40 @@ def photograph(
     draw = ImageDraw.Draw(image)
     for y, row in enumerate(cells):
         for x, cell in enumerate(row):
-            front, back = _colour(cell.fg, ink), _colour(cell.bg, paper)
-            if cell.reverse:
-                front, back = back, front
-            left, top = MARGIN + x * CELL_WIDE, MARGIN + y * CELL_HIGH
-            right = left + CELL_WIDE - 1
-            draw.rectangle((left, top, right, top + CELL_HIGH - 1), back)
-            if cell.data in _BLOCKS:
-                start, end = (top + half * CELL_HIGH // 2 for half in _BLOCKS[cell.data])
-                draw.rectangle((left, start, right, end - 1), front)
-            elif cell.data.strip():
-                draw.text((left, top), cell.data, front, _font(cell.bold))
+            _draw_cell(draw, cell, _corner(x, y), ink, paper)
     for picture in pictures:
         stretched = picture.image.resize((picture.columns * CELL_WIDE, picture.rows * CELL_HIGH))
-        corner = MARGIN + picture.left * CELL_WIDE, MARGIN + picture.top * CELL_HIGH
-        image.paste(stretched, corner, stretched)
+        image.paste(stretched, _corner(picture.left, picture.top), stretched)
     return image
 
 
+def _corner(column: int, row: int) -> tuple[int, int]:
+    return MARGIN + column * CELL_WIDE, MARGIN + row * CELL_HIGH
+
+
+def _draw_cell(
+    draw: ImageDraw.ImageDraw, cell: Char, corner: tuple[int, int], ink: str, paper: str
+) -> None:
+    front = _colour(cell.fg, ink)
+    back = _colour(cell.bg, paper)
+    if cell.reverse:
+        front, back = back, front
+    left, top = corner
+    right = left + CELL_WIDE - 1
+    draw.rectangle((left, top, right, top + CELL_HIGH - 1), back)
+    if cell.data in _BLOCKS:
+        start, end = (top + half * CELL_HIGH // 2 for half in _BLOCKS[cell.data])
+        draw.rectangle((left, start, right, end - 1), front)
+    elif cell.data.strip():
+        draw.text(corner, cell.data, front, _font(cell.bold))
+
+
 def sheet(images: Sequence[Image.Image], across: int = 2, gap: int = 8) -> Image.Image:
-    wide, high = images[0].width + gap, images[0].height + gap
-    down = -(-len(images) // across)
+    wide = images[0].width + gap
+    high = images[0].height + gap
+    down = math.ceil(len(images) / across)
     page = Image.new("RGB", (wide * across - gap, high * down - gap), "#55555f")
     for number, image in enumerate(images):
-        page.paste(image, (number % across * wide, number // across * high))
+        row, column = divmod(number, across)
+        page.paste(image, (column * wide, row * high))
     return page

@@ -7,6 +7,7 @@ python -m tools.pins --python    also the newest Python and py-rattler. It needs
 import argparse
 import json
 import os
+import posixpath
 import subprocess
 import tempfile
 import tomllib
@@ -40,23 +41,35 @@ Digests = dict[str, str]
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m tools.pins", description=__doc__)
     parser.add_argument("--python", action="store_true", help="renew Python and py-rattler too")
-    renew_python = parser.parse_args().python
-    pins: dict[str, Any] = {"format": FORMAT} if renew_python else json.loads(PINS.read_bytes())
-    if renew_python:
-        [rattler] = _resolve("-", "--universal", "--no-deps", wanted="py-rattler")
-        pins["builder"] = {"wheels": dict(_wheels_of(rattler))}
-    zeroconf = None
-    for system, (conda_platform, uv_platform) in _PLATFORMS.items():
-        if renew_python:
-            pins[system] = {"conda": _conda_packages(conda_platform)}
-        locked = ("pyproject.toml", "--constraint", "requirements.lock")
-        releases = {
-            each["name"]: each for each in _resolve(*locked, "--python-platform", uv_platform)
-        }
-        # The first system's wheel serves all, without its compiled parts.
-        zeroconf = releases["zeroconf"] = zeroconf or releases["zeroconf"]
-        pins[system]["wheels"] = dict(map(_best_wheel, releases.values()))
+    pins: dict[str, Any]
+    if parser.parse_args().python:
+        pins = _newest_python()
+    else:
+        pins = json.loads(PINS.read_bytes())
+    _pin_wheels(pins)
     PINS.write_text(json.dumps(pins, indent=1) + "\n", encoding="utf-8", newline="\n")
+
+
+def _newest_python() -> dict[str, Any]:
+    """New pins of py-rattler and of each system's Python, with none of lanplay's wheels yet."""
+    [rattler] = _resolve("-", "--universal", "--no-deps", wanted="py-rattler")
+    pins = {"format": FORMAT, "builder": {"wheels": dict(_wheels_of(rattler))}}
+    for system, (conda_platform, _) in _PLATFORMS.items():
+        pins[system] = {"conda": _conda_packages(conda_platform)}
+    return pins
+
+
+def _pin_wheels(pins: dict[str, Any]) -> None:
+    locked = ("pyproject.toml", "--constraint", "requirements.lock")
+    zeroconf = None
+    for system, (_, uv_platform) in _PLATFORMS.items():
+        resolved = _resolve(*locked, "--python-platform", uv_platform)
+        releases = {release["name"]: release for release in resolved}
+        # The first system's wheel serves all, without its compiled parts.
+        if zeroconf is None:
+            zeroconf = releases["zeroconf"]
+        releases["zeroconf"] = zeroconf
+        pins[system]["wheels"] = dict(map(_best_wheel, releases.values()))
 
 
 def _resolve(*arguments: str, wanted: str = "") -> list[dict[str, Any]]:
@@ -73,8 +86,9 @@ def _resolve(*arguments: str, wanted: str = "") -> list[dict[str, Any]]:
 
 
 def _wheels_of(release: dict[str, Any]) -> list[tuple[str, str]]:
+    """Each wheel's file name and hash."""
     wheels = release.get("wheels", [])
-    return [(wheel["url"].rpartition("/")[2], wheel["hashes"]["sha256"]) for wheel in wheels]
+    return [(posixpath.basename(wheel["url"]), wheel["hashes"]["sha256"]) for wheel in wheels]
 
 
 def _best_wheel(release: dict[str, Any]) -> tuple[str, str]:

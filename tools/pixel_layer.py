@@ -47,16 +47,22 @@ class PixelLayer:
             key, value = pair.split("=")
             self._keys[key] = value
         self._data += data
-        if self._keys.get("m") == "1":
+        more_is_to_come = self._keys.get("m") == "1"
+        if more_is_to_come:
             return
-        keys = self._keys
-        if keys["a"] == "d":
-            del self.placed[keys["i"]]
+        image_id = self._keys["i"]
+        deletes = self._keys["a"] == "d"
+        if deletes:
+            del self.placed[image_id]
         else:
-            size = int(keys["s"]), int(keys["v"])
-            image = Image.frombytes("RGBA", size, zlib.decompress(b64decode(self._data)))
-            cursor = self._screen.cursor
-            cells = int(keys["c"]), int(keys["r"])
-            self.placed[keys["i"]] = Placed(image, cursor.y, cursor.x, *cells)
+            self.placed[image_id] = self._at_the_cursor()
         self._keys = {}
         self._data = ""
+
+    def _at_the_cursor(self) -> Placed:
+        keys = self._keys
+        width = int(keys["s"])
+        height = int(keys["v"])
+        image = Image.frombytes("RGBA", (width, height), zlib.decompress(b64decode(self._data)))
+        cursor = self._screen.cursor
+        return Placed(image, cursor.y, cursor.x, columns=int(keys["c"]), rows=int(keys["r"]))

@@ -32,8 +32,11 @@ class Studio:
     """A scripted game on an emulated terminal, to be photographed."""
 
     def __init__(self, terminal: Terminal, seed: int = 1, is_watching: bool = False) -> None:
-        names = ("TV", *NAMES) if is_watching else NAMES
-        self.terminal, self.party = terminal, Party(terminal, names, seed, is_watching)
+        names = list(NAMES)
+        if is_watching:
+            names.insert(0, "TV")
+        self.terminal = terminal
+        self.party = Party(terminal, names, seed, is_watching)
         self.frames: list[tuple[Image.Image, float]] = []
 
     def snap(self, seconds: float) -> Image.Image:
@@ -72,12 +75,13 @@ class Studio:
 
     async def round(self, numbers: tuple[int, ...]) -> tuple[Image.Image, Image.Image]:
         """Gives the card as it is dealt, and its reveal."""
-        first, *rest = zip(self.party.others, numbers[1:], strict=True)
-        _seal(*first)
+        own_number, first_number, *later_numbers = numbers
+        first, *later = self.party.others
+        _seal(first, first_number)
         card = await self.film(2.2)
-        await self.terminal.press(str(numbers[0]))
+        await self.terminal.press(str(own_number))
         await self.film(1.2)
-        for node, number in rest:
+        for node, number in zip(later, later_numbers, strict=True):
             _seal(node, number)
         await self.refresh(wait_s=0.01)
         for _ in range(COUNT_FROM):
@@ -100,7 +104,8 @@ async def record() -> None:
         _, scale = await second.round(second.majority_with_the_focus())
     FOLDER.mkdir(exist_ok=True)
     _save_sheet([*screens, scale], FOLDER / "screens.png")
-    _save_gif([*first.frames, second.frames[1], *second.frames[3:]], FOLDER / "game.gif")
+    _lobby, card, _sealed, *reveal = second.frames
+    _save_gif([*first.frames, card, *reveal], FOLDER / "game.gif")
     _save_sheet(await _on_a_television(), FOLDER / "television.png")
 
 

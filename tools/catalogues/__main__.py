@@ -19,7 +19,7 @@ def main(wanted: list[str]) -> int:
                 print(f"{code}/{domain}.po, {fault}")
                 faults += 1
     print(f"{faults} left to mend")
-    return 1 if faults else 0
+    return int(faults > 0)
 
 
 if __name__ == "__main__":

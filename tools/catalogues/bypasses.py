@@ -28,6 +28,8 @@ _PROSE = re.compile(
 _STYLE = re.compile(r"(bold reverse|reverse bold|bold)( \w+)?|\S+ bg:0")
 # The two exceptions end a connection, and only the log says why.
 _LOGGING = ("debug", "info", "warning", "exception", "log", "BadFrame", "ConnectionLost")
+# `tr_plural` has two templates, and `tr_as` a context and a template.
+_TEMPLATE_ARGUMENTS = {"tr": 1, "tr_plural": 2, "tr_as": 2}
 # Modules whose strings are for programs.
 _IN_ENGLISH = ("ui/json/face.py", "ui/json/commands.py")
 
@@ -62,8 +64,7 @@ def _found(node: ast.AST, excused: set[int]) -> Iterator[tuple[int, str]]:
         if name in _LOGGING:
             return
         if name in KEYWORDS:
-            # `tr_plural` has two templates, and `tr_as` a context and a template.
-            templates = node.args[:1] if name == "tr" else node.args[:2]
+            templates = node.args[: _TEMPLATE_ARGUMENTS[name]]
             if not all(isinstance(template, ast.Constant) for template in templates):
                 yield node.lineno, "a template must be written out in the call"
             children = [child for child in children if child not in templates]
@@ -96,7 +97,7 @@ def main(names: list[str]) -> int:
     paths = [Path(name) for name in names] or sorted(SOURCE.rglob("*.py"))
     found = [bypass for path in paths for bypass in bypasses(path)]
     print(*found, f"{len(found)} found", sep="\n")
-    return 1 if found else 0
+    return int(bool(found))
 
 
 if __name__ == "__main__":

@@ -39,7 +39,9 @@ def path_of(code: str, domain: str) -> Path:
 def read(code: str, domain: str) -> Catalog:
     """Empty for a new language."""
     path = path_of(code, domain)
-    text = path.read_bytes() if path.exists() else b""
+    text = b""
+    if path.exists():
+        text = path.read_bytes()
     return read_po(io.BytesIO(text), code, abort_invalid=True)
 
 

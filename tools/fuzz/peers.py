@@ -243,8 +243,10 @@ class Peers:
 
     def _do(self, name: str) -> None:
         do = self._dice.choice(_COMMANDS)
-        value = None if do == "join" else name
-        self._bench.command(read_command({"do": do, "value": value}))
+        if do == "join":
+            self._bench.command(read_command({"do": do}))
+        else:
+            self._bench.command(read_command({"do": do, "value": name}))
 
     def _send_bent(self, name: str, message: bytes) -> None:
         body = self._bend(message[SIGNATURE_BYTES:], MESSAGE_HEADER)

@@ -8,7 +8,7 @@ import tarfile
 import tempfile
 import time
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from lanplay.cli.bundle.pins import Pin, conda_packages_for, wheels_for
@@ -45,23 +45,25 @@ def main() -> int:
     try:
         for system in SYSTEMS:
             report(_check_contents(system, folder / system.file_name))
-        if options.contents_only:
-            return 0
-        [system] = [each for each in SYSTEMS if each.name == f"linux-{_THIS_PROCESSOR}"]
-        with tempfile.TemporaryDirectory(prefix="lanplay-packages-") as name:
-            scratch = Path(name)
-            launcher = spend_an_evening(system, folder, scratch, report)
-            _check_same(folder / system.file_name, scratch / system.file_name)
-            report("The guest passed on a package with the same contents.")
-            windows = SYSTEMS[-1]
-            again = [str(launcher), "bundle", str(scratch), "--for", windows.name]
-            subprocess.run(again, check=True, stdout=subprocess.DEVNULL, timeout=GAME_S)
-            _check_same(folder / windows.file_name, scratch / windows.file_name)
-            report("The guest's copy, with its own Python, built the same package for Windows.")
+        if not options.contents_only:
+            with tempfile.TemporaryDirectory(prefix="lanplay-packages-") as scratch:
+                _check_as_a_guest(folder, Path(scratch), report)
     except (PackageError, NoFairGame, BenchmarkError, OSError, subprocess.SubprocessError) as error:
         print(error, file=sys.stderr)
         return 1
     return 0
+
+
+def _check_as_a_guest(folder: Path, scratch: Path, report: Callable[[str], None]) -> None:
+    [system] = [each for each in SYSTEMS if each.name == f"linux-{_THIS_PROCESSOR}"]
+    launcher = spend_an_evening(system, folder, scratch, report)
+    _check_same(folder / system.file_name, scratch / system.file_name)
+    report("The guest passed on a package with the same contents.")
+    [windows] = [each for each in SYSTEMS if each.family == "windows"]
+    again = [str(launcher), "bundle", str(scratch), "--for", windows.name]
+    subprocess.run(again, check=True, stdout=subprocess.DEVNULL, timeout=GAME_S)
+    _check_same(folder / windows.file_name, scratch / windows.file_name)
+    report("The guest's copy, with its own Python, built the same package for Windows.")
 
 
 def _check_contents(system: System, path: Path) -> str:
@@ -83,7 +85,8 @@ def _check_contents(system: System, path: Path) -> str:
 
 def _blind_spots(system: System, binaries: dict[str, bytes]) -> Iterator[str]:
     """Does some harm on purpose, since a new format could make a check see nothing at all."""
-    [(name, content)] = [each for each in binaries.items() if "/_ssl." in each[0]]
+    [name] = [name for name in binaries if "/_ssl." in name]
+    content = binaries[name]
     if not any(loading_faults(system, {name: content})):
         yield "a missing library would go unnoticed"
     if system.name == "macos-arm64":
@@ -126,7 +129,8 @@ def _files_in(path: Path) -> dict[str, bytes]:
 
 
 def _check_same(one: Path, other: Path) -> None:
-    first, second = _files_in(one), _files_in(other)
+    first = _files_in(one)
+    second = _files_in(other)
     different = [name for name in first | second if first.get(name) != second.get(name)]
     if different:
         raise PackageError(f"Two packages of {one.name} differ in: {', '.join(different)}")

@@ -1,4 +1,9 @@
-"""Finds each library that a package's programs load, where the system's loader would look."""
+"""Finds each library that a package's programs load, where the system's loader would look.
+
+Most of the packages can't be run on this machine. So LIEF reads each binary instead, for its
+processor, the oldest system that it needs, and its libraries. Each of those must be in the
+package, or be one that every such system has.
+"""
 
 import posixpath
 import re
@@ -45,8 +50,10 @@ def binaries_in(system: System, files: Mapping[str, bytes]) -> dict[str, bytes]:
 
 def loading_faults(system: System, files: Mapping[str, bytes]) -> Iterator[str]:
     read = {"macos": _read_mach_o, "linux": _read_elf, "windows": _read_pe}[system.family]
+    present = set(files)
     # Only Windows is sure to ignore case.
-    present = {path.lower() if system.family == "windows" else path for path in files}
+    if system.family == "windows":
+        present = {path.lower() for path in files}
     for path, content in binaries_in(system, files).items():
         folder = posixpath.dirname(path)
         wanted = _PROCESSORS[system.processor]
@@ -78,11 +85,15 @@ def _read_mach_o(content: bytes, folder: str) -> Iterator[_Binary]:
             if library.command != lief.MachO.LoadCommand.TYPE.ID_DYLIB:
                 places = [library.name, *(library.name.replace("@rpath", at) for at in searched)]
                 loads[library.name] = [place.replace("@loader_path", folder) for place in places]
-        if binary.build_version:
-            needed = tuple(binary.build_version.minos[:2])
-        else:
-            needed = tuple(binary.version_min.version[:2]) if binary.version_min else ()
-        yield _Binary(binary.header.cpu_type.name, loads, needed > _OLDEST_MACOS)
+        yield _Binary(binary.header.cpu_type.name, loads, _macos_needed(binary) > _OLDEST_MACOS)
+
+
+def _macos_needed(binary: lief.MachO.Binary) -> tuple[int, ...]:
+    if binary.build_version:
+        return tuple(binary.build_version.minos[:2])
+    if binary.version_min:
+        return tuple(binary.version_min.version[:2])
+    return ()
 
 
 def _read_elf(content: bytes, folder: str) -> Iterator[_Binary]:
@@ -94,13 +105,16 @@ def _read_elf(content: bytes, folder: str) -> Iterator[_Binary]:
         if isinstance(entry, lief.ELF.DynamicEntryRpath | lief.ELF.DynamicEntryRunPath):
             searched += [path.replace("$ORIGIN", folder) for path in entry.paths]
     loads = {str(name): [f"{at}/{name!s}" for at in searched] for name in binary.libraries}
-    needed = [
-        (int(found[1]), int(found[2]))
-        for library in binary.symbols_version_requirement
-        for version in library.get_auxiliary_symbols()
-        if (found := re.match(r"GLIBC_(\d+)\.(\d+)", str(version.name)))
-    ]
-    yield _Binary(binary.header.machine_type.name, loads, max(needed, default=()) > _OLDEST_GLIBC)
+    yield _Binary(binary.header.machine_type.name, loads, _glibc_needed(binary) > _OLDEST_GLIBC)
+
+
+def _glibc_needed(binary: lief.ELF.Binary) -> tuple[int, ...]:
+    versions = []
+    for library in binary.symbols_version_requirement:
+        for symbol in library.get_auxiliary_symbols():
+            if found := re.match(r"GLIBC_(\d+)\.(\d+)", str(symbol.name)):
+                versions.append(tuple(map(int, found.groups())))
+    return max(versions, default=())
 
 
 def _read_pe(content: bytes, folder: str) -> Iterator[_Binary]:

@@ -62,10 +62,11 @@ def try_own_files(run: Run, folder: Path, as_seen: Callable[[Path], str] = str) 
         as_seen(_write_ods(folder / "cards.ods")): len(_CARDS),
         as_seen(_write_legacy_text(folder / "cards.txt")): len(_CARDS),
     }
-    for deck, cards in decks.items():
+    for deck, expected in decks.items():
         [printed] = run(["deck", "check", "--json", deck])
         found = len(json.loads(printed)["cards"])
-        if not found or cards not in (None, found):
+        is_miscounted = expected is not None and found != expected
+        if not found or is_miscounted:
             raise PackageError(f"The package misread {deck}: {printed}")
 
 

@@ -1,7 +1,6 @@
 """Plays with the Linux package on a sealed LAN, as a guest whose laptop has no Python."""
 
 import contextlib
-import json
 import shlex
 import shutil
 import subprocess
@@ -13,7 +12,7 @@ from lanplay.i18n.language import codes
 from lanplay.storage.packages import System
 from lanplay.ui.export.guests_page import line_to_paste
 from tools.benchmark.lan import Host, lan
-from tools.bots import GAME_S, bot_arguments, check_one_fair_game, environment
+from tools.bots import GAME_S, bot_arguments, check_one_fair_game, environment, event_in
 from tools.packages import PackageError
 from tools.packages.guest import LANPLAY, fetch, sharing, started, try_own_files
 
@@ -34,7 +33,8 @@ class Guest:
         for folder in (self.folder, programs):
             folder.mkdir()
         for name in _PROGRAMS:
-            if not (program := shutil.which(name)):
+            program = shutil.which(name)
+            if not program:
                 raise PackageError(f"This needs `{name}`. Install it.")
             (programs / name).symlink_to(program)
         self.variables = {"PATH": str(programs), "HOME": str(self.folder)}
@@ -105,5 +105,4 @@ def _fetch_and_play(host: Host, guest: Guest, line: str, scratch: Path) -> float
 
 
 def _shows_company(line: str) -> bool:
-    event = json.loads(line) if line.startswith("{") else {}
-    return len(event.get("players", ())) > 1
+    return len(event_in(line).get("players", ())) > 1

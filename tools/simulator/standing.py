@@ -1,4 +1,9 @@
-"""Checks P10, that sealed picks stand, on every laptop's chain: a coalition's own too."""
+"""Checks P10, that sealed picks stand, on every laptop's chain: a coalition's own too.
+
+Once an honest player has opened a pick, nobody may seal a new one for the same question. If a
+branch of the game does so all the same, the two branches together must hold a proof of cheating,
+and the victim may follow the new branch only with that proof in hand.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

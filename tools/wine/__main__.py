@@ -53,7 +53,7 @@ def main() -> int:
     try:
         with tempfile.TemporaryDirectory(prefix="lanplay-wine-") as scratch:
             folder = (options.keep or Path(scratch)).resolve()
-            checks = [options.only] if options.only else list(_CHECKS)
+            checks = [check for check in _CHECKS if options.only in (None, check)]
             _check(folder, checks, options.packages, for_pytest)
     except (WineError, BenchmarkError, LanplayError, PackageError, NoFairGame) as error:
         print(error, file=sys.stderr)
@@ -124,7 +124,8 @@ def _spend_an_evening(
 
 
 def _run_suite(windows: Windows, python: Path, folder: Path, for_pytest: list[str]) -> None:
-    clone, wheels = folder / "clone", folder / "wheels"
+    clone = folder / "clone"
+    wheels = folder / "wheels"
     supplies.copy_project(clone)
     supplies.fetch_wheels(wheels)
     offline = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": windows_path(wheels)}
@@ -149,14 +150,19 @@ def _finish(process: subprocess.Popen[str], limit_s: int, echo: bool = True) -> 
     # In a thread, since a stuck child of the process can keep the pipe open after it is killed.
     reader = threading.Thread(target=read, daemon=True)
     reader.start()
+    failure = ""
     try:
-        failure = process.wait(limit_s) and f"exited with {process.returncode}"
+        if process.wait(limit_s) != 0:
+            failure = f"exited with {process.returncode}"
     except subprocess.TimeoutExpired:
         failure = f"hasn't ended after {limit_s} s"
     reader.join(10)
-    if failure:
-        raise WineError(f"{'' if echo else ''.join(printed)}{process.args!r} {failure}.")
-    return printed
+    if not failure:
+        return printed
+    message = f"{process.args!r} {failure}."
+    if not echo:
+        message = "".join(printed) + message
+    raise WineError(message)
 
 
 if __name__ == "__main__":

@@ -15,11 +15,13 @@ class _MendingLoader(SourceFileLoader):
 
     def exec_module(self, module: ModuleType) -> None:
         super().exec_module(module)
-        ask, questions = module._get_underlying_socket, module.WSAIoctls
+        ask = module._get_underlying_socket
+        questions = module.WSAIoctls
 
         def ask_what_wine_knows(sock: object, *, which: int = questions.SIO_BASE_HANDLE) -> object:
-            unknown = which == questions.SIO_BSP_HANDLE_SELECT
-            return ask(sock, which=questions.SIO_BASE_HANDLE if unknown else which)
+            if which == questions.SIO_BSP_HANDLE_SELECT:
+                which = questions.SIO_BASE_HANDLE
+            return ask(sock, which=which)
 
         vars(module)["_get_underlying_socket"] = ask_what_wine_knows
 
@@ -30,7 +32,9 @@ class _MendingFinder:
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
-        spec = PathFinder.find_spec(name, path) if name == "trio._core._io_windows" else None
+        if name != "trio._core._io_windows":
+            return None
+        spec = PathFinder.find_spec(name, path)
         if spec and spec.origin:
             spec.loader = _MendingLoader(name, spec.origin)
         return spec

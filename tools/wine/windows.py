@@ -32,7 +32,8 @@ class Windows:
     """Starts Windows programs. They inherit none of this machine's settings, and no `CI`."""
 
     def __init__(self, host: Host, folder: Path) -> None:
-        self.host, self._folder = host, folder
+        self.host = host
+        self._folder = folder
         self._environment = {
             "PATH": os.environ["PATH"],
             "HOME": str(folder),
