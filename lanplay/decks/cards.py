@@ -1,4 +1,8 @@
-"""What a card and a deck are."""
+"""What a card and a deck are.
+
+One of Us plays with pictures and texts, and Orangino with traits. A picture is either built in,
+and found by its id, or a player's own `Photo`, whose pixels travel with the card.
+"""
 
 import zlib
 from dataclasses import dataclass, field
@@ -88,7 +92,8 @@ class Card:
     @property
     def number(self) -> str:
         """The end of an id such as `own-7`, by which a photo with no caption is known."""
-        return self.id.rpartition("-")[2]
+        _, _, number = self.id.rpartition("-")
+        return number
 
     @property
     def sort(self) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from lanplay.decks.cards import Deck
+from lanplay.decks.cards import Card, Deck
 from lanplay.decks.translated import builtin_cards, translated
 from lanplay.text import likeness, unaccented
 
@@ -12,7 +12,11 @@ def as_in_the_deck(names: Iterable[str], deck: Deck | None) -> list[str]:
 
     The player's language comes first: a word such as "Sensible" may be another trait in English.
     """
-    cards = deck.cards if deck and deck.holds_traits else builtin_cards().values()
+    cards: Iterable[Card]
+    if deck and deck.holds_traits:
+        cards = deck.cards
+    else:
+        cards = builtin_cards().values()
     shown = {card.text: translated(card).text for card in cards if card.kind == "trait"}
     loosely = {unaccented(words): text for text, words in shown.items()}
     exactly = {likeness(text): text for text in shown}

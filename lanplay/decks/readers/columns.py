@@ -34,35 +34,40 @@ def choose_columns(table: Table, decider: Decider, into: Collector) -> Roles:
 
 
 def _choose_for_texts_or_traits(columns: "_Columns", decider: Decider, into: Collector) -> Roles:
-    is_named_a_trait = bool(columns.header.columns_for("trait"))
-    has_a_pair = len(columns.wordy) > 1
-    kind = decider.decide(
-        "kind",
-        "traits" if is_named_a_trait or columns.look_like_traits() else "texts",
-        likely=KINDS if has_a_pair and not is_named_a_trait else (),
-        possible=KINDS if has_a_pair or is_named_a_trait else (),
-    )
-    guess = columns.of_names() if kind == "traits" else columns.of_texts()
-    is_in_doubt = not (kind == "traits" and is_named_a_trait)
-    numbers = [place + 1 for place in columns.all]
-    labels: dict[Way, str] = {number: columns.label(number - 1) for number in (*numbers, guess + 1)}
-    number = decider.decide(
-        "column",
-        guess + 1,
-        likely=[column.place + 1 for column in columns.wordy] if is_in_doubt else (),
-        possible=numbers,
-        labels=labels,
-    )
-    if kind == "texts":
-        return {"text": number - 1}
-    roles = columns.around_names(number - 1)
-    if not is_named_a_trait:
-        names, definitions = columns.label(roles["trait"]), columns.label(roles["definition"])
+    if _choose_kind(columns, decider) == "texts":
+        return {"text": _choose_column(columns, decider, columns.of_texts(), is_in_doubt=True)}
+    is_in_doubt = not columns.has_trait_header
+    names = _choose_column(columns, decider, columns.of_names(), is_in_doubt)
+    roles = columns.around_names(names)
+    if is_in_doubt:
         note = tr(
-            "Read as traits: column {a} names them, and {b} defines them.", a=names, b=definitions
+            "Read as traits: column {a} names them, and {b} defines them.",
+            a=columns.label(roles["trait"]),
+            b=columns.label(roles["definition"]),
         )
         into.note(note)
     return roles
+
+
+def _choose_kind(columns: "_Columns", decider: Decider) -> str:
+    if columns.has_trait_header:
+        return decider.decide("kind", "traits", likely=(), possible=KINDS)
+    guess = "traits" if columns.look_like_traits() else "texts"
+    has_a_pair = len(columns.wordy) > 1
+    if has_a_pair:
+        return decider.decide("kind", guess, likely=KINDS, possible=KINDS)
+    return decider.decide("kind", guess, likely=(), possible=())
+
+
+def _choose_column(columns: "_Columns", decider: Decider, guess: int, is_in_doubt: bool) -> int:
+    """Takes and gives a place, which counts from 0. The owner sees numbers, which count from 1."""
+    labels: dict[Way, str] = {place + 1: columns.label(place) for place in (*columns.all, guess)}
+    likely = []
+    if is_in_doubt:
+        likely = [column.place + 1 for column in columns.wordy]
+    possible = [place + 1 for place in columns.all]
+    number = decider.decide("column", guess + 1, likely=likely, possible=possible, labels=labels)
+    return number - 1
 
 
 class _Columns:
@@ -80,8 +85,12 @@ class _Columns:
         self._check_header()
 
     @property
+    def has_trait_header(self) -> bool:
+        return bool(self.header.columns_for("trait"))
+
+    @property
     def has_images(self) -> bool:
-        return bool(self.header.columns_for("image")) and not self.header.columns_for("trait")
+        return bool(self.header.columns_for("image")) and not self.has_trait_header
 
     def label(self, place: int) -> str:
         if place in self.header.cells:
@@ -117,6 +126,7 @@ class _Columns:
         )
 
     def of_texts(self) -> int:
+        """The place of the column that most likely holds text cards."""
         named = self._named_for_cards("text") or self._named_for_cards("trait")
         if len(named) == 1:
             return named[0]
@@ -128,14 +138,17 @@ class _Columns:
         raise no_words(self._first_row)
 
     def of_names(self) -> int:
+        """The place of the column that most likely holds the traits' names."""
         if self._named_for_cards("trait") and len(self.header.columns_for("trait")) > 1:
             return self.named("trait")["trait"]
-        if named := self._named_for_cards("trait") or self._named_for_cards("text"):
+        named = self._named_for_cards("trait") or self._named_for_cards("text")
+        if named:
             return named[0]
         if not self.wordy:
             raise no_words(self._first_row)
         short = [column for column in self.wordy if column.holds_names]
-        return (short or self.wordy)[0].place
+        candidates = short or self.wordy
+        return candidates[0].place
 
     def around_names(self, names: int) -> Roles:
         """The roles of a table of traits, whose names are in that column."""
@@ -153,7 +166,7 @@ class _Columns:
         return roles
 
     def _check_header(self) -> None:
-        if not self.header.columns_for("trait"):
+        if not self.has_trait_header:
             return
         if self.header.columns_for("text", usual=True):
             cause = tr('"text" is for One of Us and "trait" for Orangino. Keep one.')
@@ -167,7 +180,7 @@ class _Columns:
         return self._best_named(role, [each for each in places if not self._only_numbers(each)])
 
     def _only_numbers(self, place: int) -> bool:
-        """Whether it holds numbers beside the cards or their empty column, under any header."""
+        """Whether that column only numbers the rows, whatever its header calls it."""
         column = self.all.get(place)
         others = [each for each in self.wordy if each.place != place]
         stands_alone = not others and len(self.header.cells) <= 1

@@ -36,7 +36,7 @@ _SENTENCE_ENDS = (".", "!", "?", "…", "。", "！", "？")
 
 
 def is_number(cell: Cell) -> bool:
-    """Also with a unit, a month or a time zone, if those letters don't outnumber its digits."""
+    """Whether it is a number, a date or a time. It may have letters, but no more than digits."""
     text = cell.text.strip()
     if len(text) > _MOST_CHARS_OF_A_NUMBER:
         return False
@@ -44,7 +44,8 @@ def is_number(cell: Cell) -> bool:
         return True
     digits = sum(map(str.isdecimal, text))
     letters = sum(map(str.isalpha, text))
-    return digits >= letters > 0 or bool(_NUMBER.fullmatch(text))
+    has_a_unit = digits >= letters > 0
+    return has_a_unit or bool(_NUMBER.fullmatch(text))
 
 
 def ends_a_sentence(text: str) -> bool:
@@ -57,14 +58,14 @@ def word_count(text: str) -> int:
 
 @dataclass(frozen=True)
 class Column:
-    """The first of a column's cells that aren't empty."""
+    """A sample of one column: its cells in the first rows, without the empty ones."""
 
     place: int
     cells: list[Cell]
 
     @cached_property
     def texts(self) -> list[str]:
-        """Those that could be cards."""
+        """The texts of the cells that could be cards."""
         return [cell.text.strip() for cell in self.cells if _could_be_a_card(cell)]
 
     @property
@@ -101,7 +102,7 @@ class Column:
 
     @property
     def holds_names(self) -> bool:
-        """Whether it has a few words in each row, which differ as categories and authors don't."""
+        """Whether each row has a few words of its own. Categories and authors would repeat."""
         is_varied = len(set(self.texts)) > _NEARLY_ALL * len(self.texts)
         return is_varied and sum(map(_is_a_name, self.texts)) >= _NEARLY_ALL * len(self.texts)
 

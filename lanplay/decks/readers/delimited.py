@@ -9,6 +9,7 @@ import re
 from dataclasses import dataclass
 from itertools import islice
 from statistics import fmean
+from typing import NamedTuple
 
 from lanplay.decks.choices import SPLITS
 from lanplay.decks.readers.collector import BadFile, Cell, Collector, quoted
@@ -47,38 +48,67 @@ class _Layout:
     sure_columns: int
 
 
+class _Guess(NamedTuple):
+    """How a text seems to be divided."""
+
+    # One of SPLITS.
+    split: str
+    # What divides its columns, should it be read as a table, even against this guess.
+    separator: str
+    header: Row | None
+
+
 def parse_text(text: str, suffix: str, decider: Decider, into: Collector) -> Grid:
     """Takes a text that has been through `clean_lines`."""
     lines = _lines(text)
     is_from_a_sheet = suffix in (".csv", ".tsv")
-    is_a_line_of_items = _is_a_line_of_items(lines)
-    layout = None if is_a_line_of_items else _best_layout(text)
-    separator = layout.separator if layout else _separator_of(lines, is_from_a_sheet)
-    guess = "lines" if separator == NO_SEPARATOR else "columns"
-    if is_a_line_of_items:
-        guess = "commas"
-    if separator == NO_SEPARATOR:
-        separator = _separator_in_every_line(lines)
-    likely = () if layout else _likely_splits(lines, separator)
+    guess = _guess(text, lines, is_from_a_sheet)
+    likely: list[str] = []
+    if guess.header is None:
+        likely = _likely_splits(lines, guess.separator)
 
-    match decider.decide("split", guess, likely=likely, possible=SPLITS):
+    match decider.decide("split", guess.split, likely=likely, possible=SPLITS):
         case "commas":
             into.note(tr("Read as a list, with commas between its cards."))
             return Grid(split_at_commas(text))
         case "columns":
-            rows = list(split(text, separator))
-            _check_widths(rows, separator, layout)
+            rows = list(split(text, guess.separator))
+            _check_widths(rows, guess.separator, guess.header)
             return Grid(rows)
         case _:
-            if guess == "lines" and "columns" in likely:
+            if guess.split == "lines" and "columns" in likely:
                 doubt = tr("This may be a table, but each line is one card.")
                 into.note(f"{doubt} {header_advice()}")
             # A spreadsheet puts quotation marks around a cell, and a person around a quotation.
-            return Grid(list(split(text, NO_SEPARATOR)) if layout or is_from_a_sheet else lines)
+            if guess.header or is_from_a_sheet:
+                return Grid(list(split(text, NO_SEPARATOR)))
+            return Grid(lines)
+
+
+def _guess(text: str, lines: list[Row], is_from_a_sheet: bool) -> _Guess:
+    is_a_line_of_items = _is_a_line_of_items(lines)
+    layout = None
+    if not is_a_line_of_items:
+        layout = _best_layout(text)
+    if layout:
+        separator = layout.separator
+        header = layout.header
+    else:
+        separator = _separator_of(lines, is_from_a_sheet)
+        header = None
+    if is_a_line_of_items:
+        way = "commas"
+    elif separator == NO_SEPARATOR:
+        way = "lines"
+    else:
+        way = "columns"
+    if separator == NO_SEPARATOR:
+        separator = _separator_in_every_line(lines)
+    return _Guess(way, separator, header)
 
 
 def _lines(text: str) -> list[Row]:
-    """Those that aren't empty, exactly as they were typed."""
+    """The lines that aren't empty, exactly as they were typed."""
     lines = enumerate(text.split("\n"), start=1)
     rows = (Row(number, [Cell(line)]) for number, line in lines)
     return [row for row in rows if row.cells]
@@ -107,8 +137,9 @@ def _is_a_line_of_items(lines: list[Row]) -> bool:
     word_counts = [word_count(item) for item in items]
     if ends_a_sentence(line) or max(word_counts) > _MOST_WORDS_OF_AN_ITEM:
         return False
-    has_one_capital = line[0].isupper() and items[1][0].islower()
-    return not has_one_capital or fmean(word_counts) <= 2
+    second_item = items[1]
+    begins_as_a_sentence = line[0].isupper() and second_item[0].islower()
+    return not begins_as_a_sentence or fmean(word_counts) <= 2
 
 
 def _best_layout(text: str) -> _Layout | None:
@@ -138,8 +169,7 @@ def _is_a_sentence(header: Row, sample: list[Row]) -> bool:
     It is if a space follows a separator, unless it is a likely header and the rows below it have
     its columns too.
     """
-    later_cells = [cell for column, cell in header.cells.items() if column > 0]
-    if not any(cell.text.startswith(" ") for cell in later_cells):
+    if not _has_a_spaced_cell(header):
         return False
     is_first_row = header is sample[0]
     has_usual_word = bool(re.search("(?i)text|trait", header.words))
@@ -155,11 +185,11 @@ def _widths_below(header: Row, rows: list[Row]) -> list[int]:
     return [row.width for row in rows if row.number > header.number]
 
 
-def _check_widths(rows: list[Row], separator: str, layout: _Layout | None) -> None:
+def _check_widths(rows: list[Row], separator: str, header: Row | None) -> None:
     """Refuses a row that is wider than the table, as a separator inside a card makes it."""
-    if layout:
-        rows = [row for row in rows if row.number > layout.header.number]
-        width = layout.header.width
+    if header:
+        rows = [row for row in rows if row.number > header.number]
+        width = header.width
     else:
         width = min((row.width for row in rows if len(row.cells) > 1), default=0)
         # With no header, rows may differ. But no spreadsheet puts a space after its separator.
@@ -190,13 +220,16 @@ def _separator_of(lines: list[Row], is_from_a_sheet: bool) -> str:
         if _pairs_numbers_with_cells(separator, texts):
             return separator
     separator = _separator_in_every_line(lines)
-    names = texts[0].split(separator) if texts else []
-    names_definitions = any(meaning_of(name) == "definition" for name in names)
-    return separator if names_definitions else NO_SEPARATOR
+    if separator == NO_SEPARATOR:
+        return NO_SEPARATOR
+    first_row = texts[0].split(separator)
+    if any(meaning_of(name) == "definition" for name in first_row):
+        return separator
+    return NO_SEPARATOR
 
 
 def _pairs_numbers_with_cells(separator: str, texts: list[str]) -> bool:
-    """As `1, Tea` and `2, "Yes, please"` do."""
+    """Whether each line is its number and one cell, as in `1, Tea` and `2, "Yes, please"`."""
     if len(texts) < 2 or not all(f"{separator} " in text for text in texts):
         return False
     rows = list(split("\n".join(texts), separator))

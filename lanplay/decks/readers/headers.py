@@ -41,15 +41,22 @@ def find_header(rows: list[Row]) -> Row | None:
 
 def first_of_the_table(rows: list[Row]) -> Row | None:
     """With no known header: the first row after the titles, which have one cell each."""
+    if not rows:
+        return None
     for place, row in enumerate(rows[: MAX_TITLE_ROWS + 1]):
-        if len(row.cells) > 1:
-            sample = rows[place : place + MAX_TITLE_ROWS]
-            wide_rows = sum(len(each.cells) > 1 for each in sample)
-            begins_a_table = wide_rows > 1 and wide_rows >= _MOST_ROWS * len(sample)
-            if not begins_a_table:
-                return rows[0]
-            return rows[place - 1] if place > 0 and _is_number_two(row) else row
-    return rows[0] if rows else None
+        if len(row.cells) < 2:
+            continue
+        if not _is_mostly_wide(rows[place : place + MAX_TITLE_ROWS]):
+            break
+        if place > 0 and _is_number_two(row):
+            return rows[place - 1]
+        return row
+    return rows[0]
+
+
+def _is_mostly_wide(rows: list[Row]) -> bool:
+    wide_rows = sum(len(row.cells) > 1 for row in rows)
+    return wide_rows > 1 and wide_rows >= _MOST_ROWS * len(rows)
 
 
 def looks_like_a_header(row: Row, below: list[Row]) -> bool:
@@ -69,7 +76,7 @@ def looks_like_a_header(row: Row, below: list[Row]) -> bool:
 
 
 def _is_number_two(row: Row) -> bool:
-    """Then the row above it is the first card, whatever has become of its own number."""
+    """Whether it is numbered 2. The row above it is then the first card, and no header."""
     first_cell, *_ = row.cells.values()
     return first_cell.text.strip() == "2"
 

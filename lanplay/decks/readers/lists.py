@@ -26,13 +26,9 @@ def read_list(items: list[Item], decider: Decider, into: Collector) -> None:
     items = [item for item in items if not item.cell.is_empty]
     lengths = mark_lengths([item.cell.text for item in items])
     wrapped = _wrapped_lines(items, lengths)
-    is_marked = mark_the_list([each for at, each in enumerate(lengths) if at not in wrapped])
-    ways = (True, False) if any(lengths) else (False,)
-    is_in_doubt = any(lengths) and not all(lengths)
-    only_marked = decider.decide(
-        "marked", is_marked, likely=ways if is_in_doubt else (), possible=ways
-    )
-    if only_marked:
+    unwrapped = [length for place, length in enumerate(lengths) if place not in wrapped]
+    is_marked = mark_the_list(unwrapped)
+    if _takes_only_marked(lengths, is_marked, decider):
         for item in _marked_items(items, lengths, wrapped, into):
             into.add_text(*item)
         return
@@ -42,6 +38,15 @@ def read_list(items: list[Item], decider: Decider, into: Collector) -> None:
         if is_marked and length:
             item = _without_mark(item, length, into)
         into.add_text(*item)
+
+
+def _takes_only_marked(lengths: list[int], guess: bool, decider: Decider) -> bool:
+    """The owner is asked only about a list in which some lines are marked, and some aren't."""
+    if not any(lengths):
+        return decider.decide("marked", guess, likely=(), possible=(False,))
+    if all(lengths):
+        return decider.decide("marked", guess, likely=(), possible=(True, False))
+    return decider.decide("marked", guess, likely=(True, False), possible=(True, False))
 
 
 def note_title(text: str, row: int, into: Collector) -> None:

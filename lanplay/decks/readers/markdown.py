@@ -76,7 +76,8 @@ class _Parser:
                     yield place, self._shown_line(lines[place], content.strip())
             elif block.type == "heading_open" and block.markup == "=":
                 # The words of an underlined heading come next, and need a mark that says so.
-                lines[places[-2]] = f"# {lines[places[-2]]}"
+                above_the_line = places[-2]
+                lines[above_the_line] = f"# {lines[above_the_line]}"
 
     def _shown_line(self, line: str, content: str) -> str:
         if len(content) > _MAX_LINE_CHARS:
@@ -105,5 +106,5 @@ def _shown_span(span: Token) -> str:
         return ""
     if span.type == "html_inline" and _BREAK_TAG.match(span.content):
         return " "
-    # An entity such as &#10; may stand for a line's end.
+    # An entity such as &#10; may stand for a line's end. The dot keeps a last one from vanishing.
     return " ".join(f"{span.content}.".splitlines()).removesuffix(".")

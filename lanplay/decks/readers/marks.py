@@ -30,7 +30,7 @@ _CONVINCING_RUN = 3
 
 
 def mark_lengths(texts: Sequence[str]) -> list[int]:
-    """For each text, how many characters its mark takes, or 0. A list has two marks of a style."""
+    """For each text, how many characters its mark takes. All 0 unless two marks share a style."""
     lengths = [0] * len(texts)
     is_a_list = False
     for style, marks in _by_style(texts).items():
@@ -39,7 +39,9 @@ def mark_lengths(texts: Sequence[str]) -> list[int]:
         is_a_list = is_a_list or len(marks) > 1
         for place, mark in marks.items():
             lengths[place] = mark.end()
-    return lengths if is_a_list else [0] * len(texts)
+    if not is_a_list:
+        return [0] * len(texts)
+    return lengths
 
 
 def mark_the_list(lengths: Sequence[int]) -> bool:
@@ -56,9 +58,11 @@ def mark_the_list(lengths: Sequence[int]) -> bool:
 
 
 def without_mark(text: str) -> str:
-    """Whether or not the rest of the list bears that mark out."""
+    """The text without what looks like a mark, even if the rest of its list has none."""
     _, mark = _find_mark(text)
-    return text[mark.end() :] if mark else text
+    if mark is None:
+        return text
+    return text[mark.end() :]
 
 
 def count_up(numbers: Sequence[int]) -> bool:
@@ -87,10 +91,13 @@ def _find_mark(text: str) -> tuple[str, re.Match[str] | None]:
     number = _NUMBER.match(text)
     if number is None:
         return "", None
-    style = f"{number['before']}1{number['after'].strip(' ')}"
+    before = number["before"]
+    after = number["after"]
     # A number and a space, as in "2 cats", are no mark.
-    is_bare = not number["before"] and number["after"] != "\t" and number["after"].isspace()
-    return style, None if is_bare else number
+    is_bare = not before and after != "\t" and after.isspace()
+    if is_bare:
+        return "", None
+    return f"{before}1{after.strip(' ')}", number
 
 
 def _are_numbering(style: str, marks: list[re.Match[str]]) -> bool:

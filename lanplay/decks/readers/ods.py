@@ -73,8 +73,7 @@ def _cells(row: Element) -> list[Cell]:
     gap = 0
     for element in row:
         repeats = _repeats(element, "columns")
-        # The other kind of cell is one that a merged cell covers.
-        cell = _cell(element) if element.tag == f"{_TABLE}table-cell" else EMPTY
+        cell = _cell(element)
         if cell.is_empty:
             gap += repeats
             continue
@@ -86,6 +85,9 @@ def _cells(row: Element) -> list[Cell]:
 
 
 def _cell(element: Element) -> Cell:
+    if element.tag != f"{_TABLE}table-cell":
+        # The other kind of cell is one that a merged cell covers.
+        return EMPTY
     # A comment has paragraphs too, but they lie deeper.
     shown = "\n".join(map(_text, element.findall(f"{_TEXT}p")))
     if element.get(f"{_LIBREOFFICE}value-type") == "error":

@@ -246,7 +246,8 @@ def _caption(path: Path) -> Cell:
 
 def _is_only_in_the_cloud(path: Path) -> bool:
     placeholder = path.parent / f".{path.name}{_PLACEHOLDER}"
-    return path.suffix == _PLACEHOLDER or (os.path.exists(placeholder) and not os.path.exists(path))
+    has_only_a_placeholder = os.path.exists(placeholder) and not os.path.exists(path)
+    return path.suffix == _PLACEHOLDER or has_only_a_placeholder
 
 
 def _load(path: Path) -> Photo:

@@ -111,7 +111,10 @@ def _opened_jpeg(data: bytes) -> Image.Image:
     # in grey. But a progressive JPEG needs it, and is whole once its second scan has begun.
     has_another_scan = image.info.get("progressive") and data.find(_JPEG_SCAN, file.tell()) >= 0
     file.seek(0, io.SEEK_END)
-    file.write(_JPEG_END if has_another_scan else _JPEG_READ_AHEAD)
+    if has_another_scan:
+        file.write(_JPEG_END)
+    else:
+        file.write(_JPEG_READ_AHEAD)
     return image
 
 
@@ -138,7 +141,9 @@ def _in_8_bit_colour(image: Image.Image) -> Image.Image:
         image = image.point(lambda level: level / 257)
     mode = "RGBA" if image.has_transparency_data else "RGB"
     # Converting to the same mode would copy all the pixels.
-    return image if image.mode == mode else image.convert(mode)
+    if image.mode == mode:
+        return image
+    return image.convert(mode)
 
 
 def _on_white(image: Image.Image) -> Image.Image:

@@ -6,6 +6,7 @@ The rest is layout: titles, headings, dividing lines and hidden rows. Each gets 
 import re
 from dataclasses import dataclass, replace
 
+from lanplay.decks.choices import Way
 from lanplay.decks.readers.collector import BadFile, Collector, quoted
 from lanplay.decks.readers.contents import FEWEST_ITEMS, columns_of, is_number
 from lanplay.decks.readers.decider import Decider
@@ -46,23 +47,28 @@ def find_table(grid: Grid, decider: Decider, into: Collector) -> Table:
     if first is None:
         return Table(None, [])
     below = [row for row in content if row.number > first.number]
-    is_header = named is not None or _is_underlined(first, grid.rows)
-    is_header = is_header or looks_like_a_header(first, below)
-    is_header = decider.decide(
-        "header",
-        is_header,
-        likely=(True, False) if _is_in_doubt(first, below) else (),
-        possible=(True, False),
-        labels=dict.fromkeys((True, False), quoted(first.words)),
+    seems_a_header = (
+        named is not None or _is_underlined(first, grid.rows) or looks_like_a_header(first, below)
     )
-    header = first if is_header else None
-    if header and not _is_obvious(header):
-        into.note(tr("{text} is the header.", text=quoted(header.words)), header.number)
+    header = None
+    if _is_taken_as_header(first, below, seems_a_header, decider):
+        header = first
+        if not _is_obvious(header):
+            into.note(tr("{text} is the header.", text=quoted(header.words)), header.number)
     body = _without_layout(grid.rows, first, header, into)
     if not body and any(row.is_hidden for row in grid.rows):
         raise _all_are_hidden()
     table = Table(header, body, grid.hidden_columns)
-    return table if header else _as_one_column_if_it_is(table)
+    if header is None:
+        return _as_one_column_if_it_is(table)
+    return table
+
+
+def _is_taken_as_header(first: Row, below: list[Row], guess: bool, decider: Decider) -> bool:
+    both = (True, False)
+    likely = both if _is_in_doubt(first, below) else ()
+    labels: dict[Way, str] = dict.fromkeys(both, quoted(first.words))
+    return decider.decide("header", guess, likely=likely, possible=both, labels=labels)
 
 
 def _all_are_hidden() -> BadFile:
@@ -70,13 +76,13 @@ def _all_are_hidden() -> BadFile:
 
 
 def _is_underlined(row: Row, rows: list[Row]) -> bool:
-    """As the header of a Markdown table is."""
+    """Whether a dividing line follows it, as one does the header of a Markdown table."""
     below = next((each for each in rows if each.number == row.number + 1), None)
     return row.width > 1 and below is not None and _is_divider(below)
 
 
 def _is_obvious(header: Row) -> bool:
-    """A lone word such as "Question", or words that we don't know, may be meant as a card."""
+    """Whether it can only be a header. "Question" alone, or unknown words, may be a card."""
     if len(header.cells) == 1:
         return bool(meaning_of(header.words, usual=True))
     return any(header.columns_for(role) for role in ("text", "trait", "image"))
@@ -136,7 +142,7 @@ def _as_one_column_if_it_is(table: Table) -> Table:
 
 
 def _are_numbers_beside_nothing(rows: list[Row]) -> bool:
-    """As in a numbered sheet that nobody has filled in."""
+    """Whether the rows hold only numbers, as in a numbered sheet that nobody has filled in."""
     has_columns = any(row.width > 1 for row in rows)
     return has_columns and all(is_number(cell) for row in rows for cell in row.cells.values())
 

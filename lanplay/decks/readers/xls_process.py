@@ -64,7 +64,9 @@ def _value(book: xlrd.Book, cell: xlrd.sheet.Cell) -> Value:
     except OverflowError:
         return cell.value, number_format
     is_a_time_of_day = 0 <= float(cell.value) < 1
-    return moment.time() if is_a_time_of_day else moment, number_format
+    if is_a_time_of_day:
+        return moment.time(), number_format
+    return moment, number_format
 
 
 if __name__ == "__main__":
