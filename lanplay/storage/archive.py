@@ -44,7 +44,7 @@ _ORDER_STEP = 0.001
 
 
 def _checksum(transcript: bytes, summary: Mapping[str, object]) -> int:
-    """If either file is damaged, the list audits the game again and doesn't just call it fair."""
+    """Covers both files, so that damage to either has the game audited again."""
     return crc32(json.dumps(dict(summary), sort_keys=True).encode(), crc32(transcript))
 
 
@@ -72,12 +72,14 @@ class Transcripts(Protocol):
 
 def game_id(path: Path) -> str:
     """The start of the game's id, in hex."""
-    return path.stem.rpartition("-")[2]
+    _, _, game = path.stem.rpartition("-")
+    return game
 
 
 def is_demo(path: Path) -> bool:
     """The mark is in its name, where no damage to another file can remove it."""
-    return path.stem.rpartition("-")[0].endswith(_DEMO)
+    before_the_id, _, _ = path.stem.rpartition("-")
+    return before_the_id.endswith(_DEMO)
 
 
 class Archive:
@@ -99,7 +101,7 @@ class Archive:
         self._mark = _DEMO if saves_demos else ""
 
     def turn(self) -> AbstractContextManager[None]:
-        """For writing, since `bot` and `demo` may share the folder. Raises OSError."""
+        """The lock for writing, since `bot` and `demo` may share the folder. Raises OSError."""
         from lanplay.storage.lock import take_turns
 
         return take_turns(make_folder(self.folder).with_suffix(".lock"))
@@ -122,14 +124,17 @@ class Archive:
                     return str(path)
             outgrown = [path for path, copy in stored.items() if extends(transcript, copy)]
             when = self.time_of(game) or self._new_time(played_s)
-            path = outgrown[0] if outgrown else self._free_path(game, when)
+            if outgrown:
+                path = outgrown.pop(0)
+            else:
+                path = self._free_path(game, when)
             write_whole(path, transcript)
             # The game is safe by now, so nothing that follows is worth an error.
             with contextlib.suppress(OSError):
                 store_time(self._home, path, when, self._notify)
             with contextlib.suppress(OSError):
                 self._write_summary(path, transcript, summary)
-                for other in outgrown[1:]:
+                for other in outgrown:
                     self.delete(other)
         return str(path)
 
@@ -145,22 +150,24 @@ class Archive:
         return list(self.times())
 
     def times(self) -> dict[Path, GameTime]:
-        """Of each transcript, the last game first."""
+        """When each transcript's game was played, the last game first."""
         return times_of(self.folder.glob(f"{_NAME}.lanplay"))
 
     def time_of(self, game: bytes) -> GameTime | None:
         """The last time at which this laptop is known to have taken part in it."""
-        of_copies = times_of(self._paths_of(game)).values()
-        return max(filter(None, (self.attendance.time_of(game), *of_copies)), default=None)
+        times = list(times_of(self._paths_of(game)).values())
+        if attended := self.attendance.time_of(game):
+            times.insert(0, attended)
+        return max(times, default=None)
 
     def keep_time(self, path: Path, when: GameTime) -> None:
-        """Stores one that was only estimated, while the file's date can still add to it."""
+        """Stores a time that was only estimated, before the file's own date is lost in a copy."""
         with contextlib.suppress(OSError), self.turn():
             if path.exists() and stored_time(path) is None:
                 store_time(self._home, path, when, self._notify)
 
     def summary(self, path: Path) -> dict[str, object] | None:
-        """Of the transcript at that path. None if it is missing, or either file is damaged."""
+        """That transcript's summary. None if it is missing, or if either file is damaged."""
         try:
             summary = json.loads(read_at_most(path.with_suffix(".json"), _MAX_SUMMARY_BYTES))
             if not isinstance(summary, dict):

@@ -51,7 +51,7 @@ class Attendance:
         return GameTime.read(self._file.peek().get("games", {}).get(game.hex()))
 
     def sit_down(self, game: bytes, is_new: bool) -> None:
-        """Coming back to a game doesn't yet show that it is still going on."""
+        """Starts to follow a game. Only a new one is known to be going on now."""
         self._game = game
         self._time = None
         self._lowest_order = None
@@ -61,11 +61,13 @@ class Attendance:
             self._was_going_on(time.time())
 
     def count(self, own_waves: int) -> None:
-        """So many waves have just arrived in which we took part."""
+        """Notes that this many waves have just arrived that hold a message of ours."""
         if own_waves == 0:
             return
         now_s = time.time()
-        last_but_one_s = now_s if own_waves > 1 else self._last_wave_s
+        last_but_one_s = self._last_wave_s
+        if own_waves > 1:
+            last_but_one_s = now_s
         self._last_wave_s = now_s
         if last_but_one_s is not None:
             self._was_going_on(last_but_one_s)
@@ -76,7 +78,8 @@ class Attendance:
         self._time = GameTime.at(at_s, self._lowest_order)
         # So that it doesn't fall if the clock is set back during the game.
         self._lowest_order = self._time.order
-        if self._written_s is None or abs(at_s - self._written_s) >= _BETWEEN_WRITES_S:
+        is_due = self._written_s is None or abs(at_s - self._written_s) >= _BETWEEN_WRITES_S
+        if is_due:
             self._written_s = at_s
             self._write(self._time)
 

@@ -30,9 +30,11 @@ class _PrivateLog(logging.Handler):
         # Opened for each line: bots share the folder, and Windows can't rename an open file.
         with contextlib.suppress(OSError):
             with self._open() as file:
+                if file.tell() == 0:
+                    text = _HEADER + text
                 # It is full already only if the last renaming failed.
                 if file.tell() <= MAX_LOG_BYTES:
-                    file.write(text if file.tell() else _HEADER + text)
+                    file.write(text)
                 full = file.tell() > MAX_LOG_BYTES
             if full:
                 os.replace(self._path, _older(self._path))
@@ -43,9 +45,11 @@ class _PrivateLog(logging.Handler):
             text = self.format(record)
         except (TypeError, ValueError):
             text = f"{record.name}: a line that doesn't fit its format: {record.msg}"
+        if len(text) <= MAX_ENTRY_CHARS:
+            return text
         # A traceback says the most at its end.
         half = MAX_ENTRY_CHARS // 2
-        return text if len(text) <= MAX_ENTRY_CHARS else f"{text[:half]} … {text[-half:]}"
+        return f"{text[:half]} … {text[-half:]}"
 
     def _open(self) -> TextIO:
         return open(self._path, "a", encoding="utf-8", opener=open_private)

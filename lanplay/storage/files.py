@@ -1,4 +1,8 @@
-"""Writing files that only their owner can read, and that a crash can't leave half-written."""
+"""Writing files that only their owner can read, and that a crash can't leave half-written.
+
+A file is written under a random name, as a *draft*, flushed to the disk, and only then renamed.
+A kill may leave the draft behind, and `drafts` sweeps those up at the next launch.
+"""
 
 import contextlib
 import os
@@ -54,7 +58,7 @@ def unlocked_draft_in(folder: Path) -> Path:
 
 
 def discard_abandoned_drafts(folder: Path) -> None:
-    """Those of `unlocked_draft_in` that a kill has left. A young one may be another process's."""
+    """Deletes the old drafts of `unlocked_draft_in`. A young one may be another process's."""
     with contextlib.suppress(OSError):
         for draft in list(folder.glob(".lanplay-*.tmp")):
             if time.time() - draft.stat().st_mtime < _ABANDONED_AFTER_S:
@@ -77,7 +81,8 @@ def sync(descriptor: int) -> None:
         with contextlib.suppress(OSError):
             fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
             return
-    getattr(os, "fdatasync", os.fsync)(descriptor)
+    flush = getattr(os, "fdatasync", os.fsync)
+    flush(descriptor)
 
 
 def sync_folder(path: Path) -> None:

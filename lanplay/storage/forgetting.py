@@ -53,7 +53,7 @@ class Forgotten:
         return gone
 
     def files_in(self, folder: Path) -> Iterator[Path]:
-        """At any depth. Unlike `glob`, it doesn't take a folder that it can't read for empty."""
+        """The files at any depth. Unlike `glob`, it notes each folder that it can't read."""
 
         def note(error: OSError) -> None:
             if not isinstance(error, FileNotFoundError | NotADirectoryError):
@@ -73,14 +73,16 @@ def forget_one(home: Path, transcript: Path, every_copy: bool) -> Forgotten:
     is_whole_game = len(game) == ID_CHARS and (every_copy or len(copies) == 1)
     if is_whole_game:
         _delete_journals(home, game, gone)
-    for path in copies if is_whole_game else [transcript]:
+    else:
+        copies = [transcript]
+    for path in copies:
         _delete_from_archive(archive.files_of(path), gone)
     sweep_drafts(home)
     return gone
 
 
 def forget_all(home: Path) -> Forgotten:
-    """Also in the temporary folders that were used while this one couldn't be written."""
+    """Deletes every game, also in the folders that stood in while this one couldn't be written."""
     gone = Forgotten()
     folders = [home, *stand_ins_for(home)]
     unmarked = [folder for folder in unmarked_stand_ins() if folder != home]
@@ -99,10 +101,12 @@ def forget_all(home: Path) -> Forgotten:
 def _clean(home: Path, gone: Forgotten) -> None:
     archive = Archive(home)
     _delete_journals(home, "", gone)
-    _delete_from_archive(list(filter(archive.owns, gone.files_in(archive.folder))), gone)
+    archived = [path for path in gone.files_in(archive.folder) if archive.owns(path)]
+    _delete_from_archive(archived, gone)
     small_files = [path for layout in _ABOUT_GAMES for path in layout.files_in(home)]
     # The log has other people's names and addresses.
-    gone.delete([*small_files, *home.glob(DRAFTS), *filter(os.path.lexists, log_files(home))])
+    logs = [path for path in log_files(home) if os.path.lexists(path)]
+    gone.delete([*small_files, *home.glob(DRAFTS), *logs])
 
 
 def _holds_games(home: Path) -> bool:
@@ -116,13 +120,14 @@ def _delete_from_archive(files: Sequence[Path], gone: Forgotten) -> None:
 
 
 def _delete_journals(home: Path, game: str, gone: Forgotten) -> None:
-    """With all that is kept beside them. `game` is the start of an id, or empty for all games."""
+    """Deletes them, and all that is beside them. `game` starts an id, or is empty for all."""
     ours = filter(_belongs_among_journals, gone.files_in(home / "journals"))
     files = [path for path in ours if path.name.startswith(game)]
     under_way = {_game_of(path) for path in files if path.suffix == ".journal"}
     with contextlib.ExitStack() as stack:
         if under_way and not _keep_games_from_running(home, stack):
-            in_use = [p for p in files if _game_of(p) in under_way and p.suffix != ".shelved"]
+            unshelved = [path for path in files if path.suffix != ".shelved"]
+            in_use = [path for path in unshelved if _game_of(path) in under_way]
             gone.in_use += in_use
             files = [path for path in files if path not in in_use]
         journals = [path for path in gone.delete(files) if path.suffix in _JOURNALS]

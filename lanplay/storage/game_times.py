@@ -28,7 +28,7 @@ _LONGEST_GAME_S = 2 * 60 * 60
 
 @dataclass(frozen=True, order=True)
 class GameTime:
-    """A later game's is greater."""
+    """When a game was played. A later game's compares as greater."""
 
     # Seconds since 1970, but above every earlier game's, even if the clock has been set back.
     order: float
@@ -98,13 +98,21 @@ def _time_in_name_s(transcript: Path) -> float | None:
 
 
 def _estimate_s(transcript: Path, named_s: float | None, all_named_s: Sequence[float]) -> float:
-    """Raises OSError."""
+    """The file's date if it agrees with the time in its name, or else that. Raises OSError."""
     saved_s = transcript.stat().st_mtime
     if named_s is None:
         return saved_s
-    later = bisect.bisect_right(all_named_s, named_s)
-    next_game_s = all_named_s[later] if later < len(all_named_s) else math.inf
     # If it was saved after the next game, the date is that of a copy.
-    latest_s = max(named_s + _SAME_MINUTE_S, min(named_s + _LONGEST_GAME_S, next_game_s))
+    ended_by_s = min(named_s + _LONGEST_GAME_S, _next_game_s(named_s, all_named_s))
+    latest_s = max(named_s + _SAME_MINUTE_S, ended_by_s)
     is_same_day = GameTime.at(saved_s).played.date() == GameTime.at(named_s).played.date()
-    return saved_s if is_same_day and named_s <= saved_s < latest_s else named_s
+    if is_same_day and named_s <= saved_s < latest_s:
+        return saved_s
+    return named_s
+
+
+def _next_game_s(named_s: float, all_named_s: Sequence[float]) -> float:
+    later = bisect.bisect_right(all_named_s, named_s)
+    if later == len(all_named_s):
+        return math.inf
+    return all_named_s[later]

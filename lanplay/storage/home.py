@@ -1,4 +1,9 @@
-"""The data folder: where it is, the installation's key, and what the player has told us."""
+"""The data folder: where it is, the installation's key, and what the player has told us.
+
+Trouble with the disk must not stop an evening. If the folder can't be written, `Home` moves to a
+temporary one. If a write is refused, it is kept and tried again later. Either way the player gets
+a notice, and `problem` says whether closing the window would cost them their seat.
+"""
 
 import contextlib
 import os
@@ -32,18 +37,22 @@ def data_folder() -> Path:
     return platformdirs.user_data_path("lanplay", appauthor=False)
 
 
-def _read_text(path: Path) -> str:
-    """An editor may have added a byte-order mark."""
-    return read_at_most(path, _MAX_KEY_BYTES).decode("utf-8-sig", "replace")
+def _read_seed(path: Path) -> bytes | None:
+    """None if the file holds no key. Raises OSError."""
+    # An editor may have added a byte-order mark.
+    text = read_at_most(path, _MAX_KEY_BYTES).decode("utf-8-sig", "replace")
+    found = _KEY.fullmatch(text)
+    if found is None:
+        return None
+    return bytes.fromhex(found[1])
 
 
 def stored_seed() -> bytes | None:
     """The key, if there is one. It changes nothing, and so needs no lock."""
     try:
-        found = _KEY.fullmatch(_read_text(data_folder() / "key"))
+        return _read_seed(data_folder() / "key")
     except OSError:
         return None
-    return bytes.fromhex(found[1]) if found else None
 
 
 def stored_settings() -> dict[str, object]:
@@ -58,12 +67,14 @@ class Home:
         # Those that nobody has been told yet.
         self.notices: list[str] = []
         self._listener: Callable[[str], None] = self.notices.append
-        self.path = self._usual = data_folder()
+        self._usual = data_folder()
+        self.path = self._usual
         # For each file that the disk has refused, by its name: the way to try again.
         self._unsaved: dict[str, Callable[[], None]] = {}
         self._unsaved_settings: dict[str, object] = {}
         self._key_files: set[str] = set()
-        self._refusal = self._why_moved = OSError()
+        self._refusal = OSError()
+        self._why_moved = OSError()
         try:
             check_writable(self.path)
         except OSError as error:
@@ -74,7 +85,7 @@ class Home:
         self._listener(notice)
 
     def pass_notices_to(self, listener: Callable[[str], None]) -> None:
-        """Those so far, and each later one as it comes."""
+        """The listener gets the notices so far, and each later one as it comes."""
         self._listener = listener
         while self.notices:
             listener(self.notices.pop(0))
@@ -90,15 +101,15 @@ class Home:
     def seed(self) -> bytes:
         path = self.path / "key"
         try:
-            found = _KEY.fullmatch(_read_text(path))
+            seed = _read_seed(path)
         except FileNotFoundError:
             return self.new_seed()
         except OSError as error:
             raise LanplayError(
                 tr("Can't read {path}: {cause}. Move it away.", path=str(path), cause=cause(error))
             ) from None
-        if found:
-            return bytes.fromhex(found[1])
+        if seed is not None:
+            return seed
         with contextlib.suppress(OSError):
             set_aside(path, "unreadable")
         self.notify(tr("This laptop's key was unreadable, so it has a new one."))
@@ -110,8 +121,9 @@ class Home:
         return seed
 
     def settings(self) -> dict[str, object]:
-        usual = stored_settings() if self.is_temporary else {}
-        return usual | self._settings.read()
+        if self.is_temporary:
+            return stored_settings() | self._settings.read()
+        return self._settings.read()
 
     def save_keys(self, name: str, write: Callable[[], None]) -> None:
         """For a file without which a seat is lost. While `write` raises OSError, it is retried."""

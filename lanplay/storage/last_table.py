@@ -86,7 +86,10 @@ class LastTables:
 
     def write(self, latest: KeptTable, earlier: KeptTable | None) -> None:
         """Raises OSError."""
-        self._file.put(latest=asdict(latest), earlier=asdict(earlier) if earlier else None)
+        earlier_row = None
+        if earlier is not None:
+            earlier_row = asdict(earlier)
+        self._file.put(latest=asdict(latest), earlier=earlier_row)
 
 
 def _table(row: object) -> KeptTable | None:
@@ -113,7 +116,7 @@ def _checked_table(row: object) -> KeptTable:
                 sitters=tuple(map(_sitter, sitters)),
                 bots=bots,
                 settings=settings,
-                deck=None if deck is None else _source(deck),
+                deck=_deck(deck),
                 ticked=ticked,
                 name=name,
                 only_watches=only_watches,
@@ -131,9 +134,15 @@ def _sitter(row: object) -> Sitter:
             "files": list(files),
             "typed": list(typed),
             "came_up": list(came_up),
-        } if all(isinstance(tag, str) and _TAG.fullmatch(tag) for tag in (*typed, *came_up)):
+        } if all(map(_is_tag, typed + came_up)):
             return Sitter(name, team, tuple(map(_source, files)), tuple(typed), tuple(came_up))
     raise ValueError
+
+
+def _deck(row: object) -> Source | None:
+    if row is None:
+        return None
+    return _source(row)
 
 
 def _source(row: object) -> Source:
@@ -141,6 +150,10 @@ def _source(row: object) -> Source:
         case {"path": str(path), "choices": choices} if _is_flat(choices):
             return Source(path, choices)
     raise ValueError
+
+
+def _is_tag(value: object) -> bool:
+    return isinstance(value, str) and _TAG.fullmatch(value) is not None
 
 
 def _is_flat(value: object) -> TypeGuard[dict[str, int | str]]:

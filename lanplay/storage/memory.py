@@ -13,7 +13,7 @@ MOST_ADDED = 2000
 MOST_BARRED = 256
 # Longer than an evening, and over before the next.
 BARRED_FOR_S = 12 * 60 * 60
-# A card's is short.
+# In hex. A card's hash is the short one.
 _HASH = re.compile("[0-9a-f]{64}|[0-9a-f]{16}")
 # One bit for each of a deck's cards, of which there are 10,000 at most.
 _POOL = re.compile("[0-9a-f]{1,2500}")
@@ -66,8 +66,11 @@ class Memory:
     def __init__(
         self, folder: Path | None = None, notify: Callable[[str], None] = lambda notice: None
     ) -> None:
-        self._file = SmallFile(folder, _LAYOUT, notify) if folder else None
-        stored = self._file.read() if self._file else {}
+        self._file: SmallFile | None = None
+        stored: Entries = {}
+        if folder:
+            self._file = SmallFile(folder, _LAYOUT, notify)
+            stored = self._file.read()
         # Both by a hash, with what was used last at the end: a deck's, and a table's.
         self.seen = {
             bytes.fromhex(deck): int(pool, 16) for deck, pool in stored.get("seen", {}).items()
@@ -85,6 +88,7 @@ class Memory:
         }
 
     def bar_just(self, keys: Set[bytes]) -> None:
+        """Bars these keys and no others. One that was barred already keeps its time."""
         now = int(time.time())
         kept = {key: since for key, since in self.barred.items() if key in keys}
         self.barred = kept | dict.fromkeys(sorted(keys - kept.keys()), now)
@@ -95,9 +99,10 @@ class Memory:
             return
         seen = list(self.seen.items())
         bests = list(self.bests.items())
+        barred = list(self.barred.items())
         self._file.put(
             seen={deck.hex(): f"{pool:x}" for deck, pool in seen[-MOST_DECKS:]},
             bests={table.hex(): best for table, best in bests[-MOST_BESTS:]},
             added={card.hex(): True for card in self.seen_added[-MOST_ADDED:]},
-            barred={key.hex(): since for key, since in list(self.barred.items())[-MOST_BARRED:]},
+            barred={key.hex(): since for key, since in barred[-MOST_BARRED:]},
         )

@@ -34,6 +34,8 @@ _MOST_MANIFEST_BYTES = 4 * 1024 * 1024
 _COMPRESSION_LEVEL = 6
 _NEW_YEAR_2020 = 1_577_836_800
 _UNIX = 3
+_FILE_MODE = 0o644
+_PROGRAM_MODE = 0o755
 _DAMAGE = (
     *(OSError, EOFError, KeyError, ValueError, RuntimeError),
     *(zlib.error, tarfile.TarError, zipfile.BadZipFile),
@@ -108,10 +110,12 @@ def game_digest() -> str:
 
 
 def read_manifest(path: Path) -> Manifest | None:
-    """That of an archive, or None if it has none that can be read."""
+    """An archive's manifest, or None if it has none that can be read."""
     try:
         with _first_file(path) as file:
-            return Manifest.decode(file.read(_MOST_MANIFEST_BYTES)) if file else None
+            if file is None:
+                return None
+            return Manifest.decode(file.read(_MOST_MANIFEST_BYTES))
     except _DAMAGE:
         return None
 
@@ -124,16 +128,23 @@ def _first_file(path: Path) -> Iterator[IO[bytes] | None]:
     else:
         with tarfile.open(path, "r:gz") as tarred:
             first = tarred.next()
-            yield tarred.extractfile(first) if first and first.isfile() else None
+            if first and first.isfile():
+                yield tarred.extractfile(first)
+            else:
+                yield None
 
 
 def write_package(path: Path, manifest: Manifest, read: Read) -> None:
     """Replaces the archive whole, or not at all. `read` gives each listed file. Raises OSError."""
-    write = _write_zip if path.suffix == ".zip" else _write_tar
+    entries = _entries(manifest, read)
+    modified = _time_of(manifest)
     draft = unlocked_draft_in(path.parent)
     try:
         with draft.open("xb") as file:
-            write(file, _entries(manifest, read), _time_of(manifest))
+            if path.suffix == ".zip":
+                _write_zip(file, entries, modified)
+            else:
+                _write_tar(file, entries, modified)
         replace(draft, path)
     finally:
         discard(draft)
@@ -149,9 +160,9 @@ class _Entry:
 
 
 def _entries(manifest: Manifest, read: Read) -> Iterator[_Entry]:
-    yield _Entry(f"{TOP_FOLDER}/{MANIFEST}", manifest.encode(), 0o644)
+    yield _Entry(f"{TOP_FOLDER}/{MANIFEST}", manifest.encode(), _FILE_MODE)
     for name in sorted(manifest.files):
-        mode = 0o755 if name in manifest.programs else 0o644
+        mode = _PROGRAM_MODE if name in manifest.programs else _FILE_MODE
         yield _Entry(f"{TOP_FOLDER}/{name}", read(name), mode)
 
 

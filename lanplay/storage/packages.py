@@ -28,6 +28,8 @@ from lanplay.storage.package_contents import (
 Family = Literal["linux", "macos", "windows"]
 
 _DOUBLE_CLICK = {"linux": "Play.sh", "macos": "Play.command", "windows": "Play.cmd"}
+_LAUNCHER = {"linux": "lanplay", "macos": "lanplay", "windows": "lanplay.cmd"}
+_ARCHIVE_SUFFIX = {"linux": "tar.gz", "macos": "tar.gz", "windows": "zip"}
 
 
 @dataclass(frozen=True)
@@ -45,13 +47,12 @@ class System:
 
     @property
     def file_name(self) -> str:
-        suffix = "zip" if self.family == "windows" else "tar.gz"
-        return f"lanplay-{self.name}.{suffix}"
+        return f"lanplay-{self.name}.{_ARCHIVE_SUFFIX[self.family]}"
 
     @property
     def launcher(self) -> str:
         """The file in that folder for a terminal, which takes all of lanplay's arguments."""
-        return "lanplay.cmd" if self.family == "windows" else "lanplay"
+        return _LAUNCHER[self.family]
 
     @property
     def double_click(self) -> str:

@@ -19,7 +19,7 @@ def is_possible(name: str) -> bool:
 
 
 def read_at_most(path: Path, most_bytes: int) -> bytes:
-    """One byte more than the limit, so that the caller can tell. Raises OSError."""
+    """Reads up to a byte past the limit, so the caller can tell a long file. Raises OSError."""
     # Asked before opening, because opening a pipe or a device can wait forever.
     if path.exists() and not path.is_file():
         raise NotAFile(0, tr("it is a folder, a pipe or a device"))

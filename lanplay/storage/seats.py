@@ -1,4 +1,8 @@
-"""The keys and journals of everyone who plays on this laptop: kept on the disk, or for one run."""
+"""The keys and journals of everyone who plays on this laptop: kept on the disk, or for one run.
+
+A seat in a game belongs to a key, and its journal says what that key has signed. So the two must
+last equally long. `LastingSeats` keeps both in the data folder, and `PassingSeats` keeps neither.
+"""
 
 import os
 from collections.abc import Sequence, Set
@@ -112,14 +116,21 @@ def _sift(entries: Entries) -> Entries:
 
 def _with_companions(companions: Sequence[Companion], stored: Entries) -> Entries:
     """A seed that is no longer any companion's is set aside, and not overwritten."""
-    rows = [
-        {"name": c.name, "seed": c.seed.hex(), "bot": c.bot, "team": c.team, "here": c.is_here}
-        for c in companions
-    ]
+    rows = [_row_of(companion) for companion in companions]
     in_use = {companion.seed for companion in companions}
-    given_up = [c.seed.hex() for c in _companions_in(stored) if c.seed not in in_use]
+    given_up = [each.seed.hex() for each in _companions_in(stored) if each.seed not in in_use]
     old_seeds = [*stored.get("old_seeds", ()), *given_up]
     return stored | {"companions": rows, "old_seeds": old_seeds[-MOST_OLD_SEEDS:]}
+
+
+def _row_of(companion: Companion) -> Entries:
+    return {
+        "name": companion.name,
+        "seed": companion.seed.hex(),
+        "bot": companion.bot,
+        "team": companion.team,
+        "here": companion.is_here,
+    }
 
 
 def _companions_in(entries: Entries) -> list[Companion]:
@@ -128,11 +139,11 @@ def _companions_in(entries: Entries) -> list[Companion]:
 
 def _read_companion(row: object) -> Companion | None:
     match row:
-        case {"name": str(name), "seed": str(seed), "bot": bool(bot), "team": str(team)}:
+        case {"name": str(name), "seed": str(in_hex), "bot": bool(bot), "team": str(team), **rest}:
             try:
-                key = bytes.fromhex(seed)
+                seed = bytes.fromhex(in_hex)
             except ValueError:
                 return None
-            is_here = isinstance(row, dict) and row.get("here") is True
-            return Companion(name, key, bot, team, is_here) if len(key) == _SEED_BYTES else None
+            if len(seed) == _SEED_BYTES:
+                return Companion(name, seed, bot, team, is_here=rest.get("here") is True)
     return None

@@ -63,7 +63,7 @@ class _Found:
 
 
 def sound_rows(entries: Entries, name: str, read: Callable[[object], object]) -> Entries:
-    """Sifts an entry that is a list: the rows stay of which `read` can make something."""
+    """Sifts the list under `name`: it keeps each row for which `read` gives something true."""
     others = {key: value for key, value in entries.items() if key != name}
     rows = entries.get(name)
     if not isinstance(rows, list):
@@ -152,7 +152,10 @@ class SmallFile:
         if not found.is_newer:
             return found
         found = self._look_at(self._stand_in)
-        return _damaged(found.path, {}) if found.is_newer else found
+        if found.is_newer:
+            # Its name says that it is of our version.
+            return _damaged(found.path, {})
+        return found
 
     def _look_at(self, path: Path) -> _Found:
         most_bytes = self._layout.most_bytes
@@ -173,7 +176,9 @@ class SmallFile:
         if version > self._layout.version:
             return _Found(path, is_newer=True)
         sound = self._layout.sift(dict(stored))
-        return _Found(path, sound) if sound == stored else _damaged(path, sound)
+        if sound != stored:
+            return _damaged(path, sound)
+        return _Found(path, sound)
 
     def _mended(self) -> _Found:
         """As `_find`, once anything unreadable is set aside. The caller has the turn."""

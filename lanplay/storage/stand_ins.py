@@ -24,7 +24,7 @@ def stand_ins_for(home: Path) -> list[Path]:
 
 
 def unmarked_stand_ins() -> list[Path]:
-    """Those of earlier releases, whose names don't tell."""
+    """The stand-ins of earlier releases, whose names don't tell which folder they were for."""
     return _own_folders("lanplay-")
 
 
