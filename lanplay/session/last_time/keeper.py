@@ -1,4 +1,9 @@
-"""Keeps this laptop's part of the table on the disk, and offers the last one."""
+"""Keeps this laptop's part of the table on the disk, and offers the last one.
+
+Two tables are stored. The *latest* is the one where we sit now, and is written whenever it changes.
+The *earlier* one is a past table that the player may still ask to have back. `recall` decides at
+each launch which comes back unasked, and which is on offer.
+"""
 
 import contextlib
 import time
@@ -21,7 +26,7 @@ from lanplay.session.seat.local_seat import LocalSeat
 from lanplay.session.table_cards.cards import tag_of
 from lanplay.session.table_cards.loader import CardLoader
 from lanplay.session.view import LastTime
-from lanplay.storage.last_table import KeptTable, LastTables, Sitter
+from lanplay.storage.last_table import KeptTable, LastTables, Sitter, Source
 from lanplay.text import harmless
 
 # So that a table which is killed after hours with no change still counts as this evening's.
@@ -43,30 +48,30 @@ class TableKeeper:
         self.sources = Sources()
         self.unpacker = Unpacker(laptop, loader, self.sources)
         self._laptop = laptop
-        self._tables = keeping.tables if keeping else None
+        self._keeping = keeping
         self._launch = laptop.owner.config
         self._people = laptop.people
         self._bots = 0
         self._saved: KeptTable | None = None
         self._has_complained = False
         # The table's settings, and those of them that aren't at their defaults.
-        self._settings: tuple[Settings, Settings] = ({}, {})
+        self._settings: Settings = {}
+        self._non_defaults: Settings = {}
         # It stays on the disk until it is taken, or a game is played at a table worth keeping.
         self._earlier: KeptTable | None = None
         self._is_on_offer = False
         self._has_brought_back = False
         self._resumed_game = laptop.owner.active
-        for command in keeping.flagged if keeping else ():
-            self.sources.note_file(command, laptop.owner)
-        self._flagged_deck = self.sources.deck
-        if keeping:
-            self._begin(*keeping.tables.read())
+        self._flagged_deck: Source | None = None
+        if keeping is not None:
+            self._begin(keeping)
 
     @property
     def offer(self) -> LastTime | None:
         """What `take_the_offer` would add."""
         owner = self._laptop.owner
-        if not self._is_on_offer or self._earlier is None or owner.active or owner.config.watching:
+        could_take_it = not owner.active and not owner.config.watching
+        if not self._is_on_offer or self._earlier is None or not could_take_it:
             return None
         return self._news_in(self._under_the_flags(self._earlier))
 
@@ -90,12 +95,13 @@ class TableKeeper:
 
     def save(self) -> None:
         """After a flush. It writes only what has changed."""
-        if self._tables is None:
+        if self._keeping is None:
             return
         self._follow_a_new_key()
         table = self._table()
         earlier = self._earlier
-        if self._laptop.owner.active not in (None, self._resumed_game):
+        has_begun_a_game = self._laptop.owner.active not in (None, self._resumed_game)
+        if has_begun_a_game:
             self._is_on_offer = False
             if not table.is_bare:
                 self._earlier = None
@@ -103,13 +109,17 @@ class TableKeeper:
             return
         self._saved = table
         try:
-            self._tables.write(table, self._earlier)
+            self._keeping.tables.write(table, self._earlier)
         except OSError as error:
             self._complain(error)
 
     # At the launch.
 
-    def _begin(self, latest: KeptTable | None, earlier: KeptTable | None) -> None:
+    def _begin(self, keeping: Keeping) -> None:
+        for command in keeping.flagged:
+            self.sources.note_file(command, self._laptop.owner)
+        self._flagged_deck = self.sources.deck
+        latest, earlier = keeping.tables.read()
         recalled = recall(latest, earlier, self._launch, time.time())
         self._earlier = recalled.offered
         self._is_on_offer = True
@@ -144,28 +154,40 @@ class TableKeeper:
         return under_the_flags(table, self._launch, self._flagged_deck)
 
     def _news_in(self, table: KeptTable) -> LastTime | None:
-        """None if all of it is here already."""
+        """What that table would add to ours. None if all of it is here already."""
         laptop = self._laptop
-        here = [self.sources.of(seat) for seat in laptop.people]
-        paths = [source.path for sitter in table.sitters for source in sitter.files]
-        paths = [path for path in paths if not any(path in added.files for added in here)]
-        if table.deck and table.deck != self.sources.deck:
-            paths.insert(0, table.deck.path)
-        typed = {tag for sitter in table.sitters for tag in sitter.typed}
-        typed = typed.difference(*(added.typed for added in here))
-        guests = (harmless(sitter.name) for sitter in table.sitters[1:])
+        paths = self._missing_paths(table)
+        guests = [harmless(guest.name) for guest in table.sitters[1:]]
         settings = settle({**table.settings, **self._launch.requested})
-        differs = bool(table.settings) and settings != laptop.owner.table_settings
         news = LastTime(
             game=game_of(settings),
             settings=settings,
             guests=tuple(name for name in guests if laptop.person_called(name) is None),
             bots=max(table.bots - len(laptop.bots), 0),
             files=tuple(harmless(PurePath(path).name) for path in paths if path != KEPT_CARDS),
-            has_typed_cards=bool(typed) or KEPT_CARDS in paths,
+            has_typed_cards=self._misses_typed_cards(table) or KEPT_CARDS in paths,
         )
         has_more = news.guests or news.bots or news.files or news.has_typed_cards
-        return news if has_more or differs else None
+        has_other_settings = bool(table.settings) and settings != laptop.owner.table_settings
+        if has_more or has_other_settings:
+            return news
+        return None
+
+    def _missing_paths(self, table: KeptTable) -> list[str]:
+        """Those of its files that aren't here, with the deck first."""
+        here: set[str] = set()
+        for seat in self._laptop.people:
+            here.update(self.sources.of(seat).files)
+        paths = []
+        if table.deck and table.deck != self.sources.deck:
+            paths.append(table.deck.path)
+        for sitter in table.sitters:
+            paths += [source.path for source in sitter.files if source.path not in here]
+        return paths
+
+    def _misses_typed_cards(self, table: KeptTable) -> bool:
+        here = self.sources.typed_by(self._laptop.people)
+        return any(not here.issuperset(sitter.typed) for sitter in table.sitters)
 
     # On the disk.
 
@@ -179,20 +201,27 @@ class TableKeeper:
 
     def _table_of(self, people: Sequence[LocalSeat]) -> KeptTable:
         owner = people[0]
-        deck = self.sources.deck if owner.gives_the_deck else None
-        own_deck = owner.cards.own_deck
-        ticked = self.unpacker.ticked or (own_deck.choices if own_deck else {})
-        return KeptTable(
+        table = KeptTable(
             sitters=tuple(map(self._sitter, people)),
             bots=self._bots,
-            settings={} if owner.config.watching else self._chosen(owner.table_settings),
-            deck=deck,
-            ticked=ticked if deck else {},
+            settings=self._chosen_settings(owner),
             name=owner.table_name,
             only_watches=owner.config.watching,
             was_left=owner.is_quitting,
             saved_s=time.time(),
         )
+        if owner.gives_the_deck and self.sources.deck is not None:
+            return replace(table, deck=self.sources.deck, ticked=self._ticked(owner))
+        return table
+
+    def _ticked(self, owner: LocalSeat) -> Settings:
+        """The cards that are ticked in the owner's deck, also while it is being read again."""
+        if self.unpacker.ticked:
+            return self.unpacker.ticked
+        own_deck = owner.cards.own_deck
+        if own_deck is None:
+            return {}
+        return own_deck.choices
 
     def _sitter(self, seat: LocalSeat) -> Sitter:
         added = self.sources.of(seat)
@@ -204,10 +233,15 @@ class TableKeeper:
             came_up=tuple(sorted(tag.hex() for tag in seat.cards.came_up)),
         )
 
-    def _chosen(self, settings: Settings) -> Settings:
-        if settings != self._settings[0]:
-            self._settings = settings, non_defaults(settings)
-        return self._settings[1]
+    def _chosen_settings(self, owner: LocalSeat) -> Settings:
+        """Those that aren't at their defaults. A spectator has chosen none."""
+        if owner.config.watching:
+            return {}
+        settings = owner.table_settings
+        if settings != self._settings:
+            self._settings = settings
+            self._non_defaults = non_defaults(settings)
+        return self._non_defaults
 
     def _is_saved(self, table: KeptTable) -> bool:
         saved = self._saved

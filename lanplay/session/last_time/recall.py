@@ -6,7 +6,7 @@ unless it was stopped before its end, it gets back only the typed cards that hav
 """
 
 import contextlib
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, replace
 
 from lanplay.errors import LanplayError
@@ -24,7 +24,7 @@ _FOR_ANY_GAME = ("family",)
 
 @dataclass(frozen=True)
 class Recall:
-    """Either may be None."""
+    """The table that comes back by itself, and the one that the player may ask for."""
 
     unasked: KeptTable | None
     offered: KeptTable | None
@@ -34,17 +34,17 @@ def recall(
     latest: KeptTable | None, earlier: KeptTable | None, launch: LaunchConfig, now_s: float
 ) -> Recall:
     if latest is None:
-        return Recall(None, earlier)
+        return Recall(unasked=None, offered=earlier)
     offered = earlier if latest.is_bare else latest
     turns_to_watching = launch.watching and not latest.only_watches
     if turns_to_watching or not is_of_this_evening(latest, now_s):
-        return Recall(None, offered)
+        return Recall(unasked=None, offered=offered)
     if launch.once and latest.was_left:
-        return Recall(_only_waiting_cards(latest), offered)
+        return Recall(unasked=_only_waiting_cards(latest), offered=offered)
     asks_to_play = launch.players is not None or bool(launch.guests)
     if latest.was_left or asks_to_play:
         latest = replace(latest, only_watches=False)
-    return Recall(latest, earlier)
+    return Recall(unasked=latest, offered=earlier)
 
 
 def is_of_this_evening(table: KeptTable, now_s: float) -> bool:
@@ -53,7 +53,10 @@ def is_of_this_evening(table: KeptTable, now_s: float) -> bool:
 
 
 def as_offered(table: KeptTable, now_s: float) -> KeptTable:
-    """It comes to the table where we sit now. On a new evening, every card can come up again."""
+    """The table without its name, since it comes to where we sit now.
+
+    On a new evening, every card can come up again.
+    """
     sitters = table.sitters
     if not is_of_this_evening(table, now_s):
         sitters = tuple(replace(sitter, came_up=()) for sitter in sitters)
@@ -69,18 +72,23 @@ def under_the_flags(table: KeptTable, launch: LaunchConfig, deck: Source | None)
     if is_another_game:
         settings = {name: settings[name] for name in _FOR_ANY_GAME if name in settings}
     if is_another_game or is_another_deck:
-        settings = {name: each for name, each in settings.items() if name not in NAMING_SETTINGS}
+        settings = _without(settings, NAMING_SETTINGS)
         ticked = {}
+    if is_another_game or deck is not None:
+        table = replace(table, deck=None)
     return replace(
         table,
-        settings={name: each for name, each in settings.items() if name not in launch.requested},
-        ticked={name: each for name, each in ticked.items() if name not in launch.requested},
-        deck=None if is_another_game or deck is not None else table.deck,
+        settings=_without(settings, launch.requested),
+        ticked=_without(ticked, launch.requested),
     )
 
 
+def _without(settings: Settings, names: Container[str]) -> Settings:
+    return {name: value for name, value in settings.items() if name not in names}
+
+
 def _sound(stored: Mapping[str, int | str]) -> Settings:
-    """The file may have been edited, or be from a lanplay with other settings."""
+    """Only the valid settings. The file may have been edited, or be from another version."""
     settings: dict[str, int | str] = {}
     for name, value in stored.items():
         with contextlib.suppress(LanplayError):
@@ -89,6 +97,12 @@ def _sound(stored: Mapping[str, int | str]) -> Settings:
 
 
 def _only_waiting_cards(table: KeptTable) -> KeptTable:
-    """The owner takes the guests' too, since the guests may not come."""
-    waiting = [tag for each in table.sitters for tag in each.typed if tag not in each.came_up]
-    return KeptTable((Sitter(table.sitters[0].name, typed=tuple(waiting)),))
+    """A table of just the owner, with the typed cards that have yet to come up.
+
+    The owner takes the guests' too, since the guests may not come.
+    """
+    waiting: list[str] = []
+    for sitter in table.sitters:
+        waiting += [tag for tag in sitter.typed if tag not in sitter.came_up]
+    owner = Sitter(table.sitters[0].name, typed=tuple(waiting))
+    return KeptTable(sitters=(owner,))

@@ -1,6 +1,7 @@
 """Where this laptop's own cards came from, so that they can be had again."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from lanplay.decks.builtin import BUILTIN_DECKS
@@ -20,7 +21,7 @@ class Added:
 
 
 class Sources:
-    """Of the cards that are on the table, and of those that are still being read again."""
+    """The sources of the cards that are on the table, or are still being read again."""
 
     def __init__(self) -> None:
         # The owner's own deck, whether or not the table still plays with it.
@@ -29,6 +30,12 @@ class Sources:
 
     def of(self, seat: LocalSeat) -> Added:
         return self._added[seat.key]
+
+    def typed_by(self, seats: Iterable[LocalSeat]) -> set[str]:
+        tags: set[str] = set()
+        for seat in seats:
+            tags |= self.of(seat).typed
+        return tags
 
     def forget(self, seat: LocalSeat) -> None:
         self._added.pop(seat.key, None)
@@ -47,6 +54,7 @@ def _source_of(command: AddFile | ReplaceDeck) -> Source:
     from lanplay.decks.readers.paths import typed_path
 
     word = command.source.strip().lower()
-    if word in BUILTIN_DECKS or (word == KEPT_CARDS and isinstance(command, AddFile)):
+    adds_kept_cards = word == KEPT_CARDS and isinstance(command, AddFile)
+    if word in BUILTIN_DECKS or adds_kept_cards:
         return Source(word)
     return Source(str(typed_path(command.source).absolute()), command.choices.as_json())

@@ -54,13 +54,14 @@ class Unpacker:
     def unpack(self, table: KeptTable, is_asked_for: bool) -> None:
         """Settings that nobody asked for give way to any that the table has chosen."""
         owner = self._touched(self._laptop.owner)
-        self._settings(table, is_asked_for)
-        self._cards(table.sitters[0], owner)
-        for sitter in table.sitters[1:]:
+        self._unpack_settings(table, is_asked_for)
+        as_owner, *as_guests = table.sitters
+        self._unpack_sitter(as_owner, owner)
+        for sitter in as_guests:
             with self._warning_of_trouble():
-                if guest := self._guest(sitter):
-                    self._cards(sitter, guest)
-        # In a game, they have come back with their seats.
+                if guest := self._seat_guest(sitter):
+                    self._unpack_sitter(sitter, guest)
+        # In a game, the bots have come back with their seats.
         if owner.active is None:
             with self._warning_of_trouble():
                 for _ in range(table.bots - len(self._laptop.bots)):
@@ -75,12 +76,12 @@ class Unpacker:
         self._touched(self._laptop.owner).cards.are_more_coming = False
 
     def hold_back(self, ready: Ready) -> None:
-        """The cards that are still coming would clear that mark."""
-        self._early = [early for early in self._early if early[0].seat != ready.seat]
+        """Keeps a ready mark for later, since the cards that are still coming would clear it."""
+        self._early = [(mark, shown) for mark, shown in self._early if mark.seat != ready.seat]
         self._early.append((ready, self._table_as_shown()))
 
     def take_held_back(self) -> list[Ready]:
-        """Each is good only for the company and the settings that its player saw."""
+        """The marks that still hold: the company and the settings are as their player saw."""
         early = self._early
         self._early = []
         return [ready for ready, shown in early if shown == self._table_as_shown()]
@@ -89,7 +90,7 @@ class Unpacker:
         owner = self._laptop.owner
         return owner.table_keys, owner.table_settings
 
-    def _settings(self, table: KeptTable, is_asked_for: bool) -> None:
+    def _unpack_settings(self, table: KeptTable, is_asked_for: bool) -> None:
         owner = self._laptop.owner
         settings = dict(table.settings)
         if table.deck is not None:
@@ -105,21 +106,22 @@ class Unpacker:
             game = game_of({**owner.config.requested, **settings})
             owner.lobby.change({"game": game.name, **settings})
 
-    def _guest(self, sitter: Sitter) -> LocalSeat | None:
+    def _seat_guest(self, sitter: Sitter) -> LocalSeat | None:
         laptop = self._laptop
         name = checked_name(sitter.name, "guest")
         if laptop.owner.active is None and laptop.person_called(name) is None:
             laptop.add_guest(name)
         return laptop.person_called(name)
 
-    def _cards(self, sitter: Sitter, seat: LocalSeat) -> None:
-        """With the seat's team."""
+    def _unpack_sitter(self, sitter: Sitter, seat: LocalSeat) -> None:
+        """Gives the seat its team and its cards."""
         added = self._sources.of(seat)
         self._touched(seat).cards.leave_out(map(bytes.fromhex, sitter.came_up))
         if sitter.team and not seat.config.team and seat.active is None:
             with self._warning_of_trouble():
                 seat.config = replace(seat.config, team=checked_name(sitter.team, "team"))
-        if typed := set(sitter.typed) - self._typed_by_anyone():
+        typed = set(sitter.typed) - self._typed_by_anyone()
+        if typed:
             cards = [card for card in self._loader.kept_cards() if tag_of(card).hex() in typed]
             added.typed.update(tag_of(card).hex() for card in cards)
             with self._warning_of_trouble():
@@ -167,12 +169,12 @@ class Unpacker:
             del self._sources.of(unread.seat).files[unread.source.path]
 
     def _not_typed_tonight(self, cards: Sequence[Card]) -> list[Card]:
-        """Those have come back to whoever typed them."""
+        """Leaves out this evening's typed cards, which come back to whoever typed them."""
         typed = self._typed_by_anyone()
         return [card for card in cards if tag_of(card).hex() not in typed]
 
     def _typed_by_anyone(self) -> set[str]:
-        return {tag for seat in self._laptop.people for tag in self._sources.of(seat).typed}
+        return self._sources.typed_by(self._laptop.people)
 
     def _touched(self, seat: LocalSeat) -> LocalSeat:
         return self._laptop.touch(seat, seat.now_s)
