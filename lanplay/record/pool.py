@@ -36,11 +36,11 @@ def is_for(game: Game, card: Card) -> bool:
     return is_trait == takes_traits(game)
 
 
-def first_place_after(deck: Deck | None) -> int:
-    """Where the table's own cards begin."""
+def cards_of(deck: Deck | None) -> Sequence[Card]:
+    """The table has no deck if a player's own takes the place of the built-in one."""
     if deck is None:
-        return 0
-    return len(deck.cards)
+        return ()
+    return deck.cards
 
 
 def chosen_cards(game: Game, settings: Settings, deck: Deck) -> list[int]:

@@ -15,7 +15,7 @@ from collections.abc import Iterable, Mapping
 from lanplay.decks.cards import Card, Deck
 from lanplay.games import CHOICES, settle
 from lanplay.games.base import Game, Table
-from lanplay.record.pool import chosen_cards, first_place_after, is_for, suits, without_added
+from lanplay.record.pool import cards_of, chosen_cards, is_for, suits, without_added
 from lanplay.record.reasons import Reason, UnsoundGame
 from lanplay_protocol.genesis import Genesis, as_pool
 
@@ -28,7 +28,7 @@ def plain_deck_of(genesis: Genesis, deck: Deck | None) -> Deck | None:
 
 def by_place(genesis: Genesis, deck: Deck | None, private: Mapping[bytes, Card]) -> dict[int, Card]:
     """The table's own cards by their places, given those that are known by their hashes."""
-    places = enumerate(genesis.private.hashes, start=first_place_after(deck))
+    places = enumerate(genesis.private.hashes, start=len(cards_of(deck)))
     return {place: private[digest] for place, digest in places if digest in private}
 
 
@@ -77,5 +77,5 @@ def _brought_pool(genesis: Genesis, plain_deck: Deck | None) -> int:
         count = len(genesis.private.hashes)
     else:
         count = genesis.mix.added
-    first = first_place_after(plain_deck)
+    first = len(cards_of(plain_deck))
     return as_pool(range(first, first + count))

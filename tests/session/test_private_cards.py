@@ -386,7 +386,7 @@ def test_a_parcel_of_one_plan_is_not_passed_on_under_the_next(table):
     members[mal] = replace(hers, seat=Seat(mal, "Mal"))
     proposal = propose(lobby.requested, members, bo.owner.cards)
     members = {key: replace(each, consents=proposal.plan.id) for key, each in members.items()}
-    lobby.exchange.review(proposal, members, is_ready=True)
+    lobby.exchange.review(proposal, members, proposal.plan)
     assert lobby.exchange.blob_for(mal, digest) is None
 
 

@@ -12,7 +12,7 @@ from lanplay_protocol.presence import Presence
 def deck_owner(
     cards: TableCards, proposal: Proposal, members: Mapping[bytes, Presence]
 ) -> str | None:
-    """None for a deck that this laptop ships, or hasn't got yet."""
+    """Whose deck the table plays with. None for one that this laptop ships, or hasn't got yet."""
     if proposal.own_deck_of is not None:
         return proposal.players[proposal.own_deck_of].name
     if proposal.deck is None or cards.is_built_in(proposal.deck_hash):
@@ -37,20 +37,28 @@ class DeckNews:
         everyones_names: Callable[[], Mapping[bytes, str]],
         had_company: bool,
     ) -> str | None:
-        """Nothing of the deck that a table already has when we arrive, unless it replaces ours."""
+        """What to tell the player, if anything.
+
+        The deck that a table already has when we arrive is no news, unless it replaces ours.
+        """
         earlier = self._requested
         earlier_owner = self._owner
         owner = requested_owner(settings.requested)
         self._requested = settings.requested.get("deck", "")
-        self._owner = proposal.players[owner].name if proposal.own_deck_of else None
+        self._owner = None
+        if proposal.own_deck_of:
+            self._owner = proposal.players[owner].name
         if self._requested == earlier:
             if earlier_owner and owner not in proposal.players:
                 return tr("{who} has gone, and their deck with them.", who=earlier_owner)
             return None
         names = everyones_names()
-        if len(names) == 1 or not (earlier or had_company):
+        is_alone = len(names) == 1
+        came_without_a_deck = not earlier and not had_company
+        if is_alone or came_without_a_deck:
             return None
-        who = names.get(owner or settings.author("deck") or b"", tr("Someone"))
+        chooser = owner or settings.author("deck")
+        who = names.get(chooser or b"", tr("Someone"))
         if not owner:
             return tr("{who} went back to the built-in deck.", who=who)
         return tr("{who} replaced the deck with their own. Added cards stay in.", who=who)

@@ -15,7 +15,7 @@ from lanplay.decks.cards import Card
 from lanplay.decks.wire import MAX_CARDS
 from lanplay.errors import LanplayError
 from lanplay.games.base import Advice, LobbySays
-from lanplay.record.pool import face_of, is_for, is_wanted
+from lanplay.record.pool import cards_of, face_of, is_for, is_wanted
 from lanplay.record.private_cards import card_in, content_of
 from lanplay.session.lobby.proposal import Advises, Plan, Proposal
 from lanplay.session.lobby.routes import Routes
@@ -52,6 +52,12 @@ class Gathered:
     parcel: bytes = b""
     advice: Advice | None = None
 
+    @property
+    def genesis_id(self) -> bytes | None:
+        if self.genesis is None:
+            return None
+        return self.genesis.id
+
 
 class Exchange:
     """The lobby calls `review` after every input."""
@@ -73,19 +79,29 @@ class Exchange:
         self._hashes: dict[bytes, bytes] = {}
         self._gathered_from: object = None
 
-    def review(self, proposal: Proposal, members: Mapping[bytes, Presence], is_ready: bool) -> None:
-        plan = proposal.plan if is_ready else None
+    def review(
+        self, proposal: Proposal, members: Mapping[bytes, Presence], plan: Plan | None
+    ) -> None:
+        """`plan` is the proposal's if we are ready for it, and otherwise None."""
         self._pack_our_own(proposal, plan)
-        self._agreed = plan if plan and self._all_consent(plan, members) else None
-        self._hashes = self._parcel_hashes(self._agreed, members) if self._agreed else {}
-        self._cards.parcels.expect(plan.id if plan else None, self._hashes.values())
+        self._agreed = None
+        self._hashes = {}
         self.awaited = None
-        if plan is not None and not plan.quotas:
+        if plan is None:
+            self._cards.parcels.expect(None, ())
+            self._conclude(None, Gathered())
+            return
+
+        if self._all_consent(plan, members):
+            self._agreed = plan
+            self._hashes = self._parcel_hashes(plan, members)
+        self._cards.parcels.expect(plan.id, self._hashes.values())
+        if not plan.quotas:
             self._conclude(None, Gathered(plan.draft))
         elif self._agreed is None:
             self._conclude(None, Gathered())
         else:
-            self._gather(proposal, self._agreed, members)
+            self._gather(proposal, plan, members)
 
     def blob_for(self, key: bytes, wanted: bytes) -> bytes | None:
         """A parcel, if that seat may have it."""
@@ -97,7 +113,8 @@ class Exchange:
     def _pack_our_own(self, proposal: Proposal, plan: Plan | None) -> None:
         if plan is None or self._key not in plan.quotas:
             self._own = b""
-            self._own_for = self.own_hash = None
+            self._own_for = None
+            self.own_hash = None
             return
         sources = plan.id, self._cards.serial
         if sources == self._own_for:
@@ -117,12 +134,15 @@ class Exchange:
         return all(members[key].consents == plan.id for key in others)
 
     def _parcel_hashes(self, plan: Plan, members: Mapping[bytes, Presence]) -> dict[bytes, bytes]:
-        """Whoever names none gives no cards."""
-        named = {key: members[key].parcel for key in plan.quotas} | {self._key: self.own_hash}
+        """By their owners' keys. A player who names no parcel gives no cards."""
+        named = {key: members[key].parcel for key in plan.quotas}
+        named[self._key] = self.own_hash
         return {key: digest for key, digest in named.items() if digest is not None}
 
     def _parcel(self, digest: bytes) -> bytes | None:
-        return self._own if digest == self.own_hash else self._cards.parcels.of_the_plan(digest)
+        if digest == self.own_hash:
+            return self._own
+        return self._cards.parcels.of_the_plan(digest)
 
     def _gather(self, proposal: Proposal, plan: Plan, members: Mapping[bytes, Presence]) -> None:
         sources = plan.id, self._hashes
@@ -144,6 +164,7 @@ class Exchange:
         self._conclude(sources, _put_together(proposal, plan, parcels))
 
     def _conclude(self, sources: object, gathered: Gathered) -> None:
+        """It holds until the `sources` change. With None, the next review works it out anew."""
         self._gathered_from = sources
         self.gathered = gathered
 
@@ -152,7 +173,7 @@ class _Sieve:
     """Lets each card through once, if it suits the game."""
 
     def __init__(self, proposal: Proposal) -> None:
-        built_in = proposal.deck.cards if proposal.deck else ()
+        built_in = cards_of(proposal.deck)
         self._proposal = proposal
         self._ids = {card.id for card in built_in}
         self._faces = set(map(face_of, built_in))
@@ -174,24 +195,29 @@ def _put_together(proposal: Proposal, plan: Plan, parcels: Mapping[bytes, bytes]
     private: list[PrivateCard] = []
     owner = proposal.own_deck_of
     if owner is not None:
-        of_the_deck = opened[owner][: plan.quotas[owner].deck] if owner in opened else []
-        private += sieve.passing(of_the_deck)
+        if owner in plan.quotas:
+            of_the_deck = opened[owner][: plan.quotas[owner].deck]
+            private += sieve.passing(of_the_deck)
         if not private:
             text = Advises.UNUSABLE_DECK(who=proposal.players[owner].name)
             return Gathered(advice=Advice(text, {"deck": ""}, LobbySays.FIX_USE_BUILT_IN()))
     shares = []
     for key, quota in plan.quotas.items():
-        if added := list(sieve.passing(opened[key][quota.deck :])):
+        offered = opened[key][quota.deck :]
+        added = list(sieve.passing(offered))
+        if added:
             private += added
             shares.append(Share(key, len(added)))
     return _with_genesis(proposal, plan.draft, private, tuple(shares))
 
 
 def _opened(parcel: bytes, most: int) -> list[tuple[PrivateCard, Card]]:
-    """One that is malformed or too long counts as empty, so that it can't hold up the table."""
+    """A parcel's cards. A malformed or overlong one has none, so it can't hold up the table."""
     try:
         cards = read_parcel(parcel)
-        return [(card, card_in(card)) for card in cards] if len(cards) <= most else []
+        if len(cards) > most:
+            return []
+        return [(card, card_in(card)) for card in cards]
     except (ProtocolError, LanplayError):
         return []
 
@@ -201,25 +227,28 @@ def _with_genesis(
 ) -> Gathered:
     if not private:
         return _if_playable(proposal, draft, b"")
-    first = len(proposal.deck.cards) if proposal.deck else 0
+    first = len(cards_of(proposal.deck))
     if first + len(private) > MAX_CARDS:
         return Gathered(advice=Advice(Advises.TOO_MANY_ADDED()))
     parcel = pack_parcel(private)
     hashes = tuple(card.hash for card in private)
+    mix = Mix()
+    if shares:
+        mix = Mix(proposal.length, shares)
     genesis = Genesis.make(
         draft.roster,
         proposal.nonces,
         draft.settings,
         draft.deck,
         draft.pool | as_pool(range(first, first + len(private))),
-        Mix(proposal.length if shares else 0, shares),
+        mix,
         PrivateList(hashes, blob_hash(parcel), proposal.own_deck_of),
     )
     return _if_playable(proposal, genesis, parcel)
 
 
 def _if_playable(proposal: Proposal, genesis: Genesis, parcel: bytes) -> Gathered:
-    """Fewer cards may have come than were offered."""
+    """Asks the game again, since fewer cards may have come than were offered."""
     advice = proposal.advice_for(genesis.pool.bit_count())
     if advice and advice.blocks:
         return Gathered(advice=advice)

@@ -9,9 +9,10 @@ from lanplay.text import likeness
 def table_to_watch(
     tables: Iterable[Sighting], name: str, followed: Set[bytes], takes_any: bool
 ) -> Sighting | None:
-    """The one that has kept our table's name, or else most of the players whom we `followed`.
+    """The best table to go to, or None if none will do.
 
-    If we know neither, it `takes_any` only when the spectator never asked for a table.
+    A table with any of the players whom we `followed` comes first, and then one with our table's
+    `name`. One with neither will do only with `takes_any`, for a spectator who never chose a table.
     """
 
     def has_the_name(table: Sighting) -> bool:
@@ -20,9 +21,13 @@ def table_to_watch(
     def friends_at(table: Sighting) -> int:
         return len(table.players & followed)
 
-    def rank(table: Sighting) -> tuple[bool, bool, int, int]:
-        return friends_at(table) > 0, has_the_name(table), friends_at(table), len(table.players)
+    def friends_then_size(table: Sighting) -> tuple[int, int]:
+        return friends_at(table), len(table.players)
 
     going = [table for table in tables if table.players and not table.is_stalled]
-    wanted = [table for table in going if takes_any or friends_at(table) or has_the_name(table)]
-    return max(wanted, key=rank, default=None)
+    with_friends = [table for table in going if friends_at(table)]
+    with_the_name = [table for table in with_friends or going if has_the_name(table)]
+    candidates = with_the_name or with_friends
+    if not candidates and takes_any:
+        candidates = going
+    return max(candidates, key=friends_then_size, default=None)

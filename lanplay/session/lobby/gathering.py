@@ -12,7 +12,14 @@ from math import inf
 
 from lanplay.i18n.sentences import tr
 from lanplay.session.lobby.following import table_to_watch
-from lanplay.session.lobby.tables import Sighting, is_in_lobby, made_up_name, sightings
+from lanplay.session.lobby.tables import (
+    NAME_BYTES,
+    Sighting,
+    is_in_lobby,
+    made_up_name,
+    players_among,
+    sightings,
+)
 from lanplay.session.lobby.votes import LobbyVotes, believed
 from lanplay.text import likeness
 from lanplay_protocol.crypto import Entropy
@@ -91,7 +98,7 @@ class Gathering:
     def review(self, own: Presence, is_ready: bool, now_s: float) -> None:
         self._now_s = now_s
         everyone = believed(self._mesh.everyone())
-        if own.watching and any(p.started for k, p in everyone.items() if k in self.members):
+        if own.watching and self._has_a_member_started(everyone):
             self._started_s = now_s
         known = set(self.members)
         self._gather(everyone)
@@ -102,12 +109,15 @@ class Gathering:
             self._gather(everyone)
         self._note_the_company(known)
 
+    def _has_a_member_started(self, everyone: Mapping[bytes, Presence]) -> bool:
+        return any(everyone[key].started for key in self.members if key in everyone)
+
     def _note_the_company(self, known: Set[bytes]) -> None:
         """`known` were here at the last review."""
         if len(self.members) > 1:
             self._company_s = self._now_s
         self.had_company = self._joined_s is not None
-        others = {key for key, p in self.members.items() if p.seat.laptop != self._key}
+        others = {key for key, member in self.members.items() if member.seat.laptop != self._key}
         if others and self._joined_s is None:
             self._joined_s = self._now_s
         if self._joined_s is None:
@@ -116,7 +126,8 @@ class Gathering:
         # The members of a table come into view one by one.
         is_first_look = self._now_s - self._joined_s < LOOK_AROUND_S
         is_newcomer = self._joined_s - self._opened_s < NEWCOMER_S
-        self.is_arriving = is_first_look and is_newcomer and not others <= known
+        has_found_more = not others <= known
+        self.is_arriving = is_first_look and is_newcomer and has_found_more
 
     @property
     def is_emptying(self) -> bool:
@@ -129,23 +140,29 @@ class Gathering:
 
     @property
     def knocking_at(self) -> Sighting | None:
-        return next((o for o in self.others if o.game and o.game == self.knocks), None)
+        return self._table_playing(self.knocks)
 
     @property
     def left_behind_by(self) -> Sighting | None:
-        return next((o for o in self.others if likeness(o.name) == self._left_behind_by), None)
+        for other in self.others:
+            if likeness(other.name) == self._left_behind_by:
+                return other
+        return None
 
     @property
     def could_join(self) -> Sighting | None:
         """A game under way, while the player has yet to choose between it and this lobby."""
-        if self.knocks or self._open_choice is None or self._open_choice in self.shunned:
+        if self.knocks or self._open_choice in self.shunned:
             return None
-        going = (other for other in self.others if not other.is_stalled)
-        return next((other for other in going if other.game == self._open_choice), None)
+        table = self._table_playing(self._open_choice)
+        if table is None or table.is_stalled:
+            return None
+        return table
 
     def stay(self) -> None:
         """The player has chosen this lobby, even if it should become too small."""
-        if (table := self.could_join) and table.game:
+        table = self.could_join
+        if table and table.game:
             self.shun(table.game)
 
     def prefer(self, name: str) -> None:
@@ -154,7 +171,9 @@ class Gathering:
 
     def move(self, table: str | None) -> None:
         """To the lobby of that name, or with None to a new one."""
-        self.table = made_up_name(self._entropy(2)) if table is None else table
+        if table is None:
+            table = made_up_name(self._entropy(NAME_BYTES))
+        self.table = table
         self._has_chosen_a_table = True
         self._opened_s = self._now_s
         self._joined_s = None
@@ -164,11 +183,11 @@ class Gathering:
         self._stop_knocking()
         self.removes = set()
         self.removed = set()
-        self.members = {k: p for k, p in self.members.items() if k == self._key}
+        self.members = {key: member for key, member in self.members.items() if key == self._key}
         self._on_move()
 
     def join(self, table: Sighting) -> None:
-        """At the player's wish, so even a table that we were keeping away from."""
+        """Goes there at the player's wish, even if we were keeping away from that table."""
         self._ignored.clear()
         if table.game is None:
             self.move(table.name)
@@ -182,9 +201,17 @@ class Gathering:
         self.shunned.add(game)
         self._stop_knocking()
 
+    def _table_playing(self, game: bytes | None) -> Sighting | None:
+        if not game:
+            return None
+        for other in self.others:
+            if other.game == game:
+                return other
+        return None
+
     def _make_way(self, everyone: Mapping[bytes, Presence], is_ready: bool) -> None:
-        """The table has voted us off."""
-        voters = sorted(key for key, p in everyone.items() if self._key in p.removes)
+        """Moves to a new table, since this one has voted us off."""
+        voters = sorted(key for key, presence in everyone.items() if self._key in presence.removes)
         is_starting = any(everyone[key].consents for key in voters) and not is_ready
         table = likeness(self.table)
         # Many keys can outvote a table, so those who were voted out together stay together.
@@ -199,26 +226,23 @@ class Gathering:
             self._notify(tr("That table voted to play without you, so you have one of your own."))
 
     def _gather(self, everyone: dict[bytes, Presence]) -> None:
-        table = likeness(self.table)
-        here = {k for k, p in everyone.items() if is_in_lobby(p) and likeness(p.table) == table}
-        here -= self._ignored
+        here = _in_the_lobby_called(self.table, everyone) - self._ignored
         gathered = {key: everyone[key] for key in self._mesh.everyone(here)}
         votes = LobbyVotes(gathered)
         self._part_from(votes, gathered)
         if self.parted:
-            votes = LobbyVotes({key: p for key, p in gathered.items() if key not in self.parted})
+            votes = LobbyVotes(_without(gathered, self.parted))
         self.removed = votes.voted_off()
         staying = here - self.removed - self.parted
         self.members = {key: everyone[key] for key in self._mesh.everyone(staying)}
-        seen = sightings({key: presence for key, presence in everyone.items() if key != self._key})
+        seen = sightings(_without(everyone, {self._key}))
         self.others = list(filter(self._is_somewhere_to_go, seen))
 
     def _part_from(self, votes: LobbyVotes, gathered: Mapping[bytes, Presence]) -> None:
         laptop = gathered[self._key].seat.laptop
         parted = votes.parted_from(laptop)
         is_barred = any(self._key in gathered[key].bars for key in parted - self.parted)
-        players = (p.seat for key, p in gathered.items() if key not in parted and not p.watching)
-        if is_barred and all(seat.laptop == laptop for seat in players):
+        if is_barred and _is_alone(laptop, _without(gathered, parted)):
             self._notify(tr("That table voted to play without you, so you have one of your own."))
         self.parted = parted
 
@@ -240,7 +264,7 @@ class Gathering:
             return False
         self._stop_knocking()
 
-        players = {key for key, presence in self.members.items() if not presence.watching}
+        players = set(players_among(self.members))
         if own.watching:
             self.followed |= players
         waited_s = self._now_s - self._opened_s
@@ -249,12 +273,14 @@ class Gathering:
         if own.watching and not players:
             return self._find_players_to_watch()
         only = self._only_other_table()
-        if only and only.game is None and self._joined_s is None and waited_s < NEWCOMER_S:
+        is_new_and_alone = self._joined_s is None and waited_s < NEWCOMER_S
+        if only and only.game is None and is_new_and_alone:
             self.move(only.name)
             return True
         if only and only.game and only.game not in self.shunned:
             self._open_choice = only.game
-            self.knocks = only.game if self._are_too_few_to_play() else None
+            if self._are_too_few_to_play():
+                self.knocks = only.game
         if asked and self.could_join:
             self._notify(_about_the_withdrawal(has_enough=only is not None))
         return False
@@ -277,18 +303,22 @@ class Gathering:
         return True
 
     def _only_other_table(self) -> Sighting | None:
-        """Once we have chosen a name, only a game under that name counts."""
+        """None if there are several. Once we have chosen a name, only tables of that name count."""
         going = [other for other in self.others if not other.is_stalled]
         if self._has_chosen_a_table:
-            going = [other for other in going if likeness(other.name) == likeness(self.table)]
+            candidates = [other for other in going if likeness(other.name) == likeness(self.table)]
         else:
-            going = [other for other in going if likeness(other.name) == self._preferred] or going
-        return going[0] if len(going) == 1 else None
+            preferred = [other for other in going if likeness(other.name) == self._preferred]
+            candidates = preferred or going
+        if len(candidates) != 1:
+            return None
+        return candidates[0]
 
     def _are_too_few_to_play(self) -> bool:
-        seats = (presence.seat for presence in self.members.values() if not presence.watching)
+        seats = [player.seat for player in players_among(self.members).values()]
         # Guests arrive with their laptop, so they don't make it a table of its own.
-        return sum(seat.bot or seat.owner is None for seat in seats) < _TABLE_OF_THEIR_OWN
+        without_guests = [seat for seat in seats if seat.bot or seat.owner is None]
+        return len(without_guests) < _TABLE_OF_THEIR_OWN
 
     def _stop_knocking(self) -> None:
         self.knocks = None
@@ -303,10 +333,29 @@ class Gathering:
             self.move(leader.table)
             return True
         is_singled_out = self._key in self.removed and owner not in self.removed
-        self.is_unwanted = is_singled_out or (is_declined and leader.started)
+        is_left_outside = is_declined and leader.started
+        self.is_unwanted = is_singled_out or is_left_outside
         is_in_a_game = leader.started and owner in leader.audience
         self.knocks = leader.game if is_in_a_game else leader.knocks
         return False
+
+
+def _in_the_lobby_called(name: str, everyone: Mapping[bytes, Presence]) -> set[bytes]:
+    wanted = likeness(name)
+    return {
+        key
+        for key, presence in everyone.items()
+        if is_in_lobby(presence) and likeness(presence.table) == wanted
+    }
+
+
+def _without(presences: Mapping[bytes, Presence], keys: Set[bytes]) -> dict[bytes, Presence]:
+    return {key: presence for key, presence in presences.items() if key not in keys}
+
+
+def _is_alone(laptop: bytes, members: Mapping[bytes, Presence]) -> bool:
+    """Whether all the players are on that laptop."""
+    return all(player.seat.laptop == laptop for player in players_among(members).values())
 
 
 def _about_the_withdrawal(has_enough: bool) -> str:

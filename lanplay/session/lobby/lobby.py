@@ -97,18 +97,21 @@ class Lobby:
 
     @property
     def asked_for(self) -> Settings:
-        """As `requested`, but also before the first review."""
+        """As `requested`, but with our own wishes even before the first review has merged them."""
         return {**self._suggested, **self._wished, **self.requested}
 
     @property
     def own_deck(self) -> OwnDeck | None:
         """Ours, if the table plays with it."""
-        return self._cards.own_deck if self.proposal.own_deck_of == self.key else None
+        if self.proposal.own_deck_of != self.key:
+            return None
+        return self._cards.own_deck
 
     @property
     def advice(self) -> Advice | None:
-        """The proposal's, unless we know of something that the others can't."""
-        if (own := self.own_deck) is not None:
+        """What keeps the game from starting. Only we can tell if our own deck lacks a card."""
+        own = self.own_deck
+        if own is not None:
             settings = own.settings_with_choices(self.proposal.settings)
             if advice := about_unknown_names(settings, own.deck):
                 return advice
@@ -116,7 +119,7 @@ class Lobby:
 
     @property
     def still_fetching(self) -> list[bytes]:
-        """Once we hold all the cards of a plan that all are ready for: the players who don't."""
+        """The players who don't hold all of the game's cards yet. Empty until we hold them."""
         genesis = self.exchange.gathered.genesis
         if genesis is None or not genesis.private.hashes:
             return []
@@ -124,7 +127,8 @@ class Lobby:
 
     @property
     def is_fetching_briefly(self) -> bool:
-        return self._are_cards_on_their_way() and self._now_s - self._complete_s <= _QUICK_FETCH_S
+        fetching_for_s = self._now_s - self._complete_s
+        return self._are_cards_on_their_way() and fetching_for_s <= _QUICK_FETCH_S
 
     def blob_for(self, key: bytes, wanted: bytes) -> bytes | None:
         """What that seat may fetch from us: our table's built-in deck, or a parcel of its plan."""
@@ -139,8 +143,9 @@ class Lobby:
         return plan is not None and self.members[key].consents == plan.id
 
     def names(self) -> dict[bytes, str]:
-        """Of all its members, and all different."""
-        watchers = tuple(p.seat for _, p in sorted(self.members.items()) if p.watching)
+        """A name for each member, spectators too. No two are alike."""
+        members = [self.members[key] for key in sorted(self.members)]
+        watchers = tuple(member.seat for member in members if member.watching)
         players = players_of(watchers, self.proposal.players)
         return {key: player.name for key, player in players.items() if key in self.members}
 
@@ -151,7 +156,9 @@ class Lobby:
             return None
         players = genesis.roster.keys
         all_name_it = all(self.members[key].ready == genesis.id for key in players)
-        return genesis if all_name_it and all(map(self.is_ready, players)) else None
+        if all_name_it and all(map(self.is_ready, players)):
+            return genesis
+        return None
 
     def stragglers(self) -> frozenset[bytes]:
         """The seats of the laptops that aren't ready, if ours and a majority can play without."""
@@ -161,11 +168,15 @@ class Lobby:
         roster = plan.draft.roster
         people = (seat.key for seat in roster.seats if not seat.bot)
         late = roster.with_housemates(key for key in people if not self.is_ready(key))
-        if not late or self.key in late or not is_majority(roster.keys - late, roster.voters):
+        if not late or self.key in late:
+            return frozenset()
+        if not is_majority(roster.keys - late, roster.voters):
             return frozenset()
         rest = {key: presence for key, presence in self.members.items() if key not in late}
         the_rest_can_play = propose(self.requested, rest, self._cards).plan is not None
-        return late if the_rest_can_play else frozenset()
+        if not the_rest_can_play:
+            return frozenset()
+        return late
 
     # The seat calls these two after every input.
 
@@ -182,13 +193,16 @@ class Lobby:
         if self._ready_for and not self._ready_for.still_hold(self._terms(), self._voted_out()):
             self._ready_for = None
         self._consents_to = self._plan_that_we_are_ready_for(own)
-        self.exchange.review(self.proposal, self.members, self._consents_to is not None)
+        self.exchange.review(self.proposal, self.members, self._consents_to)
         if not self._are_cards_on_their_way():
             self._complete_s = now_s
 
     def presence(self, own: Presence) -> Presence:
-        """As of the last `review`."""
-        genesis = self.exchange.gathered.genesis
+        """`own`, with our part in the lobby as of the last `review`."""
+        consents = None
+        if self._consents_to is not None:
+            consents = self._consents_to.id
+        removes = sorted(self.gathering.removes | own.bars)
         return replace(
             own,
             table=self.gathering.table,
@@ -196,10 +210,10 @@ class Lobby:
             changes=self._settings.changes,
             seen=self._cards.seen.get(self.proposal.deck_hash, 0),
             offer=self._offer,
-            removes=frozenset(sorted(self.gathering.removes | own.bars)[:MAX_KEYS]),
-            consents=self._consents_to.id if self._consents_to else None,
+            removes=frozenset(removes[:MAX_KEYS]),
+            consents=consents,
             parcel=self.exchange.own_hash,
-            ready=genesis.id if genesis else None,
+            ready=self.exchange.gathered.genesis_id,
             knocks=self.gathering.knocks,
         )
 
@@ -253,7 +267,7 @@ class Lobby:
         self.gathering.removes |= stragglers
 
     def _propose(self) -> None:
-        """Most news is of links and ready marks, which leave the proposal as it is."""
+        """Proposes anew only if it must: most news is of links and ready marks."""
         sources = self.requested, sources_in(self.members), self._cards.version
         if sources != self._proposed_from:
             self._proposed_from = sources
@@ -268,7 +282,8 @@ class Lobby:
     def _press_our_wishes(self) -> None:
         """A newcomer's flags count as changes to what the table had."""
         requested = self.requested
-        self.change({k: value for k, value in self._wished.items() if requested.get(k) != value})
+        unmet = {name: wish for name, wish in self._wished.items() if requested.get(name) != wish}
+        self.change(unmet)
 
     def _wished_settings(self, wishes: Wishes, only_watches: bool) -> Settings:
         wished = dict(wishes.requested)
@@ -281,7 +296,9 @@ class Lobby:
     def _setting_for(self, deck: Deck) -> str:
         """An own deck goes by its owner's key, which tells nothing of its cards."""
         is_our_own = self._cards.use_deck(deck)
-        return self.key.hex() if is_our_own else ""
+        if not is_our_own:
+            return ""
+        return self.key.hex()
 
     def _without_own_cards(self, changes: Settings, current: Settings) -> Settings:
         """Cards of our own deck that we tick or ban are kept here, and named to nobody."""
@@ -319,29 +336,41 @@ class Lobby:
         return is_fetching or bool(self.still_fetching)
 
     def _voted_out(self) -> set[bytes]:
-        """Or about to be: someone may see the last vote against them, and go, before we do."""
+        """Those who are voted out, or whom a ready player votes against.
+
+        The latter may be out already: they can see the last vote, and go, before it reaches us.
+        """
         votes = (presence.removes for presence in self.members.values() if presence.consents)
         return self.gathering.removed.union(*votes)
 
     def _terms(self) -> Terms:
         proposal = self.proposal
-        company = frozenset(Member(p.seat, p.watching) for p in self.members.values())
-        offers = {key: o for key, o in proposal.offers.items() if o.added or o.deck is not None}
+        company = frozenset(Member(each.seat, each.watching) for each in self.members.values())
+        offers = {key: offer for key, offer in proposal.offers.items() if _has_cards(offer)}
         deck = proposal.own_deck_of or proposal.deck_hash
         return Terms(proposal.settings, deck, proposal.pool, offers, company)
 
     def _plan_that_we_are_ready_for(self, own: Presence) -> Plan | None:
         plan = self.proposal.plan
+        if plan is None or own.watching:
+            return None
         # Our latest change reaches the plan only once we have announced it.
         is_up_to_date = self.proposal.offers.get(self.key) == self._offer
-        if plan is None or own.watching or self._cards.are_more_coming or not is_up_to_date:
-            return None
+        has_all_our_cards = is_up_to_date and not self._cards.are_more_coming
+        if has_all_our_cards and self._is_willing(own, plan):
+            return plan
+        return None
+
+    def _is_willing(self, own: Presence, plan: Plan) -> bool:
         if self.awaited_players is not None:
-            is_ready = len(self.proposal.seats) >= self.awaited_players
-        elif own.seat.bot:
+            return len(self.proposal.seats) >= self.awaited_players
+        if own.seat.bot:
             # Whoever is ready may be a stranger, and a bot can't look at the list.
+            would_send_cards = self.key in plan.quotas
             others = self.members.keys() - {self.key}
-            is_ready = self.key not in plan.quotas and any(map(self.is_ready, others))
-        else:
-            is_ready = self._ready_for is not None
-        return plan if is_ready else None
+            return not would_send_cards and any(map(self.is_ready, others))
+        return self._ready_for is not None
+
+
+def _has_cards(offer: Offer) -> bool:
+    return offer.added > 0 or offer.deck is not None

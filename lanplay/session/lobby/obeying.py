@@ -71,7 +71,8 @@ def _check_whose_deck(settings: Settings, lobby: Lobby) -> None:
     """Nobody but its owner can name the cards of a player's own deck."""
     owner = lobby.proposal.own_deck_of
     names_a_card = any(settings.get(name) for name in NAMING_SETTINGS)
-    if owner is None or owner == lobby.key or "deck" in settings or not names_a_card:
+    keeps_anothers_deck = owner != lobby.key and "deck" not in settings
+    if owner is None or not keeps_anothers_deck or not names_a_card:
         return
     who = lobby.proposal.players[owner].name
     raise LanplayError(tr("Only {who} can tick or ban the traits of that deck. Ask them.", who=who))
@@ -106,7 +107,9 @@ def _add_cards(
 
 def _own_photo(number: int, lobby: Lobby, cards: TableCards) -> Photo:
     photos = cards.photos(with_deck=lobby.own_deck is not None)
-    photo = photos[number - 1].card.photo if 0 < number <= len(photos) else None
+    photo = None
+    if 1 <= number <= len(photos):
+        photo = photos[number - 1].card.photo
     if photo is None:
         raise LanplayError(tr("None of your photos has that number. Look at their list again."))
     return photo

@@ -16,19 +16,24 @@ from dataclasses import dataclass, field, replace
 
 from lanplay.decks.builtin import BUILTIN_DECKS
 from lanplay.decks.cards import Deck
-from lanplay.games import CHOICES, game_of, settle
+from lanplay.games import CHOICES, game_of, leaving_none_out, settle
 from lanplay.games.base import Advice, Common, Game, LobbySays, Player, Settings
 from lanplay.i18n.facts import Phrasebook
 from lanplay.record.players import players_of
 from lanplay.record.pool import chosen_cards, suits
+from lanplay.session.lobby.tables import players_among
 from lanplay.session.table_cards.cards import SPARES, TableCards
-from lanplay.session.table_cards.own_deck import without_names
+from lanplay.session.table_cards.own_deck import NAMING_SETTINGS, without_names
 from lanplay.text import harmless, likeness
 from lanplay_protocol.genesis import NO_DECK, Genesis, as_pool, cards_in
 from lanplay_protocol.plan import Offer, Quota, added_quotas, deck_quota, plan_id
 from lanplay_protocol.presence import Presence
 from lanplay_protocol.private import MAX_PRIVATE_CARDS
 from lanplay_protocol.roster import MAX_SEATS, Roster, Seat
+
+# So that one liar can't have a card left out as seen.
+_FEWEST_VIEWERS = 2
+_LONGEST_QUOTED_NAME = 24
 
 
 class Advises(Phrasebook):
@@ -64,10 +69,11 @@ class Plan:
     deck_cards: int
 
     def first_number(self, key: bytes) -> int:
-        """For that seat's added cards, so that no two photos of a game get the same number."""
+        """Where that seat numbers its added cards from, so that no two photos share a number."""
         keys = list(self.quotas)
-        earlier = sum(self.quotas[other].added for other in keys[: keys.index(key)])
-        return self.deck_cards + earlier + 1
+        seated_before = keys[: keys.index(key)]
+        added_before = sum(self.quotas[other].added for other in seated_before)
+        return self.deck_cards + added_before + 1
 
 
 @dataclass(frozen=True)
@@ -102,6 +108,17 @@ class Proposal:
         return {key: offer.added for key, offer in self.offers.items() if offer.added}
 
     @property
+    def added_in_all(self) -> int:
+        return sum(self.added.values())
+
+    @property
+    def own_deck_cards(self) -> int:
+        """How many cards a player's own deck has, or 0 if the table plays with none."""
+        if self.own_deck_of is None:
+            return 0
+        return self.offers[self.own_deck_of].deck or 0
+
+    @property
     def length(self) -> int:
         return self.game.length(self.settings, len(self.seats))
 
@@ -114,8 +131,8 @@ class Proposal:
 def propose(requested: Settings, members: Mapping[bytes, Presence], cards: TableCards) -> Proposal:
     settings = settle(requested)
     game = game_of(settings)
-    playing = [presence.seat for presence in members.values() if not presence.watching]
-    seats = tuple(sorted(playing, key=lambda seat: (seat.name.casefold(), seat.key)))
+    playing = [player.seat for player in players_among(members).values()]
+    seats = tuple(sorted(playing, key=_name_then_key))
     nonces = tuple(members[seat.key].nonce for seat in seats)
     offers = {seat.key: members[seat.key].offer for seat in seats}
     proposal = Proposal(game, settings, seats, players_of(seats, {}), nonces, offers)
@@ -131,18 +148,27 @@ def propose(requested: Settings, members: Mapping[bytes, Presence], cards: Table
 
 
 def sources_in(members: Mapping[bytes, Presence]) -> object:
-    """All that `propose` reads of them."""
-    return [(p.seat, p.watching, p.holds, p.nonce, p.seen, p.offer) for p in members.values()]
+    """All that `propose` reads of the presences. While this is equal, they give the same game."""
+    return [
+        (member.seat, member.watching, member.holds, member.nonce, member.seen, member.offer)
+        for member in members.values()
+    ]
+
+
+def _name_then_key(seat: Seat) -> tuple[str, bytes]:
+    return seat.name.casefold(), seat.key
 
 
 def _with_own_deck(proposal: Proposal, owner: bytes) -> Proposal:
     """Only its owner knows which of its cards have been seen."""
     proposal = replace(proposal, own_deck_of=owner, settings=without_names(proposal.settings))
-    offer = proposal.offers[owner]
-    whole = offer.deck or 0
-    unseen = whole - offer.seen
-    # A genesis needs one of its cards, however many were added.
-    left_out = offer.seen if unseen and _are_enough(proposal, unseen) else 0
+    whole = proposal.own_deck_cards
+    seen = proposal.offers[owner].seen
+    unseen = whole - seen
+    left_out = 0
+    # A genesis needs one of the deck's cards, however many were added.
+    if unseen and _are_enough(proposal, unseen):
+        left_out = seen
     proposal = _counted(proposal, whole - left_out, left_out)
     if not whole:
         return replace(proposal, advice=_about_no_cards(proposal.settings) or _use_built_in())
@@ -155,15 +181,21 @@ def _with_built_in_deck(
     game = proposal.game
     digest = _commonest_edition(game.deck, members) or cards.built_in(game.deck)
     deck = cards.deck(digest)
-    if not isinstance(deck, Deck) or not suits(game, deck):
-        text = Common.NAME(name=deck) if isinstance(deck, str) else Advises.FETCHING_DECK()
-        return replace(proposal, deck_hash=digest, advice=Advice(text))
+    if isinstance(deck, str):
+        why_refused = Common.NAME(name=deck)
+        return replace(proposal, deck_hash=digest, advice=Advice(why_refused))
+    if deck is None or not suits(game, deck):
+        return replace(proposal, deck_hash=digest, advice=Advice(Advises.FETCHING_DECK()))
 
     whole = as_pool(chosen_cards(game, proposal.settings, deck))
-    unseen = whole & ~_seen_by_the_table([members[seat.key].seen for seat in proposal.seats])
-    pool = unseen if _are_enough(proposal, unseen.bit_count()) else whole
+    seen = _seen_by_the_table([members[seat.key].seen for seat in proposal.seats])
+    unseen = whole & ~seen
+    pool = whole
+    if _are_enough(proposal, unseen.bit_count()):
+        pool = unseen
     proposal = replace(proposal, deck_hash=digest, deck=deck, pool=pool)
-    proposal = _counted(proposal, pool.bit_count(), (whole ^ pool).bit_count())
+    left_out = whole & ~pool
+    proposal = _counted(proposal, pool.bit_count(), left_out.bit_count())
     advice = about_unknown_names(proposal.settings, deck)
     if advice is None and not proposal.cards:
         advice = _about_no_cards(proposal.settings)
@@ -172,13 +204,13 @@ def _with_built_in_deck(
 
 def _are_enough(proposal: Proposal, unseen: int) -> bool:
     """Whether the game can do without the deck's cards that have been seen."""
-    cards = unseen + sum(proposal.added.values())
+    cards = unseen + proposal.added_in_all
     advice = proposal.advice_for(max(cards - SPARES, 0))
     return advice is None or not advice.blocks
 
 
 def _counted(proposal: Proposal, of_the_deck: int, left_out: int) -> Proposal:
-    cards = of_the_deck + sum(proposal.added.values())
+    cards = of_the_deck + proposal.added_in_all
     return replace(proposal, cards=cards, left_out=left_out, advice=proposal.advice_for(cards))
 
 
@@ -191,29 +223,34 @@ def _with_plan(proposal: Proposal, members: Mapping[bytes, Presence]) -> Proposa
         roster, proposal.nonces, proposal.settings, proposal.deck_hash, proposal.pool
     )
     spectators = (key for key, presence in members.items() if presence.watching)
-    owner = proposal.own_deck_of
-    deck_cards = (proposal.offers[owner].deck or 0) if owner else 0
-    plan = Plan(plan_id(draft.id, quotas, spectators), draft, quotas, deck_cards)
+    plan = Plan(plan_id(draft.id, quotas, spectators), draft, quotas, proposal.own_deck_cards)
     return replace(proposal, plan=plan)
 
 
 def _quotas(proposal: Proposal) -> dict[bytes, Quota]:
     added = added_quotas(proposal.added, proposal.length)
     quotas = {key: Quota(added=added.get(key, 0)) for key in proposal.players}
-    if (owner := proposal.own_deck_of) is not None:
-        offered = proposal.cards - sum(proposal.added.values())
+    owner = proposal.own_deck_of
+    if owner is not None:
         room = MAX_PRIVATE_CARDS - sum(added.values())
-        most = max(min(room, deck_quota(offered, proposal.length)), min(offered, proposal.length))
-        quotas[owner] = replace(quotas[owner], deck=most)
+        quotas[owner] = replace(quotas[owner], deck=_quota_of_the_own_deck(proposal, room))
     return {key: quota for key, quota in quotas.items() if quota.cards}
 
 
+def _quota_of_the_own_deck(proposal: Proposal, room: int) -> int:
+    """Its spare cards give way if there is no room, but not those that the game is sure to draw."""
+    offered = proposal.cards - proposal.added_in_all
+    needed = min(offered, proposal.length)
+    with_spares = deck_quota(offered, proposal.length)
+    return max(needed, min(with_spares, room))
+
+
 def _about_no_cards(settings: Settings) -> Advice | None:
-    """Only if the table's own choices have left none. Otherwise the game has better advice."""
+    """Advice to undo the table's choices of cards. Without any, the game has better advice."""
     choices = settings.keys() & CHOICES.keys()
     if not choices:
         return None
-    undone = {name: CHOICES[name][0] for name in choices}
+    undone = {name: leaving_none_out(name) for name in choices}
     return Advice(Advises.NO_CARD_LEFT(), undone, Advises.FIX_LEAVE_NO_CARD_OUT())
 
 
@@ -222,21 +259,30 @@ def _use_built_in() -> Advice:
 
 
 def about_unknown_names(settings: Settings, deck: Deck) -> Advice | None:
-    for setting in ("only", "ban"):
+    """Advice if the settings tick or ban a card that the deck doesn't have."""
+    for setting in NAMING_SETTINGS:
         names = str(settings.get(setting, "")).splitlines()
-        texts = {likeness(card.text) for card in deck.cards} if names else set()
-        if unknown := [name for name in names if likeness(name) not in texts]:
-            text = Advises.UNKNOWN_CARD(name=harmless(unknown[0])[:24])
-            known = "\n".join(name for name in names if name not in unknown)
-            fix = Advises.FIX_LEAVE_CARD_OUT if setting == "only" else Advises.FIX_FORGET_CARD
-            return Advice(text, {setting: known}, fix())
+        if not names:
+            continue
+        texts = {likeness(card.text) for card in deck.cards}
+        unknown = [name for name in names if likeness(name) not in texts]
+        if not unknown:
+            continue
+        text = Advises.UNKNOWN_CARD(name=harmless(unknown[0])[:_LONGEST_QUOTED_NAME])
+        known = "\n".join(name for name in names if name not in unknown)
+        if setting == "only":
+            return Advice(text, {setting: known}, Advises.FIX_LEAVE_CARD_OUT())
+        return Advice(text, {setting: known}, Advises.FIX_FORGET_CARD())
     return None
 
 
-def _seen_by_the_table(seen: list[int]) -> int:
-    """The cards that half of it has seen, and two at least, so that one liar leaves none out."""
-    viewers = Counter(card for pool in seen for card in cards_in(pool))
-    return as_pool(card for card, count in viewers.items() if count >= max(2, len(seen) / 2))
+def _seen_by_the_table(seen_by_each: list[int]) -> int:
+    """The pool of the cards that at least half of the players have seen."""
+    needed = max(_FEWEST_VIEWERS, len(seen_by_each) / 2)
+    viewers = Counter[int]()
+    for pool in seen_by_each:
+        viewers.update(cards_in(pool))
+    return as_pool(card for card, count in viewers.items() if count >= needed)
 
 
 def requested_owner(requested: Settings) -> bytes:
@@ -250,11 +296,16 @@ def requested_owner(requested: Settings) -> bytes:
 def edition_of(name: str, presence: Presence) -> bytes | None:
     """The hash of what that laptop says is its built-in deck of this name."""
     slot = BUILTIN_DECKS.index(name)
-    return presence.holds[slot] if slot < len(presence.holds) else None
+    if slot >= len(presence.holds):
+        return None
+    return presence.holds[slot]
 
 
 def _commonest_edition(name: str, members: Mapping[bytes, Presence]) -> bytes | None:
-    """Among the players: laptops of different ages may have different built-in cards."""
-    held = (edition_of(name, p) for p in members.values() if not p.watching)
-    editions = Counter(filter(None, held))
-    return max(editions, key=lambda digest: (editions[digest], digest), default=None)
+    """The edition that most players have, since an older lanplay has other built-in cards.
+
+    A tie goes to the highest hash, so that every laptop chooses the same one.
+    """
+    held = [edition_of(name, player) for player in players_among(members).values()]
+    editions = sorted(filter(None, held), reverse=True)
+    return max(editions, key=editions.count, default=None)

@@ -19,14 +19,17 @@ def wishes_after(
     if the `messenger` who brought us the ending has moved on since, we go where they are.
     """
     table = table or made_up_name(genesis.id)
-    if messenger and messenger.game != genesis.id and messenger.table != table:
-        return replace(launch, table=launch.table or messenger.table or None)
+    if messenger is not None:
+        has_moved_on = messenger.game != genesis.id and messenger.table != table
+        if has_moved_on:
+            return replace(launch, table=launch.table or messenger.table or None)
     return Wishes(table, requested=requested_in(genesis))
 
 
 def requested_in(genesis: Genesis) -> Settings:
     """What a lobby asks for, to play the same again."""
     requested = dict(non_defaults(genesis.settings))
-    if (owner := genesis.private.deck_owner) is not None:
+    owner = genesis.private.deck_owner
+    if owner is not None:
         requested["deck"] = owner.hex()
     return requested

@@ -19,12 +19,21 @@ class Routes:
         self._players = players
 
     def in_order(self, owners: Iterable[bytes]) -> list[bytes]:
-        """Among equals, each seat begins with another, so that no link carries all at once."""
+        """The nearest first.
+
+        Among equals, each seat goes round from its own key, so that no link carries all at once.
+        """
         hops = self._hops_from(self._key)
-        return sorted(owners, key=lambda owner: (hops.get(owner, inf), owner < self._key, owner))
+        by_key = sorted(owners)
+        from_us_on = [owner for owner in by_key if owner >= self._key]
+        before_us = [owner for owner in by_key if owner < self._key]
+        return sorted(from_us_on + before_us, key=lambda owner: hops.get(owner, inf))
 
     def sources(self, owner: bytes) -> list[bytes]:
-        """A guest or a bot asks its own laptop if it can, so a parcel crosses the air but once."""
+        """The neighbours to ask for that owner's parcel.
+
+        A guest or a bot asks its own laptop if it can, so that a parcel crosses the air only once.
+        """
         hops = self._hops_from(owner)
         if self._key not in hops:
             return []

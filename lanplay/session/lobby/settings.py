@@ -15,8 +15,16 @@ from lanplay_protocol.genesis import MAX_SETTING_CHARS
 from lanplay_protocol.presence import Change, Presence
 
 # The most bytes of text that each takes. We repeat others' values, and our own note has a limit.
-_LONGEST = {"game": 32, "variant": 32, "kinds": 32, "family": 32, "colours": 64, "deck": 64}
-_LONGEST |= {"only": MAX_SETTING_CHARS, "ban": MAX_SETTING_CHARS}
+_LONGEST = {
+    "game": 32,
+    "variant": 32,
+    "kinds": 32,
+    "family": 32,
+    "colours": 64,
+    "deck": 64,
+    "only": MAX_SETTING_CHARS,
+    "ban": MAX_SETTING_CHARS,
+}
 _LONGEST_FOR_A_DIAL = 32
 # These choose the cards, so a spectator has no say in them.
 PLAYERS_ONLY = ("game", "variant", "deck", "colours", "only", "ban", "kinds", "family")
@@ -55,12 +63,14 @@ class SharedSettings:
         return {name: bid.value for name, bid in self._winners.items()}
 
     def author(self, name: str) -> bytes | None:
-        return self._winners[name].author if name in self._winners else None
+        if name not in self._winners:
+            return None
+        return self._winners[name].author
 
     def change(self, requested: Settings) -> None:
         for name, value in requested.items():
-            counter = self._winners[name].counter if name in self._winners else 0
-            bid = _Bid(min(counter + 1, MAX_NUMBER), self._key, value)
+            counter = min(self._winning_counter(name) + 1, MAX_NUMBER)
+            bid = _Bid(counter, self._key, value)
             self._own[name] = bid
             self._winners[name] = bid
 
@@ -77,13 +87,18 @@ class SharedSettings:
         others = (presence for key, presence in members.items() if key != self._key)
         self._winners = _best_bids(others, self._longest)
         for name, bid in self._own.items():
-            rival = self._winners.get(name)
-            rival_counter = rival.counter if rival else 0
-            if bid.counter >= _PLAUSIBLE > rival_counter:
+            rival_counter = self._winning_counter(name)
+            if bid.counter >= _PLAUSIBLE and rival_counter < _PLAUSIBLE:
                 # The stranger whom we had to outbid has gone.
-                bid = self._own[name] = bid._replace(counter=rival_counter + 1)
-            if bid.beats(rival):
+                bid = bid._replace(counter=rival_counter + 1)
+                self._own[name] = bid
+            if bid.beats(self._winners.get(name)):
                 self._winners[name] = bid
+
+    def _winning_counter(self, name: str) -> int:
+        if name not in self._winners:
+            return 0
+        return self._winners[name].counter
 
     def _adopt_from_leavers(self, known: Set[bytes]) -> None:
         """What someone set stays when they go, unless the table sent them away."""

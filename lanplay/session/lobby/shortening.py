@@ -1,4 +1,9 @@
-"""A game that was shortened for want of cards gets its length back when there are more."""
+"""A game that was shortened for want of cards gets its length back when there are more.
+
+1. The game advises a shorter length, only because the cards are few. We note what was wished for.
+2. The table shortens it. We note to what.
+3. More cards come. If the table has kept that length, we ask for the wished one again.
+"""
 
 from dataclasses import dataclass, replace
 
@@ -21,7 +26,8 @@ class _Shortage:
     def is_still_about(self, settings: Settings) -> bool:
         """False once the table has chosen another variant, or another length."""
         short = self.short or {}
-        return settings["variant"] == self.variant and short.items() <= settings.items()
+        has_the_same_length = short.items() <= settings.items()
+        return settings["variant"] == self.variant and has_the_same_length
 
 
 class Shortening:
@@ -43,7 +49,9 @@ class Shortening:
             shortage = None
         if shortage and cards > shortage.cards:
             self._shortage = None
-            return shortage.wished if shortage.short else {}
+            if shortage.short:
+                return shortage.wished
+            return {}
         if too_long := _too_long(proposal, cards):
             wished = {name: requested.get(name, "") for name in too_long}
             if shortage:

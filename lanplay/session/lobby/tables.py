@@ -10,6 +10,10 @@ from lanplay_protocol.presence import Presence
 from lanplay_protocol.roster import is_majority, usual_voters
 from lanplay_protocol.words import in_words
 
+_ID_DIGITS = 12
+# Each becomes a word of a made-up name.
+NAME_BYTES = 2
+
 
 @dataclass(frozen=True)
 class Sighting:
@@ -21,21 +25,29 @@ class Sighting:
     members: Mapping[bytes, Presence]
 
     @property
+    def id(self) -> str:
+        """What a `join` command calls it."""
+        if self.game:
+            return self.game.hex()[:_ID_DIGITS]
+        return harmless(self.name)
+
+    @property
     def players(self) -> frozenset[bytes]:
-        return frozenset(key for key, presence in self.members.items() if not presence.watching)
+        return frozenset(players_among(self.members))
 
     @property
     def voters(self) -> frozenset[bytes]:
         """Of its members here, one for each laptop that has a vote."""
-        return usual_voters([p.seat for p in self.members.values()], self.members.keys())
+        seats = [presence.seat for presence in self.members.values()]
+        return usual_voters(seats, self.members.keys())
 
     @property
     def is_stalled(self) -> bool:
         """A game with no majority of its laptops here, so it can't let anyone in."""
-        has_majority = any(
-            is_majority(self.members.keys(), p.voters) for p in self.members.values()
-        )
-        return bool(self.game) and not has_majority
+        if not self.game:
+            return False
+        here = self.members.keys()
+        return not any(is_majority(here, presence.voters) for presence in self.members.values())
 
     def welcomers_of(self, key: bytes) -> set[bytes]:
         """Its members who say that this seat may follow the game."""
@@ -45,16 +57,27 @@ class Sighting:
         return all(key in self.members[voter].declined for voter in self.voters)
 
     def view(self) -> OtherTable:
-        playing = (p for p in self.members.values() if not p.watching)
-        names = tuple(sorted(harmless(p.seat.name) for p in playing))
-        name = harmless(self.name)
-        known_as = self.game.hex()[:12] if self.game else name
-        return OtherTable(known_as, name, names, bool(self.game), self.is_stalled)
+        players = players_among(self.members).values()
+        names = sorted(harmless(presence.seat.name) for presence in players)
+        return OtherTable(
+            id=self.id,
+            name=harmless(self.name),
+            players=tuple(names),
+            playing=bool(self.game),
+            stalled=self.is_stalled,
+        )
+
+
+def players_among(presences: Mapping[bytes, Presence]) -> dict[bytes, Presence]:
+    """All but the spectators."""
+    return {key: presence for key, presence in presences.items() if not presence.watching}
 
 
 def is_in_lobby(presence: Presence) -> bool:
     """Someone who has signed a start belongs to the lobby until everyone has."""
-    return presence.game is None or (presence.game == presence.ready and not presence.started)
+    if presence.game is None:
+        return True
+    return presence.game == presence.ready and not presence.started
 
 
 def sightings(everyone: Mapping[bytes, Presence]) -> list[Sighting]:
@@ -65,17 +88,19 @@ def sightings(everyone: Mapping[bytes, Presence]) -> list[Sighting]:
             groups.setdefault(likeness(presence.table), {})[key] = presence
         elif presence.started and presence.game and key in presence.ever_seated:
             groups.setdefault(presence.game, {})[key] = presence
-    tables = []
-    for known_as, members in groups.items():
-        first = next(iter(members.values()))
-        game = known_as if isinstance(known_as, bytes) else None
-        tables.append(Sighting(first.table, game, members))
-    return tables
+    return [_sighting_of(members) for members in groups.values()]
+
+
+def _sighting_of(members: Mapping[bytes, Presence]) -> Sighting:
+    first = next(iter(members.values()))
+    if is_in_lobby(first):
+        return Sighting(first.table, None, members)
+    return Sighting(first.table, first.game, members)
 
 
 def the_one(tables: Iterable[Sighting], known_as: str | None) -> Sighting:
     """The table that a `join` command means. With only one, it needn't say."""
-    meant = [table for table in tables if known_as in (None, table.view().id)]
+    meant = [table for table in tables if known_as in (None, table.id)]
     if len(meant) != 1:
         # untranslated: only a script can get this wrong
         raise LanplayError("Say which table to join, by its id in the `tables` event.")
@@ -83,4 +108,4 @@ def the_one(tables: Iterable[Sighting], known_as: str | None) -> Sighting:
 
 
 def made_up_name(chance: bytes) -> str:
-    return "-".join(in_words(chance[:2]))
+    return "-".join(in_words(chance[:NAME_BYTES]))

@@ -11,9 +11,10 @@ from lanplay.record.pool import takes_traits
 from lanplay.session.lobby.deck_news import deck_owner
 from lanplay.session.lobby.lobby import Lobby
 from lanplay.session.lobby.proposal import Advises
+from lanplay.session.lobby.tables import Sighting, players_among
 from lanplay.session.lobby.votes import LobbyVotes
 from lanplay.session.table_cards.cards import TableCards
-from lanplay.session.view import LobbyView, Person
+from lanplay.session.view import LobbyView, OtherTable, Person
 from lanplay.text import harmless
 from lanplay_protocol.blobs import Arrival
 from lanplay_protocol.words import check_words
@@ -31,36 +32,48 @@ def lobby_view(
     everyone = _everyone(lobby, votes, late)
     players = {key: each for key, each in everyone.items() if not lobby.members[key].watching}
     stragglers = lobby.stragglers()
-    knocking_at = gathering.knocking_at
-    left_behind_by = gathering.left_behind_by
-    could_join = gathering.could_join
+    nonces = {key: player.nonce for key, player in players_among(lobby.members).items()}
+    settings = proposal.settings
+    deck = proposal.deck
     own = lobby.own_deck
+    if own is not None:
+        settings = own.settings_with_choices(settings)
+        deck = own.deck
+    other_game = None
+    if lobby.key in players:
+        other_game = cards.other_game(proposal.game)
     return LobbyView(
         table=harmless(gathering.table),
         people=tuple(players.values()),
         watchers=tuple(person for key, person in everyone.items() if key not in players),
         game=proposal.game,
-        settings=own.settings_with_choices(proposal.settings) if own else proposal.settings,
-        deck=own.deck if own else proposal.deck,
+        settings=settings,
+        deck=deck,
         pool=proposal.cards,
         left_out=proposal.left_out,
         advice=_advice(lobby, arrival, now_s),
-        words=check_words({k: p.nonce for k, p in lobby.members.items() if not p.watching}),
+        words=check_words(nonces),
         tables=tuple(other.view() for other in gathering.others),
-        knocking=knocking_at.view() if knocking_at else None,
+        knocking=_view_of(gathering.knocking_at),
         lonely=gathering.is_lonely,
         deck_owner=deck_owner(cards, proposal, lobby.members),
         added={proposal.players[key].name: count for key, count in proposal.added.items()},
         own_cards=cards.own_count,
-        other_game=cards.other_game(proposal.game) if lobby.key in players else None,
+        other_game=other_game,
         has_photos=any(offer.has_photos for offer in proposal.offers.values()),
         own_photos=cards.photos(with_deck=own is not None),
         takes_traits=takes_traits(proposal.game),
         stragglers=tuple(person for key, person in players.items() if key in stragglers),
         laptops=len(votes.voters),
-        could_join=could_join.view() if could_join else None,
-        left_behind=left_behind_by.view() if left_behind_by else None,
+        could_join=_view_of(gathering.could_join),
+        left_behind=_view_of(gathering.left_behind_by),
     )
+
+
+def _view_of(table: Sighting | None) -> OtherTable | None:
+    if table is None:
+        return None
+    return table.view()
 
 
 def _everyone(lobby: Lobby, votes: LobbyVotes, late: Set[bytes]) -> dict[bytes, Person]:
@@ -88,10 +101,17 @@ def _advice(lobby: Lobby, arrival: Arrival, now_s: float) -> Advice | None:
     if keys := lobby.still_fetching:
         return Advice(Advises.SENDING_CARDS(who=tuple(proposal.players[key].name for key in keys)))
     advice = lobby.advice
-    awaited = lobby.exchange.awaited
-    if advice is None or arrival.digest != (awaited.digest if awaited else proposal.deck_hash):
+    if advice is None or arrival.digest != _what_we_fetch(lobby):
         return advice
     return replace(advice, text=about_the_download(advice.text, arrival, now_s))
+
+
+def _what_we_fetch(lobby: Lobby) -> bytes:
+    """The hash of the parcel that we wait for, or else of the deck."""
+    awaited = lobby.exchange.awaited
+    if awaited is None:
+        return lobby.proposal.deck_hash
+    return awaited.digest
 
 
 def about_the_download(what: Fact, arrival: Arrival, now_s: float) -> Fact:

@@ -1,14 +1,20 @@
-"""A lobby's votes. As in a game, each laptop that seats a person has one."""
+"""A lobby's votes. As in a game, each laptop that seats a person has one.
+
+A majority of the laptops can vote a seat off the table. But a laptop may also *bar* another, and a
+side that bars all the rest may be too small to outvote them. The two sides then *part*: each leaves
+the other out of its lobby, as if it had walked off.
+"""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+from lanplay.session.lobby.tables import players_among
 from lanplay_protocol.presence import Presence, is_impostor
 from lanplay_protocol.roster import Roster, is_majority
 
 
 def believed(everyone: Mapping[bytes, Presence]) -> dict[bytes, Presence]:
-    """A seat is on someone's laptop only if that someone says so too, and else on its own."""
+    """The presences, without any claim to be on a laptop whose owner doesn't confirm it."""
     presences = dict(everyone)
     for key, presence in everyone.items():
         if is_impostor(presence.seat, everyone):
@@ -20,8 +26,8 @@ class LobbyVotes:
     """Who wants whom off the table, as the presences of one moment say."""
 
     def __init__(self, members: Mapping[bytes, Presence]) -> None:
-        players = {key: p.seat for key, p in sorted(members.items()) if not p.watching}
-        roster = Roster.of(players.values(), players.keys())
+        players = players_among(members)
+        roster = Roster.of([players[key].seat for key in sorted(players)], players.keys())
         self.voters = roster.voters
         self._roster = roster
         self._members = members
@@ -42,16 +48,16 @@ class LobbyVotes:
         return outvoted | {seat.key for seat in self._seats if seat.owner in outvoted}
 
     def parted_from(self, laptop: bytes) -> set[bytes]:
-        """The seats that this laptop doesn't sit with, where the barred can't be outvoted.
-
-        The two sides then just leave each other out, as if either had walked off.
-        """
+        """The seats that are on the other side from this laptop, if the table has parted."""
         laptops = frozenset(self._roster.laptops[voter] for voter in self.voters)
         if laptop not in laptops:
             return set()
         others: set[bytes] = set()
         for side in self._outnumbered_sides(laptops):
-            others |= laptops - side if laptop in side else side
+            if laptop in side:
+                others |= laptops - side
+            else:
+                others |= side
         return {seat.key for seat in self._seats if seat.laptop in others}
 
     def _outnumbered_sides(self, laptops: frozenset[bytes]) -> Iterator[frozenset[bytes]]:
