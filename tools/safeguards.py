@@ -142,8 +142,8 @@ SAFEGUARDS = (
     Safeguard(
         "the rule that spectators don't choose the edition",
         "lanplay/session/lobby/proposal.py",
-        "for p in members.values() if not p.watching)",
-        "for p in members.values())",
+        "edition_of(name, player) for player in players_among(members).values()",
+        "edition_of(name, player) for player in members.values()",
         "tests/session/test_choice_of_cards.py::test_spectators_cannot_bring_in_a_made_up_edition",
     ),
     Safeguard(

@@ -34,9 +34,12 @@ class Bot:
     def _choose(self, question: Question, play: PlayView) -> list[Option]:
         if play.ask and play.ask.bots_say and question.kind == play.ask.kind:
             return [play.ask.bots_say]
+        card_id = None
+        if play.card is not None:
+            card_id = play.card.id
         chosen = []
         for text in sentences(question.texts):
-            about = pack(self._secret, play.id, play.card and play.card.id, text)
+            about = pack(self._secret, play.id, card_id, text)
             hunch = question.options[uniform("hunch", about, len(question.options))]
             if self._chance.random() < _HEEDS_ITS_HUNCH:
                 chosen.append(hunch)

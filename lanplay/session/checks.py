@@ -1,4 +1,9 @@
-"""Checks what a flag, a key or a script asks for, before it reaches the table."""
+"""Checks what a flag, a key or a script asks for, before it reaches the table.
+
+A game's `settle` takes anything, and puts a default in the place of what it can't use, because
+settings also come from peers. Our own player should be told instead. So each `checked_` function
+gives the value in the form that the table uses, or raises LanplayError with what is allowed.
+"""
 
 from collections.abc import Mapping, Sequence
 from typing import Literal
@@ -34,7 +39,9 @@ def checked_caption(text: str) -> str:
     """It keeps to the limits of a typed card, but may be empty."""
     from lanplay.decks.readers.typed import typed_card
 
-    return typed_card(text).text if likeness(text) else ""
+    if not likeness(text):
+        return ""
+    return typed_card(text).text
 
 
 def checked_settings(given: Mapping[str, object]) -> Settings:
@@ -72,9 +79,13 @@ def unused(requested: Settings) -> list[str]:
 
 
 def with_implied_game(requested: Settings) -> Settings:
-    """`--turns 2` means Orangino, unless a game is named."""
-    named = ({"game": name, **requested} for name in GAMES)
-    return min((requested, *named), key=lambda each: len(unused(each)))
+    """Unless a game is named, chooses the one that uses most of the settings.
+
+    So `--turns 2` means Orangino.
+    """
+    candidates = [requested]
+    candidates += [{"game": name, **requested} for name in GAMES]
+    return min(candidates, key=lambda candidate: len(unused(candidate)))
 
 
 def non_defaults(settings: Settings) -> Settings:
@@ -92,49 +103,78 @@ def _checked(name: str, value: object) -> int | str:
         return _checked_list(name, value)
     if name == "family" and isinstance(value, bool):
         return "on" if value else "off"
-    words: dict[str, Sequence[int | str]] = {
+    every_setting = _allowed_values()
+    if name not in every_setting:
+        known = ", ".join([*every_setting, "colours", "only"])
+        # untranslated: only a script can get this wrong
+        raise LanplayError(f"There is no such setting. The settings are: {known}.")
+    allowed = every_setting[name]
+    if isinstance(allowed, range):
+        return _checked_number(name, value, allowed)
+    return _checked_word(name, value, allowed)
+
+
+def _allowed_values() -> dict[str, Sequence[int | str]]:
+    variants: list[str] = []
+    for game in GAMES.values():
+        variants += game.variants
+    return {
         **{dial.name: dial.choices for dial in every_dial().values()},
         "game": list(GAMES),
-        "variant": [variant for game in GAMES.values() for variant in game.variants],
+        "variant": variants,
         "deck": [""],
         **CHOICES,
     }
-    if name not in words:
-        known = ", ".join([*words, "colours", "only"])
-        # untranslated: only a script can get this wrong
-        raise LanplayError(f"There is no such setting. The settings are: {known}.")
-    if isinstance(allowed := words[name], range):
-        if type(value) is not int or value not in allowed:
-            raise LanplayError(
-                tr(
-                    "{name} takes a whole number from {least} to {most}.",
-                    name=name,
-                    least=allowed[0],
-                    most=allowed[-1],
-                )
+
+
+def _checked_number(name: str, value: object, allowed: range) -> int:
+    if type(value) is not int or value not in allowed:
+        raise LanplayError(
+            tr(
+                "{name} takes a whole number from {least} to {most}.",
+                name=name,
+                least=allowed[0],
+                most=allowed[-1],
             )
-        return value
-    if not isinstance(value, str) or value not in words[name]:
-        offered = ", ".join(map(repr, words[name]))
+        )
+    return value
+
+
+def _checked_word(name: str, value: object, allowed: Sequence[int | str]) -> str:
+    if not isinstance(value, str) or value not in allowed:
+        offered = ", ".join(map(repr, allowed))
         raise LanplayError(tr("{name} takes one of: {words}.", name=name, words=offered))
     return value
 
 
 def _checked_list(name: str, value: object) -> str:
-    separator = "," if name == "colours" else "\n"
-    items = value.split(separator) if isinstance(value, str) else value
-    if not isinstance(items, list | tuple) or not all(isinstance(item, str) for item in items):
-        # untranslated: only a script can get this wrong
-        raise LanplayError(f"{name} takes a list of names.")
-    names = [harmless(item).strip() for item in items if item.strip()]
+    """Takes a list, or a text in the form that it gives."""
     if name == "colours":
-        names = [meaning_of(word) for word in names]
-        if not names or not set(names) <= set(TRAIT_COLOURS):
-            colours = ", ".join(map(colour_name, TRAIT_COLOURS))
-            raise LanplayError(
-                tr("{name} takes one or more of: {words}.", name=name, words=colours)
-            )
-    text = separator.join(dict.fromkeys(names))
+        separator = ","
+        items = _checked_colours(_items_in(name, value, separator))
+    else:
+        separator = "\n"
+        items = _items_in(name, value, separator)
+    text = separator.join(dict.fromkeys(items))
     if len(text.encode()) > MAX_SETTING_CHARS:
         raise LanplayError(tr("That is too many single cards. Choose by colour, or make a deck."))
     return text
+
+
+def _items_in(name: str, value: object, separator: str) -> list[str]:
+    if isinstance(value, str):
+        value = value.split(separator)
+    if not isinstance(value, list | tuple) or not all(isinstance(item, str) for item in value):
+        # untranslated: only a script can get this wrong
+        raise LanplayError(f"{name} takes a list of names.")
+    return [harmless(item).strip() for item in value if item.strip()]
+
+
+def _checked_colours(words: Sequence[str]) -> list[str]:
+    colours = [meaning_of(word) for word in words]
+    if not colours or not set(colours) <= set(TRAIT_COLOURS):
+        offered = ", ".join(map(colour_name, TRAIT_COLOURS))
+        raise LanplayError(
+            tr("{name} takes one or more of: {words}.", name="colours", words=offered)
+        )
+    return colours

@@ -46,13 +46,14 @@ class Invitation:
         server = self._server
         if server is None:
             return InvitationView(has_ended=self.has_ended)
+        url = None if self.has_ended else server.url
         return InvitationView(
-            None if self.has_ended else server.url,
-            tuple(package.system for package in self._packages),
-            (*server.problems, *_about_outdated(self._packages)),
-            server.downloading,
-            server.downloaded,
-            self.has_ended,
+            url=url,
+            systems=tuple(package.system for package in self._packages),
+            problems=(*server.problems, *_about_outdated(self._packages)),
+            downloading=server.downloading,
+            downloaded=server.downloaded,
+            has_ended=self.has_ended,
         )
 
     async def run(self) -> None:

@@ -14,10 +14,11 @@ class Notices:
 
     def add(self, text: str, is_warning: bool = False) -> None:
         self._serial += 1
-        self.latest = (*self.latest, Notice(self._serial, text, is_warning))[-_KEPT:]
+        notices = (*self.latest, Notice(self._serial, text, is_warning))
+        self.latest = notices[-_KEPT:]
 
     def take(self) -> tuple[Notice, ...]:
-        """For whoever passes them on."""
+        """Gives them and forgets them, for whoever passes them on."""
         taken = self.latest
         self.latest = ()
         return taken

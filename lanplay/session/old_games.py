@@ -74,17 +74,19 @@ def retire_old_games(home: Path) -> Retired:
         if old is None:
             continue
         game = old.header.genesis.id
-        head = old.report.line[-1]
         retired.games.add(game)
-        try:
-            if head.height > 0:
+        had_started = old.report.line[-1].height > 0
+        if had_started:
+            try:
                 _save(old, Archive(home))
-                outcome = retired.finished if head.closed else retired.unfinished
-                outcome.add(game)
-        except OSError as error:
-            retired.error = error
-        else:
-            shelve_journal(journal)
+            except OSError as error:
+                retired.error = error
+                continue
+            if old.report.finished:
+                retired.finished.add(game)
+            else:
+                retired.unfinished.add(game)
+        shelve_journal(journal)
     return retired
 
 

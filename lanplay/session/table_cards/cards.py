@@ -13,6 +13,7 @@ A player's own card goes one way:
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from lanplay.decks.cards import Card, Deck
 from lanplay.games import GAMES, game_of
@@ -28,13 +29,20 @@ from lanplay.session.table_cards.photo_edits import PhotoEdits
 from lanplay.session.table_cards.shelf import Shelf
 from lanplay.session.view import OwnPhoto
 from lanplay_protocol.crypto import digest
-from lanplay_protocol.genesis import cards_in
+from lanplay_protocol.genesis import as_pool, cards_in
 from lanplay_protocol.plan import Offer, Quota
 from lanplay_protocol.position import Position
 
 # Cards that the table has seen are left out only while that leaves this many to swap with.
 SPARES = 5
 _TAG_BYTES = 8
+
+
+class _Turn(NamedTuple):
+    """Sorts the unseen cards before the seen ones, and shuffles each of the two groups."""
+
+    is_seen: bool
+    chance: bytes
 
 
 class TableCards:
@@ -113,7 +121,10 @@ class TableCards:
 
     def other_game(self, game: Game) -> OtherGame | None:
         """The game that our added cards are for, if some don't suit this one."""
-        waiting = self.own_count - self._own.traits if takes_traits(game) else self._own.traits
+        if takes_traits(game):
+            waiting = self.own_count - self._own.traits
+        else:
+            waiting = self._own.traits
         if not waiting:
             return None
         others = (name for name, each in GAMES.items() if takes_traits(each) != takes_traits(game))
@@ -131,16 +142,18 @@ class TableCards:
         """The added ones, and then those of our own deck, also if they are left out."""
         if self._photos_from != (self.serial, with_deck):
             self._photos_from = self.serial, with_deck
-            of_the_deck = self.own_deck.deck.cards if self.own_deck and with_deck else ()
-            self._photos = self.photo_edits.as_shown([*self._own.cards, *of_the_deck])
+            cards = list(self._own.cards)
+            if with_deck and self.own_deck is not None:
+                cards += self.own_deck.deck.cards
+            self._photos = self.photo_edits.as_shown(cards)
         return self._photos
 
     def add_again(self, cards: Iterable[Card]) -> None:
-        """After a restart, those that have yet to come up. Raises LanplayError, as `add` does."""
+        """After a restart, adds those that haven't come up. Raises LanplayError, as `add` does."""
         self.add([card for card in cards if tag_of(card) not in self.came_up])
 
     def leave_out(self, came_up: Iterable[bytes]) -> None:
-        """After a restart: the tags of the cards that came up before it."""
+        """After a restart, takes back the cards that came up before it, given their tags."""
         self.came_up.update(came_up)
         if self.came_up:
             self._own.take_back([card for card in self._own.cards if tag_of(card) in self.came_up])
@@ -164,13 +177,19 @@ class TableCards:
             self._deck_changes += 1
 
     def offer(self, settings: Settings, edition: bytes, with_deck: bool) -> Offer:
-        """`edition` is the hash of the table's built-in deck. `with_deck` if it asks for ours."""
+        """Our cards in figures, for our presence.
+
+        `edition` is the hash of the table's built-in deck, and `with_deck` says that the table asks
+        for our own.
+        """
         added = self._added(settings, edition)
         has_photos = any(card.photo for card in added)
         offer = Offer(self.serial, len(added), has_photos=has_photos)
-        own = self.own_deck if with_deck else None
-        pool = own.pool(settings) if own else None
-        if own is None or pool is None:
+        own = self.own_deck
+        if own is None or not with_deck:
+            return offer
+        pool = own.pool(settings)
+        if pool is None:
             return offer
         seen = pool & self._seen.get(own.digest, 0)
         has_photos |= own.deck.holds_photos
@@ -195,17 +214,19 @@ class TableCards:
         game = game_of(settings)
         edits = self.photo_edits
         offered = [edits.captioned(card) for card in self._own.cards if not edits.is_left_out(card)]
-        suiting = [c for c in offered if is_for(game, c) and is_wanted(c, settings)]
-        built_in = self.deck(edition) if self.is_built_in(edition) else None
-        if not suiting or not isinstance(built_in, Deck):
+        suiting = [card for card in offered if is_for(game, card) and is_wanted(card, settings)]
+        if not suiting or not self.is_built_in(edition):
+            return suiting
+        built_in = self.deck(edition)
+        if not isinstance(built_in, Deck):
             return suiting
         faces = set(map(face_of, built_in.cards))
         return [card for card in suiting if face_of(card) not in faces]
 
     def _unseen_first(self, cards: Iterable[Card], lot: bytes) -> list[Card]:
-        def turn(card: Card) -> tuple[bool, bytes]:
+        def turn(card: Card) -> _Turn:
             tag = tag_of(card)
-            return tag in self._seen_added, digest("turn", lot, tag)
+            return _Turn(is_seen=tag in self._seen_added, chance=digest("turn", lot, tag))
 
         return sorted(cards, key=turn)
 
@@ -213,10 +234,10 @@ class TableCards:
         own = self.own_deck
         if own is None or not count:
             return []
-        seen = self._seen.get(own.digest, 0)
+        seen = set(cards_in(self._seen.get(own.digest, 0)))
 
-        def turn(place: int) -> tuple[bool, bytes]:
-            return bool(seen >> place & 1), digest("turn", lot, place.to_bytes(4))
+        def turn(place: int) -> _Turn:
+            return _Turn(is_seen=place in seen, chance=digest("turn", lot, place.to_bytes(4)))
 
         places = sorted(cards_in(own.pool(settings) or 0), key=turn)[:count]
         return [self.photo_edits.captioned(own.deck.cards[place]) for place in places]
@@ -240,11 +261,17 @@ class TableCards:
         self.parcels.forget_all()
         self._note_added(came_up)
         if dealer.deck is not None:
-            in_the_deck = (1 << len(dealer.deck.cards)) - 1
+            in_the_deck = as_pool(range(len(dealer.deck.cards)))
             self._note_seen(head, genesis.deck, genesis.pool, drawn & in_the_deck)
-        elif (own := self.own_deck) and (of_ours := own.pool_of(came_up)):
-            # Friends may have the same file, so it needn't have been our copy.
-            self._note_seen(head, own.digest, own.pool(genesis.settings) or 0, of_ours)
+        elif self.own_deck is not None:
+            self._note_seen_of_ours(head, self.own_deck, came_up)
+
+    def _note_seen_of_ours(self, head: Position, own: OwnDeck, came_up: Sequence[Card]) -> None:
+        """Friends may have the same file, so the game needn't have been played with our copy."""
+        drawn = own.pool_of(came_up)
+        if drawn:
+            pool = own.pool(head.genesis.settings) or 0
+            self._note_seen(head, own.digest, pool, drawn)
 
     def _note_added(self, came_up: Sequence[Card]) -> None:
         """An added card is sure to come up, so one that has had its turn mustn't be added again."""
@@ -265,10 +292,11 @@ class TableCards:
 
 
 def _has_gone_round(head: Position, unseen: int) -> bool:
-    """Whether too little of that game's pool was new to us for a game. It then starts over."""
+    """Whether the unseen cards were too few for that game. All then count as unseen again."""
     dealer = dealer_at(head)
     starters = list(dealer.players.values())[: len(head.genesis.roster.seats)]
-    advice = dealer.game.advise(dealer.settings, starters, max(unseen.bit_count() - SPARES, 0))
+    playable = max(unseen.bit_count() - SPARES, 0)
+    advice = dealer.game.advise(dealer.settings, starters, playable)
     return advice is not None and advice.blocks
 
 
@@ -280,6 +308,8 @@ def _numbered(card: Card, number: int) -> Card:
 
 
 def tag_of(card: Card) -> bytes:
-    """The same on another evening, whichever file it is in. A photo may have a new caption."""
-    text = "" if card.photo else card.text
-    return digest("seen", content_of(replace(card, id="", text=text, detail="")))[:_TAG_BYTES]
+    """A short hash that finds the card on another evening, in any file, and under any caption."""
+    bare = replace(card, id="", detail="")
+    if card.photo:
+        bare = replace(bare, text="")
+    return digest("seen", content_of(bare))[:_TAG_BYTES]

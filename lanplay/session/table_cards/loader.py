@@ -56,7 +56,7 @@ class CardLoader:
         return AddCards((card,), is_typed=True, seat=command.seat)
 
     def kept_cards(self) -> Iterator[Card]:
-        """Without any that the file's editor has spoilt."""
+        """The typed cards that this laptop has kept, less any that an edit has made invalid."""
         for typed in self._typed_cards.read():
             with contextlib.suppress(LanplayError):
                 yield _as_card(typed)
@@ -64,7 +64,9 @@ class CardLoader:
     def save_typed(self, card: Card, is_for_the_next_game: bool) -> None:
         """Stores a typed card that the table has taken, and says how that went."""
         self.files.note_typed([card])
-        definition = card.detail if card.kind == "trait" else None
+        definition = None
+        if card.kind == "trait":
+            definition = card.detail
         try:
             self._typed_cards.add(TypedCard(card.text, definition, card.colour))
             self.kept = len(self._typed_cards.read())
@@ -97,7 +99,9 @@ class CardLoader:
             if isinstance(command, ReplaceDeck):
                 obey(UseDeck(reading.deck))
             else:
-                old_cards = self.files.cards_only_from(file_id) if file_id else None
+                old_cards = None
+                if file_id is not None:
+                    old_cards = self.files.cards_only_from(file_id)
                 obey(AddCards(reading.deck.cards, replaces=old_cards, seat=command.seat))
             self.files.note(command, reading, file_id)
             return command
@@ -136,9 +140,10 @@ def kept_cards(folder: Path, notify: Callable[[str], None]) -> tuple[Card, ...]:
     notices: list[str] = []
     kept = TypedCards(folder, notices.append).read()
     if not kept:
+        if notices:
+            raise LanplayError(" ".join(notices))
         raise LanplayError(
-            " ".join(notices)
-            or tr("No cards have been typed on this laptop yet. Type one in the lobby.")
+            tr("No cards have been typed on this laptop yet. Type one in the lobby.")
         )
     for notice in notices:
         notify(notice)

@@ -12,6 +12,7 @@ from lanplay.record.pool import face_of
 
 _READ_ID = "own-"
 ADDED_ID = "added-"
+_MIB = 1024 * 1024
 
 
 class OwnCards:
@@ -47,7 +48,7 @@ class OwnCards:
         return [card for card in self.cards if face_of(card) not in faces]
 
     def _with_a_unique_id(self, card: Card) -> Card:
-        """Each file numbers its cards from 1. A built-in card keeps its id, which finds it."""
+        """Renumbers a file's card, since each file counts from 1. A built-in card keeps its id."""
         if not card.id.startswith(_READ_ID):
             return card
         return replace(card, id=f"{ADDED_ID}{next(self._numbers)}")
@@ -60,12 +61,13 @@ class OwnCards:
 
 
 def _check_the_size(cards: Sequence[Card]) -> None:
-    if len(cards) > MAX_CARDS or len(pack_deck(Deck("added", tuple(cards)))) > MAX_PACKED_BYTES:
+    deck = Deck("added", tuple(cards))
+    if len(cards) > MAX_CARDS or len(pack_deck(deck)) > MAX_PACKED_BYTES:
         raise LanplayError(
             tr(
                 "You can add at most {cards} cards and {size} MiB, which is about 200 "
                 "photos. Take yours back, and add fewer.",
                 cards=in_figures(MAX_CARDS),
-                size=MAX_PACKED_BYTES >> 20,
+                size=MAX_PACKED_BYTES // _MIB,
             )
         )

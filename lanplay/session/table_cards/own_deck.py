@@ -15,7 +15,10 @@ NAMING_SETTINGS = ("only", "ban")
 
 
 def without_names(settings: Settings) -> Settings:
-    """If the table's names counted, the number of cards left would confirm a guess at one."""
+    """The settings, with no card ticked or banned.
+
+    If the table could name a card of an own deck, the number of cards left would confirm the guess.
+    """
     return settle({**settings, **dict.fromkeys(NAMING_SETTINGS, "")})
 
 
@@ -43,7 +46,7 @@ class OwnDeck:
         return as_pool(place for place in chosen if not self._edits.is_left_out(cards[place]))
 
     def pool_of(self, cards: Iterable[Card]) -> int:
-        """Those of these that are in this deck."""
+        """The pool of those of the cards that are in this deck."""
         wanted = set(cards)
         as_dealt = map(self._edits.captioned, self.deck.cards)
         return as_pool(place for place, card in enumerate(as_dealt) if card in wanted)

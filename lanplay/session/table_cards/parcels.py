@@ -19,16 +19,17 @@ class Parcels:
         self._of_the_game: dict[bytes, bytes | None] = {}
 
     def expect(self, plan: bytes | None, hashes: Iterable[bytes]) -> None:
-        """The players' parcels for the plan with that id."""
-        held = self._of_the_plan if plan == self._plan else {}
-        self._plan = plan
-        self._of_the_plan = {digest: held.get(digest) for digest in hashes}
+        """From now on, takes and keeps only these parcels, for the plan with that id."""
+        if plan != self._plan:
+            self._plan = plan
+            self._of_the_plan = {}
+        self._of_the_plan = {digest: self._of_the_plan.get(digest) for digest in hashes}
 
     def of_the_plan(self, digest: bytes) -> bytes | None:
         return self._of_the_plan.get(digest)
 
     def of_the_game(self, digest: bytes) -> bytes | None:
-        """That of a game which we are joining. If it isn't here, it is expected from now on."""
+        """The parcel of a game that we are joining. If it hasn't come, it is now expected."""
         self._of_the_game = {digest: self._of_the_game.get(digest)}
         return self._of_the_game[digest]
 

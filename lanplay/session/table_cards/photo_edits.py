@@ -28,7 +28,9 @@ class PhotoEdits:
     ) -> None:
         # Rises with every change.
         self.serial = 0
-        self._stored = StoredPhotoEdits(folder, notify) if folder else None
+        self._stored: StoredPhotoEdits | None = None
+        if folder is not None:
+            self._stored = StoredPhotoEdits(folder, notify)
         self._notify = notify
         self._keys: WeakKeyDictionary[Photo, str] = WeakKeyDictionary()
         # The player has left these out in this run, or has been told that they are.
@@ -39,7 +41,9 @@ class PhotoEdits:
 
     def captioned(self, card: Card) -> Card:
         caption = self._edit_of(card).caption
-        return card if caption is None else replace(card, text=caption)
+        if caption is None:
+            return card
+        return replace(card, text=caption)
 
     def as_shown(self, cards: Iterable[Card]) -> tuple[OwnPhoto, ...]:
         """The photos among these, for their owner to look through."""
@@ -59,7 +63,7 @@ class PhotoEdits:
         self._put(key, replace(self._edits.get(key, _UNTOUCHED), is_left_out=is_left_out))
 
     def tell_of_those_left_out(self, cards: Iterable[Card]) -> None:
-        """For cards that have just been added. A choice of long ago mustn't act in silence."""
+        """Tells the player if an earlier choice leaves out photos that they have just added."""
         left_out = {
             self._key(card.photo) for card in cards if card.photo and self.is_left_out(card)
         }
@@ -76,7 +80,9 @@ class PhotoEdits:
     @cached_property
     def _edits(self) -> dict[str, PhotoEdit]:
         """Read only once there is a photo."""
-        return self._stored.read() if self._stored else {}
+        if self._stored is None:
+            return {}
+        return self._stored.read()
 
     def _edit_of(self, card: Card) -> PhotoEdit:
         if card.photo is None:

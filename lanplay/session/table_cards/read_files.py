@@ -34,6 +34,9 @@ class _ReadFile:
     cards: tuple[Card, ...]
     preview: Preview
 
+    def is_added_by(self, seat: str | None) -> bool:
+        return isinstance(self.command, AddFile) and self.command.seat == seat
+
 
 class ReadFiles:
     """Knows which cards came from which file."""
@@ -56,8 +59,7 @@ class ReadFiles:
         file = self._file(file_id)
         faces = set(self._also_added)
         for other in self._files.values():
-            is_added = isinstance(other.command, AddFile)
-            if other is not file and is_added and other.command.seat == file.command.seat:
+            if other is not file and other.is_added_by(file.command.seat):
                 faces.update(map(face_of, other.cards))
         return tuple(card for card in file.cards if face_of(card) not in faces)
 
@@ -65,14 +67,12 @@ class ReadFiles:
         """For a file that the table has taken. It has an id if it was read before."""
         file_id = file_id or next(self._ids)
         if isinstance(command, ReplaceDeck):
-            decks = [
-                key for key, file in self._files.items() if isinstance(file.command, ReplaceDeck)
-            ]
-            self._forget(key for key in decks if key != file_id)
+            self._forget(other for other in self._decks() if other != file_id)
         if command.source.strip().lower() not in BUILTIN_DECKS:
             preview = _preview(file_id, command.source, reading)
             self._files[file_id] = _ReadFile(command, reading.deck.cards, preview)
-            self._forget(list(self._files)[:-_MOST_FILES])
+            oldest = list(self._files)[:-_MOST_FILES]
+            self._forget(oldest)
 
     def note_typed(self, cards: Iterable[Card]) -> None:
         self._also_added.update(map(face_of, cards))
@@ -80,11 +80,7 @@ class ReadFiles:
     def forget_added(self, seat: str | None) -> None:
         """That player has taken their cards back."""
         self._also_added.clear()
-        self._forget(
-            key
-            for key, file in self._files.items()
-            if isinstance(file.command, AddFile) and file.command.seat == seat
-        )
+        self._forget(file_id for file_id, file in self._files.items() if file.is_added_by(seat))
 
     def forget_all(self) -> None:
         """For when a game begins, which uses some of the cards up."""
@@ -94,6 +90,13 @@ class ReadFiles:
         if file_id not in self._files:
             raise LanplayError(tr("That file's cards can't be changed any more. Add it again."))
         return self._files[file_id]
+
+    def _decks(self) -> list[int]:
+        return [
+            file_id
+            for file_id, file in self._files.items()
+            if isinstance(file.command, ReplaceDeck)
+        ]
 
     def _forget(self, file_ids: Iterable[int]) -> None:
         for file_id in list(file_ids):
