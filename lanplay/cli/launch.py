@@ -17,7 +17,7 @@ import trio
 
 from lanplay.cli.choice_of_face import choose_face, has_terminal
 from lanplay.cli.flags import read_flags
-from lanplay.cli.signals import STOP_SIGNALS
+from lanplay.cli.signals import EXIT_BY_SIGNAL, STOP_SIGNALS
 from lanplay.decks.builtin import builtin_deck
 from lanplay.decks.wire import MAX_CARDS
 from lanplay.errors import LanplayError
@@ -220,7 +220,7 @@ async def _until_stopped(
                 nursery.cancel_scope.cancel()
             else:
                 running[-1].post(Leave())
-            code = 128 + number
+            code = EXIT_BY_SIGNAL + number
 
     with trio.open_signal_receiver(*STOP_SIGNALS) as signals:
         async with face.opened(), trio.open_nursery() as nursery:
