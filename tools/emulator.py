@@ -157,14 +157,17 @@ class Terminal(ScreenFace):
 
     async def put(self, view: View, wait_s: float = 10.0) -> None:
         """By default, the countdown is over by the time this returns."""
-        self.show(view)
-        await self.wait(wait_s)
+
+        def show_and_wait() -> None:
+            self.show(view)
+            self._pass_time(wait_s)
+
+        # Both in one turn of the face's loop, which then draws only the frame that is read.
+        self._screen_loop().call_soon_threadsafe(show_and_wait)
+        await self.settle()
 
     async def wait(self, seconds: float) -> None:
-        def later() -> None:
-            self._now_s += seconds
-
-        self._on_screen(later)
+        self._pass_time(seconds)
         await self.settle()
 
     async def press(self, *keys: str) -> None:
@@ -212,6 +215,12 @@ class Terminal(ScreenFace):
         # A failure there must fail the test, and not leave it waiting.
         settling.result()
         self.frames = self._app.render_counter
+
+    def _pass_time(self, seconds: float) -> None:
+        def later() -> None:
+            self._now_s += seconds
+
+        self._on_screen(later)
 
     def _catch_up(self) -> None:
         written = self.written
