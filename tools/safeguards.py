@@ -18,7 +18,9 @@ _EDGES = "tests/session/test_edges.py"
 _STANDING = "tests/protocol/test_standing.py"
 _LAPTOPS = "tests/session/test_laptops.py"
 _PRIVATE = "tests/session/test_private_cards.py"
-_ONLY_THE_VERDICT = "-x", "--tb=no", "-pno:cacheprovider", "-pno:unraisableexception", "-pno:xdist"
+# These take longer to load than one of the tests takes to run, and none of the tests needs them.
+_UNUSED_PLUGINS = "cacheprovider", "hypothesispytest", "trio", "unraisableexception", "xdist"
+_ONLY_THE_VERDICT = "-x", "--tb=no", *(f"-pno:{plugin}" for plugin in _UNUSED_PLUGINS)
 _SIMULATED_GAMES = 2000
 _FIRST_BREACH = f"""
 from tools.simulator.__main__ import share_verifications
