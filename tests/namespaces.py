@@ -77,6 +77,11 @@ class Lan:
         target = f"--target={self._holders[i].pid}"
         return [tool("nsenter"), target, *user, "--net", "--", *map(str, argv)]
 
+    def namespaces(self, i: int) -> list[str]:
+        """The files of those that a process enters, in this order, to be on laptop i."""
+        kinds = ["net"] if os.geteuid() == 0 else ["user", "net"]
+        return [f"/proc/{self._holders[i].pid}/ns/{kind}" for kind in kinds]
+
     def environment(self) -> dict[str, str]:
         return {name: value for name, value in os.environ.items() if name != "LANPLAY_INTERFACE"}
 

@@ -11,6 +11,7 @@ from random import Random
 import trio
 
 from lanplay.record.audit import audit_file
+from tests.warm_start import WarmProcess
 
 # A guard against hangs, not a measure of speed.
 PATIENCE_S = 90
@@ -23,32 +24,50 @@ class Player:
         # Kinds of ask that it leaves open, and how many results it plays for.
         self.holds, self.stops_after, self.think_s = set(), None, 0
         self.home = party.folder / f"home-{len(party.players)}"
-        self._party, self._laptop, self._argv = party, laptop, []
+        self._party, self._laptop = party, laptop
+        self._program, self._arguments = None, []
         self._errors = self.home.with_suffix(".stderr")
         self._chance, self._open, self._stdin = Random(name), None, trio.StrictFIFOLock()
         # For each guest, the ask that was left open.
         self._open_for_guests = {}
 
-    async def relaunch(self, *flags, program=LANPLAY):
+    async def relaunch(self, *flags, program=None):
         """On the same laptop and data folder, with other flags."""
-        lan, argv = self._party.lan, [*program, "--json", "--name", self.name, *flags]
-        argv = lan.command(self._laptop, argv) if lan else [*argv, "--table", self._party.table]
-        self._argv, self.events, self._open = [str(word) for word in argv], [], None
+        self._program = program
+        self._arguments = ["--json", "--name", self.name, *map(str, flags)]
+        self.events = []
+        self._open = None
         self._open_for_guests = {}
         await self.start()
 
     async def start(self):
         self._errors.parent.mkdir(exist_ok=True)
-        environment = self._party.lan.environment() if self._party.lan else dict(os.environ)
+        self._errors.touch()
+        self.process = await self._open_process()
+        self._party.nursery.start_soon(self._read, self.process)
+
+    async def _open_process(self):
+        lan = self._party.lan
+        command = [*(self._program or LANPLAY), *self._arguments]
+        if lan:
+            environment = lan.environment()
+            command = lan.command(self._laptop, command)
+        else:
+            environment = dict(os.environ)
+            command += ["--table", self._party.table]
+        environment["LANPLAY_HOME"] = str(self.home)
+
+        if self._party.starts_warm and self._program is None:
+            namespaces = lan.namespaces(self._laptop)
+            return WarmProcess(namespaces, self._arguments, environment, self._errors)
         with open(self._errors, "a") as errors:
-            self.process = await trio.lowlevel.open_process(
-                self._argv,
+            return await trio.lowlevel.open_process(
+                [str(word) for word in command],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=errors,
-                env=environment | {"LANPLAY_HOME": str(self.home)},
+                env=environment,
             )
-        self._party.nursery.start_soon(self._read, self.process)
 
     async def kill(self):
         self.process.kill()
@@ -141,11 +160,12 @@ def story_of(players):
 class Party:
     """On a sealed LAN if given one; else on loopback, at a table that no other test uses."""
 
-    def __init__(self, nursery, folder, lan):
+    def __init__(self, nursery, folder, lan, starts_warm):
         self.nursery, self.folder, self.lan, self.players = nursery, folder, lan, []
+        self.starts_warm = starts_warm
         self.table = os.urandom(8).hex()
 
-    async def launch(self, name, *flags, laptop=None, program=LANPLAY, **habits):
+    async def launch(self, name, *flags, laptop=None, program=None, **habits):
         player = Player(self, name, laptop or len(self.players) + 1)
         vars(player).update(habits)
         self.players.append(player)
@@ -183,9 +203,9 @@ class Party:
 
 
 @contextlib.asynccontextmanager
-async def open_party(folder, lan=None):
+async def open_party(folder, lan=None, starts_warm=False):
     async with trio.open_nursery() as nursery:
-        party = Party(nursery, folder, lan)
+        party = Party(nursery, folder, lan, starts_warm)
         try:
             yield party
         finally:

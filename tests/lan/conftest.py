@@ -14,7 +14,7 @@ def sealed(tmp_path):
     @contextlib.asynccontextmanager
     async def party_of(laptops):
         with Lan(laptops) as lan:
-            async with open_party(tmp_path, lan) as party:
+            async with open_party(tmp_path, lan, starts_warm=True) as party:
                 yield party
 
     return party_of

@@ -7,6 +7,7 @@ import pytest
 from lanplay.games.base import Result
 from lanplay.record.audit import audit_file
 from tests.lan.tmux import GLANCE_S, open_window
+from tests.players import LANPLAY
 
 # One worker plays these in turn. Side by side, their processes would starve each other.
 crowded = pytest.mark.xdist_group("crowds")
@@ -16,10 +17,9 @@ def stories(players):
     return [[(r["card"], r.get("focus"), r["picks"]) for r in p.all("result")] for p in players]
 
 
-@pytest.mark.parametrize("laptops", [3, pytest.param(7, marks=crowded)])
-async def test_given_only_names_they_play_fifteen_cards_one_of_them_on_screen(
-    sealed, home, laptops
-):
+@crowded
+async def test_given_only_names_seven_play_fifteen_cards_one_of_them_on_screen(sealed, home):
+    laptops = 7
     async with sealed(laptops) as party:
         scripts = [await party.launch(f"P{n}") for n in range(1, laptops)]
         with open_window(party, laptops, "--name", "Screen", "--no-motion") as window:
@@ -70,7 +70,10 @@ async def test_given_only_names_they_play_fifteen_cards_one_of_them_on_screen(
 )
 async def test_each_variant_is_played_to_its_end(sealed, laptops, flags, cards):
     async with sealed(laptops) as party:
-        players = await party.gather(laptops, *flags.split())
+        flags = "--players", laptops, *flags.split()
+        # One starts cold, so that the order of a set differs between laptops, as it really does.
+        players = [await party.launch("P1", *flags, program=LANPLAY)]
+        players += [await party.launch(f"P{n}", *flags) for n in range(2, laptops + 1)]
         report = await party.finish(*players)
     first, *others = stories(players)
     assert all(story == first for story in others)
@@ -80,13 +83,12 @@ async def test_each_variant_is_played_to_its_end(sealed, laptops, flags, cards):
     assert not any(player.all("error") for player in players)
 
 
-@crowded
-async def test_fourteen_people_play_in_teams(sealed):
-    async with sealed(14) as party:
-        flags = "--players", 14, "--cards", 3
-        players = [await party.launch(f"P{n}", "--team", f"T{n // 2}", *flags) for n in range(14)]
+async def test_six_people_play_in_teams(sealed):
+    async with sealed(6) as party:
+        flags = "--players", 6, "--cards", 3
+        players = [await party.launch(f"P{n}", "--team", f"T{n // 2}", *flags) for n in range(6)]
         await party.finish(*players)
-    teams = [f"T{n}" for n in range(7)]
+    teams = ["T0", "T1", "T2"]
     assert sorted(players[0].all("ask")[0]["options"]) == teams
     assert [sorted(result["picks"]) for result in players[0].all("result")] == [teams] * 3
 

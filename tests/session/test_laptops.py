@@ -403,6 +403,17 @@ def test_a_pairs_picks_are_left_out_together(table):
     assert "The sealed picks of Ada and Bo were left out." in notes(bo)
 
 
+def test_fourteen_laptops_play_as_seven_teams(table):
+    teams = [f"T{n}" for n in range(7)]
+    nodes = [
+        table.launch(f"P{n}", team=teams[n // 2], players=14, requested={"cards": 3})
+        for n in range(14)
+    ]
+    table.until(lambda: all(node.owner.active for node in nodes))
+    assert table.finish(*nodes).verdict == "fair"
+    assert [sorted(result.picks) for result in results(nodes[0])] == [teams] * 3
+
+
 def test_the_audit_says_calmly_who_shared_a_laptop(table):
     ada, bo = table.start_laptops({"Ada": ("Gus",), "Bo": ()}, bots={"Bo": 1}, **ONE_CARD)
     report = table.finish(ada, bo)
