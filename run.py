@@ -1,5 +1,6 @@
 """Sets up a fresh clone in .venv, then plays the demo or runs the tests.
 
+python3 run.py setup
 python3 run.py demo [OPTIONS]
 python3 run.py test [--quick] [PYTEST OPTIONS]
 

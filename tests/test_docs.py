@@ -52,6 +52,5 @@ def test_every_flag_command_and_event_is_documented():
     flags = re.findall(r'"(--[a-z-]+)"', read(ROOT / "lanplay/cli/arguments.py"))
     face = read(ROOT / "lanplay/ui/json/face.py")
     events = re.findall(r'(?:_emit|_on_change)\(\s*"(\w+)"', face)
-    assert [
-        word for word in (*flags, *events, *COMMANDS) if not re.search(f"`{word}[` ]", page)
-    ] == []
+    missing = [word for word in (*flags, *events, *COMMANDS) if not re.search(f"`{word}[` ]", page)]
+    assert missing == [], "Add these to docs/interface.md."

@@ -186,7 +186,7 @@ def dealer_at(position: Position) -> Dealer:
 def belonging(proofs: Iterable[Proof], line: Sequence[Position]) -> list[Proof]:
     """The proofs against a player of this game, about this game. A stranger can sign anything."""
     games = {position.game for position in line}
-    ever_seated = line[-1].epoch.since
+    ever_seated = line[-1].seating.since
     return [proof for proof in proofs if proof.cheat in ever_seated and proof.first.game in games]
 
 

@@ -79,7 +79,7 @@ def without_added(deck: Deck, shares: Sequence[Share]) -> Deck:
     return replace(deck, cards=deck.cards[:kept])
 
 
-def face_of(card: Card) -> object:
+def look_of(card: Card) -> object:
     """Equal for cards that would look the same. A trait with another definition is a new card."""
     content = card.photo or likeness(card.text)
     definition = ""

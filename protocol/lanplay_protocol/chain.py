@@ -59,7 +59,7 @@ class Chain:
         """
         if not self.proofs:
             return False
-        return not self.head.epoch.with_housemates(self.proofs).isdisjoint(self.head.roster.keys)
+        return not self.head.seating.with_housemates(self.proofs).isdisjoint(self.head.roster.keys)
 
     def position(self, digest: bytes) -> Position | None:
         return self._known.get(digest)
@@ -127,7 +127,11 @@ class Chain:
         return position
 
     def accuse(self, proof: Proof | None) -> None:
-        if proof is None or proof.cheat in self.proofs or proof.cheat not in self.head.epoch.since:
+        if (
+            proof is None
+            or proof.cheat in self.proofs
+            or proof.cheat not in self.head.seating.since
+        ):
             return
         # A game's id is the hash of its genesis or fork, so only ids of this table are known.
         origin = self._known.get(proof.first.game)
@@ -142,7 +146,7 @@ class Chain:
     def _keep(self, message: Message) -> None:
         self._loose.setdefault((message.game, message.rank), {})[message.author] = message
         owner = message.author
-        if owner not in self.head.epoch.since:
+        if owner not in self.head.seating.since:
             owner = _STRANGERS
         queue = self._queues.setdefault(owner, [])
         queue.append(message)

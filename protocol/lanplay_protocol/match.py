@@ -136,7 +136,7 @@ class Match:
 
     @property
     def roster(self) -> Roster:
-        return self._chain.head.epoch.roster
+        return self._chain.head.seating.roster
 
     @property
     def seats(self) -> tuple[Seat, ...]:
@@ -162,7 +162,7 @@ class Match:
 
     @property
     def ever_seated(self) -> Set[bytes]:
-        return self.head.epoch.since.keys()
+        return self.head.seating.since.keys()
 
     @property
     def unseated(self) -> Set[bytes]:
@@ -171,7 +171,7 @@ class Match:
 
     def since(self, key: bytes) -> int:
         """When they last came or went, as an epoch's number. A vote on them must name it."""
-        return self.head.epoch.since.get(key, 0)
+        return self.head.seating.since.get(key, 0)
 
     def housemates_of(self, key: bytes) -> frozenset[bytes]:
         """Every seat on that seat's laptop, itself included."""
@@ -230,7 +230,7 @@ class Match:
         return self._poll.declined
 
     @property
-    def removed(self) -> frozenset[bytes]:
+    def voted_out(self) -> frozenset[bytes]:
         """Those whom a majority votes to remove, until their seats are freed."""
         return self._poll.voted_out
 
@@ -445,7 +445,7 @@ class Match:
         if kind is Frame.WAVES or sender in self.audience or sender in self._greeted:
             return True
         # Someone who has lost their seat may ask how, and show that it was by cheating.
-        return kind in (Frame.HAVE, Frame.PROOF) and sender in self.head.epoch.since
+        return kind in (Frame.HAVE, Frame.PROOF) and sender in self.head.seating.since
 
     def _receive_messages(self, sender: bytes, fields: Fields) -> bool:
         """A lock or a reveal calls for nothing until its wave is complete. Most frames are such."""
@@ -519,7 +519,7 @@ class Match:
             # Whether someone may step out depends on how far the round is.
             stage = head.hash
         notes = self.stance, self._stances.version, self._mesh.version
-        return head.epoch, head.unsettled, stage, len(self.proofs), notes
+        return head.seating, head.unsettled, stage, len(self.proofs), notes
 
     def _poll_the_table(self) -> None:
         """Works out who is in reach, who may listen and what roster is wanted, and tells them."""

@@ -32,7 +32,7 @@ class RosterPoll:
         self._own = own
         self._head = head
         self._roster = head.roster
-        self._cheats = head.epoch.with_housemates(cheats)
+        self._cheats = head.seating.with_housemates(cheats)
         self._impostors = impostors
         self._stances = {k: stance for k, stance in stances.items() if stance.branch == head.game}
         # All are on different branches for a moment after a fork.
@@ -47,8 +47,11 @@ class RosterPoll:
                 self._votes[ballot.about, ballot.vote].add(voter)
                 if ballot.claim is not None:
                     welcomes[ballot.about, ballot.claim].add(voter)
+        # Those whom a majority votes to remove.
         self.voted_out = self._carried(Vote.REMOVE)
+        # The seats that this frees: theirs, and those of their guests and bots.
         self.removed = self._with_their_companions(self.voted_out)
+        # The seats that can't stay present: the removed, and those that a majority skips.
         self.outvoted = (self._carried(*AGAINST) | self.removed) & self._roster.keys
         self.admitted = self._carried(Vote.ADMIT, Vote.WATCH) - self._cheats
         # Who may sit down, and as what.
@@ -78,9 +81,10 @@ class RosterPoll:
         excused = set(filter(self._is_excused, self._roster.keys))
         staying = [seat for seat in seats if seat.key not in going]
         goal = Roster.of(staying, present - going - excused - self.outvoted)
-        for roster in (goal, self._handover(goal, seats)):
-            if goal.has_majority and self._head.is_quorum(roster.present):
-                return roster
+        if goal.has_majority:
+            for roster in (goal, self._handover(goal, seats)):
+                if self._head.is_quorum(roster.present):
+                    return roster
         # Votes that would leave no majority come to nothing. A regroup that they began must still
         # be undone, or its signers could never play on.
         if self.outvoted and not self.forkers:
@@ -125,7 +129,7 @@ class RosterPoll:
         stance = self._stances.get(self._roster.speaker_for(voter))
         if stance is None or not stance.ballots:
             return
-        since_now = self._head.epoch.since
+        since_now = self._head.seating.since
         ballots = [each for each in stance.ballots if each.since == since_now.get(each.about, 0)]
         own_seats = self._roster.with_housemates([voter])
         own_people = own_seats - {seat.key for seat in self._roster.seats if seat.bot}
@@ -160,7 +164,7 @@ class RosterPoll:
         seats = list(self._roster.seats)
         present = set(self._roster.present)
         for key, stance in sorted(self._stances.items()):
-            asks = stance.enters == self._head.epoch.since.get(key, 0) and key in self.in_reach
+            asks = stance.enters == self._head.seating.since.get(key, 0) and key in self.in_reach
             if not asks or stance.left or key in present:
                 continue
             is_as_admitted = self.seatable.get(key) == stance.seat.claim
@@ -174,7 +178,7 @@ class RosterPoll:
 
     def _has_room(self, seats: list[Seat], newcomer: Seat) -> bool:
         roster = Roster.of(seats, frozenset())
-        ever_seated = self._head.epoch.since.keys() | roster.keys | {newcomer.key}
+        ever_seated = self._head.seating.since.keys() | roster.keys | {newcomer.key}
         if len(seats) >= MAX_SEATS or len(ever_seated) > MAX_EVER_SEATED:
             return False
         return self._head.play.script.has_room(roster, newcomer)
@@ -190,7 +194,7 @@ class RosterPoll:
         if key not in self.away or key not in head.roster.present:
             return key in self.away
         owes = current is not None and current.locked and key in current.commitments
-        has_never_moved = head.epoch.since[key] == 0
+        has_never_moved = head.seating.since[key] == 0
         return has_never_moved and not owes and key != head.play.script.focus
 
     def _handover(self, goal: Roster, seats: list[Seat]) -> Roster:

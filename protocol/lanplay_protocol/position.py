@@ -4,7 +4,7 @@ A `Position` is the game just after one wave. `Position.then` checks the next wa
 gives the next position or raises. Live play, a restart and the audit all step through that one
 method, so laptops that hold the same waves hold the same game.
 
-A position has two halves. Its `Epoch` says who plays, and only a regroup changes that. Its `Play`
+A position has two halves. Its `Seating` says who plays, and only a regroup changes that. Its `Play`
 says how far the game has got: the rules' state, as a `Script`, and the open `Round`. An ordinary
 wave moves the round on, and a round that ends gives its outcome to the script. What a regroup does
 to the open round is the delicate part, and "The regroup" in docs/PROTOCOL.md argues for each case.
@@ -30,7 +30,7 @@ _NAMED_HEAD = attrgetter("head", "previous")
 
 
 @dataclass(frozen=True)
-class Epoch:
+class Seating:
     """What only a regroup can change: the branch, the roster and its history."""
 
     # The genesis hash, or the hash of the latest fork's wave.
@@ -72,7 +72,7 @@ class Position:
     wave: Wave
     hash: bytes
     rank: Rank
-    epoch: Epoch
+    seating: Seating
     play: Play
     # Earlier sets of voters that a regroup must still win, until a wave settles the new one.
     unsettled: tuple[frozenset[bytes], ...] = ()
@@ -81,17 +81,17 @@ class Position:
     def before(genesis: Genesis, script: Script) -> "Position":
         """The position that the start wave follows."""
         roster = genesis.roster
-        epoch = Epoch(genesis.id, roster, dict.fromkeys(roster.keys, 0), roster.laptops)
+        seating = Seating(genesis.id, roster, dict.fromkeys(roster.keys, 0), roster.laptops)
         play = Play(genesis.id, genesis.pool, script, None)
-        return Position(genesis, None, 0, (), genesis.id, (roster.epoch(0), 0), epoch, play)
+        return Position(genesis, None, 0, (), genesis.id, (roster.epoch(0), 0), seating, play)
 
     @property
     def roster(self) -> Roster:
-        return self.epoch.roster
+        return self.seating.roster
 
     @property
     def game(self) -> bytes:
-        return self.epoch.game
+        return self.seating.game
 
     @property
     def next_rank(self) -> Rank:
@@ -156,7 +156,7 @@ class Position:
             if first.kind is Kind.LOCK and not (play.round and play.round.locked):
                 play = replace(play, unlocked=before)
         return Position(
-            self.genesis, self, self.height + 1, wave, digest, self.next_rank, self.epoch, play
+            self.genesis, self, self.height + 1, wave, digest, self.next_rank, self.seating, play
         )
 
     def _regrouped(self, wave: Wave, roster: Roster) -> "Position":
@@ -164,7 +164,7 @@ class Position:
         self._check_regroup(wave, roster)
         digest, rank, height = wave_hash(wave), wave[0].rank, self.height + 1
         moved = (roster.keys ^ self.roster.keys) | (roster.present ^ self.roster.present)
-        changed_at = self.epoch.changed_at
+        changed_at = self.seating.changed_at
         if moved or roster.fork or roster.voters != self.roster.voters:
             changed_at = height
         script = self.play.script
@@ -176,14 +176,14 @@ class Position:
         else:
             play = self._play_after_a_regroup(wave, roster, script)
             unsettled = tuple(dict.fromkeys((*self.unsettled, self.roster.voters)))
-        since = {**self.epoch.since, **dict.fromkeys(moved, epoch_number(rank[0]))}
+        since = {**self.seating.since, **dict.fromkeys(moved, epoch_number(rank[0]))}
         if len(since) > MAX_EVER_SEATED:
             raise BeyondLimit(f"it seats more than {MAX_EVER_SEATED} different players")
         if len(unsettled) > MAX_UNSETTLED:
             raise BeyondLimit(f"it changes seats more than {MAX_UNSETTLED} times in a row")
-        laptops = {**self.epoch.laptops, **roster.laptops}
-        epoch = Epoch(digest if roster.fork else self.game, roster, since, laptops, changed_at)
-        return Position(self.genesis, self, height, wave, digest, rank, epoch, play, unsettled)
+        laptops = {**self.seating.laptops, **roster.laptops}
+        seating = Seating(digest if roster.fork else self.game, roster, since, laptops, changed_at)
+        return Position(self.genesis, self, height, wave, digest, rank, seating, play, unsettled)
 
     def _play_after_a_fork(self, game: bytes, roster: Roster, script: Script) -> Play:
         """The open round is dropped. A fork needs no majority, so any pick may have been seen."""

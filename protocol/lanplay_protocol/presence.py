@@ -48,10 +48,10 @@ class Presence:
     removes: frozenset[bytes] = frozenset()
     # Those of them whom a table has turned away this evening.
     bars: frozenset[bytes] = frozenset()
-    # The id of the plan that this player is ready for, and the hash of their parcel for it.
+    # The player's ready mark: the id of the plan that they agree to, and their parcel's hash.
     consents: bytes | None = None
     parcel: bytes | None = None
-    # The id of that plan's genesis, once we hold all of its cards.
+    # The laptop's own, later step: the id of that plan's genesis, once it holds all of the cards.
     ready: bytes | None = None
     knocks: bytes | None = None
     # In a game.

@@ -70,7 +70,8 @@ class Regrouper:
         step = next_epoch(head, wanted, signer.mark, regroups, spent)
         if step is None:
             return None
-        # With the votes in it, nobody can use up the repeats of their own skip beforehand.
+        # `Pace` slows the repeats of one change. The votes are part of the change, or a player
+        # could step out and in until a later vote to skip them was slow to take effect.
         change = head.roster, wanted, self.poll.outvoted
         if not self.pace.allows(head, change, step.is_proposal, now_s):
             return None

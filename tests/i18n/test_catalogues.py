@@ -33,7 +33,8 @@ def test_the_promised_languages_are_there():
 @pytest.mark.parametrize("code", codes()[1:])
 def test_a_catalogue_is_complete_and_compiled(templates, code, domain):
     catalogue = files.read(code, domain)
-    assert list(files.faults(catalogue, templates[domain])) == []
+    faults = list(files.faults(catalogue, templates[domain]))
+    assert faults == [], "Run `python -m tools.catalogues`, translate, and run it again."
     # Not byte for byte, since the header names the version of Babel.
     with files.path_of(code, domain).with_suffix(".mo").open("rb") as file:
         assert entries(read_mo(file)) == entries(read_mo(io.BytesIO(files.compiled(catalogue))))

@@ -147,7 +147,7 @@ class Peers:
         return Ballot(about, self._since(about), vote)
 
     def _since(self, key: bytes) -> int:
-        return self._head.epoch.since.get(key, 0)
+        return self._head.seating.since.get(key, 0)
 
     def _go_on(self, _: str) -> None:
         """One wave, nearly always as honest players would sign it."""

@@ -92,7 +92,7 @@ class Edges:
             require(self._may_be_left_out(before, key), "P9: skipped with no vote")
         claims = {seat.key: seat.claim for seat in new.seats}
         for key in new.keys - old.keys:
-            ballot = Ballot(key, before.epoch.since.get(key, 0), Vote.ADMIT, claims[key])
+            ballot = Ballot(key, before.seating.since.get(key, 0), Vote.ADMIT, claims[key])
             require(_is_majority(self._votes[ballot], old), "P9: seated with no vote")
         self._check_voters(new)
 
@@ -100,7 +100,7 @@ class Edges:
         return any(node.has_held(key) for node in self._honest)
 
     def _may_be_left_out(self, before: Position, key: bytes) -> bool:
-        is_first_time = before.epoch.since[key] == 0
+        is_first_time = before.seating.since[key] == 0
         steps_out = key in self._away and is_first_time and key != dealer_at(before).focus
         laptop = before.roster.laptops[key]
         is_outvoted = self._is_outvoted(before, key) or self._is_outvoted(before, laptop)
@@ -108,7 +108,7 @@ class Edges:
 
     def _is_outvoted(self, before: Position, key: bytes) -> bool:
         roster = before.roster
-        since = before.epoch.since.get(key, 0)
+        since = before.seating.since.get(key, 0)
         voters: set[bytes] = set()
         for vote in AGAINST:
             voters |= self._votes[Ballot(key, since, vote)]

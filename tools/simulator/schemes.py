@@ -162,7 +162,7 @@ class Schemer:
 
 def _always_votes(match: Match, victim: bytes) -> None:
     honest = match.take_stance
-    ballot = Ballot(victim, match.head.epoch.since.get(victim, 0), Vote.REMOVE)
+    ballot = Ballot(victim, match.head.seating.since.get(victim, 0), Vote.REMOVE)
 
     def take_stance(**changes: object) -> None:
         honest(**changes | {"ballots": (ballot,)})

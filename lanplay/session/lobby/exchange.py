@@ -15,7 +15,7 @@ from lanplay.decks.cards import Card
 from lanplay.decks.wire import MAX_CARDS
 from lanplay.errors import LanplayError
 from lanplay.games.base import Advice, LobbySays
-from lanplay.record.pool import cards_of, face_of, is_for, is_wanted
+from lanplay.record.pool import cards_of, is_for, is_wanted, look_of
 from lanplay.record.private_cards import card_in, content_of
 from lanplay.session.lobby.proposal import Advises, Plan, Proposal
 from lanplay.session.lobby.routes import Routes
@@ -71,7 +71,7 @@ class Exchange:
         self._cards = cards
         self._entropy = entropy
         # The same for every plan, so that changing the plan draws out no more of our cards.
-        self._lot = entropy(HASH_BYTES)
+        self._seed = entropy(HASH_BYTES)
         self._own = b""
         self._own_for: object = None
         # While every player consents: the plan, and the hash of each one's parcel.
@@ -122,7 +122,7 @@ class Exchange:
         quota = plan.quotas[self._key]
         first_number = plan.first_number(self._key)
         cards = self._cards.hand_over(
-            proposal.settings, proposal.deck_hash, quota, first_number, self._lot
+            proposal.settings, proposal.deck_hash, quota, first_number, self._seed
         )
         salted = (PrivateCard(self._entropy(SALT_BYTES), content_of(card)) for card in cards)
         self._own = pack_parcel(salted)
@@ -176,15 +176,15 @@ class _Sieve:
         built_in = cards_of(proposal.deck)
         self._proposal = proposal
         self._ids = {card.id for card in built_in}
-        self._faces = set(map(face_of, built_in))
+        self._looks = set(map(look_of, built_in))
 
     def passing(self, cards: Sequence[tuple[PrivateCard, Card]]) -> Iterator[PrivateCard]:
         game = self._proposal.game
         for private, card in cards:
-            is_new = card.id not in self._ids and face_of(card) not in self._faces
+            is_new = card.id not in self._ids and look_of(card) not in self._looks
             if is_new and is_for(game, card) and is_wanted(card, self._proposal.settings):
                 self._ids.add(card.id)
-                self._faces.add(face_of(card))
+                self._looks.add(look_of(card))
                 yield private
 
 

@@ -232,7 +232,10 @@ class Lobby:
         self.gathering.stay()
 
     def change(self, requested: Settings) -> None:
-        """An empty text puts a setting back to its game's default."""
+        """An empty text puts a setting back to its game's default.
+
+        That is for the session's own use. From a player, `ChangeSettings` wants a dial's number.
+        """
         self._settings.change(self._without_own_cards(requested, self.requested))
 
     def suggest(self, settings: Settings) -> None:

@@ -26,7 +26,7 @@ def obey_in_lobby(
     """Raises LanplayError, and changes nothing, if it can't be done."""
     if not isinstance(command, commands.LobbyCommand):
         raise LanplayError(tr("That only works during a game, and this is the lobby."))
-    if only_watches and _chooses_cards(command):
+    if only_watches and _is_for_players_only(command):
         raise _no_say()
     match command:
         case commands.Ready(is_ready):
@@ -84,8 +84,8 @@ def _no_say() -> LanplayError:
     )
 
 
-def _chooses_cards(command: Command) -> bool:
-    """A spectator has no say in these."""
+def _is_for_players_only(command: Command) -> bool:
+    """A spectator has no say in the game or its cards, and may give any other command."""
     if isinstance(command, commands.ChangeSettings):
         return any(name in PLAYERS_ONLY for name in command.settings)
     return isinstance(command, commands.UseDeck | commands.AddCards)

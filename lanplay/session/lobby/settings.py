@@ -3,6 +3,10 @@
 Each seat announces its own changes, each with a counter. A change takes the counter of the one that
 it replaces, plus 1. For each setting, the change with the highest counter wins, and a tie goes to
 the highest key. So seats that see the same presences have the same settings.
+
+A player's own deck is special in two ways. The cards that they tick or ban in it are private, so
+`only` and `ban` are then empty here, and the owner's `TableCards` keeps the choice. And using the
+deck changes `game` and `colours` to suit it: see `checks.settings_for_deck`.
 """
 
 from collections.abc import Iterable, Mapping, Set

@@ -24,7 +24,7 @@ class Attending:
             attendance.sit_down(match.game, is_new=self._archive.time_of(match.game) is None)
         elif len(line) > self._counted:
             # A spectator signs nothing, and is sent no ending that it has missed.
-            only_watches = key not in line[-1].epoch.since
+            only_watches = key not in line[-1].seating.since
             new = line[self._counted :]
             attendance.count(sum(1 for at in new if only_watches or at.signed_by(key)))
         self._counted = len(line)

@@ -75,7 +75,7 @@ class Bars:
         declined = match.declined - match.audience
         if match.is_over or not match.is_in_touch:
             declined &= self._outvoted
-        outvoted = declined | match.removed
+        outvoted = declined | match.voted_out
         if not (outvoted or self._keys):
             self._outvoted = outvoted
             return

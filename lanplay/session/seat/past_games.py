@@ -46,7 +46,7 @@ class PastGames:
 
     def note(self, line: Sequence[Position]) -> None:
         """A game that has just closed here. It stays finished, even if it couldn't be saved."""
-        shares = {key: last_height_for(key, line) for key in line[-1].epoch.since}
+        shares = {key: last_height_for(key, line) for key in line[-1].seating.since}
         self._known[line[0].hash] = _Finished(line[-1].raws, shares)
 
     def has_finished(self, game: bytes) -> bool:

@@ -19,7 +19,7 @@ from lanplay.decks.cards import Card, Deck
 from lanplay.games import GAMES, game_of
 from lanplay.games.base import Game, Settings
 from lanplay.record.audit import dealer_at
-from lanplay.record.pool import face_of, is_for, is_wanted, takes_traits
+from lanplay.record.pool import is_for, is_wanted, look_of, takes_traits
 from lanplay.record.private_cards import content_of
 from lanplay.session.previews import OtherGame
 from lanplay.session.table_cards.own_cards import ADDED_ID, OwnCards
@@ -196,15 +196,15 @@ class TableCards:
         return replace(offer, deck=pool.bit_count(), seen=seen.bit_count(), has_photos=has_photos)
 
     def hand_over(
-        self, settings: Settings, edition: bytes, quota: Quota, first_number: int, lot: bytes
+        self, settings: Settings, edition: bytes, quota: Quota, first_number: int, seed: bytes
     ) -> list[Card]:
-        """The cards of our parcel, chosen by the secret `lot`, and the unseen first.
+        """The cards of our parcel, chosen by the secret `seed`, and the unseen first.
 
         The added ones are numbered from `first_number`, so that their ids differ from the others'.
         """
-        added = self._unseen_first(self._added(settings, edition), lot)[: quota.added]
+        added = self._unseen_first(self._added(settings, edition), seed)[: quota.added]
         numbered = [_numbered(card, number) for number, card in enumerate(added, first_number)]
-        return [*self._from_own_deck(settings, quota.deck, lot), *numbered]
+        return [*self._from_own_deck(settings, quota.deck, seed), *numbered]
 
     def _added(self, settings: Settings, edition: bytes) -> list[Card]:
         """Those that suit the game and its settings, and that the deck hasn't got already.
@@ -220,24 +220,24 @@ class TableCards:
         built_in = self.deck(edition)
         if not isinstance(built_in, Deck):
             return suiting
-        faces = set(map(face_of, built_in.cards))
-        return [card for card in suiting if face_of(card) not in faces]
+        looks = set(map(look_of, built_in.cards))
+        return [card for card in suiting if look_of(card) not in looks]
 
-    def _unseen_first(self, cards: Iterable[Card], lot: bytes) -> list[Card]:
+    def _unseen_first(self, cards: Iterable[Card], seed: bytes) -> list[Card]:
         def turn(card: Card) -> _Turn:
             tag = tag_of(card)
-            return _Turn(is_seen=tag in self._seen_added, chance=digest("turn", lot, tag))
+            return _Turn(is_seen=tag in self._seen_added, chance=digest("turn", seed, tag))
 
         return sorted(cards, key=turn)
 
-    def _from_own_deck(self, settings: Settings, count: int, lot: bytes) -> list[Card]:
+    def _from_own_deck(self, settings: Settings, count: int, seed: bytes) -> list[Card]:
         own = self.own_deck
         if own is None or not count:
             return []
         seen = set(cards_in(self._seen.get(own.digest, 0)))
 
         def turn(place: int) -> _Turn:
-            return _Turn(is_seen=place in seen, chance=digest("turn", lot, place.to_bytes(4)))
+            return _Turn(is_seen=place in seen, chance=digest("turn", seed, place.to_bytes(4)))
 
         places = sorted(cards_in(own.pool(settings) or 0), key=turn)[:count]
         return [self.photo_edits.captioned(own.deck.cards[place]) for place in places]
@@ -275,9 +275,9 @@ class TableCards:
 
     def _note_added(self, came_up: Sequence[Card]) -> None:
         """An added card is sure to come up, so one that has had its turn mustn't be added again."""
-        ours = set(map(face_of, self._own.cards))
+        ours = set(map(look_of, self._own.cards))
         for card in came_up:
-            if face_of(card) in ours:
+            if look_of(card) in ours:
                 self._seen_added.pop(tag_of(card), None)
                 self._seen_added[tag_of(card)] = None
         self._own.take_back(came_up)

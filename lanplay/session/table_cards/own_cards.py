@@ -8,7 +8,7 @@ from lanplay.decks.cards import Card, Deck
 from lanplay.decks.wire import MAX_CARDS, MAX_PACKED_BYTES, pack_deck
 from lanplay.errors import LanplayError
 from lanplay.i18n.sentences import in_figures, tr
-from lanplay.record.pool import face_of
+from lanplay.record.pool import look_of
 
 _READ_ID = "own-"
 ADDED_ID = "added-"
@@ -29,11 +29,11 @@ class OwnCards:
     def add(self, cards: Iterable[Card], in_place_of: Iterable[Card] = ()) -> int:
         """Gives how many of them were new. Raises LanplayError if they are too many."""
         kept = self._without(in_place_of)
-        faces = set(map(face_of, kept))
+        looks = set(map(look_of, kept))
         fresh = []
         for card in cards:
-            if face_of(card) not in faces:
-                faces.add(face_of(card))
+            if look_of(card) not in looks:
+                looks.add(look_of(card))
                 fresh.append(self._with_a_unique_id(card))
         if fresh:
             _check_the_size([*kept, *fresh])
@@ -44,8 +44,8 @@ class OwnCards:
         self._hold(self._without(cards))
 
     def _without(self, cards: Iterable[Card]) -> list[Card]:
-        faces = set(map(face_of, cards))
-        return [card for card in self.cards if face_of(card) not in faces]
+        looks = set(map(look_of, cards))
+        return [card for card in self.cards if look_of(card) not in looks]
 
     def _with_a_unique_id(self, card: Card) -> Card:
         """Renumbers a file's card, since each file counts from 1. A built-in card keeps its id."""

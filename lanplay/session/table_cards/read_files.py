@@ -13,7 +13,7 @@ from lanplay.decks.builtin import BUILTIN_DECKS
 from lanplay.decks.cards import Card
 from lanplay.errors import LanplayError
 from lanplay.i18n.sentences import tr
-from lanplay.record.pool import face_of
+from lanplay.record.pool import look_of
 from lanplay.session.checks import settings_for_deck
 from lanplay.session.commands import AddFile, ReadAgain, ReplaceDeck
 from lanplay.session.previews import Preview
@@ -45,7 +45,7 @@ class ReadFiles:
         self._files: dict[int, _ReadFile] = {}
         self._ids = count(1)
         # Cards that came in some other way too. They stay when a file no longer gives them.
-        self._also_added = set(map(face_of, added_at_launch))
+        self._also_added = set(map(look_of, added_at_launch))
 
     @property
     def previews(self) -> tuple[Preview, ...]:
@@ -57,11 +57,11 @@ class ReadFiles:
 
     def cards_only_from(self, file_id: int) -> tuple[Card, ...]:
         file = self._file(file_id)
-        faces = set(self._also_added)
+        looks = set(self._also_added)
         for other in self._files.values():
             if other is not file and other.is_added_by(file.command.seat):
-                faces.update(map(face_of, other.cards))
-        return tuple(card for card in file.cards if face_of(card) not in faces)
+                looks.update(map(look_of, other.cards))
+        return tuple(card for card in file.cards if look_of(card) not in looks)
 
     def note(self, command: AddFile | ReplaceDeck, reading: "Reading", file_id: int | None) -> None:
         """For a file that the table has taken. It has an id if it was read before."""
@@ -75,7 +75,7 @@ class ReadFiles:
             self._forget(oldest)
 
     def note_typed(self, cards: Iterable[Card]) -> None:
-        self._also_added.update(map(face_of, cards))
+        self._also_added.update(map(look_of, cards))
 
     def forget_added(self, seat: str | None) -> None:
         """That player has taken their cards back."""

@@ -1,7 +1,8 @@
 """The lobby's keys, and those that lead from any page to another table.
 
 The footer has room for only a few, so it names those that are likeliest to be wanted just now. The
-others have no label, and work all the same.
+others have no label, and work all the same. They come from `lobby_menus.more_items`, which is where
+a new command goes.
 """
 
 from collections.abc import Iterator

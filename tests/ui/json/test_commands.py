@@ -61,7 +61,7 @@ def parsed(fields):
 
 def test_each_name_gives_its_command():
     assert [parsed(fields) for fields, _ in MEANINGS] == [command for _, command in MEANINGS]
-    assert {fields["do"] for fields, _ in MEANINGS} == set(COMMANDS)
+    assert {fields["do"] for fields, _ in MEANINGS} == set(COMMANDS), "Add a row to MEANINGS."
 
 
 @pytest.mark.parametrize(

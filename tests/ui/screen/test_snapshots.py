@@ -43,4 +43,5 @@ async def test_screens(group, size, monkeypatch):
     path = FOLDER / f"{group}-{size[0]}x{size[1]}.txt"
     if os.environ.get("LANPLAY_REWRITE"):
         path.write_text("".join(shots), encoding="utf-8")
-    assert "".join(shots) == path.read_text(encoding="utf-8")
+    advice = "If the change is meant, run this file with LANPLAY_REWRITE=1, and read the diff."
+    assert "".join(shots) == path.read_text(encoding="utf-8"), advice
