@@ -8,6 +8,7 @@ from hypothesis import settings
 from lanplay.i18n import language
 
 LAN_TESTS = Path(__file__).parent / "lan"
+NET_TESTS = Path(__file__).parent / "net"
 STORAGE_TESTS = Path(__file__).parent / "storage"
 
 # No test may reach this machine's own network. Tests in namespaces drop it for their children.
@@ -29,13 +30,29 @@ settings.load_profile("seeded")
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Marks every test on a LAN as slow. Slow tests start first, so that none is left to last."""
+    """Marks every test on a LAN as slow, and puts the tests in an order that keeps the cores busy.
+
+    Slow tests start first, so that none is left to last. Those on a LAN wait a lot, so they are
+    spread among the other slow ones, which compute.
+    """
     for item in items:
         if item.path.is_relative_to(LAN_TESTS):
             item.add_marker("slow")
-    slow = [item for item in items if item.get_closest_marker("slow")]
-    quick = [item for item in items if not item.get_closest_marker("slow")]
-    items[:] = slow + quick
+    waiting, computing, quick = [], [], []
+    for item in items:
+        if not item.get_closest_marker("slow"):
+            quick.append(item)
+        elif item.path.is_relative_to(LAN_TESTS) or item.path.is_relative_to(NET_TESTS):
+            waiting.append(item)
+        else:
+            computing.append(item)
+    items[:] = interleaved(waiting, computing) + quick
+
+
+def interleaved(*lists):
+    """Each list keeps its order, and is spread evenly over the whole."""
+    places = {item: n / len(items) for items in lists for n, item in enumerate(items)}
+    return sorted(places, key=places.get)
 
 
 @pytest.fixture(autouse=True)
