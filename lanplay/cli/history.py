@@ -158,8 +158,7 @@ def _delete(which: str | None, as_json: bool) -> None:
         transcript = find_game(stored_games(), which)
         # A number stands for one file, and an id for all of that game.
         gone = forget_one(data_folder(), transcript, every_copy=which == game_id(transcript))
-    has_only_failed = bool(gone.refused) and not gone.games
-    if not has_only_failed:
+    if gone.games or not gone.refused:
         told = [_describe_deletion(gone)]
         if which == "all" and _has_typed_anything():
             # Translators: the command stays as it is.

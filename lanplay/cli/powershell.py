@@ -31,7 +31,7 @@ def mended(argv: list[str]) -> list[str]:
 
 
 def _turned_inside_out(pieces: list[str]) -> list[str]:
-    """Cuts the garbled pieces at their spaces, and joins them where they were cut.
+    """The spaces in these pieces part arguments, and the gaps between them are spaces.
 
     The garbling ends with the next piece that ends in a quotation mark.
     """

@@ -96,8 +96,8 @@ async def _share(
         async for number in signals:
             is_first_ctrl_c = number == signal.SIGINT and not code
             code = EXIT_BY_SIGNAL + number
-            is_patient = is_first_ctrl_c and report.has_a_person
-            if is_patient and invitation.view().downloading:
+            may_wait = is_first_ctrl_c and report.has_a_person
+            if may_wait and invitation.view().downloading:
                 say_in_rows(tr("Waiting for the downloads to finish. Ctrl-C again cuts them off."))
                 invitation.wind_down()
             else:

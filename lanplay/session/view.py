@@ -268,9 +268,11 @@ class PlayView:
             return Prompts.LEAVING()
         if self.role != "playing":
             return _ROLES[self.role]()
-        if ask is None and you not in self.standing.onlookers:
+        if ask is None:
+            if you in self.standing.onlookers:
+                return Prompts.NOT_DEALT_IN()
             return Prompts.SHUFFLING()
-        if ask is None or you in ask.asked:
+        if you in ask.asked:
             return Prompts.NOT_DEALT_IN()
         if ask.for_focus and you == self.standing.focus:
             return ask.for_focus

@@ -61,7 +61,7 @@ class Attendance:
             self._was_going_on(time.time())
 
     def count(self, own_waves: int) -> None:
-        """Notes that this many waves have just arrived that hold a message of ours."""
+        """Notes that this many waves have just arrived that we signed, or watched."""
         if own_waves == 0:
             return
         now_s = time.time()

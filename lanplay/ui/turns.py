@@ -214,8 +214,8 @@ class Turns:
         self.turn = Turn(name, is_taken=False, is_secret=_is_secret(self._plays[name]))
         # After an answer in the open, nobody can tell who has the keyboard.
         goes_on_in_the_open = name == self._answered_last and not self.turn.is_secret
-        could_slip_into_a_pick = self._may_slip and question.form is not Form.GO_ON
-        if goes_on_in_the_open or not could_slip_into_a_pick:
+        is_a_slip_harmless = question.form is Form.GO_ON
+        if goes_on_in_the_open or is_a_slip_harmless or not self._may_slip:
             self.take()
 
     def _for_everyone(self, owners: PlayView) -> PlayView:

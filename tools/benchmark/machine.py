@@ -27,7 +27,9 @@ def hardware(bench: Bench) -> str:
         raise NotImplementedError
     models = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     memory_gib = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2**30
-    processor = next(iter(models), platform.machine())
+    processor = platform.machine()
+    if models:
+        processor = models[0]
     parts = [
         f"{len(os.sched_getaffinity(0))} cores of {processor}",
         f"{memory_gib:.0f} GiB",

@@ -18,7 +18,11 @@ def figure(value: float | None, unit: str = "") -> str:
 
 
 def yes_or_no(met: bool | None) -> str:
-    return {None: _ABSENT, True: "yes", False: "**no**"}[met]
+    if met is None:
+        return _ABSENT
+    if met:
+        return "yes"
+    return "**no**"
 
 
 class Report:

@@ -97,7 +97,9 @@ def main(names: list[str]) -> int:
     paths = [Path(name) for name in names] or sorted(SOURCE.rglob("*.py"))
     found = [bypass for path in paths for bypass in bypasses(path)]
     print(*found, f"{len(found)} found", sep="\n")
-    return int(bool(found))
+    if found:
+        return 1
+    return 0
 
 
 if __name__ == "__main__":

@@ -36,7 +36,10 @@ _SENTENCE_ENDS = (".", "!", "?", "…", "。", "！", "？")
 
 
 def is_number(cell: Cell) -> bool:
-    """Whether it is a number, a date or a time. It may have letters, but no more than digits."""
+    """Whether it is a number, a date, a time, a short code or a tick box.
+
+    A number's unit may have no more letters than the cell has digits.
+    """
     text = cell.text.strip()
     if len(text) > _MOST_CHARS_OF_A_NUMBER:
         return False

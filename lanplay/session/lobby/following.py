@@ -1,9 +1,19 @@
 """Where a spectator goes when its players have gone. Nobody sits at the keys of a television."""
 
 from collections.abc import Iterable, Set
+from typing import NamedTuple
 
 from lanplay.session.lobby.tables import Sighting
 from lanplay.text import likeness
+
+
+class _Claim(NamedTuple):
+    """What speaks for a table, the weightiest first."""
+
+    has_friends: bool
+    has_the_name: bool
+    friends: int
+    players: int
 
 
 def table_to_watch(
@@ -15,19 +25,14 @@ def table_to_watch(
     `name`. One with neither will do only with `takes_any`, for a spectator who never chose a table.
     """
 
-    def has_the_name(table: Sighting) -> bool:
-        return likeness(table.name) == likeness(name)
+    def claim_of(table: Sighting) -> _Claim:
+        friends = len(table.players & followed)
+        has_the_name = likeness(table.name) == likeness(name)
+        return _Claim(friends > 0, has_the_name, friends, len(table.players))
 
-    def friends_at(table: Sighting) -> int:
-        return len(table.players & followed)
-
-    def friends_then_size(table: Sighting) -> tuple[int, int]:
-        return friends_at(table), len(table.players)
+    def will_do(table: Sighting) -> bool:
+        claim = claim_of(table)
+        return claim.has_friends or claim.has_the_name or takes_any
 
     going = [table for table in tables if table.players and not table.is_stalled]
-    with_friends = [table for table in going if friends_at(table)]
-    with_the_name = [table for table in with_friends or going if has_the_name(table)]
-    candidates = with_the_name or with_friends
-    if not candidates and takes_any:
-        candidates = going
-    return max(candidates, key=friends_then_size, default=None)
+    return max(filter(will_do, going), key=claim_of, default=None)

@@ -109,7 +109,10 @@ class Lobby:
 
     @property
     def advice(self) -> Advice | None:
-        """What keeps the game from starting. Only we can tell if our own deck lacks a card."""
+        """Why the game can't start, or would be better with other settings.
+
+        Only we can tell if our own deck lacks a card.
+        """
         own = self.own_deck
         if own is not None:
             settings = own.settings_with_choices(self.proposal.settings)

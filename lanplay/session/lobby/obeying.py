@@ -70,9 +70,11 @@ def add_for_the_next_game(
 def _check_whose_deck(settings: Settings, lobby: Lobby) -> None:
     """Nobody but its owner can name the cards of a player's own deck."""
     owner = lobby.proposal.own_deck_of
+    if owner is None or owner == lobby.key:
+        return
+    changes_the_deck = "deck" in settings
     names_a_card = any(settings.get(name) for name in NAMING_SETTINGS)
-    keeps_anothers_deck = owner != lobby.key and "deck" not in settings
-    if owner is None or not keeps_anothers_deck or not names_a_card:
+    if changes_the_deck or not names_a_card:
         return
     who = lobby.proposal.players[owner].name
     raise LanplayError(tr("Only {who} can tick or ban the traits of that deck. Ask them.", who=who))

@@ -307,5 +307,8 @@ def _commonest_edition(name: str, members: Mapping[bytes, Presence]) -> bytes | 
     A tie goes to the highest hash, so that every laptop chooses the same one.
     """
     held = [edition_of(name, player) for player in players_among(members).values()]
-    editions = sorted(filter(None, held), reverse=True)
-    return max(editions, key=editions.count, default=None)
+
+    def holders_then_hash(edition: bytes) -> tuple[int, bytes]:
+        return held.count(edition), edition
+
+    return max(filter(None, held), key=holders_then_hash, default=None)

@@ -4,7 +4,7 @@ A seat doesn't get up at once, since the others may still need it. There are thr
 
 - The game is over. The next lobby is the rematch, with the same settings.
 - The player has left it for another table, which is the *destination*.
-- The player has just left it. The next lobby suggests that game's settings.
+- The player has left it, with no destination. The next lobby suggests that game's settings.
 """
 
 from collections.abc import Callable

@@ -1,8 +1,9 @@
 """From a line of JSON to a command.
 
 A line is an object whose `do` names the command. The two tables at the end map each name to the
-function that makes the command from the line's `value`. Only the value's shape is checked here,
-and the session checks what it says. The messages are for a script's author, and stay in English.
+function that makes the command from the line's `value`. The value's shape is checked here, in
+English, since those messages are for a script's author. A command checks names and settings as it
+is made, and the session checks the rest.
 """
 
 import json

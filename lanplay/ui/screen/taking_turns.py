@@ -52,7 +52,10 @@ def with_turns(ui: Ui, room: Room, play: PlayView, page: Page) -> Page:
 
 
 def _waiting_line(ui: Ui, play: PlayView, waiting: Line) -> Line:
-    """The line below the prompt. It never says that the table waits for this keyboard alone."""
+    """The line below the prompt.
+
+    In ordinary play, it doesn't say that the table waits for this keyboard alone.
+    """
     turn = ui.turns.turn
     here = set(ui.seat_names)
     is_vote_open = any(person.votes and not person.skipped for person in play.people)

@@ -85,6 +85,7 @@ def _fit_side_by_side(columns: Sequence[Sequence[Row]], size: int, cells: int, r
 def _side_by_side(columns: Sequence[Sequence[Row]], size: int) -> list[Line]:
     lines: list[Line] = []
     used = 0
+    # The first column has no gap before it.
     gap = 0
     for column in columns:
         widths = _widths_of_the_words(column, size)
@@ -108,9 +109,9 @@ def _widths_of_the_words(column: Sequence[Row], size: int) -> list[int]:
     widths = []
     for below_each_other in zip_longest(*column, fillvalue=Span("")):
         widest = max(_cells_of(span.text, size) for span in below_each_other)
-        widths.append(widest + _gap_between_words(size))
-    widths[-1] -= _gap_between_words(size)
-    return widths
+        widths.append(widest)
+    *others, last = widths
+    return [*(width + _gap_between_words(size) for width in others), last]
 
 
 def _column_width(column: Sequence[Row], size: int) -> int:
