@@ -12,6 +12,9 @@ back to an earlier wave needs no undoing. Besides the game's state, it gathers w
 the audit will be told: a log in which the table's comings and goings stand between the game's own
 entries, and the caveats.
 
+Two names meet here. The game's `Deal` is a step that asks for a card. The protocol's `deal` is the
+hash of the wave that ended the last round, which tells one round from another.
+
 `set_up` checks the genesis, `players` names the seats, and `table_news` has the log's other facts.
 """
 

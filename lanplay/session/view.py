@@ -128,7 +128,8 @@ class LobbyView:
     settings: Settings
     # None while it is on its way.
     deck: Deck | None = field(repr=False)
-    pool: int
+    # How many there are to choose from, with the added ones.
+    cards: int
     # Cards left out because this table has seen them.
     left_out: int
     advice: Advice | None

@@ -551,7 +551,7 @@ class Match:
 
     def _is_with_us(self, presence: Presence) -> bool:
         # A start can overtake the note that says that its signer has sat down.
-        if presence.ready == self.game:
+        if presence.holds_genesis == self.game:
             return True
         # Those who have forked or removed us are still in the game, but no longer with us.
         is_without_us = presence.started and self.key not in presence.audience

@@ -55,6 +55,7 @@ class Kind(IntEnum):
     REVEAL = 3
     SHOW = 4
     REGROUP = 5
+    # Confirms that all hold the regroup before it. From then on, only the new voters count.
     SETTLE = 6
     CLOSE = 7
 

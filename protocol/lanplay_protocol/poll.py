@@ -74,7 +74,9 @@ class RosterPoll:
         """The head's roster with each request and majority applied.
 
         In order: add those who may enter, mark the outvoted and the excused absent, and free the
-        seats of leavers and of the removed. None if those who should be present are no majority.
+        seats of leavers and of the removed. If that leaves no majority of the old voters, a
+        handover comes first. If there is no majority even so, it is None; but where votes were the
+        cause, it is the roster as it stands.
         """
         seats, present = self._with_those_who_enter()
         going = (self.left | self.removed) & self._roster.keys

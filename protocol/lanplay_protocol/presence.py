@@ -51,8 +51,8 @@ class Presence:
     # The player's ready mark: the id of the plan that they agree to, and their parcel's hash.
     consents: bytes | None = None
     parcel: bytes | None = None
-    # The laptop's own, later step: the id of that plan's genesis, once it holds all of the cards.
-    ready: bytes | None = None
+    # The id of that plan's genesis, once we hold all of its cards.
+    holds_genesis: bytes | None = None
     knocks: bytes | None = None
     # In a game.
     game: bytes | None = None
@@ -80,7 +80,7 @@ class Presence:
             sorted(self.bars),
             self.consents,
             self.parcel,
-            self.ready,
+            self.holds_genesis,
             self.knocks,
             self.game,
             self.started,
@@ -119,7 +119,7 @@ class Presence:
             bars=keys(),
             consents=fields.blob_or_nil(HASH_BYTES),
             parcel=fields.blob_or_nil(HASH_BYTES),
-            ready=fields.blob_or_nil(HASH_BYTES),
+            holds_genesis=fields.blob_or_nil(HASH_BYTES),
             knocks=fields.blob_or_nil(HASH_BYTES),
             game=fields.blob_or_nil(HASH_BYTES),
             started=fields.flag(),

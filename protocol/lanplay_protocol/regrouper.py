@@ -1,13 +1,17 @@
 """How a regroup is chosen, with no leader.
 
-Every laptop polls the same stances, and so comes to want the same roster (`poll.py`). A laptop
-signs a regroup only for the roster that it wants.
+Every seat polls the same stances, and so comes to want the same roster (`poll.py`). A seat signs a
+regroup only for the roster that it wants, and only if it is present in it.
 
 A regroup opens an *epoch*, which is a number followed by the hash of its roster. It names no
-proposer, so two laptops that propose the same change at once have signed for the same epoch. If
+proposer, so two seats that propose the same change at once have signed for the same epoch. If
 someone has already signed the highest epoch for our roster, we sign it too; otherwise we propose
 the next number. So those who agree end up in one epoch, and the wave completes. `pace.py` keeps
 anyone from repeating this without end.
+
+While stances are on their way, two rosters may compete. Epochs compare by number and then by hash,
+and a seat never signs below the highest that it has signed. If both waves complete, `Chain` takes
+the higher for its head. A *settle* wave then confirms that all of its seats hold it.
 """
 
 from collections.abc import Iterable, Set
@@ -82,9 +86,9 @@ class Regrouper:
     def _blame(self, regroups: list[Message], mark: Rank) -> None:
         """Notes who made us sign a regroup that changes nothing, so that the screen can name them.
 
-        Usually it is whoever signed first. But M can ask just one laptop for a change, such as to
-        step out, and take that back once the laptop has signed for it. The rest can't tell that
-        from a lie by the laptop, so both its signer and the one whom it was about are noted.
+        Usually it is whoever signed first. But a cheat can ask just one laptop for a change, such
+        as to step out, and take that back once the laptop has signed for it. The rest can't tell
+        that from a lie by the laptop, so both its signer and the one whom it was about are noted.
         """
         head = self._chain.head
         undone = (m for m in regroups if m.rank == mark and m.roster != head.roster)

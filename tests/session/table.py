@@ -27,6 +27,12 @@ class Table:
         node.start()
         return node
 
+    def gather(self, players=3, /, **config):
+        """A lobby in which nobody is ready yet."""
+        nodes = [self.launch(name, **config) for name in NAMES[:players]]
+        self.wait(4)
+        return nodes
+
     def launch_bot(self, name, **config):
         """The product's bot, which answers by itself."""
         node = self.launch(name, bot=True, **config)

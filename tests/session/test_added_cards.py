@@ -56,7 +56,7 @@ def test_every_players_cards_come_up_among_the_others(table):
     bo.post(AddCards((typed_card("Bo's only joke"),), is_typed=True))
     table.wait(1)
     assert [node.view.lobby.added for node in nodes] == [{"Ada": 3, "Bo": 1}] * 3
-    assert cy.view.lobby.pool == len(BUILT_IN.cards) + 4
+    assert cy.view.lobby.cards == len(BUILT_IN.cards) + 4
     own = {card.text for card in play(table, nodes) if card not in BUILT_IN.cards}
     assert own == {card.text for card in jokes("Ada", 3)} | {"Bo's only joke"}
 
@@ -157,7 +157,7 @@ def test_everyone_is_told_who_replaced_the_deck_and_added_cards_stay(table):
     table.wait(1)
     for node in nodes:
         assert "Bo replaced the deck with their own. Added cards stay in." in notices(node)
-        assert (node.view.lobby.pool, node.view.lobby.added) == (22, {"Ada": 2})
+        assert (node.view.lobby.cards, node.view.lobby.added) == (22, {"Ada": 2})
 
 
 @pytest.mark.parametrize("command", [UseDeck(BUILT_IN), ChangeSettings({"deck": ""})])

@@ -124,6 +124,16 @@ def test_a_deck_goes_with_its_owner(table):
     assert "Di has gone, and their deck with them." in narration(players[0])
 
 
+def test_a_deck_waits_while_the_table_looks_at_the_other_game(table):
+    ada, bo, cy = gather(table)
+    ada.post(UseDeck(TEXTS))
+    for game, owner in (("orangino", None), ("one-of-us", "Ada")):
+        table.wait(1)
+        bo.do("set", {"game": game})
+        table.wait(1)
+        assert cy.view.lobby.deck_owner == owner
+
+
 def test_a_pool_that_half_of_the_table_narrows_is_told_everywhere(table):
     ada, _, *cheats = nodes = gather(table, 4)
     ada.do("ready")

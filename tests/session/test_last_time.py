@@ -142,7 +142,7 @@ async def test_an_own_deck_comes_back_with_its_ticks_and_the_way_it_was_read(tmp
     async with opened() as window:
         lobby = window.view.lobby
         assert (lobby.deck, lobby.settings) == (before.deck, before.settings)
-        assert (lobby.deck_owner, lobby.pool, lobby.own_cards) == ("Ada", 7, 2)
+        assert (lobby.deck_owner, lobby.cards, lobby.own_cards) == ("Ada", 7, 2)
         await window.do("set", {"deck": ""})
     async with opened() as window:
         assert window.view.lobby.deck_owner is None

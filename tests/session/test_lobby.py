@@ -14,19 +14,13 @@ from lanplay_protocol.roster import Seat
 from tests.session.table import NAMES, names, results
 
 
-def gather(table, players=3, /, **config):
-    nodes = [table.launch(name, **config) for name in NAMES[:players]]
-    table.wait(4)
-    return nodes
-
-
 def ready(node):
     return [person.name for person in node.view.lobby.people if person.done]
 
 
 @pytest.mark.slow
 def test_laptops_that_start_together_sit_at_one_table_with_the_same_check_words(table):
-    nodes = gather(table, 7)
+    nodes = table.gather(7)
     assert [names(node) for node in nodes] == [list(NAMES[:7])] * 7
     assert len({node.view.lobby.words for node in nodes}) == 1
     before = nodes[0].view.lobby.words
@@ -36,7 +30,7 @@ def test_laptops_that_start_together_sit_at_one_table_with_the_same_check_words(
 
 
 def test_the_game_starts_when_the_last_player_is_ready(table):
-    a, b, c = gather(table)
+    a, b, c = table.gather()
     a.do("ready")
     b.do("ready")
     table.wait(1)
@@ -48,7 +42,7 @@ def test_the_game_starts_when_the_last_player_is_ready(table):
 
 @pytest.mark.parametrize("change", ["setting", "newcomer"])
 def test_a_change_clears_every_ready_mark(table, change):
-    a, b, c = gather(table)
+    a, b, c = table.gather()
     a.do("ready")
     b.do("ready")
     c.do("set", {"cards": 5}) if change == "setting" else table.launch("Di")
@@ -58,7 +52,7 @@ def test_a_change_clears_every_ready_mark(table, change):
 
 
 def test_a_flag_counts_as_one_change_on_joining_and_a_default_as_none(table):
-    a, b = gather(table, 2)
+    a, b = table.gather(2)
     for cards in (5, 6, 7):
         a.do("set", {"cards": cards})
     table.launch("Cy")
@@ -73,7 +67,7 @@ def test_a_flag_counts_as_one_change_on_joining_and_a_default_as_none(table):
 
 
 def test_a_setting_outlives_whoever_set_it(table):
-    a, b, _ = gather(table)
+    a, b, _ = table.gather()
     a.do("set", {"game": "orangino"})
     table.wait()
     a.stop()
@@ -101,7 +95,7 @@ def test_a_strangers_huge_counter_jams_no_setting_once_they_are_removed():
     ],
 )
 def test_settings_that_cannot_work_are_explained_with_a_fix(table, players, requested, text, fixed):
-    a, b, *_ = gather(table, players, requested=requested)
+    a, b, *_ = table.gather(players, requested=requested)
     advice = b.view.lobby.advice
     assert text in sentence(advice.text)
     with pytest.raises(LanplayError, match=text):
@@ -120,7 +114,7 @@ def test_equal_names_are_told_apart_whatever_their_case_or_form(table):
 
 
 def test_control_codes_in_a_peers_name_never_reach_a_view(table):
-    a, _ = gather(table, 2)
+    a, _ = table.gather(2)
     table.launch("\x1b[2J\u202eEve\n", team="\x07", players=3)
     table.wait(1)
     assert all(
@@ -142,7 +136,7 @@ def test_named_tables_keep_apart_and_a_newcomer_chooses(table):
 
 
 def test_a_newcomer_joins_the_only_table_or_starts_another(table):
-    a, _ = gather(table, 2, table="kitchen")
+    a, _ = table.gather(2, table="kitchen")
     newcomer = table.launch("Cy")
     table.wait(1.2)
     assert names(a) == ["Ada", "Bo", "Cy"]
@@ -153,7 +147,7 @@ def test_a_newcomer_joins_the_only_table_or_starts_another(table):
 
 
 def test_a_stranger_cannot_block_the_start_and_learns_nothing_of_the_game(table):
-    *friends, stranger = gather(table, 4)
+    *friends, stranger = table.gather(4)
     heard = table.record(stranger)
     for friend in friends:
         friend.do("ready")
@@ -191,7 +185,7 @@ def test_one_players_deck_reaches_the_others_even_by_relay(table):
 def test_a_peers_bad_deck_is_refused_with_a_way_out(table):
     deck = Deck("bad", (Card("own-1", "text", "\x1b[2J"),))
     eve = table.launch("Eve", deck=deck, requested={"cards": 1})
-    a, b = gather(table, 2)
+    a, b = table.gather(2)
     for node in (a, b, eve):
         node.do("ready")
     table.wait(1)
@@ -217,7 +211,7 @@ def test_a_rematch_keeps_the_table_and_avoids_the_cards_it_has_seen(table):
 
 
 def test_a_start_that_falls_through_goes_back_to_the_lobby(table):
-    a, b, c = gather(table)
+    a, b, c = table.gather()
     a.do("ready")
     b.do("ready")
     table.wait()
@@ -273,7 +267,7 @@ def test_a_strangers_made_up_game_keeps_nobody_from_their_own(table):
 
 
 def test_a_spectator_goes_from_the_full_lobby_straight_into_the_game(table):
-    watcher, players = table.launch("TV", watching=True), gather(table)
+    watcher, players = table.launch("TV", watching=True), table.gather()
     seen = set()
 
     def is_in():

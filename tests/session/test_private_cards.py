@@ -157,7 +157,7 @@ def test_traits_that_are_ticked_in_an_own_deck_are_named_to_nobody(table):
         ada.do("ready")
     ada.do("set", ada.view.lobby.advice.fix)
     table.wait(1)
-    assert (bo.view.lobby.pool, leaks(heard)) == (2, False)
+    assert (bo.view.lobby.cards, leaks(heard)) == (2, False)
     assert ada.view.lobby.settings["ban"] == "Secret 0\nSecret 1"
     start(table, nodes)
     assert set(in_the_game(bo)) == set(traits[2:])
@@ -376,7 +376,7 @@ def test_a_parcel_of_one_plan_is_not_passed_on_under_the_next(table):
     """Mal names Ada's parcel as her own, and is there at the very moment at which Ada goes."""
     ada = table.launch("Ada", added=secrets("Ada", 2), players=3, requested=SHORT)
     bo = table.launch("Bo", guests=("Gus",), players=3, requested=SHORT)
-    claims(ada.owner, ready=None)
+    claims(ada.owner, holds_genesis=None)
     table.wait(1)
     lobby, digest = bo.owner.lobby, ada.owner.lobby.exchange.own_hash
     assert SECRET in lobby.blob_for(ada.key, digest)

@@ -72,7 +72,7 @@ async def test_a_broken_run_has_no_cards_left(picks, goes_on):
 
 def test_a_deck_is_not_called_empty_while_added_cards_are_on_their_way():
     assert "Deck: built-in (100)." in converse(lobby())[0]
-    assert "Deck: built-in." in converse(lobby(pool=0))[0]
+    assert "Deck: built-in." in converse(lobby(cards=0))[0]
 
 
 @pytest.mark.parametrize("votes", [0, 1])

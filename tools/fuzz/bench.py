@@ -85,7 +85,7 @@ class Bench:
         if adas := seat.mesh.presence(seat.key):
             presence = replace(presence, holds=adas.holds)
         if plan := seat.lobby.proposal.plan:
-            presence = replace(presence, consents=plan.id, ready=plan.draft.id)
+            presence = replace(presence, consents=plan.id, holds_genesis=plan.draft.id)
         if seat.active is None:
             return presence
         game = seat.active.header.genesis.id

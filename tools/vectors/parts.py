@@ -158,7 +158,7 @@ def _adas_notes(table: Table) -> tuple[Note[Presence], Note[Stance]]:
         offer=Offer(serial=2, added=3),
         consents=fixed_bytes("a plan"),
         parcel=fixed_bytes("a parcel"),
-        ready=game,
+        holds_genesis=game,
     )
     point = ada.whisper(key_of("Bo"), table.head.hash + b"\2", lambda size: bytes(range(size)))
     as_our_guest = Claim(key_of("Ada"), bot=False)

@@ -126,7 +126,9 @@ class Lobby:
         genesis = self.exchange.gathered.genesis
         if genesis is None or not genesis.private.hashes:
             return []
-        return [key for key in self.proposal.players if self.members[key].ready != genesis.id]
+        return [
+            key for key in self.proposal.players if self.members[key].holds_genesis != genesis.id
+        ]
 
     @property
     def is_fetching_briefly(self) -> bool:
@@ -158,7 +160,7 @@ class Lobby:
         if genesis is None:
             return None
         players = genesis.roster.keys
-        all_name_it = all(self.members[key].ready == genesis.id for key in players)
+        all_name_it = all(self.members[key].holds_genesis == genesis.id for key in players)
         if all_name_it and all(map(self.is_ready, players)):
             return genesis
         return None
@@ -216,7 +218,7 @@ class Lobby:
             removes=frozenset(removes[:MAX_KEYS]),
             consents=consents,
             parcel=self.exchange.own_hash,
-            ready=self.exchange.gathered.genesis_id,
+            holds_genesis=self.exchange.gathered.genesis_id,
             knocks=self.gathering.knocks,
         )
 
@@ -237,7 +239,7 @@ class Lobby:
     def change(self, requested: Settings) -> None:
         """An empty text puts a setting back to its game's default.
 
-        That is for the session's own use. From a player, `ChangeSettings` wants a dial's number.
+        A player can't reset a number that way, since `ChangeSettings` refuses it.
         """
         self._settings.change(self._without_own_cards(requested, self.requested))
 

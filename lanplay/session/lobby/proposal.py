@@ -91,7 +91,7 @@ class Proposal:
     # The edition of the built-in deck. It is None while it is on its way, or if none is used.
     deck_hash: bytes = NO_DECK
     deck: Deck | None = field(default=None, repr=False)
-    # Of that edition: the cards that can be drawn.
+    # Of that edition: the cards that can be drawn, as a bit set.
     pool: int = 0
     # How many there are to choose from in all, and how many more are left out as seen.
     cards: int = 0

@@ -6,7 +6,8 @@ the highest key. So seats that see the same presences have the same settings.
 
 A player's own deck is special in two ways. The cards that they tick or ban in it are private, so
 `only` and `ban` are then empty here, and the owner's `TableCards` keeps the choice. And using the
-deck changes `game` and `colours` to suit it: see `checks.settings_for_deck`.
+deck changes `game` and `colours` to suit it: see `checks.settings_for_deck`. If the table then
+chooses a game that the deck doesn't suit, the built-in deck stands in until it changes back.
 """
 
 from collections.abc import Iterable, Mapping, Set

@@ -77,7 +77,7 @@ def is_in_lobby(presence: Presence) -> bool:
     """Someone who has signed a start belongs to the lobby until everyone has."""
     if presence.game is None:
         return True
-    return presence.game == presence.ready and not presence.started
+    return presence.game == presence.holds_genesis and not presence.started
 
 
 def sightings(everyone: Mapping[bytes, Presence]) -> list[Sighting]:

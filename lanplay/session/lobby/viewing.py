@@ -49,7 +49,7 @@ def lobby_view(
         game=proposal.game,
         settings=settings,
         deck=deck,
-        pool=proposal.cards,
+        cards=proposal.cards,
         left_out=proposal.left_out,
         advice=_advice(lobby, arrival, now_s),
         words=check_words(nonces),

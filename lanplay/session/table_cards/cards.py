@@ -7,6 +7,7 @@ A player's own card goes one way:
 2. When its owner is ready, `hand_over` chooses the few that this game could draw. Once all are
    ready, the lobby's `Exchange` fetches everyone's parcel into `parcels`.
 3. The genesis names each card by a salted hash, and a sealed draw may choose it like any other.
+   `Dealer.card_at` turns the drawn number back into the card, for the rules and the view.
 4. If it came up, the transcript keeps it, and `after_game` takes it out of our own cards. If it
    didn't, the other laptops forget it.
 """

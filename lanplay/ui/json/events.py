@@ -59,7 +59,7 @@ def json_lobby(lobby: LobbyView) -> Event:
         "deck": _deck_name(lobby),
         "built_in": lobby.deck is not None and lobby.deck_owner is None,
         "deck_owner": lobby.deck_owner,
-        "pool": lobby.pool,
+        "pool": lobby.cards,
         "left_out": lobby.left_out,
         "added": lobby.added,
         "photos": lobby.has_photos,

@@ -11,7 +11,7 @@ from lanplay.ui.screen.preferences import preferences
 from lanplay.ui.screen.widgets import Item, ask, menu
 from lanplay.ui.wording.lobby import describe_table
 
-LOBBY_LETTERS = "fjlmqsz"
+LETTERS_OUTSIDE_THE_MENU = "fjlmqsz"
 
 
 def own_person(lobby: LobbyView) -> Person | None:
@@ -25,8 +25,8 @@ def own_person(lobby: LobbyView) -> Person | None:
 def more_items(ui: Ui, lobby: LobbyView) -> list[Item]:
     """The items of the menu "More".
 
-    Each one's letter also works in the lobby itself. So a new item must avoid `LOBBY_LETTERS`,
-    which the lobby has taken for other things.
+    Each one's letter also works in the lobby itself. So a new item must avoid the others' letters,
+    `guests.MENU_KEY` and `LETTERS_OUTSIDE_THE_MENU`.
     """
     me = own_person(lobby)
     if me:

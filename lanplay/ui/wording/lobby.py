@@ -21,11 +21,11 @@ def deck_summary(lobby: LobbyView) -> str:
         name = tr_as("the deck", "{owner}'s", owner=lobby.deck_owner)
     else:
         name = lobby.deck.name
-    if not lobby.pool:
+    if not lobby.cards:
         return name
     if added := sum(lobby.added.values()):
-        return f"{name} ({lobby.pool - added} + {added})"
-    return f"{name} ({lobby.pool})"
+        return f"{name} ({lobby.cards - added} + {added})"
+    return f"{name} ({lobby.cards})"
 
 
 def poses_as_built_in(lobby: LobbyView) -> bool:

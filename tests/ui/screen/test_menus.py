@@ -16,7 +16,8 @@ from lanplay.session.commands import (
     TakeBack,
     TypeCard,
 )
-from lanplay.ui.screen.lobby_menus import LOBBY_LETTERS, more_items
+from lanplay.ui.screen import guests
+from lanplay.ui.screen.lobby_menus import LETTERS_OUTSIDE_THE_MENU, more_items
 from tests.i18n.pseudo import PSEUDO, disguised, speaking
 from tests.ui.views import BLUE, Script, lobby
 from tools.emulator import open_terminal
@@ -153,5 +154,6 @@ async def test_each_letter_of_the_lobby_has_one_meaning():
         await terminal.put(view)
         letters = [item.key for item in more_items(terminal.controller.ui, view.lobby)]
         on_the_page = {key.name for key in terminal.controller.page().keys if len(key.name) == 1}
-    assert len({*letters, *LOBBY_LETTERS}) == len(letters) + len(LOBBY_LETTERS)
-    assert on_the_page <= {*letters, *LOBBY_LETTERS, "?"}
+    taken = [*letters, *LETTERS_OUTSIDE_THE_MENU, guests.MENU_KEY, "?"]
+    assert [letter for letter in taken if taken.count(letter) > 1] == [], "Choose a free letter."
+    assert on_the_page <= set(taken), "Add the letter to LETTERS_OUTSIDE_THE_MENU."
