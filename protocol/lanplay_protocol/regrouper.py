@@ -15,7 +15,6 @@ the higher for its head. A *settle* wave then confirms that all of its seats hol
 """
 
 from collections.abc import Iterable, Set
-from dataclasses import replace
 from typing import NamedTuple
 
 from lanplay_protocol.chain import Chain
@@ -118,7 +117,7 @@ def next_epoch(
     highest = max([own, *by_members])
 
     has_one_begun = highest > current
-    wants_a_change = wanted != replace(head.roster, fork=False)
+    wants_a_change = wanted != head.roster.unforked
     if not (has_one_begun or wants_a_change):
         return None
 

@@ -89,6 +89,11 @@ class Roster:
         return frozenset(seat.key for seat in self.seats)
 
     @cached_property
+    def unforked(self) -> "Roster":
+        """The same seats and votes, as the roster of an ordinary regroup."""
+        return Roster(self.seats, self.present, self.voters)
+
+    @cached_property
     def laptops(self) -> dict[bytes, bytes]:
         """For each seat's key, its laptop."""
         return {seat.key: seat.laptop for seat in self.seats}

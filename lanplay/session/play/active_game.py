@@ -19,6 +19,7 @@ from lanplay.session.play.story import Story
 from lanplay.session.play.visitors import Visitors
 from lanplay_protocol.match import Match
 from lanplay_protocol.mesh import Mesh
+from lanplay_protocol.messages import UNATTENDED
 from lanplay_protocol.position import Position
 from lanplay_protocol.presence import Presence
 from lanplay_protocol.rounds import Round
@@ -58,6 +59,8 @@ class ActiveGame:
         self.benched = False
         # Whether a majority was in reach at the last look.
         self.in_touch = False
+        # A lock or a reveal has just fallen due. The table waits for it, and all else can wait.
+        self.is_hurrying = False
         self.now_s = now_s
         self.opened_s = now_s
         # When the head last moved.
@@ -150,13 +153,19 @@ class ActiveGame:
         self.match.tick(now_s)
 
     def advance(self, now_s: float) -> None:
-        """Until the match has signed all that it can, and our stance is true of the result."""
+        """Until the match has signed all that it can, and our stance is true of the result.
+
+        The stance can wait while we hurry: the wave's end or the next tick brings another call.
+        """
         self.now_s = now_s
+        self.is_hurrying = False
         match = self.match
         while True:
             match.advance(now_s)
             if match.head is not self._head:
                 self._moved(self._head, match.head)
+            if self.is_hurrying:
+                return
             stance = match.stance
             self._review()
             if self._holds_up_a_draw():
@@ -296,6 +305,7 @@ class ActiveGame:
         """The head has changed, perhaps by many waves."""
         match = self.match
         self._head = new
+        self.is_hurrying = new.parent is old and new.expects in UNATTENDED
         self.moved_s = self.now_s
         self.story.follow(match)
         if match.key in old.roster.present and not match.is_present:

@@ -303,7 +303,8 @@ class LocalSeat:
             if self.active:
                 self.active.advance(self.now_s)
                 self.active.journal.store(self.now_s)
-            if self._landmarks() == before:
+            is_hurrying = self.active is not None and self.active.is_hurrying
+            if self._landmarks() == before and not is_hurrying:
                 self._review()
             is_settled = self._landmarks() == before
         self._router.serve()
