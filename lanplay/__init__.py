@@ -12,7 +12,7 @@ Each package may import only those below it, and import-linter holds them to tha
     storage   the data folder
     i18n      languages, and the one place where facts become sentences
 
-Under them all lie `errors`, `text`, `scratch`, and the package `lanplay_protocol`.
+Under them all lie `errors`, `text`, `scratch`, and the package `lanplay_protocol`, in `protocol/`.
 docs/architecture.md has the whole picture.
 """
 

@@ -74,9 +74,9 @@ class Chain:
         been sent that wave.
         """
         heard = self.heard(rank).values()
-        shown = [m for m in heard if (at := self._known.get(m.previous)) and at.rank == m.head]
-        best = max((message.head for message in shown), default=(b"", 0))
-        return {message.author for message in heard if message.head < best or message in shown}
+        shown = [m for m in heard if (at := self._known.get(m.previous)) and at.rank == m.head_rank]
+        best = max((message.head_rank for message in shown), default=(b"", 0))
+        return {message.author for message in heard if message.head_rank < best or message in shown}
 
     def loose(self) -> Iterator[Message]:
         for slot in self._loose.values():
@@ -97,7 +97,7 @@ class Chain:
             self.accuse(prove(earlier, message))
             return False
         # The very next wave is examined once it is complete.
-        if message.head != self.head.rank or message.roster is not None:
+        if message.head_rank != self.head.rank or message.roster is not None:
             self.accuse(self._witness.examine(message))
         if not self._is_ahead(message.game, message.rank):
             return False
@@ -206,7 +206,7 @@ class Chain:
         if head.closed:
             return
         if position.game == head.game:
-            # Only a higher epoch can undo an ending, and it would end the same way.
+            # An ending wins even over a higher epoch, which could only reach the same ending.
             better = position.rank > head.rank or position.closed
         else:
             better = self._is_ours(position)

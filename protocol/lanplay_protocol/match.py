@@ -7,7 +7,7 @@ The caller repeats three steps:
 2. It calls `advance`, which signs all that can be signed and fills the outbox.
 3. If `must_store`, it puts `unstored` on the disk and calls `mark_stored`. Only then may it send
    the outbox. If it can't store, it must drop the outbox and this object, and `replay` the journal
-   into a new one. That is why an honest laptop never signs twice for one place.
+   into a new one. That is why an honest laptop never signs twice for one rank.
 
 Between those steps it asks whatever it needs to know, of this class alone. The chain, the signer,
 the poll and the relay stay behind it.

@@ -81,7 +81,7 @@ class Message:
     rank: Rank
     previous: bytes
     # The rank of `previous`: the author's head when they signed.
-    head: Rank
+    head_rank: Rank
     task: bytes = b""
     commitment: bytes | None = None
     wish: bytes | None = None
@@ -170,7 +170,7 @@ def _read_payload(message: Message, payload: list[object]) -> None:
 
 def _read_regroup(message: Message, fields: Fields) -> None:
     message.roster = roster = Roster.parse(fields.blob(0, MAX_ROSTER_BYTES))
-    message.head = fields.blob(EPOCH_BYTES), fields.number()
+    message.head_rank = fields.blob(EPOCH_BYTES), fields.number()
     message.carried = fields.blobs(
         MAX_SEATS, KEY_BYTES + SECRET_BYTES, KEY_BYTES + MAX_OPENING_BYTES
     )
@@ -178,7 +178,7 @@ def _read_regroup(message: Message, fields: Fields) -> None:
         message.objection = _read_objection(message, fields)
     fields.end()
     epoch = message.rank[0]
-    if roster.epoch(epoch_number(epoch)) != epoch or message.head[0] >= epoch:
+    if roster.epoch(epoch_number(epoch)) != epoch or message.head_rank[0] >= epoch:
         raise ProtocolError("a regroup's epoch doesn't fit its roster or its head")
     if epoch_number(epoch) > MAX_EPOCH_NUMBER:
         raise ProtocolError("a regroup's epoch number is too high")
@@ -191,7 +191,7 @@ def _read_objection(regroup: Message, fields: Fields) -> Message | None:
     if raw is None:
         return None
     lock = parse_message(raw)
-    place = attrgetter("game", "author", "head", "previous")
+    place = attrgetter("game", "author", "head_rank", "previous")
     if not lock.objects or place(lock) != place(regroup):
         raise ProtocolError("a regroup's objection isn't its author's lock on that head")
     return lock

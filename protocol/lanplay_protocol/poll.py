@@ -1,4 +1,7 @@
-"""From everyone's stance to the roster that the table wants. No timer has a vote.
+"""From everyone's stance to the roster that the table wants.
+
+No timer changes the roster. However long a seat is out of reach, the game waits until people
+vote to skip it.
 
 Each laptop has one vote, however many seats it holds. It says how it votes in the stance of its
 speaker, and is counted under the key of its voter (`roster.py`).

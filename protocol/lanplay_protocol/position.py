@@ -26,7 +26,7 @@ MAX_EVER_SEATED = 128
 MAX_UNSETTLED = 128
 # Two regroups and their settles: laptops that race to one change may repeat it that soon.
 _RACE_WAVES = 4
-_NAMED_HEAD = attrgetter("head", "previous")
+_NAMED_HEAD = attrgetter("head_rank", "previous")
 
 
 @dataclass(frozen=True)
@@ -240,7 +240,7 @@ class Position:
         if any((m.game, m.rank) != (self.game, wave[0].rank) for m in wave):
             raise ProtocolError("a regroup mixes epochs or games")
         best = best_head(wave)
-        if (best.previous, best.head) != (self.hash, self.rank):
+        if (best.previous, best.head_rank) != (self.hash, self.rank):
             raise ProtocolError("a regroup doesn't continue its best head")
         if roster.names_laptops != self.genesis.is_current:
             raise ProtocolError("a roster isn't of its game's version")
@@ -249,7 +249,7 @@ class Position:
         if roster.fork:
             if not roster.keys <= self.roster.keys:
                 raise ProtocolError("a fork seats someone new")
-        elif any(m.head == self.rank and m.previous != self.hash for m in wave):
+        elif any(m.head_rank == self.rank and m.previous != self.hash for m in wave):
             raise ProtocolError("a regroup has two different heads of equal rank")
         elif not self.is_quorum(roster.present):
             raise ProtocolError("a regroup has no majority of the laptops")

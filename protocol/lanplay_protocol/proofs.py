@@ -63,7 +63,8 @@ def prove(first: Message, second: Message) -> Proof | None:
         return None
     if first.rank == second.rank and first.hash != second.hash:
         return Proof(Offence.TWO_MESSAGES, first, second)
-    if second.kind is Kind.REGROUP and first.rank[0] < second.rank[0] and first.head > second.head:
+    opens_a_later_epoch = second.kind is Kind.REGROUP and first.rank[0] < second.rank[0]
+    if opens_a_later_epoch and second.head_rank < first.head_rank:
         return Proof(Offence.OLD_HEAD, first, second)
     return None
 

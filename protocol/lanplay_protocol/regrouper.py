@@ -1,7 +1,10 @@
 """How a regroup is chosen, with no leader.
 
-Every seat polls the same stances, and so comes to want the same roster (`poll.py`). A seat signs a
-regroup only for the roster that it wants, and only if it is present in it.
+A regroup changes the roster in the middle of a game. It begins with *stances*, which the caller
+gives to `Match.take_stance`: a vote to skip someone, `left`, `away`, or `enters`, by which a
+skipped seat asks to return. Every seat polls the same stances, and so comes to want the same roster
+(`poll.py`). A seat signs a regroup only for the roster that it wants, and only if it is present in
+it.
 
 A regroup opens an *epoch*, which is a number followed by the hash of its roster. It names no
 proposer, so two seats that propose the same change at once have signed for the same epoch. If
@@ -12,6 +15,11 @@ anyone from repeating this without end.
 While stances are on their way, two rosters may compete. Epochs compare by number and then by hash,
 and a seat never signs below the highest that it has signed. If both waves complete, `Chain` takes
 the higher for its head. A *settle* wave then confirms that all of its seats hold it.
+
+The table can't split in two unawares. A regroup needs a majority of the old voters
+(`Position.is_quorum`), so any two rivals share a signer. It continues the best head that its
+signers name (`best_head`), and to name an older head than before is proof of cheating. With no
+majority the game waits, unless the players choose to *fork* it under a new id.
 """
 
 from collections.abc import Iterable, Set
@@ -110,26 +118,26 @@ def next_epoch(
     Whoever has signed a regroup can never again sign in a lower epoch. So once a member has, we
     must regroup too, even if we want no change. A `spent` epoch can never become a wave.
     """
-    current, _ = head.rank
-    last_signed, _ = mark
-    own = max(current, last_signed)
+    head_epoch, _ = head.rank
+    signed_epoch, _ = mark
+    own_epoch = max(head_epoch, signed_epoch)
     by_members = [m.rank[0] for m in regroups if m.author in wanted.present and m.game == head.game]
-    highest = max([own, *by_members])
+    highest_epoch = max([own_epoch, *by_members])
 
-    has_one_begun = highest > current
+    has_one_begun = highest_epoch > head_epoch
     wants_a_change = wanted != head.roster.unforked
     if not (has_one_begun or wants_a_change):
         return None
 
-    number = epoch_number(highest)
-    furthest = epoch_number(own) + MAX_EPOCH_STEP
-    is_for_our_roster = highest == wanted.epoch(number)
-    can_join = has_one_begun and is_for_our_roster and highest not in spent and number <= furthest
-    if can_join:
-        has_joined = highest == own
+    number = epoch_number(highest_epoch)
+    furthest = epoch_number(own_epoch) + MAX_EPOCH_STEP
+    is_for_our_roster = highest_epoch == wanted.epoch(number)
+    can_be_signed = highest_epoch not in spent and number <= furthest
+    if has_one_begun and is_for_our_roster and can_be_signed:
+        has_joined = highest_epoch == own_epoch
         if has_joined:
             return None
-        return NextEpoch(highest, is_proposal=False)
+        return NextEpoch(highest_epoch, is_proposal=False)
 
     number = min(number + 1, furthest)
     if number > MAX_EPOCH_NUMBER:

@@ -71,6 +71,7 @@ class Roster:
     """The seats in order, who of them must sign each wave, and who of them votes."""
 
     seats: tuple[Seat, ...]
+    # Seated, and neither skipped nor excused. A present seat may be out of reach.
     present: frozenset[bytes]
     # At most one seat of each laptop.
     voters: frozenset[bytes]

@@ -6,9 +6,12 @@
 - *Reveal*: each sends the *opening* of their commitment: the secret bytes, and the pick.
 - *Show*: if the task names a late player, their opening comes in a wave of its own.
 
-A card is drawn by the same round, with no picks: the hash of all the secret bytes chooses it. A
-round is known by its *deal*, the hash of the wave that ended the round before. `Round.check` judges
-our own messages just as it does the others'.
+A card is drawn by the same round, with no picks: the hash of all the secret bytes chooses it. So
+a card usually takes two rounds, a draw and then the picks. What players call the reveal is the end
+of the second.
+
+A round is known by its *deal*, the hash of the wave that ended the round before. `Round.check`
+judges our own messages just as it does the others'.
 """
 
 from collections.abc import Iterable, Mapping

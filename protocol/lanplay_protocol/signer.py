@@ -4,7 +4,7 @@ The fold says which waves are valid. The rules here are those that a player keep
 sake, whatever the others do:
 
 - Sign only above the *mark*, the highest rank signed so far. So we never sign two messages for one
-  place, nor go back to an epoch that we left.
+  rank, nor go back to an epoch that we left.
 - Open a commitment only when the round is locked.
 - Open at most one pick in a round. If the table is made to commit anew after that, pass.
 

@@ -145,7 +145,8 @@ class Observer:
         signer = message.game, message.author
         highest = self._highest.setdefault(signer, message)
         if message.rank > highest.rank:
-            require(message.head >= highest.head, "P8: an honest player named an older head")
+            keeps_its_head = message.head_rank >= highest.head_rank
+            require(keeps_its_head, "P8: an honest player named an older head")
             self._highest[signer] = message
 
     def _try_to_guess(self, message: Message, current: Round) -> None:

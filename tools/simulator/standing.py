@@ -129,5 +129,5 @@ def _is_proof(first: Message, second: Message) -> bool:
     if first.rank == second.rank:
         return first.hash != second.hash
     is_later_epoch = epoch_of(first.rank) < epoch_of(second.rank)
-    names_an_older_head = second.head < first.head
+    names_an_older_head = second.head_rank < first.head_rank
     return second.kind is Kind.REGROUP and is_later_epoch and names_an_older_head

@@ -37,7 +37,7 @@ from lanplay_protocol.private import (
 
 @dataclass(frozen=True)
 class Awaited:
-    """A player's parcel that hasn't arrived, and the neighbours to ask for it."""
+    """A player's parcel that hasn't arrived, and the neighbours whom `GameJoiner` asks for it."""
 
     digest: bytes
     sources: Sequence[bytes]
@@ -48,7 +48,7 @@ class Gathered:
     """What the parcels of one plan have come to: a game, or advice on why there is none."""
 
     genesis: Genesis | None = None
-    # The game's own, with all of its private cards.
+    # The game's parcel: every player's private cards together.
     parcel: bytes = b""
     advice: Advice | None = None
 

@@ -167,7 +167,7 @@ class ActiveGame:
             if self.is_hurrying:
                 return
             stance = match.stance
-            self._review()
+            self._review_stance()
             if self._holds_up_a_draw():
                 match.choose(b"")
             elif match.stance == stance:
@@ -317,7 +317,7 @@ class ActiveGame:
             self.ballots.forgive()
             match.drop_wish()
 
-    def _review(self) -> None:
+    def _review_stance(self) -> None:
         """Brings our votes and requests up to date with what the table says."""
         match = self.match
         if match.is_in_touch != self.in_touch:

@@ -4,7 +4,7 @@ All of them end in `_sit_down`, with the game's genesis, its deck and its parcel
 starts a game has them already, and one that we come back to has them in its journal. A latecomer
 has to fetch them from those who have let it in. So has a player who left, for the parcel.
 
-A key must never sign twice for one place. So if a table knows our key and we have no journal of
+A key must never sign twice for one rank. So if a table knows our key and we have no journal of
 its game, we can't go in under that key. That raises JournalError, and the seat needs a new one.
 """
 

@@ -11,8 +11,8 @@ Nothing on the screen is a lasting widget. For each frame and each key, the cont
 - The pages are `lobby_page`, `play_page` and `ending_page`, each with the modules that share its
   first word. `welcome_page` comes once, before them. `guests` and `taking_turns` add what a shared
   keyboard needs.
-- What opens over a page is in `menus`, `lobby_menus`, `card_menus`, `vote_menus` and `preferences`,
-  and is made of `widgets`.
+- What opens over a page is in `menus`, `lobby_menus`, `card_menus`, `new_card`, `vote_menus` and
+  `preferences`, and is made of `widgets`.
 - A game's page is made of `card_pane`, `text_card`, `people_pane`, `asking`, `reveal` and `scale`,
   or of `television` for a spectator. The modules that share that word also have its lobby and its
   recap, which go through `slides`.
