@@ -7,6 +7,8 @@
     lobby, play  that part before a game, and during one
     table_cards  the built-in decks, the player's own cards, and what has been seen
 
+`table_cards/cards.py` follows an added card from the key press into the game.
+
 From `laptop` down, the time and the randomness are passed in, and frames are handed back. So the
 simulator runs the very code that players do. Faces may import `view`, `commands` and `checks`, and
 the types of `runtime`. The rest is for `cli` to put together.

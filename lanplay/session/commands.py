@@ -2,7 +2,7 @@
 
 A face makes a command from a key, a typed line or a line of JSON, and posts it. Making it checks
 it, and raises LanplayError for a name or a setting that can't be. So nothing further down parses
-anything. It asks only whether the command can be done just now.
+anything but cards. It asks only whether the command can be done just now.
 
 A command goes down once, and its base class says where it is done:
 

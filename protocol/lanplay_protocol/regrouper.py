@@ -1,16 +1,16 @@
 """How a regroup is chosen, with no leader.
 
 A regroup changes the roster in the middle of a game. It begins with *stances*, which the caller
-gives to `Match.take_stance`: a vote to skip someone, `left`, `away`, or `enters`, by which a
-skipped seat asks to return. Every seat polls the same stances, and so comes to want the same roster
-(`poll.py`). A seat signs a regroup only for the roster that it wants, and only if it is present in
-it.
+gives to `Match.take_stance`: a vote to skip, remove or admit someone, `left`, `away`, or `enters`,
+by which a skipped seat or a latecomer asks to come in. Every seat polls the same stances, and so
+comes to want the same roster (`poll.py`). A seat signs a regroup only for the roster that it wants,
+and only if it is present in it.
 
 A regroup opens an *epoch*, which is a number followed by the hash of its roster. It names no
-proposer, so two seats that propose the same change at once have signed for the same epoch. If
-someone has already signed the highest epoch for our roster, we sign it too; otherwise we propose
-the next number. So those who agree end up in one epoch, and the wave completes. `pace.py` keeps
-anyone from repeating this without end.
+proposer, so two seats that propose the same change at once have signed for the same epoch. If the
+highest epoch signed so far is for our roster, we sign it too; otherwise we propose the next number.
+So those who agree end up in one epoch, and the wave completes. `pace.py` keeps anyone from
+repeating this without end.
 
 While stances are on their way, two rosters may compete. Epochs compare by number and then by hash,
 and a seat never signs below the highest that it has signed. If both waves complete, `Chain` takes

@@ -83,7 +83,7 @@ class Signer:
         if choice is None or (choice.deal, choice.what) != (current.deal, task.what):
             if task.waits:
                 return None
-            # Nobody is asked, so the commitment holds only the fresh bytes.
+            # No person is prompted, so the commitment holds only the fresh bytes.
             return b""
         if not task.allows(choice.pick):
             return None

@@ -9,8 +9,9 @@ A seat's life goes round:
 A latecomer, or a seat that comes back after a restart, goes straight to playing. `lobby` is always
 there, and rests while there is an `active` game.
 
-Inputs only record what has happened. All acting is done in `flush`, which signs, stores, and only
-then sends. There is no I/O here, so the real client and the simulator drive this same class.
+Inputs record what has happened, and a tick also winds up a game that is over or deserted. Frames
+leave only through `flush`, which signs, stores, and only then sends. The time and the storage are
+passed in, so the real client and the simulator drive this same class.
 """
 
 import contextlib

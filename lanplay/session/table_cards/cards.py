@@ -10,7 +10,8 @@ A player's own card goes one way:
    and `receive` puts it in `parcels`.
 4. The genesis names each card by a salted hash. The sealed draw keeps room for added cards, so all
    come up if the game is long enough (`lanplay_protocol/mix.py`). `Dealer.card_at` turns the drawn
-   number back into the card, for the rules and the view.
+   number back into the card, for the rules and the view. The picks on it are one more sealed round
+   (`lanplay_protocol/rounds.py`).
 5. If it came up, the transcript keeps it, and `after_game` takes it out of our own cards. If it
    didn't, the other laptops forget it.
 """

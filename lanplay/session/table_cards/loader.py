@@ -1,4 +1,4 @@
-"""From what a player types or names to cards. This is the only part of the package with I/O."""
+"""From what a player types or names to cards."""
 
 import contextlib
 from collections.abc import Callable, Iterable, Iterator
