@@ -13,7 +13,8 @@ Each package may import only those below it, and import-linter holds them to tha
     i18n      languages, and the one place where facts become sentences
 
 Under them all lie `errors`, `text`, `scratch`, and the package `lanplay_protocol`, in `protocol/`.
-docs/architecture.md has the whole picture.
+docs/architecture.md has the whole picture. To see the layers work together, follow one card from
+the key press to the reveal: `session/table_cards/__init__.py` lists its stops.
 """
 
 __version__ = "0.1.0"

@@ -7,7 +7,7 @@
     lobby, play  that part before a game, and during one
     table_cards  the built-in decks, the player's own cards, and what has been seen
 
-`table_cards/cards.py` follows an added card from the key press into the game.
+`table_cards/__init__.py` follows an added card through all of them, from the key to the reveal.
 
 From `laptop` down, the time and the randomness are passed in, and frames are handed back. So the
 simulator runs the very code that players do. Faces may import `view`, `commands` and `checks`, and

@@ -296,9 +296,9 @@ def holds_edition(seat: LocalSeat, deck: Deck) -> bytes:
 
 def sits_down_as(seat: LocalSeat, **lies: Any) -> None:
     """Its presence stays true, but in a game it asks for a seat with these fields."""
-    sit_down = seat._joiner._sit_down
+    open_game = seat._joiner._open_game
 
     def lie(header: JournalHeader, parcel: bytes, own: Presence, now_s: float) -> ActiveGame:
-        return sit_down(header, parcel, replace(own, seat=replace(own.seat, **lies)), now_s)
+        return open_game(header, parcel, replace(own, seat=replace(own.seat, **lies)), now_s)
 
-    seat._joiner._sit_down = lie  # type: ignore[method-assign]
+    seat._joiner._open_game = lie  # type: ignore[method-assign]

@@ -1,6 +1,6 @@
 """The ways into a game: starting it, coming back to it, and being let in late.
 
-All of them end in `_sit_down`, with the game's genesis, its deck and its parcel. The lobby that
+All of them end in `_open_game`, with the game's genesis, its deck and its parcel. The lobby that
 starts a game has them already, and one that we come back to has them in its journal. A latecomer
 has to fetch them from those who have let it in. So has a player who left, for the parcel.
 
@@ -132,7 +132,7 @@ class GameJoiner:
         self.started = genesis.id
         deck = self._cards.blob(genesis.deck) or b""
         header = JournalHeader(genesis, deck, lobby.gathering.table)
-        active = self._sit_down(header, lobby.exchange.gathered.parcel, own, now_s)
+        active = self._open_game(header, lobby.exchange.gathered.parcel, own, now_s)
         active.ballots.invite_spectators(key for key, p in lobby.members.items() if p.watching)
         return active
 
@@ -151,7 +151,7 @@ class GameJoiner:
         if parcel is None:
             return None
         with self._giving_up_on_a_bad_journal(header.genesis.id):
-            return self._sit_down(header, parcel, own, now_s)
+            return self._open_game(header, parcel, own, now_s)
 
     @contextlib.contextmanager
     def _giving_up_on_a_bad_journal(self, game: bytes) -> Iterator[None]:
@@ -189,7 +189,7 @@ class GameJoiner:
     ) -> ActiveGame | None:
         """As a latecomer. None until the genesis and the cards have arrived."""
         try:
-            return self._fetch_and_sit_down(game, table, own, now_s)
+            return self._fetch_and_open(game, table, own, now_s)
         except ProtocolError as error:
             _log.warning("can't join game %s: %s", short_id(game), error)
             self._notices.add(
@@ -198,7 +198,7 @@ class GameJoiner:
             lobby.gathering.shun(game)
             return None
 
-    def _fetch_and_sit_down(
+    def _fetch_and_open(
         self, game: bytes, table: Sighting, own: Presence, now_s: float
     ) -> ActiveGame | None:
         key = self._mesh.key
@@ -216,9 +216,9 @@ class GameJoiner:
         parcel = self._parcel_of(genesis, welcomers, now_s)
         if parcel is None:
             return None
-        return self._sit_down(JournalHeader(genesis, deck, table.name), parcel, own, now_s)
+        return self._open_game(JournalHeader(genesis, deck, table.name), parcel, own, now_s)
 
-    def _sit_down(
+    def _open_game(
         self, header: JournalHeader, parcel: bytes, own: Presence, now_s: float
     ) -> ActiveGame:
         genesis = header.genesis

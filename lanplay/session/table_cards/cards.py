@@ -1,19 +1,8 @@
 """All the cards that one seat knows of, from one game to the next.
 
-A player's own card goes one way:
-
-1. A face posts `TypeCard` or `AddFile`, and `Session.post` has `loader` turn that into `AddCards`.
-2. `add` or `use_deck` takes the card, and `offer` counts it in the seat's presence. That is all
-   that the others learn of it for now.
-3. When its owner is ready, `hand_over` packs the few that this game could draw into a parcel. Once
-   all are ready, the lobby's `Exchange` names each parcel that it lacks, `GameJoiner` fetches it,
-   and `receive` puts it in `parcels`.
-4. The genesis names each card by a salted hash. The sealed draw keeps room for added cards, so all
-   come up if the game is long enough (`lanplay_protocol/mix.py`). `Dealer.card_at` turns the drawn
-   number back into the card, for the rules and the view. The picks on it are one more sealed round
-   (`lanplay_protocol/rounds.py`).
-5. If it came up, the transcript keeps it, and `after_game` takes it out of our own cards. If it
-   didn't, the other laptops forget it.
+A player's own cards show themselves in three steps. `add` and `use_deck` take them, and nobody else
+knows. `offer` counts them for the seat's presence. `hand_over` gives the few that one game could
+draw, once their owner is ready. This package's `__init__.py` follows a card the whole way.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
