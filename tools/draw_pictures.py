@@ -11,7 +11,6 @@ import io
 import json
 import sys
 import zlib
-from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 from xml.etree import ElementTree
@@ -98,7 +97,8 @@ def as_symbol(card_id: str, svg: str) -> str:
 def rasterise(svg: str, size: int) -> bytes:
     """Give each pixel one of the colours drawn in it: blends turn to mud in 256 colours."""
     samples = sample_colours(svg, size * SAMPLES_PER_SIDE)
-    weights = {number: area**-DETAIL_BIAS for number, area in Counter(samples.tobytes()).items()}
+    areas = enumerate(samples.histogram())
+    weights = {number: area**-DETAIL_BIAS for number, area in areas if area}
     cell_bytes = SAMPLES_PER_SIDE**2
     raster = bytearray()
     for top in range(0, samples.height, SAMPLES_PER_SIDE):
@@ -113,6 +113,9 @@ def rasterise(svg: str, size: int) -> bytes:
 
 def winning_colour(samples: bytes, weights: dict[int, float]) -> int:
     """The colour with the most weighted votes. In a tie, the higher number wins."""
+    is_plain = samples.count(samples[0]) == len(samples)
+    if is_plain:
+        return samples[0]
     candidates = sorted(set(samples), reverse=True)
     return max(candidates, key=lambda colour: samples.count(colour) * weights[colour])
 
@@ -132,12 +135,14 @@ def sample_colours(svg: str, side: int) -> Image.Image:
         raise ArtError("needs a square viewBox")
     if image.getchannel("A").getextrema() != (255, 255):
         raise ArtError("needs an opaque background")
-    colours = image.convert("RGB").tobytes().hex(" ", 3).split()
-    numbers = {colour: COLOUR_NUMBERS.get(f"#{colour}", 0) for colour in set(colours)}
-    strays = sorted(f"#{colour}" for colour, number in numbers.items() if not number)
+    # A palette has room for all of xterm's colours, so this only numbers those that were drawn.
+    indexed = image.convert("RGB").quantize()
+    colours = [f"#{colour}" for colour in bytes(indexed.getpalette() or ()).hex(" ", 3).split()]
+    strays = sorted(set(colours) - COLOUR_NUMBERS.keys())
     if strays:
         raise ArtError(f"not in the xterm-256 palette: {', '.join(strays[:5])}")
-    return Image.frombytes("L", image.size, bytes(numbers[colour] for colour in colours))
+    numbers = bytes(COLOUR_NUMBERS[colour] for colour in colours)
+    return Image.frombytes("L", image.size, indexed.tobytes().translate(numbers.ljust(256)))
 
 
 def write_package_data(pictures: list[Picture], folder: Path) -> None:

@@ -113,15 +113,16 @@ class Mesh:
         self.links.discard(key)
         self._changed()
 
-    def receive(self, sender: bytes, kind: Frame, fields: Fields) -> None:
+    def receive(self, sender: bytes, kind: Frame, fields: Fields) -> bool:
+        """False if it brings no news, as a census or a presence that we hold already."""
         if kind is Frame.CENSUS:
             tags = read_tags(fields)
             if self._affords(sender, _CENSUS_COST):
                 self._tell(sender, tags)
-            return
+            return False
         note = self._board.accept(fields.blob(SIGNATURE_BYTES, MAX_NOTE_BYTES), self._has_room)
         if note is None:
-            return
+            return False
         self._unlinked.clear()
         recipients = sorted(self.links)
         if note.author != self.key:
@@ -129,6 +130,7 @@ class Mesh:
         if not self._affords(sender, len(note.raw)):
             recipients = []
         self._spread(note, recipients)
+        return True
 
     def tick(self, now_s: float) -> None:
         """Relays can miss a note while links change; a census repairs that."""

@@ -218,11 +218,9 @@ def search(case: Case, with_trace: bool = False) -> Result:
     with tempfile.TemporaryDirectory(prefix="lanplay-model-") as folder:
         Path(folder, model).write_text(case.source())
         _run(folder, "spin", "-a", model)
-        # A small search takes less time than optimising it would.
-        optimise = "-O2" if case.is_large else "-O0"
         # There is one process, so partial-order reduction has nothing to remove.
         options = "-w", "-DSAFETY", "-DNOREDUCE", "-DNOFAIR", f"-DMEMLIM={MEMORY_MIB}"
-        _run(folder, "gcc", optimise, *options, "-o", "pan", "pan.c")
+        _run(folder, *_compiler_for(case), *options, "-o", "pan", "pan.c")
         hash_bits = 23 if case.is_large else 20
         result = read_result(_run(folder, "./pan", "-n", f"-m{MAX_DEPTH}", f"-w{hash_bits}"))
         if not (with_trace and result.has_trace):
@@ -230,6 +228,15 @@ def search(case: Case, with_trace: bool = False) -> Result:
         lines = _run(folder, "spin", "-t", "-T", "-B", model).splitlines()
         trace = "\n".join(f"    {line}" for line in lines if line.startswith(TRACE_LINES))
         return replace(result, trace=trace)
+
+
+def _compiler_for(case: Case) -> tuple[str, ...]:
+    """Most searches take less time than gcc needs to compile them, even unoptimised."""
+    if case.is_large:
+        return "gcc", "-O2"
+    if shutil.which("tcc"):
+        return ("tcc",)
+    return "gcc", "-O0"
 
 
 def _run(folder: str, *command: str) -> str:

@@ -42,8 +42,8 @@ class Router:
             return True
         kind = FRAMES[number]
         if kind in (Frame.PRESENCE, Frame.CENSUS):
-            self.mesh.receive(sender, kind, fields)
-        elif kind is Frame.WANT:
+            return self.mesh.receive(sender, kind, fields)
+        if kind is Frame.WANT:
             self._wants[sender] = read_want(fields)
         elif kind is Frame.CHUNK:
             if blob := self.fetcher.receive(sender, fields, now_s):
