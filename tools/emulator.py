@@ -170,6 +170,10 @@ class Terminal(ScreenFace):
         self._pass_time(seconds)
         await self.settle()
 
+    def skip_ahead(self, seconds: float) -> None:
+        """As `wait`, but draws no frame. For just before a key, which will draw one."""
+        self._now_s += seconds
+
     async def press(self, *keys: str) -> None:
         for key in keys:
             await self.send(KEYS.get(key, key))

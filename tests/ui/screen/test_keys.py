@@ -9,14 +9,13 @@ from prompt_toolkit.key_binding import KeyPress
 from prompt_toolkit.keys import Keys
 
 from lanplay.session.commands import AddBot, AddFile, Rename, ReplaceDeck, TypeCard
-from lanplay.session.view import View
 from lanplay.ui.card_lists import MAX_LISTED_CARDS
 from lanplay.ui.escapes import PATIENCE_S
 from lanplay.ui.frontend import Taste
 from lanplay.ui.screen.bursts import MAX_PASTED_CHARS
 from lanplay.ui.screen.key_input import KeyInput
-from lanplay.ui.turns import Turns
-from tests.ui.scenes import GROUPS, WELCOME
+from tests.ui.scenes import GROUPS
+from tests.ui.screen.staging import stage
 from tests.ui.views import PICTURE, Script, lobby
 from tools.emulator import open_terminal
 
@@ -80,16 +79,9 @@ async def test_no_escape_sequence_changes_anything_on_any_screen(group):
     # Some of these sequences would rightly turn real pixels on.
     async with open_terminal(taste=Taste(pixels=False)) as terminal:
         for name, view, *keys in GROUPS[group]():
-            terminal.show(View())
-            terminal.controller.ui.overlay, terminal.controller.ui.dial = None, 0
-            terminal.controller.ui.turns = Turns()
-            terminal.controller.take_name = print if view is WELCOME else None
-            await terminal.put(view)
-            for key in keys:
-                await terminal.wait(1)
-                await terminal.press(key)
+            await stage(terminal, view, keys)
             # Or else keys would be dropped anyway, for coming too soon.
-            await terminal.wait(1)
+            terminal.skip_ahead(1)
             before = all_that_can_change(terminal), terminal.frames
             sequences = [any_sequence(dice) for _ in range(25)]
             await terminal.send(*in_pieces("".join(sequences), dice))

@@ -5,9 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from lanplay.session.view import View
-from lanplay.ui.turns import Turns
-from tests.ui.scenes import GROUPS, WELCOME
+from tests.ui.scenes import GROUPS
+from tests.ui.screen.staging import stage
 from tools.emulator import open_terminal
 
 FOLDER = Path(__file__).with_name("snapshots")
@@ -31,14 +30,7 @@ async def test_screens(group, size, monkeypatch):
     shots = []
     async with open_terminal(size) as terminal:
         for name, view, *keys in GROUPS[group]():
-            terminal.show(View())
-            terminal.controller.ui.overlay, terminal.controller.ui.dial = None, 0
-            terminal.controller.take_name = print if view is WELCOME else None
-            terminal.controller.ui.turns = Turns()
-            await terminal.put(view)
-            for key in keys:
-                await terminal.wait(1)
-                await terminal.press(key)
+            await stage(terminal, view, keys)
             shots.append(f"=== {name} ===\n{outline(terminal)}\n")
     path = FOLDER / f"{group}-{size[0]}x{size[1]}.txt"
     if os.environ.get("LANPLAY_REWRITE"):
