@@ -11,7 +11,7 @@ from random import Random
 import trio
 
 from lanplay.record.audit import audit_file
-from tests.warm_start import WarmProcess
+from tests.warm_start import WarmTrioProcess
 
 # A guard against hangs, not a measure of speed.
 PATIENCE_S = 90
@@ -23,6 +23,7 @@ class Player:
         self.name, self.events, self.process = name, [], None
         # Kinds of ask that it leaves open, and how many results it plays for.
         self.holds, self.stops_after, self.think_s = set(), None, 0
+        self.starts_cold = not party.starts_warm
         self.home = party.folder / f"home-{len(party.players)}"
         self._party, self._laptop = party, laptop
         self._program, self._arguments = None, []
@@ -49,17 +50,16 @@ class Player:
     async def _open_process(self):
         lan = self._party.lan
         command = [*(self._program or LANPLAY), *self._arguments]
+        environment = lan.environment() if lan else dict(os.environ)
+        environment["LANPLAY_HOME"] = str(self.home)
+        if not self.starts_cold:
+            namespaces = lan.namespaces(self._laptop)
+            return WarmTrioProcess(command, namespaces, environment, self._errors)
+
         if lan:
-            environment = lan.environment()
             command = lan.command(self._laptop, command)
         else:
-            environment = dict(os.environ)
             command += ["--table", self._party.table]
-        environment["LANPLAY_HOME"] = str(self.home)
-
-        if self._party.starts_warm and self._program is None:
-            namespaces = lan.namespaces(self._laptop)
-            return WarmProcess(namespaces, self._arguments, environment, self._errors)
         with open(self._errors, "a") as errors:
             return await trio.lowlevel.open_process(
                 [str(word) for word in command],

@@ -1,53 +1,49 @@
-"""Starts `lanplay` on a laptop by forking a process that has already imported it.
+"""Runs a Python command on a laptop by forking a process that has already done its imports.
 
 A short game takes less CPU than the imports before it, and the LAN tests start hundreds of players.
-A warm player is still a process of its own, with its own sockets, files, signals and exit code.
+A warm one is still a process of its own, with its own sockets, files, signals and exit code.
 
-It skips two things: the interpreter's start and end, and a hash seed of its own. So a test that
-gives `program=` gets a cold start, as do the players on a screen, `tests/cli` and the soak.
+It skips two things: the interpreter's start and end, and a hash seed of its own. So these start
+cold: a player with `starts_cold`, the players on a screen, `tests/cli` and the soak.
 """
 
 import ctypes
 import multiprocessing
 import os
+import runpy
 import signal
 import sys
 
 import trio
 
-from lanplay.cli import main
-
-# The last two are what a launch in JSON mode imports later.
-_IMPORTED = [__name__, "lanplay.cli.launch", "lanplay.ui.json.face", "lanplay.net.mdns"]
+_PROJECT = ("lanplay", "lanplay_protocol")
 _ANY_KIND_OF_NAMESPACE = 0
 
 
 class WarmProcess:
-    """As much of a `trio.Process` as the tests use. Its errors are added to that file."""
+    """The command is `python -m` or `python -c`. Its errors are added to the file `errors`."""
 
-    def __init__(self, namespaces, arguments, environment, errors):
+    def __init__(self, command, namespaces, environment, errors):
         forking = multiprocessing.get_context("forkserver")
-        forking.set_forkserver_preload(_IMPORTED)
+        forking.set_forkserver_preload([__name__, "tests.warm_up"])
         its_input, our_input = forking.Pipe(duplex=False)
         our_output, its_output = forking.Pipe(duplex=False)
         with its_input, our_input, our_output, its_output:
             streams = its_input, its_output, errors
             self._process = forking.Process(
-                target=_be_lanplay, args=(namespaces, arguments, environment, streams)
+                target=_be, args=(list(map(str, command)), namespaces, environment, streams)
             )
             self._process.start()
-            self.stdin = trio.lowlevel.FdStream(os.dup(our_input.fileno()))
-            self.stdout = trio.lowlevel.FdStream(os.dup(our_output.fileno()))
+            self.stdin = self._opened(os.dup(our_input.fileno()), "w")
+            self.stdout = self._opened(os.dup(our_output.fileno()), "r")
         self.pid = self._process.pid
+
+    def _opened(self, descriptor, mode):
+        return os.fdopen(descriptor, mode)
 
     @property
     def returncode(self):
         return self._process.exitcode
-
-    async def wait(self):
-        if self.returncode is None:
-            await trio.lowlevel.wait_readable(self._process.sentinel)
-        return self.returncode
 
     def send_signal(self, number):
         # Once it has ended, its id may be another process's.
@@ -57,14 +53,45 @@ class WarmProcess:
     def kill(self):
         self.send_signal(signal.SIGKILL)
 
+    def join(self):
+        self._process.join()
 
-def _be_lanplay(namespaces, arguments, environment, streams):
+
+class WarmTrioProcess(WarmProcess):
+    """As much of a `trio.Process` as the tests use."""
+
+    def _opened(self, descriptor, mode):
+        return trio.lowlevel.FdStream(descriptor)
+
+    async def wait(self):
+        if self.returncode is None:
+            await trio.lowlevel.wait_readable(self._process.sentinel)
+        return self.returncode
+
+
+def _be(command, namespaces, environment, streams):
     _take_as_standard_streams(*streams)
     for path in namespaces:
         _enter(path)
     os.environ.clear()
     os.environ.update(environment)
-    sys.exit(main(arguments))
+    match command:
+        case [_python, "-m", module, *arguments]:
+            sys.argv = [module, *arguments]
+            runpy.run_module(module, run_name="__main__")
+        case [_python, "-c", code, *arguments]:
+            sys.argv = ["-c", *arguments]
+            _forget_the_project()
+            exec(code, {"__name__": "__main__"})
+        case _:
+            raise ValueError(f"{command} needs a cold start")
+
+
+def _forget_the_project():
+    """Code may import a released lanplay, or patch one of our modules before the rest see it."""
+    for name in list(sys.modules):
+        if name.partition(".")[0] in _PROJECT:
+            del sys.modules[name]
 
 
 def _take_as_standard_streams(input_pipe, output_pipe, errors):

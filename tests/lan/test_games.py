@@ -7,7 +7,6 @@ import pytest
 from lanplay.games.base import Result
 from lanplay.record.audit import audit_file
 from tests.lan.tmux import GLANCE_S, open_window
-from tests.players import LANPLAY
 
 # One worker plays these in turn. Side by side, their processes would starve each other.
 crowded = pytest.mark.xdist_group("crowds")
@@ -72,7 +71,7 @@ async def test_each_variant_is_played_to_its_end(sealed, laptops, flags, cards):
     async with sealed(laptops) as party:
         flags = "--players", laptops, *flags.split()
         # One starts cold, so that the order of a set differs between laptops, as it really does.
-        players = [await party.launch("P1", *flags, program=LANPLAY)]
+        players = [await party.launch("P1", *flags, starts_cold=True)]
         players += [await party.launch(f"P{n}", *flags) for n in range(2, laptops + 1)]
         report = await party.finish(*players)
     first, *others = stories(players)

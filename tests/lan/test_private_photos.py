@@ -29,7 +29,7 @@ async def test_a_stranger_gets_no_photo_and_only_the_drawn_ones_outlast_their_ow
         ada = await party.launch("Ada", "--deck", folder, "--cards", 2, holds={"pick"})
         await party.until(lambda: ada.last("lobby"))
         friends = [await party.launch(name, holds={"pick"}) for name in ("Bo", "Cy", "Di")]
-        mal = await party.launch("Mal", program=SNOOPING)
+        mal = await party.launch("Mal", program=SNOOPING, starts_cold=True)
         table = ada, *friends
         await party.until(lambda: all(len(p.last("lobby").get("players", ())) == 5 for p in table))
         await party.until(lambda: all(p.last("lobby")["pool"] == PHOTOS for p in (*table, mal)))

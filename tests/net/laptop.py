@@ -4,15 +4,15 @@ It takes one command a line, and prints its whole state as JSON on every change.
 """
 
 import json
-import os
-import subprocess
 import sys
+import tempfile
 import threading
 
 import trio
 from nacl.signing import SigningKey
 
 from lanplay.net.network import Network
+from tests.warm_start import WarmProcess
 
 PATIENCE_S = 40
 
@@ -29,16 +29,10 @@ class Laptop:
     """The player `number`, by default on the laptop of that number."""
 
     def __init__(self, lan, number: int, *, on: int | None = None, interface: str = "") -> None:
-        argv = [sys.executable, "-m", "tests.net.laptop", number, interface]
-        self.process = subprocess.Popen(
-            lan.command(on or number, argv),
-            cwd=os.path.join(os.path.dirname(__file__), "..", ".."),
-            env=lan.environment(),
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            text=True,
-        )
+        self._errors = tempfile.NamedTemporaryFile("r")  # noqa: SIM115 (`stop` closes it)
+        command = [sys.executable, "-m", "tests.net.laptop", number, interface]
+        namespaces = lan.namespaces(on or number)
+        self.process = WarmProcess(command, namespaces, lan.environment(), self._errors.name)
         self.number = number
         self.state = None
         self._changed = threading.Condition()
@@ -66,9 +60,10 @@ class Laptop:
     def stop(self) -> str:
         """Kills it, and returns what it wrote on stderr."""
         self.process.kill()
+        self.process.join()
         self._reader.join()
-        with self.process:
-            return self.process.stderr.read()
+        with self.process.stdin, self.process.stdout, self._errors:
+            return self._errors.read()
 
 
 class _Reporter:
