@@ -1,8 +1,8 @@
 """From a plan that all are ready for to its genesis: the players' own cards change hands.
 
 Being ready is the consent. A parcel is served only while every player, its owner included, names
-the same plan, and only to that plan's players. So it goes to nobody who wasn't on its owner's
-screen when they said ready. Naming its hash gains nothing.
+the same plan, and only to that plan's players. So no stranger can get it by naming its hash, or by
+walking into the lobby. Others get the cards only from the game, once its table has let them in.
 
 Once we hold every parcel, we put their cards in order, drop any that is there twice, and have the
 genesis. Every laptop does the same with the same bytes.

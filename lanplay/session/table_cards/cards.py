@@ -247,7 +247,7 @@ class TableCards:
         return list(self._seen_added)
 
     def after_game(self, head: Position) -> None:
-        """Notes which cards came up, and forgets the others' cards."""
+        """Notes which cards came up, and forgets the parcels that we fetched."""
         genesis = head.genesis
         dealer = dealer_at(head)
         drawn = genesis.pool ^ head.play.pool
@@ -268,7 +268,7 @@ class TableCards:
             self._note_seen(head, own.digest, pool, drawn)
 
     def _note_added(self, came_up: Sequence[Card]) -> None:
-        """An added card is sure to come up, so one that has had its turn mustn't be added again."""
+        """Draws are kept free for added cards, so one that has had its turn is taken back."""
         ours = set(map(look_of, self._own.cards))
         for card in came_up:
             if look_of(card) in ours:

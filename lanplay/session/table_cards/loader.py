@@ -62,7 +62,7 @@ class CardLoader:
                 yield _as_card(typed)
 
     def save_typed(self, card: Card, is_for_the_next_game: bool) -> None:
-        """Stores a typed card that the table has taken, and says how that went."""
+        """Stores a typed card that our seat has taken, and says how that went."""
         self.files.note_typed([card])
         definition = None
         if card.kind == "trait":

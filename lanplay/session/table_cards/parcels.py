@@ -1,4 +1,4 @@
-"""The parcels of private cards that a seat has fetched. They are kept in memory alone."""
+"""The parcels of private cards that a seat has fetched, until a game takes them over."""
 
 from collections.abc import Iterable
 
