@@ -3,7 +3,6 @@ import os
 from pathlib import Path
 
 import pytest
-from hypothesis import settings
 
 from lanplay.i18n import language
 
@@ -24,8 +23,19 @@ os.environ["TERM"] = "xterm-256color"
 # A worker holds thousands of tests, which the collector would otherwise search again and again.
 gc.set_threshold(50_000)
 
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
-settings.load_profile("seeded")
+
+def pytest_configure(config):
+    """The safeguards' runs turn the plugin off, since its import outlasts their one test."""
+    if config.pluginmanager.has_plugin("hypothesispytest"):
+        from hypothesis import settings
+
+        settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+        settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """The tests and their modules last as long as the worker, so the collector can leave them."""
+    gc.freeze()
 
 
 @pytest.hookimpl(tryfirst=True)
