@@ -1,7 +1,7 @@
 """Joins a game's rules to the protocol.
 
-The protocol knows keys, bytes and card numbers, and no rules. A game knows names, options and
-cards, and no keys. The `Dealer` translates between them, as the protocol's `Script`:
+The protocol knows keys, bytes and the places of cards, and no rules. A game knows names, options
+and cards, and no keys. The `Dealer` translates between them, as the protocol's `Script`:
 
 - `task` says which round comes next, by putting the game's `step` in the protocol's terms.
 - `after` takes that round's outcome, and tells it to the game as an event.
@@ -49,7 +49,7 @@ class Dealer:
     # None if a player's own takes the place of the built-in one.
     deck: Deck | None
     deck_owner: str | None
-    # The table's own cards, by their places. An audit knows only those that were drawn.
+    # The cards that players brought, by their places. An audit knows only those that were drawn.
     private: Mapping[int, Card] = field(repr=False)
     roster: Roster
     # Everyone who was ever seated.
@@ -287,7 +287,7 @@ class Dealer:
         has_waited_for_the_table = self.step == Deal(waits=True)
         if has_waited_for_the_table:
             page = len(self.log)
-        dealt = base.Dealt(self.card_at(drawn.card), lot, drawn.time_up)
+        dealt = base.Dealt(self.card_at(drawn.place), lot, drawn.time_up)
         return replace(self, table=table, page=page)._told(dealt)
 
     def _voided(self) -> "Dealer":

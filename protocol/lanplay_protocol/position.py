@@ -151,7 +151,9 @@ class Position:
             if isinstance(step, Round):
                 play = Play(play.deal, play.pool, play.script, step)
             else:
-                pool = play.pool & ~(1 << step.card) if isinstance(step, Drawn) else play.pool
+                pool = play.pool
+                if isinstance(step, Drawn):
+                    pool &= ~(1 << step.place)
                 play = _next_round(self.game, digest, pool, play.script.after(step))
             if first.kind is Kind.LOCK and not (play.round and play.round.locked):
                 play = replace(play, unlocked=before)

@@ -46,7 +46,7 @@ class Task:
 class Drawn:
     """A draw's card, by its place in the deck, and the seed for any other chance."""
 
-    card: int
+    place: int
     seed: bytes
     time_up: bool
 

@@ -243,6 +243,7 @@ class LocalSeat:
             case commands.Watch(only_watches):
                 self.config = replace(self.config, watching=only_watches)
             case _:
+                # Whatever else is done in a lobby, such as adding a card or getting ready.
                 only_watches = self.config.watching
                 obey_in_lobby(command, self.lobby, self.cards, only_watches, self.notices.add)
 

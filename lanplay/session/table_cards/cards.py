@@ -194,11 +194,11 @@ class TableCards:
     ) -> list[Card]:
         """The cards of our parcel, chosen by the secret `seed`, and the unseen first.
 
-        The added ones are numbered from `first_number`, so that their ids differ from the others'.
+        The ids of the added ones count from `first_number`, so that they differ from the others'.
         """
         added = self._unseen_first(self._added(settings, edition), seed)[: quota.added]
-        numbered = [_numbered(card, number) for number, card in enumerate(added, first_number)]
-        return [*self._from_own_deck(settings, quota.deck, seed), *numbered]
+        with_ids = [_with_id(card, number) for number, card in enumerate(added, first_number)]
+        return [*self._from_own_deck(settings, quota.deck, seed), *with_ids]
 
     def _added(self, settings: Settings, edition: bytes) -> list[Card]:
         """Those that suit the game and its settings, and that the deck hasn't got already.
@@ -294,7 +294,7 @@ def _has_gone_round(head: Position, unseen: int) -> bool:
     return advice is not None and advice.blocks
 
 
-def _numbered(card: Card, number: int) -> Card:
+def _with_id(card: Card, number: int) -> Card:
     """A built-in card keeps its id."""
     if not card.id.startswith(ADDED_ID):
         return card
