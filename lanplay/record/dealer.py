@@ -66,7 +66,7 @@ class Dealer:
     # The game's own log, with what happened to the table in between.
     log: Log[Entry] = field(default_factory=Log)
     # Where the log stood when the table last went on to a new card.
-    page: int = 0
+    card_starts_at: int = 0
     # Who lost their seat, and where the log says so.
     departures: Log[tuple[bytes, int]] = field(default_factory=Log)
     # How many results the log holds, and the card of the last.
@@ -81,16 +81,16 @@ class Dealer:
 
     @staticmethod
     def start(
-        genesis: Genesis, deck: Deck | None, private: Mapping[bytes, Card] | None = None
+        genesis: Genesis, deck: Deck | None, by_hash: Mapping[bytes, Card] | None = None
     ) -> "Dealer":
         """Raises UnsoundGame for a genesis that no honest lobby would have agreed on.
 
-        `private` has the table's own cards by their hashes, as far as they are known.
+        `by_hash` has the cards that players brought, as far as they are known.
         """
         settings = genesis.settings
         roster = genesis.roster
         game = game_of(settings)
-        placed = set_up.by_place(genesis, deck, private or {})
+        placed = set_up.by_place(genesis, deck, by_hash or {})
         set_up.check_settings(genesis, game, deck, placed.values())
 
         players = players_of(roster.seats, {})
@@ -283,12 +283,12 @@ class Dealer:
         here = [player.name for player in self.table.seated if player.name in self.table.present]
         lot = here[uniform("lot", drawn.seed, len(here))]
         table = replace(self.table, cards_left=self.table.cards_left - 1)
-        page = self.page
+        card_starts_at = self.card_starts_at
         has_waited_for_the_table = self.step == Deal(waits=True)
         if has_waited_for_the_table:
-            page = len(self.log)
+            card_starts_at = len(self.log)
         dealt = base.Dealt(self.card_at(drawn.place), lot, drawn.time_up)
-        return replace(self, table=table, page=page)._told(dealt)
+        return replace(self, table=table, card_starts_at=card_starts_at)._told(dealt)
 
     def _voided(self) -> "Dealer":
         """Drops the open round.

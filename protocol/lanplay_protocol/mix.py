@@ -1,8 +1,9 @@
 """The draw at a table whose players have added cards of their own.
 
 Think of the game's first `span` draws as slots. The added cards claim as many slots as they can,
-each player's in turn, and every draw takes one of the remaining slots at random. So the added
-cards all come up, nobody can tell when, and if there are too many, every player gets as many in.
+each player's in turn, and every draw takes one of the remaining slots at random. So in a game
+of that length the added cards all come up, and nobody can tell when. If there are too many, every
+player gets as many in.
 """
 
 from collections.abc import Sequence

@@ -54,7 +54,7 @@ class Quota:
 
 
 def deck_quota(offered: int, length: int) -> int:
-    """`length` is how many cards the game is sure to draw."""
+    """`length` is how many cards the game is planned to have."""
     return min(offered, 2 * length + _DECK_RESERVE)
 
 

@@ -62,7 +62,7 @@ def test_uniform_throws_away_exactly_the_uneven_top(monkeypatch):
 def test_one_honest_player_is_enough(honest):
     chance, cards = Random(honest), [0, 3, 8, 9, 64, 200, 201]
     counts = Counter(
-        draw([chance.randbytes(32) if n == honest else bytes(32) for n in range(3)], cards).card
+        draw([chance.randbytes(32) if n == honest else bytes(32) for n in range(3)], cards).place
         for _ in range(2000)
     )
     assert is_even(counts, cards)

@@ -5,11 +5,14 @@ import re
 import sys
 from pathlib import Path
 
+import pytest
+
 from lanplay.session import table_cards
 from lanplay.session.commands import ChangeSettings
 from tests.ui.three_faces import lobby
 
-CARD = "Yaks on a bus"
+# Both draws are then sure to be ours, and the first reveal isn't part of the game's ending.
+CARDS = ("Yaks on a bus", "Cold soup")
 STOPS = re.findall(r"(?m)^    (\S+\.py) +(\S+)", table_cards.__doc__)
 
 
@@ -40,17 +43,19 @@ def press(faces, *keys):
         faces.screen.key(key)
 
 
+@pytest.mark.slow
 async def test_an_added_card_passes_every_stop_in_order():
     async with lobby() as ada:
-        ada.post(ChangeSettings({"cards": 1, "target": 1}))
+        ada.post(ChangeSettings({"cards": len(CARDS), "target": 1}))
         press(ada, "b", "b")
         await ada.until(lambda: len(ada.view.lobby.people) == 3)
         with stops_passed() as passed:
-            press(ada, "c", *CARD, "enter")
-            await ada.has_added(1)
+            for card in CARDS:
+                press(ada, "c", *card, "enter")
+            await ada.has_added(len(CARDS))
             press(ada, "enter")
             await ada.until(lambda: ada.view.play and ada.view.play.card)
-            assert ada.view.play.card.text == CARD
+            assert ada.view.play.card.text in CARDS
             press(ada, "1")
             await ada.shows("─►")
     assert len(STOPS) > 20

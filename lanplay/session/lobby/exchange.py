@@ -121,7 +121,7 @@ class Exchange:
             return
         quota = plan.quotas[self._key]
         first_number = plan.first_number(self._key)
-        cards = self._cards.hand_over(
+        cards = self._cards.for_the_parcel(
             proposal.settings, proposal.deck_hash, quota, first_number, self._seed
         )
         salted = (PrivateCard(self._entropy(SALT_BYTES), content_of(card)) for card in cards)

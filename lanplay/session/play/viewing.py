@@ -26,7 +26,7 @@ SLOW_S = 1.0
 def play_view(active: ActiveGame, numbering: Numbering) -> PlayView:
     match = active.match
     dealer = active.dealer
-    result, notes = _last_result_and_notes(active.story.log[dealer.page :])
+    result, notes = _last_result_and_notes(active.story.log[dealer.card_starts_at :])
     is_of_an_earlier_card = result is not None and dealer.standing.card not in (None, result.card)
     if is_of_an_earlier_card:
         result = None
@@ -60,11 +60,11 @@ def play_view(active: ActiveGame, numbering: Numbering) -> PlayView:
     )
 
 
-def _last_result_and_notes(page: Sequence[Entry]) -> tuple[Result | None, tuple[Fact, ...]]:
+def _last_result_and_notes(entries: Sequence[Entry]) -> tuple[Result | None, tuple[Fact, ...]]:
     """The notes are those since that result."""
     result = None
     notes: list[Fact] = []
-    for entry in page:
+    for entry in entries:
         if isinstance(entry, Result):
             result = entry
             notes.clear()

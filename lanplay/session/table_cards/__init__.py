@@ -6,19 +6,20 @@ player's own cards to it.
 The way of an added card
 ------------------------
 
-Nothing pushes a card along. Each key, frame or tick is followed by `LocalSeat.flush`, in which a
-seat takes whatever step has become due, stores it, and only then sends. Then the face is given a
-new `View`. So the stops below often don't call each other: the next flush gets to the next one.
+Nothing pushes a card along. A command, frame or tick is followed by `LocalSeat.flush`, in which a
+seat takes whatever step has become due, stores it, and only then sends. Then the face gets a new
+`View`. So the stops below often don't call each other: the next flush gets to the next one.
 
 They are in the order in which they run, for One of Us. Paths start at `lanplay/` or `protocol/`.
 tests/ui/test_way_of_a_card.py plays this by keys, and fails if a stop is out of place.
 
 1. Typed. In the lobby, `c` opens the overlay `NewCard`. What is typed goes from the screen's thread
-   to the session's (`ui/screen/terminal.py`), and stays on its owner's laptop.
+   to the session's (`ui/screen/terminal.py`), and stays on that laptop.
 
+    ui/screen/lobby_keys.py        _adding_keys              binds `c`
     ui/screen/new_card.py          _send                     Enter posts `TypeCard`
     session/runtime.py             Session._add_typed        turns it into `AddCards`
-    session/laptop/desk.py         Desk.command              gives that to the laptop's first seat
+    session/laptop/desk.py         Desk.command              gives that to the laptop's owner
     session/seat/local_seat.py     LocalSeat.command         which is in a lobby
     session/lobby/obeying.py       obey_in_lobby             checks that it suits the game
     session/table_cards/cards.py   TableCards.add            keeps it, in memory
@@ -31,9 +32,10 @@ tests/ui/test_way_of_a_card.py plays this by keys, and fails if a stop is out of
     session/lobby/lobby.py         Lobby.review              at each flush, works all this out anew
     session/table_cards/cards.py   TableCards.offer          counts it, unless the deck has it too
     session/lobby/exchange.py      Exchange._pack_our_own    once we are ready: packs our parcel
-    session/table_cards/cards.py   TableCards.hand_over      with as many as the plan allows
+    session/table_cards/cards.py   TableCards.for_the_parcel with as many as the plan allows
     session/seat/joiner.py         GameJoiner._fetch_for     once all are: the others ask for it
-    session/lobby/exchange.py      Exchange.blob_for         it is sent, to the plan's players
+    session/lobby/exchange.py      Exchange.blob_for         allows it, to the plan's players
+    lanplay_protocol/blobs.py      serve                     sends it; players may pass it on
     session/table_cards/cards.py   TableCards.receive        they hold it, but no screen shows it
 
 3. Placed. Every seat joins the parcels into one for the game, and drops any card that came twice.
@@ -49,6 +51,7 @@ tests/ui/test_way_of_a_card.py plays this by keys, and fails if a stop is out of
 
 4. Drawn. A game moves by *waves*, each with one signed message from every player. A sealed round is
    three: all commit to secret bytes, lock, and open them. The first five stops repeat for each.
+   The first draw starts by itself. A later one waits until each player has pressed Enter (`GoOn`).
 
     lanplay_protocol/match.py      Match.advance             at each flush, signs what is due
     session/seat/local_seat.py     LocalSeat._send_outbox    sends it, once it is in the journal
@@ -66,6 +69,7 @@ tests/ui/test_way_of_a_card.py plays this by keys, and fails if a stop is out of
     ui/screen/play_keys.py         _choose                   a number key posts `Answer`
     session/play/obeying.py        obey_in_game              checks it against the open question
     session/play/active_game.py    ActiveGame.choose         makes the pick into bytes
+    lanplay_protocol/match.py      Match.choose              holds them for the next flush
     lanplay_protocol/signer.py     Signer._commit            signs only its hash
     lanplay_protocol/signer.py     Signer.next               later signs the lock, and then the pick
 
@@ -75,6 +79,7 @@ tests/ui/test_way_of_a_card.py plays this by keys, and fails if a stop is out of
     record/dealer.py               Dealer._picked            puts names to them
     games/one_of_us/state.py       OneOfUs.after             the rules are told `Answered(picks)`
     games/one_of_us/scoring.py     result_of                 makes the `Result`, for the game's log
+    session/play/story.py          Story.follow              copies that log, by way of the dealer's
     session/runtime.py             Session._show_views       makes a view after the flush
     session/play/viewing.py        _last_result_and_notes    the result is in the `View`
     ui/screen/controller.py        Controller.show           the screen takes that view
@@ -82,7 +87,7 @@ tests/ui/test_way_of_a_card.py plays this by keys, and fails if a stop is out of
     ui/screen/play_body.py         play_body                 after it, lays the reveal out
     ui/screen/reveal.py            who_picked_whom           with an arrow for each pick
 
-After the game, `TableCards.after_game` takes the cards that came up out of our own, and the
+After the game, `TableCards.after_game` takes the cards that were drawn out of our own, and the
 transcript keeps them. The rest of ours are offered again for the next game. Every laptop deletes
 the game's parcel from its disk, and holds it in memory, unseen, only until the next game ends.
 """

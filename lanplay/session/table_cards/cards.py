@@ -1,8 +1,8 @@
 """All the cards that one seat knows of, from one game to the next.
 
 A player's own cards show themselves in three steps. `add` and `use_deck` take them, and nobody else
-knows. `offer` counts them for the seat's presence. `hand_over` gives the few that one game could
-draw, once their owner is ready. This package's `__init__.py` follows a card the whole way.
+knows. `offer` counts them for the seat's presence. `for_the_parcel` gives the few that one game
+could draw, once the player is ready. This package's `__init__.py` follows a card the whole way.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -189,7 +189,7 @@ class TableCards:
         has_photos |= own.deck.holds_photos
         return replace(offer, deck=pool.bit_count(), seen=seen.bit_count(), has_photos=has_photos)
 
-    def hand_over(
+    def for_the_parcel(
         self, settings: Settings, edition: bytes, quota: Quota, first_number: int, seed: bytes
     ) -> list[Card]:
         """The cards of our parcel, chosen by the secret `seed`, and the unseen first.
