@@ -142,7 +142,8 @@ def sample_colours(svg: str, side: int) -> Image.Image:
     if strays:
         raise ArtError(f"not in the xterm-256 palette: {', '.join(strays[:5])}")
     numbers = bytes(COLOUR_NUMBERS[colour] for colour in colours)
-    return Image.frombytes("L", image.size, indexed.tobytes().translate(numbers.ljust(256)))
+    number_by_index = numbers.ljust(256)
+    return Image.frombytes("L", image.size, indexed.tobytes().translate(number_by_index))
 
 
 def write_package_data(pictures: list[Picture], folder: Path) -> None:

@@ -28,6 +28,7 @@ from lanplay.session.commands import Command, Ready
 from lanplay.session.config import LaunchConfig
 from lanplay.session.view import View
 from lanplay.ui.frontend import Frontend, Taste
+from lanplay.ui.screen.page import do_nothing
 from lanplay.ui.screen.terminal import ScreenFace
 from tools.pixel_layer import PixelLayer, Placed
 from tools.simulator.machine import Node
@@ -155,10 +156,16 @@ class Terminal(ScreenFace):
     def now_s(self) -> float:
         return self._now_s
 
-    async def put(self, view: View, wait_s: float = 10.0) -> None:
-        """By default, the countdown is over by the time this returns."""
+    async def put(
+        self, view: View, wait_s: float = 10.0, first: Callable[[], None] = do_nothing
+    ) -> None:
+        """By default, the countdown is over by the time this returns.
+
+        `first` is called on the face's thread, which alone may touch the controller.
+        """
 
         def show_and_wait() -> None:
+            first()
             self.show(view)
             self._pass_time(wait_s)
 
